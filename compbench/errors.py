@@ -1,0 +1,14 @@
+"""The error that the command line shows as one line, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class UsageError(ValueError):
+    """A wrong call or a missing prerequisite. The message names the cause and the remedy."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str], remedy: str) -> UsageError:
+    near = get_close_matches(name, list(known), n=3)
+    guess = f" Did you mean {' or '.join(near)}?" if near else ""
+    return UsageError(f"There is no {kind} {name!r}.{guess} {remedy}")
