@@ -1,0 +1,6 @@
+"""The clock, which never moves, so that a seed means the same instance on any day."""
+
+from datetime import datetime
+
+NOW = datetime(2026, 3, 16, 9, 30)
+TODAY = NOW.date()

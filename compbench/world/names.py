@@ -1,0 +1,50 @@
+"""What records are called. Pages, desks and the grader all refer to a record by its name."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from compbench.world.schema import Table
+from compbench.world.store import SQL, Store
+from compbench.world.values import BadValue, clean
+
+
+@dataclass(frozen=True)
+class Directory:
+    """One table's names. Namesakes carry their qualifier: "Ana Ruiz (aruiz2)"."""
+
+    names: Mapping[int, str]
+    _ids: Mapping[str, list[int]]
+
+    @classmethod
+    def of(cls, store: Store, table: Table) -> "Directory":
+        columns = SQL[table.name].c
+        statement = sa.select(columns.id, columns[table.title], columns[table.qualifier or table.title])
+        rows = store.connection.execute(statement).all()
+        if not table.qualifier:
+            return cls(
+                {id: title for id, title, _ in rows}, {title.casefold(): [id] for id, title, _ in rows}
+            )
+        bearers = Counter(title.casefold() for _, title, _ in rows)
+        names, ids = {}, defaultdict(list)
+        for id, title, qualifier in rows:
+            qualified = f"{title} ({qualifier})"
+            names[id] = qualified if bearers[title.casefold()] > 1 else title
+            for spelling in {title.casefold(), qualifier.casefold(), qualified.casefold()}:
+                ids[spelling].append(id)
+        return cls(names, dict(ids))
+
+    def find(self, text: str, table: Table) -> int | None:
+        name = " ".join(clean(text, limit=1000).split())
+        if not name:
+            return None
+        ids = self._ids.get(name.casefold(), [])
+        if not ids:
+            raise BadValue(f"No {table.label.lower()} is called “{name}”. Pick one of the suggestions.")
+        if len(ids) > 1:
+            raise BadValue(
+                f"{len(ids)} {table.plural.lower()} are called “{name}”. Pick one of the suggestions."
+            )
+        return ids[0]

@@ -1,0 +1,104 @@
+"""The options that a catalog item asks for when it is ordered."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from compbench.world.schema import Field, Value, boolean, choice, text
+
+
+@dataclass(frozen=True)
+class Option:
+    field: Field
+    surcharges: Mapping[Value, int]
+    """What each value adds to the unit price, in cents."""
+    radio: bool = False
+
+
+def _select(name: str, dollars: Mapping[str, int], *, radio: bool = False) -> Option:
+    field = choice(name, tuple(dollars), mandatory=True, default=next(iter(dollars)))
+    return Option(field, {value: 100 * price for value, price in dollars.items()}, radio)
+
+
+def _radio(name: str, dollars: Mapping[str, int]) -> Option:
+    return _select(name, dollars, radio=True)
+
+
+def _checkbox(name: str, dollars: int) -> Option:
+    return Option(boolean(name), {True: 100 * dollars})
+
+
+def _text(name: str) -> Option:
+    return Option(text(name), {})
+
+
+def _free(*values: str) -> Mapping[str, int]:
+    return dict.fromkeys(values, 0)
+
+
+ORDER_FORMS: Mapping[str, tuple[Option, ...]] = {
+    "Laptop": (
+        _radio("memory", {"16 GB": 0, "32 GB": 180, "64 GB": 420}),
+        _select("storage", {"256 GB": 0, "512 GB": 90, "1 TB": 210, "2 TB": 400}),
+        _select("keyboard_layout", _free("US", "UK", "French", "German", "Japanese", "Spanish")),
+        _checkbox("carrying_case", 35),
+        _checkbox("privacy_filter", 45),
+        _text("extra_software"),
+    ),
+    "Desktop": (
+        _radio("memory", {"16 GB": 0, "32 GB": 150, "64 GB": 360}),
+        _select("graphics", {"Integrated": 0, "Mid-range card": 320, "Workstation card": 880}),
+        _checkbox("wireless_card", 30),
+        _checkbox("desk_installation", 60),
+        _text("extra_software"),
+    ),
+    "Phone": (
+        _radio("colour", _free("Black", "Silver", "Blue", "Green")),
+        _select("storage", {"128 GB": 0, "256 GB": 100, "512 GB": 260}),
+        _select("data_plan", {"Domestic": 0, "Regional": 60, "Worldwide": 180}),
+        _checkbox("protective_case", 25),
+        _checkbox("spare_charger", 20),
+        _text("engraving"),
+    ),
+    "Tablet": (
+        _radio("connectivity", {"Wi-Fi": 0, "Wi-Fi and cellular": 140}),
+        _select("storage", {"128 GB": 0, "256 GB": 100, "512 GB": 260}),
+        _checkbox("stylus", 90),
+        _checkbox("keyboard_cover", 130),
+        _text("engraving"),
+    ),
+    "Monitor": (
+        _radio("mount", {"Desk stand": 0, "Single arm": 70, "Wall bracket": 40}),
+        _select("cable", {"HDMI": 0, "DisplayPort": 0, "USB-C": 15}),
+        _checkbox("privacy_filter", 65),
+        _checkbox("desk_installation", 40),
+        _text("label_text"),
+    ),
+    "Headset": (
+        _radio("connection", {"USB-A": 0, "USB-C": 0, "Bluetooth": 35}),
+        _select("ear_cushions", {"Foam": 0, "Fabric": 8, "Leatherette": 12}),
+        _checkbox("charging_stand", 40),
+        _checkbox("travel_pouch", 10),
+        _text("label_text"),
+    ),
+    "Dock": (
+        _radio("power_supply", {"65 W": 0, "100 W": 25, "180 W": 60}),
+        _select("plug_type", _free("US", "UK", "EU", "Australian", "Japanese")),
+        _checkbox("security_lock", 20),
+        _checkbox("spare_cable", 18),
+        _text("label_text"),
+    ),
+    "Furniture": (
+        _radio("finish", {"Grey": 0, "Black": 0, "White": 0, "Oak": 45}),
+        _select("size", {"Medium": 0, "Small": 0, "Large": 55}),
+        _checkbox("assembly", 50),
+        _checkbox("remove_old_item", 30),
+        _text("room"),
+    ),
+    "Licence": (
+        _radio("term", {"1 year": 0, "2 years": 110, "3 years": 200}),
+        _select("edition", {"Standard": 0, "Professional": 95, "Enterprise": 240}),
+        _checkbox("priority_support", 60),
+        _checkbox("training_session", 120),
+        _text("project_name"),
+    ),
+}

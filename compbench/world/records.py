@@ -1,0 +1,195 @@
+"""The record service. Every write, from a page or a task, passes through the rules here."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import sqlalchemy as sa
+
+from compbench.world import values
+from compbench.world.company import Company
+from compbench.world.names import Directory
+from compbench.world.roles import SYSTEM, Role, Verb
+from compbench.world.schema import Field, Kind, Row, Table, Value
+from compbench.world.store import SQL, Store
+from compbench.world.tables import JOURNALS, TABLES
+
+
+class Refused(Exception):
+    """A write that the rules forbid. Nothing was changed."""
+
+
+class Forbidden(Refused):
+    """The role lacks the permission."""
+
+
+class Invalid(Refused):
+    def __init__(self, complaints: Mapping[str, str]) -> None:
+        super().__init__(" ".join(f"{field}: {complaint}" for field, complaint in complaints.items()))
+        self.complaints = complaints
+
+
+class NotFound(LookupError):
+    pass
+
+
+@dataclass(frozen=True)
+class World:
+    """One company's records, as seen by someone in a role. Values go in and come out as text."""
+
+    company: Company
+    role: Role
+    store: Store
+    _directories: dict[str, Directory]
+
+    @classmethod
+    def empty(cls, company: Company) -> Self:
+        return cls(company, SYSTEM, Store(), {})
+
+    def copy(self) -> Self:
+        """A private world that starts from this one's state, with no changes yet."""
+        return replace(self, store=Store(self.store), _directories=dict(self._directories))
+
+    def acting_as(self, role: Role) -> Self:
+        return replace(self, role=role)
+
+    def close(self) -> None:
+        self.store.close()
+
+    @property
+    def tables(self) -> Mapping[str, Table]:
+        return self.company.tables
+
+    def get(self, table: str, id: int) -> Row:
+        row = self.store.get(table, id)
+        if row is None:
+            raise NotFound(f"There is no such {self.tables[table].label.lower()}. It may have been deleted.")
+        return row
+
+    def directory(self, table: str) -> Directory:
+        if table not in self._directories:
+            self._directories[table] = Directory.of(self.store, self.tables[table])
+        return self._directories[table]
+
+    def name(self, table: str, row: Row) -> str:
+        declared = self.tables[table]
+        return self.directory(table).names[row["id"]] if declared.qualifier else str(row[declared.title])
+
+    def show(self, field: Field, value: Value) -> str:
+        if field.kind is Kind.REFERENCE and value is not None:
+            return self.directory(field.target).names[int(value)]
+        return values.show(field, value)
+
+    def parse(self, field: Field, text: str) -> Value:
+        if field.kind is Kind.REFERENCE:
+            return self.directory(field.target).find(text, self.tables[field.target])
+        return values.parse(field, text)
+
+    def require(self, verb: Verb, table: str) -> None:
+        if not self.role.may(verb, table):
+            raise Forbidden(
+                f"Your role ({self.role.name}) may not {verb} {self.tables[table].plural.lower()}."
+            )
+
+    def create(self, table: str, texts: Mapping[str, str]) -> Row:
+        self.require("create", table)
+        return self._write(table, None, texts)
+
+    def update(self, table: str, id: int, texts: Mapping[str, str]) -> Row:
+        self.require("update", table)
+        return self._write(table, self.get(table, id), texts)
+
+    def delete(self, table: str, id: int) -> None:
+        self.require("delete", table)
+        row = self.get(table, id)
+        if users := [self.tables[other].plural.lower() for other in self._referrers(table, id)]:
+            raise Refused(f"{self.name(table, row)} cannot be deleted while {', '.join(users)} refer to it.")
+        for journal in JOURNALS:
+            for entry in self.entries(journal, table, id):
+                self.store.remove(journal, entry)
+        self.store.remove(table, row)
+        self._directories.pop(table, None)
+
+    def annotate(self, table: str, id: int, text: str) -> Row:
+        self.require("annotate", table)
+        self.get(table, id)
+        return self._write("note", None, {"table": table, "record": str(id), "text": text})
+
+    def entries(self, journal: str, table: str, id: int) -> list[Row]:
+        """A record's work notes or attachments, oldest first."""
+        sql = SQL[journal]
+        return self.store.select(
+            sa.select(sql).where(sql.c.record == id, sql.c.table == table).order_by(sql.c.id)
+        )
+
+    def load(self, table: str, rows: Iterable[Row]) -> None:
+        """Add many records to the starting state, given as stored values with their ids."""
+        declared = self.tables[table]
+        blank = _blank(declared)
+        self.store.load(table, [_settle(declared, blank | dict(row), {}) for row in rows])
+        self._directories.pop(table, None)
+
+    def _write(self, table: str, before: Row | None, texts: Mapping[str, str]) -> Row:
+        declared = self.tables[table]
+        row = dict(before) if before else _blank(declared) | {"id": self.store.next_id(table)}
+        complaints = {}
+        for name, text in texts.items():
+            try:
+                row[name] = self._accept(declared, name, text, row)
+            except values.BadValue as error:
+                complaints[name] = str(error)
+        _settle(declared, row, complaints)
+        self.store.put(table, row, before)
+        if not before or any(
+            row[name] != before[name] for name in (declared.title, declared.qualifier) if name
+        ):
+            self._directories.pop(table, None)
+        return row
+
+    def _accept(self, table: Table, name: str, text: str, row: Row) -> Value:
+        if name not in table.fields:
+            raise values.BadValue(f"{table.plural} have no such field.")
+        field = table[name]
+        if not (field.editable or self.role.system):
+            raise values.BadValue("This field is read-only.")
+        value = self.parse(field, text)
+        if field.unique and value not in (None, row[name]):
+            sql = SQL[table.name]
+            if self.store.select(sa.select(sql.c.id).where(sql.c[name] == value, sql.c.id != row["id"])):
+                raise values.BadValue(f"Another {table.label.lower()} record already has “{value}”.")
+        return value
+
+    def _referrers(self, table: str, id: int) -> list[str]:
+        referrers = []
+        for other in TABLES.values():
+            sql = SQL[other.name]
+            links = [sql.c[field.name] == id for field in other.fields.values() if field.target == table]
+            itself = sql.c.id == id if other.name == table else sa.false()
+            if links and self.store.select(sa.select(sql.c.id).where(sa.or_(*links), ~itself).limit(1)):
+                referrers.append(other.name)
+        return referrers
+
+
+def _blank(table: Table) -> dict[str, Value]:
+    """A new row. It has the columns of fields that this company leaves out, which stay empty."""
+    return dict.fromkeys(SQL[table.name].c.keys()) | {
+        name: field.default for name, field in table.fields.items()
+    }
+
+
+def _settle(table: Table, row: dict[str, Value], complaints: dict[str, str]) -> Row:
+    """Apply the declared rules to a row, in place."""
+    for name, field in table.fields.items():
+        if field.when and not field.applies(row):
+            row[name] = field.default
+            complaints.pop(name, None)
+        elif field.mandatory and row[name] is None:
+            complaints.setdefault(name, "This field is mandatory.")
+    if not complaints and table.check:
+        complaints.update(table.check(row))
+    if complaints:
+        raise Invalid(complaints)
+    for name, field in table.fields.items():
+        if field.derive:
+            row[name] = field.derive(row)
+    return row

@@ -1,0 +1,112 @@
+"""Running queries."""
+
+import operator
+from typing import Any
+
+import sqlalchemy as sa
+
+from compbench.world import values
+from compbench.world.query import BadQuery, Condition, Op, Query
+from compbench.world.records import World
+from compbench.world.schema import Field, Kind, Row, Table
+from compbench.world.store import SQL
+
+Clause = sa.ColumnElement[bool]
+
+_COMPARISONS = {
+    Op.IS: operator.eq,
+    Op.BELOW: operator.lt,
+    Op.ABOVE: operator.gt,
+    Op.AT_MOST: operator.le,
+    Op.AT_LEAST: operator.ge,
+}
+_NEGATIONS = {Op.IS_NOT: Op.IS, Op.LACKS: Op.CONTAINS}
+
+
+def select(world: World, query: Query, *, limit: int | None = None, offset: int = 0) -> list[Row]:
+    statement = sa.select(SQL[query.table]).where(*clauses(world, query)).order_by(*_order(world, query))
+    return world.store.select(statement.limit(limit).offset(offset))
+
+
+def select_ids(world: World, query: Query) -> list[int]:
+    """The ids of the selected rows, lowest first."""
+    id = SQL[query.table].c.id
+    return list(world.store.connection.scalars(sa.select(id).where(*clauses(world, query)).order_by(id)))
+
+
+def count(world: World, query: Query) -> int:
+    statement = sa.select(sa.func.count()).select_from(SQL[query.table]).where(*clauses(world, query))
+    return world.store.connection.execute(statement).scalar_one()
+
+
+def clauses(world: World, query: Query) -> list[Clause]:
+    table = world.tables[query.table]
+    found = [_search(world, table, table[name], text) for name, text in query.column_search]
+    if query.groups:
+        found.append(sa.or_(*(sa.and_(*(_meets(world, table, c) for c in group)) for group in query.groups)))
+    if query.search:
+        fields = [table[name] for name in (table.title, *table.details)]
+        # Brackets are dropped so that a qualified name, "Ana Ruiz (aruiz2)", finds its record.
+        for word in _clean("Search", query.search).replace("(", " ").replace(")", " ").split():
+            found.append(sa.or_(*(_search(world, table, field, word) for field in fields)))
+    return found
+
+
+def _search(world: World, table: Table, field: Field, text: str) -> Clause:
+    exact = field.kind in (Kind.BOOLEAN, Kind.INTEGER, Kind.MONEY)
+    return _meets(world, table, Condition(field.name, Op.IS if exact else Op.CONTAINS, text))
+
+
+def _meets(world: World, table: Table, condition: Condition) -> Clause:
+    field = table[condition.field]
+    column: sa.ColumnElement[Any] = SQL[table.name].c[field.name]
+    if not condition.needs_value:
+        return column.is_(None) if condition.op is Op.EMPTY else column.is_not(None)
+    if condition.op in _NEGATIONS:
+        opposite = Condition(field.name, _NEGATIONS[condition.op], condition.value)
+        return sa.or_(column.is_(None), ~_meets(world, table, opposite))
+    text = _clean(field.label, condition.value)
+    if not text:
+        raise BadQuery(f"{field.label}: Enter a value, or choose “is empty”.")
+    if condition.op in (Op.CONTAINS, Op.STARTS):
+        if field.kind is not Kind.REFERENCE:
+            return _like(column, condition.op, text)
+        target = SQL[field.target].c
+        return column.in_(
+            sa.select(target.id).where(_like(target[world.tables[field.target].title], condition.op, text))
+        )
+    try:
+        if field.kind is Kind.MOMENT and " " not in text:
+            column, value = sa.func.substr(column, 1, 10), values.parse(Field("", Kind.DATE, ""), text)
+        else:
+            value = world.parse(field, text)
+    except values.BadValue as error:
+        raise BadQuery(f"{field.label}: {error}") from None
+    clause: Clause = _COMPARISONS[condition.op](column, sa.literal(value))
+    return clause
+
+
+def _like(column: sa.ColumnElement[Any], op: Op, text: str) -> Clause:
+    return (column.contains if op is Op.CONTAINS else column.startswith)(text, autoescape=True)
+
+
+def _clean(label: str, text: str) -> str:
+    try:
+        return values.clean(text)
+    except values.BadValue as error:
+        raise BadQuery(f"{label}: {error}") from None
+
+
+def _order(world: World, query: Query) -> list[sa.ColumnElement[Any]]:
+    table, columns = world.tables[query.table], SQL[query.table].c
+    keys: list[sa.ColumnElement[Any]] = []
+    for sort in query.order:
+        key: sa.ColumnElement[Any] = columns[sort.field]
+        if target := table[sort.field].target:
+            other = SQL[target].alias()
+            key = sa.select(other.c[world.tables[target].title]).where(other.c.id == key).scalar_subquery()
+        keys.append(key.desc() if sort.descending else key)
+    # Numbered records come newest first, and the others by name.
+    return (
+        [*keys, columns.id.desc()] if table.title == "number" else [*keys, columns[table.title], columns.id]
+    )

@@ -1,0 +1,92 @@
+"""The in-memory database: stored rows with no rules, and a journal of what each row used to be."""
+
+import hashlib
+import sqlite3
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import sqlalchemy as sa
+
+from compbench.world.schema import Kind, Row, Table
+from compbench.world.tables import JOURNALS, TABLES
+
+_METADATA = sa.MetaData()
+_NUMERIC = (Kind.BOOLEAN, Kind.INTEGER, Kind.MONEY, Kind.REFERENCE)
+
+
+def _declare(table: Table) -> sa.Table:
+    indexed = {"record"} if table.name in JOURNALS else {table.title}
+    columns = [
+        sa.Column[Any](
+            field.name,
+            sa.Integer() if field.kind in _NUMERIC else sa.Text(collation="NOCASE"),
+            index=field.unique or field.name in indexed,
+        )
+        for field in table.fields.values()
+    ]
+    return sa.Table(table.name, _METADATA, sa.Column("id", sa.Integer, primary_key=True), *columns)
+
+
+SQL = {name: _declare(table) for name, table in TABLES.items()}
+_GET = {name: sa.select(table).where(table.c.id == sa.bindparam("id")) for name, table in SQL.items()}
+_PUT = {name: sa.insert(table).prefix_with("OR REPLACE") for name, table in SQL.items()}
+
+# One engine, so that all worlds share its compiled statements; each connection is a database of its own.
+_ENGINE = sa.create_engine(
+    "sqlite://",
+    poolclass=sa.NullPool,
+    isolation_level="AUTOCOMMIT",
+    connect_args={"check_same_thread": False},
+)
+
+
+class Store:
+    def __init__(self, original: "Store | None" = None) -> None:
+        self.connection = _ENGINE.connect()
+        self.journal: dict[tuple[str, int], Row | None] = {}
+        """Each row written since the copy was made, as it was then; None if it is new."""
+        self._last_ids: dict[str, int] = dict(original._last_ids) if original else {}
+        self._digest: hashlib._Hash = original._digest.copy() if original else hashlib.sha256()
+        if original:
+            original._sqlite.backup(self._sqlite)
+        else:
+            _METADATA.create_all(self.connection)
+
+    @property
+    def _sqlite(self) -> sqlite3.Connection:
+        return cast(sqlite3.Connection, self.connection.connection.driver_connection)
+
+    @property
+    def digest(self) -> str:
+        """A hash of every write that led to this state."""
+        return self._digest.hexdigest()
+
+    def next_id(self, table: str) -> int:
+        """Ids are never used twice, so a new record cannot pass for a deleted one."""
+        return self._last_ids.get(table, 0) + 1
+
+    def select(self, statement: sa.Executable, parameters: Mapping[str, Any] | None = None) -> list[Row]:
+        result = self.connection.execute(statement, parameters)
+        keys = tuple(result.keys())
+        return [dict(zip(keys, row, strict=True)) for row in result.all()]
+
+    def get(self, table: str, id: int) -> Row | None:
+        return next(iter(self.select(_GET[table], {"id": id})), None)
+
+    def load(self, table: str, rows: Sequence[Row]) -> None:
+        """Write rows that are part of the starting state, and so are not journalled."""
+        self.connection.execute(_PUT[table], rows)
+        self._last_ids[table] = max(self._last_ids.get(table, 0), *(row["id"] for row in rows))
+        self._digest.update(repr((table, [tuple(row.values()) for row in rows])).encode())
+
+    def put(self, table: str, row: Row, before: Row | None) -> None:
+        self.journal.setdefault((table, row["id"]), before)
+        self.load(table, [row])
+
+    def remove(self, table: str, row: Row) -> None:
+        self.journal.setdefault((table, row["id"]), row)
+        self.connection.execute(sa.delete(SQL[table]).where(SQL[table].c.id == row["id"]))
+        self._digest.update(repr((table, row["id"])).encode())
+
+    def close(self) -> None:
+        self.connection.close()
