@@ -1,0 +1,183 @@
+"""The browser process: one for each application, started on demand and shared by its windows."""
+
+import atexit
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from .install import QUIET_FLAGS, find_browser
+from .origin import resolver_rules
+from .protocol import BrowserError, Channel, Connection
+
+_PATIENCE = 30.0
+
+_DISABLED_FEATURES = (
+    # Each of these slows every navigation or every input.
+    "DeferRendererTasksAfterInput",
+    "PaintHolding",
+    "RenderDocument",
+    # These would change what the agent sees.
+    "AutofillServerCommunication",
+    "BackForwardCache",
+    "ExtendedOverlayScrollbars",
+    "HttpsUpgrades",
+    "OverlayScrollbars",
+    "Translate",
+)
+_FLAGS = (
+    *QUIET_FLAGS,
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--no-proxy-server",
+    "--no-default-browser-check",
+    "--enable-automation",
+    "--disable-breakpad",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-dev-shm-usage",
+    "--disable-field-trial-config",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--force-color-profile=srgb",
+    "--lang=en-US",
+    "--accept-lang=en-US",
+    # An agent acts faster than a person, and in tabs that nobody looks at.
+    "--allow-pre-commit-input",
+    "--disable-back-forward-cache",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    "--disable-ipc-flooding-protection",
+    "--disable-popup-blocking",
+    "--disable-prompt-on-repost",
+    "--disable-smooth-scrolling",
+)
+_HEADLESS_FLAGS = (
+    "--headless",
+    "--mute-audio",
+    # Style sheets should see a mouse, although the machine has none.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+)
+
+# Chromium wants its pipes on descriptors 3 and 4, and exits when they close. The shell outlives it to remove
+# the profile ($0), which Python cannot do once it has been killed.
+_LAUNCHER = '"$@" 3<&0 4>&1 </dev/null >&2; rm -rf "$0"'
+
+
+class Chromium:
+    def __init__(self, port: int, headless: bool) -> None:
+        executable = find_browser()
+        self.windows = 0
+        self.retired = False
+        self._owner = os.getpid()
+        self._profile = Path(tempfile.mkdtemp(prefix="compbench-browser-"))
+        flags = [*_FLAGS, f"--user-data-dir={self._profile}", f"--host-resolver-rules={resolver_rules(port)}"]
+        if headless:
+            flags += _HEADLESS_FLAGS
+        if os.geteuid() == 0 or os.environ.get("COMPBENCH_NO_SANDBOX") == "1":
+            flags.append("--no-sandbox")
+        flags += os.environ.get("XFLAGS", "").split()
+        commands, their_commands = socket.socketpair()
+        messages, their_messages = socket.socketpair()
+        commands.settimeout(_PATIENCE)
+        with tempfile.TemporaryFile() as log:
+            with their_commands, their_messages:
+                self._process = subprocess.Popen(
+                    ["/bin/sh", "-c", _LAUNCHER, self._profile, executable, *flags],
+                    stdin=their_commands.fileno(),
+                    stdout=their_messages.fileno(),
+                    stderr=log,
+                    start_new_session=True,  # Ctrl-C in a notebook should stop the cell, not the browser.
+                )
+            self.connection = Connection(commands, messages)
+            try:
+                self._hold_new_tabs()
+            except BrowserError as error:
+                self.kill()
+                log.seek(0)
+                reason = _reason(log.read().decode(errors="replace")) or error
+                raise BrowserError(f"{executable} did not start: {reason}") from error
+
+    @property
+    def inherited(self) -> bool:
+        """Whether this is a forked child's view of its parent's browser."""
+        return self._owner != os.getpid()
+
+    def kill(self) -> None:
+        if self._process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+        shutil.rmtree(self._profile, ignore_errors=True)
+
+    def _hold_new_tabs(self) -> None:
+        """Have every new tab wait until its window has prepared it."""
+        Channel(self.connection, _PATIENCE, on_event=lambda event: None).send(
+            "Target.setAutoAttach",
+            autoAttach=True,
+            waitForDebuggerOnStart=True,
+            flatten=True,
+            filter=[{"type": "page"}],
+        ).result()
+
+
+def _reason(log: str) -> str:
+    if "sandbox" in log.lower():
+        return "its sandbox does not work on this machine. Set COMPBENCH_NO_SANDBOX=1 to run without it."
+    lines = log.strip().splitlines()
+    return next((line for line in lines if "FATAL" in line), lines[-1] if lines else "")
+
+
+_lock = threading.Lock()
+_running: dict[Chromium, tuple[int, bool]] = {}
+
+
+def acquire(port: int, headless: bool) -> Chromium:
+    """A working browser for one more window, which must `release` it."""
+    with _lock:
+        _kill_unwanted()
+        fitting = (each for each, use in _running.items() if use == (port, headless) and not each.retired)
+        browser = next(fitting, None) or Chromium(port, headless)
+        _running[browser] = (port, headless)
+        browser.windows += 1
+        return browser
+
+
+def release(browser: Chromium) -> None:
+    with _lock:
+        browser.windows -= 1
+        _kill_unwanted()
+
+
+def _kill_unwanted() -> None:
+    # A retired browser takes no new windows, but one episode's fault should not end the others in it.
+    for browser in list(_running):
+        browser.retired |= not browser.connection.alive
+        if browser.retired and not browser.windows:
+            browser.kill()
+            del _running[browser]
+
+
+def _kill_all() -> None:
+    for browser in list(_running):
+        browser.kill()
+
+
+def _disown_all() -> None:
+    global _lock
+    _lock = threading.Lock()
+    for browser in _running:
+        browser.connection.disown()
+    _running.clear()
+
+
+atexit.register(_kill_all)
+os.register_at_fork(after_in_child=_disown_all)

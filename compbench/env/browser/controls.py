@@ -1,0 +1,169 @@
+"""BrowserGym's actions, one method each, under BrowserGym's names for them and their parameters."""
+
+import time
+
+from compbench.env.actions import ActionError
+
+from .keyboard import Keyboard, combination, known_key
+from .mouse import Mouse
+from .origin import ORIGIN, within_origin
+from .tab import Tab
+from .tabs import Tabs
+
+MAX_WAIT_MS = 5_000
+MAX_KEYSTROKES = 1_000
+
+
+class Controls:
+    """Acts on one tab. A method starts its action; `Tabs.settle` waits for it and all that follows."""
+
+    def __init__(self, tabs: Tabs, tab: Tab) -> None:
+        self._tabs = tabs
+        self._tab = tab
+        self._keyboard = Keyboard(tab)
+        self._mouse = Mouse(tab, self._keyboard)
+
+    def noop(self, wait_ms: float) -> None:
+        time.sleep(max(0, min(wait_ms, MAX_WAIT_MS)) / 1000)
+        self._tabs.channel.restart_clock()
+
+    # Elements
+
+    def click(self, bid: str, button: str, modifiers: list[str]) -> None:
+        self._click(bid, button, modifiers, times=1)
+
+    def dblclick(self, bid: str, button: str, modifiers: list[str]) -> None:
+        self._click(bid, button, modifiers, times=2)
+
+    def hover(self, bid: str) -> None:
+        self._mouse.move(*self._tab.run("pointToHover", bid))
+
+    def drag_and_drop(self, from_bid: str, to_bid: str) -> None:
+        # Refuse a bad destination before the button goes down.
+        self._tab.run("checkReachable", to_bid)
+        self.hover(from_bid)
+        self._mouse.down("left")
+        try:
+            self.hover(to_bid)
+        finally:
+            self._mouse.up("left")
+
+    def fill(self, bid: str, value: str, enable_autocomplete_menu: bool) -> None:
+        if not self._tab.run("beginFill", bid, value):
+            return
+        inserted, typed = (value[:-1], value[-1:]) if enable_autocomplete_menu else (value, "")
+        if inserted:
+            self._keyboard.insert(inserted)
+        else:
+            self._keyboard.press(["Delete"])
+        self._keyboard.type(typed)
+
+    def clear(self, bid: str) -> None:
+        self.fill(bid, "", enable_autocomplete_menu=False)
+
+    def select_option(self, bid: str, options: str | list[str]) -> None:
+        self._tab.run("select", bid, [options] if isinstance(options, str) else options)
+
+    def focus(self, bid: str) -> None:
+        self._tab.run("focus", bid)
+
+    def press(self, bid: str, key_comb: str) -> None:
+        keys = combination(key_comb)
+        self._tab.run("focusForKeys", bid)
+        self._keyboard.press(keys)
+
+    def _click(self, bid: str, button: str, modifiers: list[str], times: int) -> None:
+        x, y = self._tab.run("pointToClick", bid)
+        keys = list(dict.fromkeys(modifiers))
+        for key in keys:
+            self._keyboard.down(key)
+        self._mouse.click(x, y, button, times)
+        if keys:
+            # Key events take a shorter way to the page, and would overtake the click.
+            self._tab.flush()
+        for key in keys:
+            self._keyboard.up(key)
+
+    # Mouse
+
+    def scroll(self, delta_x: float, delta_y: float) -> None:
+        self._mouse.wheel(delta_x, delta_y)
+
+    def scroll_at(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._mouse.move(x, y)
+        self._mouse.wheel(dx, dy)
+
+    def mouse_move(self, x: float, y: float) -> None:
+        self._mouse.move(x, y)
+
+    def mouse_down(self, x: float, y: float, button: str) -> None:
+        self._mouse.move(x, y)
+        self._mouse.down(button)
+
+    def mouse_up(self, x: float, y: float, button: str) -> None:
+        self._mouse.move(x, y)
+        self._mouse.up(button)
+
+    def mouse_click(self, x: float, y: float, button: str) -> None:
+        self._mouse.click(x, y, button, times=1)
+
+    def mouse_dblclick(self, x: float, y: float, button: str) -> None:
+        self._mouse.click(x, y, button, times=2)
+
+    def mouse_drag_and_drop(self, from_x: float, from_y: float, to_x: float, to_y: float) -> None:
+        self.mouse_down(from_x, from_y, "left")
+        self.mouse_up(to_x, to_y, "left")
+
+    # Keyboard
+
+    def keyboard_down(self, key: str) -> None:
+        self._keyboard.down(known_key(key))
+
+    def keyboard_up(self, key: str) -> None:
+        self._keyboard.up(known_key(key))
+
+    def keyboard_press(self, key: str) -> None:
+        self._keyboard.press(combination(key))
+
+    def keyboard_type(self, text: str) -> None:
+        if len(text) > MAX_KEYSTROKES:
+            raise ActionError(
+                f"keyboard_type takes at most {MAX_KEYSTROKES:,} characters. Use fill for more."
+            )
+        self._keyboard.type(text)
+
+    def keyboard_insert_text(self, text: str) -> None:
+        self._keyboard.insert(text)
+
+    # Navigation
+
+    def goto(self, url: str) -> None:
+        if not (destination := within_origin(url)):
+            raise ActionError(f"goto opens only pages of {ORIGIN}, by full address or by path.")
+        self._tab.queue("Page.navigate", url=destination)
+
+    def go_back(self) -> None:
+        self._traverse_history(-1)
+
+    def go_forward(self) -> None:
+        self._traverse_history(+1)
+
+    def _traverse_history(self, offset: int) -> None:
+        history = self._tab.send("Page.getNavigationHistory").result()
+        index = history["currentIndex"] + offset
+        if 0 <= index < len(history["entries"]):
+            self._tab.queue("Page.navigateToHistoryEntry", entryId=history["entries"][index]["id"])
+
+    # Tabs
+
+    def new_tab(self) -> None:
+        self._tabs.add()
+
+    def tab_close(self) -> None:
+        self._tabs.close(self._tab)
+
+    def tab_focus(self, index: int) -> None:
+        count = len(self._tabs.open)
+        if not -count <= index < count:
+            raise ActionError(f"There is no tab {index}. The tabs are numbered from 0 to {count - 1}.")
+        self._tabs.focus(self._tabs.open[index])

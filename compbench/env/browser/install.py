@@ -1,0 +1,122 @@
+"""Finding a Chromium, getting one, and lending it to Playwright."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.metadata import distribution
+from pathlib import Path
+
+from compbench.errors import UsageError
+
+QUIET_FLAGS = (
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+)
+
+_APT_PACKAGE = "chromium-headless-shell"
+# The headless shell comes first: it starts in half the time and memory.
+_SHELLS = ("chromium-headless-shell", "chrome-headless-shell", "headless_shell")
+_FULL_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_PLAYWRIGHT_SHELLS = (
+    "chromium_headless_shell-*/*/chrome-headless-shell",
+    "chromium_headless_shell-*/*/headless_shell",
+)
+_PLAYWRIGHT_FULL_BROWSERS = (
+    "chromium-*/chrome-linux*/chrome",
+    "chromium-*/chrome-mac*/*.app/Contents/MacOS/*",
+)
+
+
+def find_browser() -> Path:
+    if browser := _chosen() or _on_path() or _from_playwright():
+        return browser
+    raise UsageError(
+        "No Chromium was found. Run `compbench install-browser`, or set COMPBENCH_BROWSER to one."
+    )
+
+
+def install_browser() -> Path:
+    """The browser that compbench will use, installed first if there is none."""
+    if browser := _chosen() or _on_path() or _from_playwright():
+        return browser
+    if _apt_has_shell():
+        command = ["apt-get", "install", "--yes", "--no-install-recommends", _APT_PACKAGE, "fonts-liberation"]
+    else:
+        command = [sys.executable, "-m", "playwright", "install", "chromium"]
+    if subprocess.run(command, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"}).returncode:
+        raise UsageError(
+            f"`{shlex.join(command)}` failed. Install Chromium another way, and set COMPBENCH_BROWSER to it."
+        )
+    return find_browser()
+
+
+def playwright_browsers(folder: Path) -> Path:
+    """Lay out a folder for PLAYWRIGHT_BROWSERS_PATH, so that a stock BrowserEnv launches our browser.
+
+    Passing `executable_path` is not enough, as the chat window launches a second browser without it.
+    """
+    catalog = distribution("playwright").locate_file("playwright/driver/package/browsers.json")
+    revision = next(
+        b["revision"] for b in json.loads(catalog.read_text())["browsers"] if b["name"] == "chromium"
+    )
+    program = (
+        "chrome-mac/Chromium.app/Contents/MacOS/Chromium"
+        if sys.platform == "darwin"
+        else "chrome-linux/chrome"
+    )
+    launcher = folder / f"chromium-{revision}" / program
+    browser = find_browser()
+    if browser != launcher:
+        # Without a window size, stock's first screenshot shrinks the viewport to 800 x 600.
+        command = shlex.join([str(browser), *QUIET_FLAGS, "--window-size=1280,720"])
+        launcher.parent.mkdir(parents=True, exist_ok=True)
+        launcher.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        launcher.chmod(0o755)
+    return folder
+
+
+def _chosen() -> Path | None:
+    if not (choice := os.environ.get("COMPBENCH_BROWSER")):
+        return None
+    if program := shutil.which(Path(choice).expanduser()):
+        return Path(program).absolute()
+    raise UsageError(
+        f"COMPBENCH_BROWSER is {choice!r}, which is not a program. "
+        "Correct it, or unset it and run `compbench install-browser`."
+    )
+
+
+def _on_path() -> Path | None:
+    programs = filter(None, map(shutil.which, _SHELLS + _FULL_BROWSERS))
+    return next(map(Path, programs), None)
+
+
+def _from_playwright() -> Path | None:
+    if sys.platform == "darwin":
+        cache = Path.home() / "Library/Caches"
+    else:
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or cache / "ms-playwright").absolute()
+
+    def revision(program: Path) -> list[int]:
+        return [int(digits) for digits in re.findall(r"\d+", program.relative_to(folder).parts[0])]
+
+    for patterns in (_PLAYWRIGHT_SHELLS, _PLAYWRIGHT_FULL_BROWSERS):
+        if programs := [path for pattern in patterns for path in folder.glob(pattern) if shutil.which(path)]:
+            return max(programs, key=revision)
+    return None
+
+
+def _apt_has_shell() -> bool:
+    if os.geteuid() != 0 or not shutil.which("apt-get"):
+        return False
+    # One unreachable source fails the update, although the package may be in another.
+    subprocess.run(["apt-get", "update", "--quiet"], check=False)
+    return subprocess.run(["apt-cache", "show", _APT_PACKAGE], capture_output=True).returncode == 0

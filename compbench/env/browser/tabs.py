@@ -1,0 +1,114 @@
+"""The tabs of one private browser context, and when they have settled."""
+
+from collections.abc import Mapping
+
+from compbench.env.actions import ActionError
+
+from .origin import ORIGIN
+from .protocol import Channel, Connection, DocumentGoneError, Json
+from .tab import Tab, returned
+
+MAX_TABS = 10
+
+
+class Tabs:
+    active: Tab
+
+    def __init__(self, connection: Connection, viewport: tuple[int, int], deadline: float) -> None:
+        self.channel = Channel(connection, deadline, self._notice)
+        self.open: list[Tab] = []
+        self._viewport = viewport
+        self._context: str | None = None
+        self._changes = 0
+
+    def begin(self, cookies: Mapping[str, str]) -> None:
+        """Create the context, which shares nothing with any other, and its first tab."""
+        context = self.channel.send("Target.createBrowserContext").result()["browserContextId"]
+        self._context = context
+        self.channel.connection.listen(context, self.channel)
+        jar = [
+            {"name": name, "value": value, "url": ORIGIN, "httpOnly": True} for name, value in cookies.items()
+        ]
+        requests = [
+            self.channel.send("Storage.setCookies", browserContextId=context, cookies=jar),
+            self.channel.send("Browser.setDownloadBehavior", browserContextId=context, behavior="deny"),
+        ]
+        self.add()
+        for request in requests:
+            request.result()
+
+    def end(self) -> None:
+        if self._context:
+            self.channel.send("Target.disposeBrowserContext", browserContextId=self._context)
+
+    def add(self) -> None:
+        if len(self.open) >= MAX_TABS:
+            raise ActionError(f"At most {MAX_TABS} tabs can be open. Close one with tab_close().")
+        target = self.channel.send(
+            "Target.createTarget", url="about:blank", browserContextId=self._context
+        ).result()["targetId"]
+        self.channel.wait_until(lambda: any(tab.target == target for tab in self.open), "a new tab")
+
+    def focus(self, tab: Tab) -> None:
+        self.active = tab
+        tab.send("Page.bringToFront").result()
+
+    def close(self, tab: Tab) -> None:
+        self.channel.send("Target.closeTarget", targetId=tab.target).result()
+        self.channel.wait_until(lambda: tab not in self.open, "a tab to close")
+
+    def settle(self) -> None:
+        """Wait until nothing that an action set off is still under way.
+
+        A page's reply follows whatever it asked of the browser before. So if no frame started to load and no
+        tab opened by the time that every page has said that it is idle, none is about to.
+        """
+        while True:
+            self.channel.wait_until(
+                lambda: not any(tab.loading_frames for tab in self.open), "a page to load"
+            )
+            if not self.open:
+                self.add()
+            changes = self._changes
+            if self._pages_idle() and changes == self._changes:
+                break
+        if surplus := self.open[MAX_TABS:]:
+            for tab in surplus:
+                self.close(tab)
+            raise ActionError(f"At most {MAX_TABS} tabs can be open. Close one with tab_close().")
+
+    def _pages_idle(self) -> bool:
+        try:
+            for tab in list(self.open):
+                tab.flush()
+            for request in [tab.start("idle", tab is self.active) for tab in self.open]:
+                returned(request)
+        except DocumentGoneError:
+            return False
+        return True
+
+    def _notice(self, event: Json) -> None:
+        method, params = event["method"], event.get("params", {})
+        if method in ("Target.attachedToTarget", "Target.detachedFromTarget", "Page.frameStartedLoading"):
+            self._changes += 1
+        if method == "Target.attachedToTarget":
+            self._opened(params["targetInfo"], params["sessionId"])
+        elif method == "Target.detachedFromTarget":
+            self._closed(params["sessionId"])
+        else:
+            for tab in self.open:
+                if tab.session == event.get("sessionId"):
+                    tab.notice(method, params)
+
+    def _opened(self, target: Json, session: str) -> None:
+        tab = Tab(self.channel, target["targetId"], session, self._viewport)
+        self.open.append(tab)
+        # As in BrowserGym, a new tab takes the focus however it was opened.
+        if len(self.open) <= MAX_TABS:
+            self.active = tab
+
+    def _closed(self, session: str) -> None:
+        self.channel.closed_sessions.add(session)
+        self.open = [tab for tab in self.open if tab.session != session]
+        if self.open and self.active not in self.open:
+            self.active = self.open[-1]
