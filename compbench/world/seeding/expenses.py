@@ -26,7 +26,7 @@ def expenses(dice: Dice, staff: Staff, changes: list[Draft], assets: list[Draft]
     subjects = distinct(lambda: subject("Project"), _PROJECTS)
     subjects += distinct(lambda: subject(dice.choice(everyday)), _CLAIMS)
     dice.shuffle(subjects)
-    lines = [
+    lines: list[Draft] = [
         _expense(dice, staff, category, day) | {"summary": summary}
         for (category, summary), day in zip(subjects, days(dice, len(subjects)), strict=True)
     ]
