@@ -14,6 +14,7 @@ from pathlib import Path
 from .install import QUIET_FLAGS, find_browser
 from .origin import resolver_rules
 from .protocol import BrowserError, Channel, Connection
+from .tabs import Tabs
 
 _PATIENCE = 30.0
 
@@ -77,6 +78,7 @@ class Chromium:
         executable = find_browser()
         self.windows = 0
         self.retired = False
+        self._spares: dict[tuple[tuple[int, int], float], Tabs] = {}
         self._owner = os.getpid()
         self._profile = Path(tempfile.mkdtemp(prefix="compbench-browser-"))
         flags = [*_FLAGS, f"--user-data-dir={self._profile}", f"--host-resolver-rules={resolver_rules(port)}"]
@@ -84,7 +86,6 @@ class Chromium:
             flags += _HEADLESS_FLAGS
         if os.geteuid() == 0 or os.environ.get("COMPBENCH_NO_SANDBOX") == "1":
             flags.append("--no-sandbox")
-        flags += os.environ.get("XFLAGS", "").split()
         commands, their_commands = socket.socketpair()
         messages, their_messages = socket.socketpair()
         commands.settimeout(_PATIENCE)
@@ -95,6 +96,7 @@ class Chromium:
                     stdin=their_commands.fileno(),
                     stdout=their_messages.fileno(),
                     stderr=log,
+                    env={**os.environ, "LANGUAGE": "en_US", "LC_ALL": "en_US.UTF-8"},  # Linux ignores --lang.
                     start_new_session=True,  # Ctrl-C in a notebook should stop the cell, not the browser.
                 )
             self.connection = Connection(commands, messages)
@@ -110,6 +112,16 @@ class Chromium:
     def inherited(self) -> bool:
         """Whether this is a forked child's view of its parent's browser."""
         return self._owner != os.getpid()
+
+    def prepare_tabs(self, viewport: tuple[int, int], deadline: float) -> None:
+        """Start the next window's renderer now, as that takes longer than loading its first page."""
+        if (viewport, deadline) not in self._spares:
+            tabs = Tabs(self.connection, viewport, deadline)
+            if self._spares.setdefault((viewport, deadline), tabs) is not tabs:
+                tabs.discard()  # Another thread was quicker.
+
+    def unused_tabs(self, viewport: tuple[int, int], deadline: float) -> Tabs:
+        return self._spares.pop((viewport, deadline), None) or Tabs(self.connection, viewport, deadline)
 
     def kill(self) -> None:
         if self._process.poll() is None:
@@ -151,8 +163,9 @@ def acquire(port: int, headless: bool) -> Chromium:
         return browser
 
 
-def release(browser: Chromium) -> None:
+def release(browser: Chromium, faulty: bool) -> None:
     with _lock:
+        browser.retired |= faulty
         browser.windows -= 1
         _kill_unwanted()
 

@@ -1,6 +1,7 @@
 """One tab: its DevTools session, what it is loading, and the script that runs in its pages."""
 
 import json
+import sys
 from collections import deque
 from importlib.resources import files
 from typing import Any
@@ -28,6 +29,9 @@ class Tab:
         self.queue("Page.enable")
         self.queue("Page.addScriptToEvaluateOnNewDocument", source=_SCRIPT, runImmediately=True)
         self.queue("Page.setInterceptFileChooserDialog", enabled=True)
+        if sys.platform == "linux":
+            # Playwright's choice, which sets the width of text areas and date fields.
+            self.queue("Page.setFontFamilies", fontFamilies={"fixed": "Monospace"})
         self.queue("Input.setInterceptDrags", enabled=True)
         self.queue("Emulation.setFocusEmulationEnabled", enabled=True)
         self.queue("Emulation.setTimezoneOverride", timezoneId="UTC")

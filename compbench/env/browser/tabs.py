@@ -5,45 +5,49 @@ from collections.abc import Mapping
 from compbench.env.actions import ActionError
 
 from .origin import ORIGIN
-from .protocol import Channel, Connection, DocumentGoneError, Json
+from .protocol import BrowserError, Channel, Connection, DocumentGoneError, Json
 from .tab import Tab, returned
 
 MAX_TABS = 10
+_TOO_MANY_TABS = f"At most {MAX_TABS} tabs can be open. Close one with tab_close()."
 
 
 class Tabs:
+    """A browser context, which shares nothing with any other, with one blank tab to begin with."""
+
     active: Tab
 
     def __init__(self, connection: Connection, viewport: tuple[int, int], deadline: float) -> None:
         self.channel = Channel(connection, deadline, self._notice)
         self.open: list[Tab] = []
         self._viewport = viewport
-        self._context: str | None = None
         self._changes = 0
+        self._context = self.channel.send("Target.createBrowserContext").result()["browserContextId"]
+        connection.listen(self._context, self.channel)
+        self.channel.send(
+            "Browser.setDownloadBehavior", browserContextId=self._context, behavior="deny"
+        ).result()
+        self.add()
 
-    def begin(self, cookies: Mapping[str, str]) -> None:
-        """Create the context, which shares nothing with any other, and its first tab."""
-        context = self.channel.send("Target.createBrowserContext").result()["browserContextId"]
-        self._context = context
-        self.channel.connection.listen(context, self.channel)
+    def start_at(self, path: str, cookies: Mapping[str, str]) -> None:
+        """Load the first page, and make it the beginning of history."""
         jar = [
             {"name": name, "value": value, "url": ORIGIN, "httpOnly": True} for name, value in cookies.items()
         ]
-        requests = [
-            self.channel.send("Storage.setCookies", browserContextId=context, cookies=jar),
-            self.channel.send("Browser.setDownloadBehavior", browserContextId=context, behavior="deny"),
-        ]
-        self.add()
-        for request in requests:
-            request.result()
+        self.channel.send("Storage.setCookies", browserContextId=self._context, cookies=jar).result()
+        self.active.flush()
+        if failure := self.active.send("Page.navigate", url=ORIGIN + path).result().get("errorText"):
+            raise BrowserError(f"The application did not serve {path}: {failure}.")
+        self.settle()
+        self.active.send("Page.resetNavigationHistory").result()
 
-    def end(self) -> None:
-        if self._context:
-            self.channel.send("Target.disposeBrowserContext", browserContextId=self._context)
+    def discard(self) -> None:
+        self.channel.connection.forget(self.channel)
+        self.channel.send("Target.disposeBrowserContext", browserContextId=self._context)
 
     def add(self) -> None:
         if len(self.open) >= MAX_TABS:
-            raise ActionError(f"At most {MAX_TABS} tabs can be open. Close one with tab_close().")
+            raise ActionError(_TOO_MANY_TABS)
         target = self.channel.send(
             "Target.createTarget", url="about:blank", browserContextId=self._context
         ).result()["targetId"]
@@ -75,7 +79,7 @@ class Tabs:
         if surplus := self.open[MAX_TABS:]:
             for tab in surplus:
                 self.close(tab)
-            raise ActionError(f"At most {MAX_TABS} tabs can be open. Close one with tab_close().")
+            raise ActionError(_TOO_MANY_TABS)
 
     def _pages_idle(self) -> bool:
         try:

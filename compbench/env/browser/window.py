@@ -4,15 +4,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from compbench.env.actions import Action
+from compbench.env.actions import Action, ActionError
 
 from . import Observe, chromium
 from .controls import Controls
 from .observation import observe
-from .origin import ORIGIN
 from .protocol import BrowserError, DocumentGoneError
 from .tab import Tab
-from .tabs import Tabs
 
 
 class Window:
@@ -33,17 +31,16 @@ class Window:
         deadline: float = 30.0,
     ) -> None:
         self._browser = chromium.acquire(port, headless)
-        self._tabs = Tabs(self._browser.connection, viewport, deadline)
         self._controls: dict[Tab, Controls] = {}
         self._closed = False
+        try:
+            self._tabs = self._browser.unused_tabs(viewport, deadline)
+        except BrowserError:
+            chromium.release(self._browser, faulty=True)
+            raise
         with self._step():
-            self._tabs.begin(cookies)
-            tab = self._tabs.active
-            tab.flush()
-            if failure := tab.send("Page.navigate", url=ORIGIN + path).result().get("errorText"):
-                raise BrowserError(f"The application on port {port} did not serve {path}: {failure}.")
-            self._tabs.settle()
-            tab.send("Page.resetNavigationHistory").result()
+            self._tabs.start_at(path, cookies)
+            self._browser.prepare_tabs(viewport, deadline)
 
     def act(self, action: Action) -> None:
         """Perform an action and wait until the page has settled."""
@@ -51,10 +48,15 @@ class Window:
             tab = self._tabs.active
             if tab not in self._controls:
                 self._controls[tab] = Controls(self._tabs, tab)
-            # An action that takes its own page away has done its work.
-            with suppress(DocumentGoneError):
-                getattr(self._controls[tab], action.name)(**action.arguments)
-                tab.flush()
+            try:
+                # An action that takes its own page away has done its work.
+                with suppress(DocumentGoneError):
+                    getattr(self._controls[tab], action.name)(**action.arguments)
+                    tab.flush()
+            except ActionError:
+                # A drag can be refused halfway, with its events already on their way.
+                self._tabs.settle()
+                raise
             self._tabs.settle()
 
     def observe(self, mode: Observe) -> dict[str, Any]:
@@ -63,15 +65,17 @@ class Window:
             return observe(self._tabs, mode)
 
     def close(self) -> None:
+        self._close(faulty=False)
+
+    def _close(self, faulty: bool) -> None:
         if self._closed or self._browser.inherited:
             return
         self._closed = True
         try:
-            self._tabs.end()
+            self._tabs.discard()
         except BrowserError:
-            self._browser.retired = True
-        self._browser.connection.forget(self._tabs.channel)
-        chromium.release(self._browser)
+            faulty = True
+        chromium.release(self._browser, faulty)
 
     @contextmanager
     def _step(self) -> Iterator[None]:
@@ -81,6 +85,5 @@ class Window:
         try:
             yield
         except BrowserError:
-            self._browser.retired = True
-            self.close()
+            self._close(faulty=True)
             raise

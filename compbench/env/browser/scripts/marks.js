@@ -63,8 +63,9 @@ function markDocument(page, prefix) {
     }
     marked.set(bid, element);
     reflectState(element);
-    describe(element, "aria-roledescription", bid);
     describe(element, "aria-description", bid);
+    // BrowserGym gives every element both marks. The second costs a tenth of the tree, and matters only here.
+    if (element.matches("[aria-describedby], [role]")) describe(element, "aria-roledescription", bid);
     if (isFrame && element.contentDocument) markDocument(element.contentDocument, bid);
   }
 }
@@ -111,6 +112,8 @@ function overlayTargets(elements) {
 /** Records how much of each marked element is in view, and which are targets. */
 api.measure = async () => {
   const elements = [...marked.values()];
+  // Measuring lays out what a closed <details> holds, which BrowserGym's snapshot therefore includes.
+  for (const element of elements) element.getBoundingClientRect();
   const ratios = new Map();
   const note = (entries) => entries.forEach((entry) => ratios.set(entry.target, entry.intersectionRatio));
   const observer = new IntersectionObserver(note);
@@ -118,7 +121,7 @@ api.measure = async () => {
   await api.nextFrame();
   note(observer.takeRecords());
   observer.disconnect();
-  const targets = overlayTargets(elements);
+  const targets = overlayTargets(elements.filter((element) => ratios.get(element) > 0));
   for (const element of elements) {
     write(element, "browsergym_visibility_ratio", String(Math.round((ratios.get(element) ?? 0) * 100) / 100));
     write(element, "browsergym_set_of_marks", targets.has(element) ? "1" : "0");
