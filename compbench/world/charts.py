@@ -1,7 +1,6 @@
 """What a report shows: counts of records by label and series."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -21,6 +20,11 @@ class Mark:
     label: str
     series: str
     count: int
+    percent: Decimal
+    """Its share of the whole chart, to one decimal."""
+
+    def __str__(self) -> str:
+        return f"{self.label}{' / ' if self.series else ''}{self.series}: {self.count} ({self.percent}%)"
 
 
 @dataclass(frozen=True)
@@ -38,14 +42,6 @@ class Chart:
     def series(self) -> list[str]:
         return list(dict.fromkeys(mark.series for mark in self.marks))
 
-    def counts(self, series: str = "") -> Mapping[str, int]:
-        return {mark.label: mark.count for mark in self.marks if mark.series == series}
-
-    def percent(self, mark: Mark) -> Decimal:
-        """The mark's share of the whole chart, to one decimal."""
-        share = Decimal(100 * mark.count) / sum(mark.count for mark in self.marks)
-        return share.quantize(Decimal("0.1"), ROUND_HALF_UP)
-
 
 def chart(world: World, report: Row) -> Chart:
     """Labels are in alphabetical order, so that position says nothing of size."""
@@ -59,13 +55,13 @@ def chart(world: World, report: Row) -> Chart:
         .group_by(*columns)
     )
     counts = Counter[tuple[str, str]]()
-    for count, *keys in world.store.connection.execute(statement):
-        label, series, *_ = [_label(world, field, key) for field, key in zip(fields, keys, strict=True)] + [
-            ""
-        ]
-        counts[label, series] += count
-    labels, serieses = (sorted({key[axis] for key in counts}) for axis in (0, 1))
-    marks = tuple(Mark(label, series, counts[label, series]) for label in labels for series in serieses)
+    for count, label, *series in world.store.connection.execute(statement):
+        counts[_label(world, fields[0], label), _label(world, fields[1], *series) if series else ""] += count
+    marks = tuple(
+        Mark(label, series, counts[label, series], _percent(counts[label, series], counts.total()))
+        for label in sorted({label for label, _ in counts})
+        for series in sorted({series for _, series in counts})
+    )
     return Chart(report["title"], report["type"], source, marks)
 
 
@@ -73,3 +69,7 @@ def _label(world: World, field: Field, value: Value) -> str:
     """Dates are counted by month."""
     shown = world.show(field, value)
     return shown[:7] if field.kind in (Kind.DATE, Kind.MOMENT) else shown
+
+
+def _percent(part: int, whole: int) -> Decimal:
+    return (Decimal(100 * part) / whole).quantize(Decimal("0.1"), ROUND_HALF_UP)

@@ -102,3 +102,5 @@ ORDER_FORMS: Mapping[str, tuple[Option, ...]] = {
         _text("project_name"),
     ),
 }
+
+OPTION_LABELS = {option.field.name: option.field.label for form in ORDER_FORMS.values() for option in form}

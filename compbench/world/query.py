@@ -83,6 +83,9 @@ class Sort:
     def words(self, table: Table) -> str:
         return f"{table[self.field].label} ({'descending' if self.descending else 'ascending'})"
 
+    def __str__(self) -> str:
+        return "-" * self.descending + self.field
+
 
 @dataclass(frozen=True)
 class Query:
@@ -93,6 +96,18 @@ class Query:
     column_search: tuple[tuple[str, str], ...] = ()
     search: str = ""
 
+    @property
+    def filtered(self) -> bool:
+        return bool(self.groups or self.column_search or self.search)
+
+    def words(self, table: Table) -> str:
+        """The filter and searches, as a sentence."""
+        groups = [" and ".join(condition.words(table) for condition in group) for group in self.groups]
+        mixed = len(self.groups) > 1 and any(len(group) > 1 for group in self.groups)
+        parts = [" or ".join(f"({group})" if mixed else group for group in groups)] if groups else []
+        parts += [f'{table[field].label} matches "{text}"' for field, text in self.column_search]
+        return "; ".join(parts + ([f'search for "{self.search}"'] if self.search else []))
+
     def narrowed(self, *conditions: Condition) -> "Query":
         return replace(self, groups=tuple((*group, *conditions) for group in self.groups or ((),)))
 
@@ -102,7 +117,7 @@ class Query:
             for g, group in enumerate(self.groups)
             for c, condition in enumerate(group)
         ]
-        order = [("sort", "-" * sort.descending + sort.field) for sort in self.order]
+        order = [("sort", str(sort)) for sort in self.order]
         columns = [(f"in.{field}", text) for field, text in self.column_search]
         return conditions + order + columns + ([("q", self.search)] if self.search else [])
 

@@ -28,6 +28,9 @@ class Invalid(Refused):
         super().__init__(" ".join(f"{field}: {complaint}" for field, complaint in complaints.items()))
         self.complaints = complaints
 
+    def words(self, table: Table) -> str:
+        return " ".join(f"{table[name].label}: {complaint}" for name, complaint in self.complaints.items())
+
 
 class NotFound(LookupError):
     pass
@@ -65,6 +68,9 @@ class World:
         if row is None:
             raise NotFound(f"There is no such {self.tables[table].label.lower()}. It may have been deleted.")
         return row
+
+    def named(self, table: str, name: str) -> Row:
+        return self.get(table, self.directory(table).find(name, self.tables[table]) or 0)
 
     def directory(self, table: str) -> Directory:
         if table not in self._directories:
