@@ -1,0 +1,1 @@
+"""The web application that agents and people work in."""

@@ -1,0 +1,64 @@
+"""The application's front door, which decides whose session a request belongs to."""
+
+import re
+import secrets
+from importlib.resources import files
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from compbench.app.pages import ROUTES
+from compbench.app.session import Session
+
+COOKIE = "session"
+
+_PREFIX = re.compile(r"/s/([\w-]+)(?=/|$)")
+_MEDIA = {"css": "text/css", "js": "text/javascript"}
+_STATIC = {
+    f"/static/{file.name}": Response(
+        file.read_bytes(),
+        media_type=_MEDIA[file.name.rpartition(".")[2]],
+        headers={"Cache-Control": "max-age=3600"},
+    )
+    for file in (files(__package__) / "static").iterdir()
+}
+
+
+def root_of(key: str) -> str:
+    return f"/s/{key}"
+
+
+class Gateway:
+    """Sessions are told apart by path, since cookies ignore ports and are shared between tabs.
+
+    compbench's own browser has a cookie jar for each episode, and sends the key in a cookie instead,
+    so that its URLs are the same in every episode.
+    """
+
+    def __init__(self) -> None:
+        self._sessions: dict[str, Session] = {}
+        self._pages = Router(ROUTES, redirect_slashes=False)
+
+    def admit(self, session: Session) -> str:
+        """Start serving a session, and return its unguessable key."""
+        key = secrets.token_urlsafe(16)
+        self._sessions[key] = session
+        return key
+
+    def dismiss(self, key: str) -> None:
+        self._sessions.pop(key, None)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        prefix = _PREFIX.match(scope["path"])
+        root, key = (prefix[0], prefix[1]) if prefix else ("", Request(scope).cookies.get(COOKIE, ""))
+        handler: ASGIApp
+        if scope["path"] in _STATIC:
+            handler = _STATIC[scope["path"]]
+        elif session := self._sessions.get(key):
+            handler = self._pages
+            scope = {**scope, "path": scope["path"].removeprefix(root) or "/", "visitor": (session, root)}
+        else:
+            handler = PlainTextResponse("This session has ended, or never began.", 404)
+        await handler(scope, receive, send)

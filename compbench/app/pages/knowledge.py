@@ -1,0 +1,38 @@
+"""Searching and reading the knowledge base."""
+
+from starlette.responses import Response
+
+from compbench.app.pages.paging import Paging
+from compbench.app.visit import Visit
+from compbench.world import knowledge
+from compbench.world.query import Query, Sort, where
+from compbench.world.selection import select
+from compbench.world.tables.content import TOPICS
+from compbench.world.values import clean
+
+PAGE_SIZE = 10
+MAX_SEARCH = 500
+
+
+def search(visit: Visit) -> Response:
+    world, text = visit.world, clean(visit.parameter("q"), MAX_SEARCH)
+    category = world.parse(world.tables["article"]["category"], visit.parameter("category"))
+    found = knowledge.search(world, text) if text else select(world, Query("article", order=(Sort("title"),)))
+    articles = [article for article in found if category in (None, article["category"])]
+    paging = Paging(visit, len(articles), PAGE_SIZE)
+    return visit.show(
+        "knowledge.html",
+        "Knowledge base",
+        categories=TOPICS,
+        category=category or "",
+        text=text,
+        articles=articles[paging.offset :][:PAGE_SIZE],
+        paging=paging,
+    )
+
+
+def article(visit: Visit, id: int) -> Response:
+    row = visit.world.get("article", id)
+    versions = select(visit.world, where("article", title=row["title"]))
+    others = [version for version in versions if version["id"] != id]
+    return visit.show("article.html", row["title"], article=row, others=others)

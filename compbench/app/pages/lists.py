@@ -1,0 +1,124 @@
+"""Lists of records: filtering, sorting, choosing columns, and acting on selected rows."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from starlette.responses import Response
+
+from compbench.app.pages.paging import Paging
+from compbench.app.visit import Visit
+from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, BadQuery, Query, field_of, read_query
+from compbench.world.records import Invalid, Refused, World
+from compbench.world.schema import Kind, Row, Table
+from compbench.world.selection import count, select
+
+PAGE_SIZE = 20
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The first rows of a list, for showing on another page."""
+
+    heading: str
+    table: Table
+    query: Query
+    rows: Sequence[Row]
+    total: int
+
+    @classmethod
+    def of(cls, world: World, heading: str, query: Query, limit: int = 5) -> Self:
+        rows = select(world, query, limit=limit) if limit else []
+        return cls(heading, world.tables[query.table], query, rows, count(world, query))
+
+
+def show(visit: Visit, table: str) -> Response:
+    declared = visit.table(table)
+    query = read_query(declared, [pair for pair in visit.query if pair[0] != "page"])
+    try:
+        total, complaint = count(visit.world, query), ""
+    except BadQuery as error:  # a mistyped value, which the builder shows again for correcting
+        total, complaint = 0, str(error)
+    paging = Paging(visit, total, PAGE_SIZE)
+    rows = []
+    if not complaint:
+        rows = select(visit.world, query, limit=PAGE_SIZE, offset=paging.offset)
+        visit.session.lists[table] = query
+    return visit.show(
+        "list.html",
+        declared.plural,
+        400 if complaint else 200,
+        table=declared,
+        query=query,
+        columns=visit.session.columns.get(table, declared.columns),
+        rows=rows,
+        paging=paging,
+        complaint=complaint,
+        builder=_for_builder(declared, query),
+    )
+
+
+def _for_builder(table: Table, query: Query) -> dict[str, Any]:
+    """What the page's script needs to build conditions, sort orders and updates."""
+    fields = sorted(table.fields.values(), key=lambda field: field.label.casefold())
+    return {
+        "fields": [
+            {
+                "name": field.name,
+                "label": field.label,
+                "kind": field.kind,
+                "choices": ("Yes", "No") if field.kind is Kind.BOOLEAN else field.choices,
+                "target": field.target,
+                "editable": field.editable and not field.unique,
+            }
+            for field in fields
+        ],
+        "operators": {kind: list(operators.items()) for kind, operators in OPERATORS.items()},
+        "parameters": query.parameters(),
+        "limits": {"conditions": MAX_CONDITIONS, "sorts": MAX_SORTS},
+    }
+
+
+def choose_columns(visit: Visit, table: str) -> Response:
+    declared = visit.table(table)
+    ticked = [field_of(declared, name).name for key, name in visit.form if key == "column"]
+    if ("reset", "") in visit.form:
+        ticked = list(declared.columns)
+    kept = [name for name in declared.columns if name in ticked]
+    visit.session.columns[table] = tuple(dict.fromkeys([declared.title, *kept, *ticked]))
+    return _back(visit, table)
+
+
+def update_selected(visit: Visit, table: str) -> Response:
+    form = dict(visit.form)
+    field = field_of(visit.table(table), form.get("field", ""))
+    texts = {field.name: form.get("value", "")}
+    return _for_selected(visit, table, "Updated", lambda world, id: world.update(table, id, texts))
+
+
+def delete_selected(visit: Visit, table: str) -> Response:
+    return _for_selected(visit, table, "Deleted", lambda world, id: world.delete(table, id))
+
+
+def _for_selected(visit: Visit, table: str, did: str, write: Callable[[World, int], object]) -> Response:
+    declared = visit.table(table)
+    names = list(dict.fromkeys(name for key, name in visit.form if key == "selected"))
+    if not 1 <= len(names) <= PAGE_SIZE:
+        raise BadQuery(f"Select between 1 and {PAGE_SIZE} rows.")
+    ids = [visit.world.named(table, name)["id"] for name in names]
+    # A rehearsal on a copy makes it all or nothing.
+    with closing(visit.world.copy()) as rehearsal:
+        for name, id in zip(names, ids, strict=True):
+            try:
+                write(rehearsal, id)
+            except Invalid as error:
+                raise Refused(f"Nothing was changed. {name}: {error.words(declared)}") from None
+    for id in ids:
+        write(visit.world, id)
+    return _back(visit, table, f"{did} {', '.join(names)}.")
+
+
+def _back(visit: Visit, table: str, notice: str = "") -> Response:
+    return visit.redirect(f"/{table}?{urlencode(visit.query)}".removesuffix("?"), notice)

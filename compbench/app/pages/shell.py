@@ -1,0 +1,99 @@
+"""The pages behind the header: My Work, search, suggestions and impersonation."""
+
+from dataclasses import replace
+
+from starlette.responses import JSONResponse, Response
+
+from compbench.app.pages.lists import Excerpt
+from compbench.app.visit import Visit
+from compbench.world.query import BadQuery, Condition, Op, Query, where
+from compbench.world.records import NotFound
+from compbench.world.schema import reference
+from compbench.world.selection import select
+from compbench.world.tables import JOURNALS
+from compbench.world.tables.standard import CLERK_ID
+from compbench.world.values import BadValue
+
+SUGGESTIONS = 8
+
+_USER = reference("user", "user", mandatory=True)
+
+
+def home(visit: Visit) -> Response:
+    world = visit.world
+    me = world.directory("user").names[visit.session.user]
+    unfinished = [Condition("state", Op.IS_NOT, state) for state in ("Closed complete", "Closed skipped")]
+    mine = {
+        f"{world.tables['ticket'].plural} assigned to me": where("ticket", *unfinished, assigned_to=me),
+        f"{world.tables['request'].plural} that I opened": where("request", opened_by=me),
+    }
+    queues = {
+        "incident": ("New", where("incident", state="New")),
+        "problem": ("Open", where("problem", state="Open")),
+        "change": ("Scheduled", where("change", state="Scheduled")),
+        "hardware": ("In stock", where("hardware", state="In stock")),
+    }
+    tiles = [
+        Excerpt.of(world, f"{world.tables[name].plural}: {state}", query, 0)
+        for name, (state, query) in queues.items()
+    ]
+    excerpts = [Excerpt.of(world, heading, query) for heading, query in mine.items()]
+    return visit.show("home.html", "My Work", tiles=tiles, excerpts=excerpts)
+
+
+def search(visit: Visit) -> Response:
+    text = visit.parameter("q")
+    tables = [table for table in visit.world.tables.values() if text and table.name not in JOURNALS]
+    excerpts = [Excerpt.of(visit.world, table.plural, Query(table.name, search=text)) for table in tables]
+    return visit.show(
+        "search.html", "Search", text=text, excerpts=[found for found in excerpts if found.total]
+    )
+
+
+def suggest(visit: Visit, table: str) -> Response:
+    world, declared, text = visit.world, visit.table(table), visit.parameter("q")
+    anywhere = Query(table, search=text)
+    try:
+        # Records whose own name matches come before those that match in a detail.
+        named = select(world, replace(anywhere, column_search=((declared.title, text),)), limit=SUGGESTIONS)
+        rows = {row["id"]: row for row in named + select(world, anywhere, limit=SUGGESTIONS)}
+    except BadQuery:  # text that is too long to be a name suggests nothing
+        rows = {}
+    suggestions = [
+        {
+            "name": world.name(table, row),
+            "details": ", ".join(
+                world.show(declared[name], row[name]) for name in declared.details if row[name]
+            ),
+        }
+        for row in list(rows.values())[:SUGGESTIONS]
+    ]
+    return JSONResponse(suggestions)
+
+
+def choose_user(visit: Visit, text: str = "", complaint: str = "") -> Response:
+    status = 422 if complaint else 200
+    return visit.show(
+        "impersonate.html", "Impersonate user", status, field=_USER, text=text, complaint=complaint
+    )
+
+
+def impersonate(visit: Visit) -> Response:
+    text = dict(visit.form).get("user", "")
+    try:
+        user = visit.world.parse(_USER, text)
+    except BadValue as error:
+        return choose_user(visit, text, str(error))
+    if user is None:
+        return choose_user(visit, text, "This field is mandatory.")
+    visit.session.impersonate(int(user))
+    return visit.redirect("/")
+
+
+def end_impersonation(visit: Visit) -> Response:
+    visit.session.impersonate(CLERK_ID)
+    return visit.redirect("/")
+
+
+def nowhere(visit: Visit, path: str) -> Response:
+    raise NotFound("There is no page at this address.")

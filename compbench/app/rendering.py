@@ -1,0 +1,24 @@
+"""Templates, and what they may call. Everything that they print is escaped."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from compbench.app.figures import draw
+from compbench.world import values
+from compbench.world.clock import TODAY
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+TEMPLATES.globals.update(draw=draw, today=TODAY)
+TEMPLATES.filters.update(
+    zip=zip, dollars=values.dollars, markdown=lambda text: Markup(_MARKDOWN.render(text))
+)

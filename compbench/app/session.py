@@ -1,0 +1,39 @@
+"""One person's stay in the application: their world, and the state that lives outside its tables."""
+
+import threading
+from dataclasses import dataclass, field
+
+from compbench.world.orders import Line
+from compbench.world.query import Query
+from compbench.world.records import World
+from compbench.world.roles import CLERK, VIEWER
+from compbench.world.tables.standard import CLERK_ID
+
+
+@dataclass
+class Session:
+    world: World
+    page: str = "/"
+    """The path and query of the page last shown."""
+    user: int = CLERK_ID
+    lists: dict[str, Query] = field(default_factory=dict)
+    """Each table's list as it was last shown."""
+    columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    cart: list[Line] = field(default_factory=list)
+    notice: str = ""
+    """A confirmation for the next page to show."""
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    """Held while a page is served, and while the session is graded."""
+
+    @classmethod
+    def begin(cls, original: World) -> "Session":
+        return cls(original.copy().acting_as(CLERK))
+
+    @property
+    def impersonating(self) -> bool:
+        return self.user != CLERK_ID
+
+    def impersonate(self, user: int) -> None:
+        """See the application as someone else, which is read-only whoever they are."""
+        self.user = user
+        self.world = self.world.acting_as(VIEWER if self.impersonating else CLERK)
