@@ -1,0 +1,133 @@
+"""The knowledge base: Markdown templates, whose facts and rules are drawn anew for each instance."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass
+from datetime import date, timedelta
+from importlib.resources.abc import Traversable
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel
+
+from compbench.work.answers import MONTHS, read_date, read_number
+from compbench.work.brief import Passage, word
+from compbench.work.desk import Reply
+from compbench.world.clock import TODAY
+from compbench.world.company import Company
+from compbench.world.dice import Dice
+from compbench.world.records import World
+from compbench.world.schema import Value
+from compbench.world.tables.standard import REGIONS
+
+_FIRST_ARTICLE = 20001
+
+Edition = dict[str, Value]
+
+
+class Fact(BaseModel, frozen=True, extra="forbid"):
+    """A value in an article: one way to draw it, and the ways to ask for it."""
+
+    asks: tuple[str, ...]
+    number: tuple[int, ...] | None = None
+    money: tuple[int, ...] | None = None
+    date: tuple[str, str] | None = None
+    code: str | None = None
+
+    @property
+    def kind(self) -> Literal["number", "amount", "date", "code"]:
+        return "number" if self.number else "amount" if self.money else "date" if self.date else "code"
+
+    def draw(self, dice: Dice) -> str:
+        if bounds := self.number or self.money:
+            low, high, *step = bounds
+            return f"{'$' if self.money else ''}{dice.randrange(low, high + 1, *step):,}"
+        if self.date:
+            day = dice.day(*map(date.fromisoformat, self.date))
+            return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
+        return dice.code(str(self.code))
+
+
+class Article(BaseModel, frozen=True, extra="forbid"):
+    title: str
+    category: str
+    body: str
+    facts: dict[str, Fact] = {}
+
+    @classmethod
+    def read(cls, file: Traversable, **front: str) -> Self:
+        """Read Markdown with TOML front matter between two lines of +++."""
+        _, matter, body = file.read_text("utf-8").split("+++\n", 2)
+        return cls.model_validate({**front, **tomllib.loads(matter), "body": body.strip()})
+
+    def look_up(self, fact: str, text: str) -> Reply:
+        """Read a fact from the published text: it is what follows the words that precede it here."""
+        lead = re.split(r"\n(?:[-*] |\d+\. )?|\}", "\n" + self.body.partition(f"{{{fact}}}")[0])[-1]
+        kind = self.facts[fact].kind
+        shape = {"date": r"\d+ \w+ \d+", "code": r"\S*\w"}.get(kind, r"\$?\d+(?:,\d{3})*")
+        found = re.search(f"{re.escape(lead)}({shape})", text)
+        if not found:
+            raise LookupError(f"The article does not say {lead!r}.")
+        if kind == "code":
+            return found[1]
+        return min(read_date(found[1])) if kind == "date" else min(read_number(found[1]))
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """A procedure of the company's, as an article over {rules}, which are a dataclass."""
+
+    article: Article
+    draw: Callable[[Dice], Any]
+
+    def title(self, region: str) -> str:
+        return f"{self.article.title} ({region})"
+
+    def word(self, rules: object, region: str, company: Company) -> Passage:
+        return word(self.article.body, {"rules": rules, "region": region}, company)
+
+    def decoy(self, rules: Any, dice: Dice) -> Any:
+        """Other rules, which agree with these in nothing."""
+        for _ in range(1000):
+            other = self.draw(dice)
+            if all(ours != theirs for ours, theirs in zip(astuple(rules), astuple(other), strict=True)):
+                return other
+        raise ValueError(f"Each rule of “{self.article.title}” needs more than one possible value.")
+
+    def editions(self, rules: object, region: str, company: Company, dice: Dice) -> Iterator[Edition]:
+        """The version in force in the region, the one that it replaced, and the other regions' own."""
+        for place in REGIONS:
+            version, created = dice.randint(2, 6), _published(dice)
+            body = self.word(rules if place == region else self.decoy(rules, dice), place, company).text
+            edition: Edition = {
+                "title": self.title(place),
+                "category": self.article.category,
+                "region": place,
+            }
+            yield edition | {"body": body, "version": version, "created": created.isoformat()}
+            if place == region:
+                body = self.word(self.decoy(rules, dice), place, company).text
+                earlier = (created - timedelta(dice.randint(90, 400))).isoformat()
+                yield edition | {"body": body, "version": version - 1, "created": earlier, "state": "Retired"}
+
+
+def publish(world: World, articles: Sequence[Article], protocols: Sequence[Edition], dice: Dice) -> None:
+    """Fill the knowledge base. Numbers are dealt at random, so that they say nothing of what is in force."""
+    editions = list(protocols)
+    for article in articles:
+        facts = {name: fact.draw(dice) for name, fact in article.facts.items()}
+        editions.append(
+            {
+                "title": article.title,
+                "category": article.category,
+                "body": article.body.format(company=world.company.name, **facts),
+                "version": dice.randint(1, 6),
+                "created": _published(dice).isoformat(),
+            }
+        )
+    dice.shuffle(editions)
+    world.load("article", (edition | {"id": id} for id, edition in enumerate(editions, _FIRST_ARTICLE)))
+
+
+def _published(dice: Dice) -> date:
+    return TODAY - timedelta(dice.randint(10, 700))

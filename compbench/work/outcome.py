@@ -1,0 +1,48 @@
+"""The state that an episode left, as data. With the expectation, it is all that the grader sees."""
+
+from pydantic import BaseModel
+
+from compbench.app.session import Session
+from compbench.work.ending import Ending
+from compbench.world.changes import Change, changes
+from compbench.world.query import Query
+from compbench.world.records import World
+from compbench.world.selection import select_ids
+
+
+class ListState(BaseModel, frozen=True):
+    filter: str
+    """In words, for people."""
+    rows: tuple[int, ...] | None
+    """The ids that the filter selects; None if the list is not filtered."""
+    order: tuple[str, ...]
+    """Field names, with a minus before those that descend."""
+
+    @classmethod
+    def of(cls, world: World, query: Query) -> "ListState":
+        return cls(
+            filter=query.words(world.tables[query.table]),
+            rows=tuple(select_ids(world, query)) if query.filtered else None,
+            order=tuple(map(str, query.order)),
+        )
+
+
+class Outcome(BaseModel, frozen=True):
+    changes: tuple[Change, ...]
+    page: str
+    user: str
+    lists: dict[str, ListState]
+    ending: Ending | None
+    """None if the episode hit a limit first."""
+
+    @classmethod
+    def of(cls, session: Session, original: World, ending: Ending | None) -> "Outcome":
+        with session.lock:
+            world = session.world
+            return cls(
+                changes=tuple(changes(world, original)),
+                page=session.page,
+                user=world.directory("user").names[session.user],
+                lists={table: ListState.of(world, query) for table, query in session.lists.items()},
+                ending=ending,
+            )

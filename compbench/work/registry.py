@@ -1,0 +1,49 @@
+"""Finding tasks. The engine knows the built-in ones as it knows anyone's: by entry point."""
+
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.metadata import distribution, entry_points
+from typing import Any, Literal
+
+from compbench.errors import UsageError, unknown
+from compbench.work.task import STEP_LIMITS, Task
+
+_REMEDY = "`compbench tasks` lists them all."
+
+
+@cache
+def part(name: Literal["articles", "protocols", "oracle"]) -> Any:
+    """A part of compbench that lives outside the engine. No other package can change these."""
+    return distribution("compbench").entry_points.select(group="compbench.parts")[name].load()
+
+
+@cache
+def tasks() -> Mapping[str, Task]:
+    found: dict[str, Task] = {}
+    for entry in entry_points(group="compbench.tasks"):
+        for task in entry.load():
+            if found.setdefault(task.id, task) is not task:
+                raise UsageError(f"Two tasks have the id {task.id}. Rename the one in {entry.value}.")
+    return dict(sorted(found.items()))
+
+
+def get_task(id: str) -> Task:
+    if id not in tasks():
+        raise unknown("task", id, tasks(), _REMEDY)
+    return tasks()[id]
+
+
+def match_tasks(pattern: str) -> list[Task]:
+    """The task of that id, or those that match a glob such as `l1.create.*`."""
+    return [task for id, task in tasks().items() if fnmatchcase(id, pattern)] or [get_task(pattern)]
+
+
+def list_tasks(level: int | None = None, skill: str | None = None) -> list[str]:
+    """The ids of the installed tasks, or of those of one level or skill."""
+    skills = sorted({task.skill for task in tasks().values()})
+    if level is not None and level not in STEP_LIMITS:
+        raise UsageError(f"There is no level {level!r}. The levels are 1, 2 and 3.")
+    if skill is not None and skill not in skills:
+        raise unknown("skill", skill, skills, f"The skills are {', '.join(skills)}.")
+    return [id for id, task in tasks().items() if level in (None, task.level) and skill in (None, task.skill)]

@@ -1,0 +1,60 @@
+"""What a task's `stage` function works with."""
+
+from dataclasses import dataclass
+
+from compbench.work.desk import Record
+from compbench.work.direct import as_record, spelt
+from compbench.world.charts import Mark, chart
+from compbench.world.company import Company
+from compbench.world.dice import Dice
+from compbench.world.query import Query, where
+from compbench.world.records import World
+from compbench.world.selection import select, select_ids
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A private world, with the system's rights, and the instance's dice.
+
+    Prefer `update` to `create`: a record that was already there has no telltale number, age or wording.
+    """
+
+    world: World
+    dice: Dice
+    region: str
+    """Where the request comes from, which decides the protocol that applies."""
+
+    @property
+    def company(self) -> Company:
+        return self.world.company
+
+    def find(self, query: Query, *fields: str) -> list[Record]:
+        return [as_record(self.world, query.table, row, fields) for row in select(self.world, query)]
+
+    def ids(self, query: Query) -> set[int]:
+        return set(select_ids(self.world, query))
+
+    def chart(self, report: Record) -> tuple[Mark, ...]:
+        return chart(self.world, self.world.named("report", report.name)).marks
+
+    def sample(self, query: Query, count: int) -> list[Record]:
+        """Some of the selected records, at random, with all their fields."""
+        ids = self.dice.sample(select_ids(self.world, query), count)
+        fields = list(self.world.tables[query.table].fields)
+        return [as_record(self.world, query.table, self.world.get(query.table, id), fields) for id in ids]
+
+    def pick(self, query: Query) -> Record:
+        return self.sample(query, 1)[0]
+
+    def update(self, record: Record, /, **values: object) -> None:
+        self.world.update(record.table, self.world.named(record.table, record.name)["id"], spelt(values))
+
+    def create(self, table: str, /, **values: object) -> Record:
+        return as_record(self.world, table, self.world.create(table, spelt(values)))
+
+    def unused(self, table: str, field: str, pattern: str) -> str:
+        """A code of that pattern which no record has in that field."""
+        while True:
+            code = self.dice.code(pattern)
+            if not self.ids(where(table, **{field: code})):
+                return code

@@ -1,0 +1,35 @@
+"""The grader's judgement of one episode."""
+
+from pydantic import BaseModel
+
+from compbench.work.expectation import Expectation
+from compbench.work.outcome import Outcome
+
+
+class Difference(BaseModel, frozen=True):
+    """One way in which the outcome is not what was required."""
+
+    subject: str
+    """A record, a list, the answer or the ending."""
+    table: str = ""
+    field: str = ""
+    expected: str = ""
+    actual: str = ""
+
+
+class Verdict(BaseModel, frozen=True):
+    success: bool
+    progress: float
+    """Requirements met / (requirements + extra changes)."""
+    missing: tuple[Difference, ...]
+    wrong: tuple[Difference, ...]
+    extra: tuple[Difference, ...]
+
+
+class Grading(BaseModel, frozen=True):
+    """All that is needed to grade the episode again."""
+
+    goal: str
+    expectation: Expectation
+    outcome: Outcome
+    verdict: Verdict
