@@ -1,0 +1,43 @@
+"""The desk whose verbs are carried out in the browser."""
+
+from collections.abc import Mapping, Sequence
+
+from compbench.work.desk import Record, Reply
+from compbench.work.direct import spelt
+from compbench.world.charts import Mark
+from compbench.world.query import Query
+
+from . import catalog, charts, forms, knowledge, lists
+from .clerk import Clerk
+
+
+class BrowserDesk:
+    def __init__(self, clerk: Clerk) -> None:
+        self._clerk = clerk
+        self._tables = clerk.company.tables
+        self.last_word = "DONE"
+
+    def find(self, query: Query, *fields: str) -> list[Record]:
+        lists.show(self._clerk, query)
+        return list(lists.read(self._clerk, self._tables[query.table], fields))
+
+    def filter(self, query: Query) -> None:
+        lists.show(self._clerk, query)
+
+    def create(self, table: str, /, **values: object) -> Record:
+        return forms.create(self._clerk, self._tables[table], spelt(values))
+
+    def update(self, record: Record, /, **values: object) -> None:
+        forms.update(self._clerk, record, spelt(values))
+
+    def order(self, item: str, quantity: int, options: Mapping[str, object], /, **delivery: object) -> None:
+        catalog.order(self._clerk, item, quantity, spelt(options), spelt(delivery))
+
+    def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
+        return charts.read_chart(self._clerk, title, dashboard)
+
+    def read_article(self, question: str, title: str) -> str:
+        return knowledge.read_article(self._clerk, question, title)
+
+    def answer(self, value: Reply) -> None:
+        self.last_word = f"ANSWER: {value}"

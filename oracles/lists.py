@@ -1,0 +1,57 @@
+"""Filtering, sorting and reading a list."""
+
+from collections.abc import Iterator, Sequence
+
+from compbench.work.desk import Record
+from compbench.world.query import OPERATORS, Query
+from compbench.world.schema import Table
+
+from .clerk import Clerk
+from .navigation import open_module, pages
+
+
+def show(clerk: Clerk, query: Query) -> None:
+    table = clerk.company.tables[query.table]
+    open_module(clerk, f"/{table.name}")
+    if not query.groups and not query.order:
+        return
+    clerk.press("Filter and sort")
+    conditions = [
+        ("AND" if index else "OR", condition)
+        for group in query.groups
+        for index, condition in enumerate(group)
+    ]
+    for number, (join, condition) in enumerate(conditions, 1):
+        field = table[condition.field]
+        if number > 1:
+            clerk.press(f"Add {join} condition")
+        clerk.enter(f"Condition {number} field", field.label)
+        clerk.enter(f"Condition {number} operator", OPERATORS[field.kind][condition.op])
+        if condition.needs_value:
+            clerk.enter(f"Condition {number} value", condition.value)
+    for number, sort in enumerate(query.order, 1):
+        clerk.press("Add sort")
+        clerk.enter(f"Sort {number} field", table[sort.field].label)
+        clerk.enter(f"Sort {number} direction", "Descending" if sort.descending else "Ascending")
+    clerk.press("Run")
+
+
+def read(clerk: Clerk, table: Table, fields: Sequence[str]) -> Iterator[Record]:
+    """Every row of the list on screen, with columns added for the fields that it does not show."""
+    shown = [header.name for header in clerk.main.one("table").all("columnheader")]
+    if hidden := [table[name].label for name in fields if table[name].label not in shown]:
+        clerk.press("Columns")
+        for label in hidden:
+            clerk.enter(label, "Yes")
+        clerk.press("Apply")
+    for page in pages(clerk):
+        header, *rows = (
+            [cell.name for cell in row.all("columnheader", "cell")] for row in page.one("table").all("row")
+        )
+        for row in rows:
+            cells = dict(zip(header, row, strict=True))
+            yield Record(
+                table.name,
+                cells[table[table.title].label],
+                {name: cells[table[name].label] for name in fields},
+            )

@@ -1,0 +1,60 @@
+"""An observation's accessibility tree, as something to look through."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+class Stuck(Exception):
+    """The page does not show what the oracle needs."""
+
+
+@dataclass(frozen=True)
+class Node:
+    role: str
+    name: str
+    value: str
+    bid: str
+    properties: Mapping[str, Any]
+    children: tuple["Node", ...]
+
+    @staticmethod
+    def of(axtree: Mapping[str, Any]) -> "Node":
+        by_id = {node["nodeId"]: node for node in axtree["nodes"]}
+
+        def build(node: Mapping[str, Any]) -> Node:
+            return Node(
+                role=node["role"]["value"],
+                name=node.get("name", {}).get("value", "").strip(),
+                value=str(node.get("value", {}).get("value", "")),
+                bid=node.get("browsergym_id", ""),
+                properties={each["name"]: each["value"].get("value") for each in node.get("properties", ())},
+                children=tuple(build(by_id[id]) for id in node["childIds"] if id in by_id),
+            )
+
+        return build(axtree["nodes"][0])
+
+    def all(self, *roles: str) -> Iterator["Node"]:
+        """The nodes below this one that have one of the roles, in reading order."""
+        pending = list(reversed(self.children))
+        while pending:
+            node = pending.pop()
+            if node.role in roles:
+                yield node
+            pending.extend(reversed(node.children))
+
+    def maybe(self, role: str | tuple[str, ...], name: str | None = None) -> "Node | None":
+        roles = (role,) if isinstance(role, str) else role
+        return next((node for node in self.all(*roles) if name in (None, node.name)), None)
+
+    def one(self, role: str | tuple[str, ...], name: str | None = None) -> "Node":
+        if node := self.maybe(role, name):
+            return node
+        raise Stuck(f"The page shows no {role} {name or ''}".strip())
+
+    def has(self, state: str) -> bool:
+        return self.properties.get(state) in (True, "true")
+
+    @property
+    def text(self) -> str:
+        return " ".join(node.name for node in self.all("StaticText"))

@@ -1,0 +1,77 @@
+"""Create a record with 5 to 17 given values, spread over the form's tabs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from compbench.work.desk import Desk
+from compbench.work.scene import Scene
+from compbench.work.task import atomic
+from compbench.world.query import Query
+from compbench.world.schema import Field, Kind, Table
+from compbench.world.values import show
+
+MAX_REFERENCES = 4
+
+
+@dataclass(frozen=True)
+class Entry:
+    table: Table
+    values: Mapping[str, str]
+
+    @property
+    def noun(self) -> str:
+        return self.table.label.lower()
+
+    def __format__(self, style: str) -> str:
+        pairs = [(self.table[name].label, value) for name, value in self.values.items()]
+        if style == "prose":
+            return ", ".join(f'{label} to "{value}"' for label, value in pairs)
+        return "\n".join(f"- {label}: {value}" for label, value in pairs)
+
+
+@dataclass(frozen=True)
+class Brief:
+    entry: Entry
+
+
+def stage(scene: Scene, table: str) -> Brief:
+    """The values come from a record that is already there, so that they are plausible together."""
+    declared, wanted = scene.company.tables[table], scene.dice.randint(5, 17)
+    while True:
+        model = scene.pick(Query(table)).fields
+        filled = [f for f in declared.fields.values() if f.editable and model[f.name] != show(f, f.default)]
+        if len(chosen := _choose(scene, [f for f in filled if model[f.name]], wanted)) >= 5:
+            return Brief(Entry(declared, {field.name: model[field.name] for field in chosen}))
+
+
+def _choose(scene: Scene, fields: list[Field], wanted: int) -> list[Field]:
+    """The fields that the form insists on, and others at random, in no particular order."""
+    scene.dice.shuffle(fields)
+    chosen = [field for field in fields if field.mandatory and field.default is None and not field.when]
+    for field in fields:
+        # A conditional field comes with the one that it depends on.
+        group = [field, *(other for other in fields if other.when and other.when[0] == field.name)]
+        references = sum(other.kind is Kind.REFERENCE for other in chosen + group)
+        if (
+            not field.when
+            and field not in chosen
+            and len(chosen + group) <= wanted
+            and references <= MAX_REFERENCES
+        ):
+            chosen += group
+    scene.dice.shuffle(chosen)
+    return chosen
+
+
+def perform(desk: Desk, brief: Brief) -> None:
+    desk.create(brief.entry.table.name, **brief.entry.values)
+
+
+GOALS = (
+    "Create a new {entry.noun} record with these values, and leave the other fields as they are.\n{entry}",
+    "Please add one {entry.noun} record. Fill in only the following fields.\n{entry}",
+    "We need a new {entry.noun} record. Set {entry:prose}. Keep the defaults for the rest, and submit it.",
+)
+
+TASKS = [atomic("create", table, partial(stage, table=table), perform, GOALS) for table in ("incident",)]

@@ -1,0 +1,70 @@
+"""Order a catalog item, with a quantity and options of every kind."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from compbench.work.desk import Desk
+from compbench.work.scene import Scene
+from compbench.work.task import atomic
+from compbench.world.query import where
+from compbench.world.schema import Field, Kind
+
+ITEMS = {"developer-laptop": "Developer Laptop"}
+
+_TEXTS = {
+    "extra_software": ("Diagram Suite", "Ledgerline {code}", "Sketchwell Pro", "Querybench {code}"),
+    "engraving": ("Property of team {code}", "Return to desk {code}", "Field kit {code}"),
+    "label_text": ("Hot desk {code}", "Meeting room {code}", "Loan pool {code}"),
+    "room": ("Room {code}", "Studio {code}", "Annex {code}"),
+    "project_name": ("Harbour {code}", "Lantern {code}", "Meridian {code}"),
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    values: Mapping[Field, str]
+
+    def __format__(self, style: str) -> str:
+        if style == "prose":
+            return ", ".join(f'{field.label} "{value}"' for field, value in self.values.items())
+        return "\n".join(f"- {field.label}: {value}" for field, value in self.values.items())
+
+
+@dataclass(frozen=True)
+class Brief:
+    item: str
+    quantity: int
+    options: Options
+
+
+def stage(scene: Scene, item: str) -> Brief:
+    form = scene.pick(where("catalog_item", name=item))["order_form"]
+    options = {option.field: _draw(scene, option.field) for option in scene.company.options(form)}
+    return Brief(item, scene.dice.randint(1, 10), Options(options))
+
+
+def _draw(scene: Scene, field: Field) -> str:
+    if field.kind is Kind.TEXT:
+        return scene.dice.choice(_TEXTS[field.name]).format(code=scene.dice.code("@##"))
+    return scene.dice.choice(field.choices or ("Yes", "No"))
+
+
+def perform(desk: Desk, brief: Brief) -> None:
+    desk.order(
+        brief.item, brief.quantity, {field.name: value for field, value in brief.options.values.items()}
+    )
+
+
+GOALS = (
+    'Order {quantity} of "{item}" from the service catalog, with these options.\n{options}\n'
+    "Leave the checkout details as they are.",
+    'Place a catalog order for yourself: "{item}", quantity {quantity}, configured as follows.\n{options}\n'
+    "The checkout needs no other details.",
+    'We need {quantity} of the catalog item "{item}", with {options:prose}. '
+    "Order it in your own name, and add nothing at checkout.",
+)
+
+TASKS = [
+    atomic("order", variant, partial(stage, item=item), perform, GOALS) for variant, item in ITEMS.items()
+]

@@ -1,0 +1,94 @@
+"""Read a team's load chart, and move one problem from its busiest agent to its least busy."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from compbench.work.desk import Desk, Record
+from compbench.work.scene import Scene
+from compbench.work.task import Workflow
+from compbench.world.dice import Dice
+from compbench.world.query import Query, where
+from compbench.world.seeding.codes import HANDOVER_CODE
+
+
+@dataclass(frozen=True)
+class Pick:
+    """Which of an agent's problems goes: the first or the last by one field."""
+
+    words: str
+    field: str
+    last: bool
+
+    def candidates(self, problems: Sequence[Record]) -> list[Record]:
+        extreme = (max if self.last else min)(problem[self.field] for problem in problems)
+        return [problem for problem in problems if problem[self.field] == extreme]
+
+    def __str__(self) -> str:
+        return self.words
+
+
+PICKS = (
+    Pick("with the lowest priority (5 is the lowest)", "priority", last=True),
+    Pick("with the highest priority (1 is the highest)", "priority", last=False),
+    Pick("that was created first", "created", last=False),
+    Pick("that was created most recently", "created", last=True),
+)
+
+
+@dataclass(frozen=True)
+class Rules:
+    pick: Pick
+    code: str
+
+
+def draw_rules(dice: Dice) -> Rules:
+    return Rules(dice.choice(PICKS), dice.code(HANDOVER_CODE))
+
+
+@dataclass(frozen=True)
+class Brief:
+    team: str
+    rules: Rules
+
+
+def stage(scene: Scene, size: int) -> Brief:
+    dice, rules, team = scene.dice, draw_rules(scene.dice), scene.pick(Query("group"))
+    agents = scene.sample(where("user", group=team), size)
+    least, most = dice.randint(1, 2), dice.randint(5, 7)
+    loads = [most, least, *(dice.randint(least + 1, most - 1) for _ in agents[2:])]
+    problems = scene.find(where("problem", group=team), "state", rules.pick.field)
+    while True:
+        dice.shuffle(problems)
+        problems.sort(key=lambda problem: problem["state"] != "Open")
+        if len(rules.pick.candidates(problems[:most])) == 1:
+            break
+    for agent, load in zip(agents, loads, strict=True):
+        for _ in range(load):
+            scene.update(problems.pop(0), state="Open", assigned_to=agent)
+    for problem in problems:
+        if problem["state"] == "Open":
+            scene.update(problem, state="Fix in progress")
+    return Brief(team.name, rules)
+
+
+def perform(desk: Desk, brief: Brief) -> None:
+    load = sorted(desk.read_chart(f"Open problems by agent: {brief.team}"), key=lambda mark: mark.count)
+    idlest, busiest = load[0].label, load[-1].label
+    problems = desk.find(where("problem", assigned_to=busiest, state="Open"), brief.rules.pick.field)
+    (problem,) = brief.rules.pick.candidates(problems)
+    desk.update(problem, assigned_to=idlest, handover_code=brief.rules.code)
+
+
+STEPS = """
+    Even out the workload of the {team} team.
+    1. Go to {menu[/report]} and open "Open problems by agent: {team}".
+    2. Among the agents on that chart, note who has the most and who has the fewest.
+    3. In {menu[/problem]}, find the busiest agent's records whose {label[problem.state]} is Open.
+    4. Of those, take the one {rules.pick}.
+    5. Set its {label[problem.assigned_to]} to the least busy agent.
+    6. Set its {label[problem.handover_code]} to {rules.code}, and save it.
+"""
+
+VARIANTS = {"small": {"size": 3}, "medium": {"size": 5}, "large": {"size": 8}}
+
+WORKFLOW = Workflow("balance-workload", "planning", VARIANTS, stage, perform, STEPS)
