@@ -1,0 +1,36 @@
+"""A browser benchmark and training ground for agents that do enterprise work.
+
+Importing it registers `browsergym/compbench.<task id>` with gymnasium.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import gymnasium
+
+from compbench.work.registry import list_tasks
+
+if TYPE_CHECKING:
+    from compbench.env.stock import task_class
+    from compbench.runs.folder import load_run
+
+__all__ = ["list_tasks", "load_run", "task_class"]
+
+# These bring in Playwright and pandas, which most programs can do without.
+_LAZY = {"task_class": "compbench.env.stock", "load_run": "compbench.runs.folder"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
+
+
+for _id in list_tasks():
+    # Observations carry the time of day, which is all that keeps them from being deterministic.
+    gymnasium.register(
+        f"browsergym/compbench.{_id}",
+        "compbench.env.environment:Environment",
+        kwargs={"task_id": _id},
+        nondeterministic=True,
+    )

@@ -1,0 +1,1 @@
+"""Those who play episodes, and the prompt that a language model plays from."""

@@ -1,0 +1,32 @@
+"""The `compbench` command. Each subcommand parses, calls the library and prints."""
+
+import sys
+
+import typer
+
+from compbench.errors import UsageError
+
+from . import browser, export, run, tasks
+
+app = typer.Typer(
+    help="A browser benchmark and training ground for agents that do enterprise work.",
+    epilog="Example: compbench run --agent oracle --suite smoke --out runs/first",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(tasks.tasks)
+app.command()(run.run)
+app.command()(export.export)
+app.command()(browser.install_browser)
+
+
+def main() -> None:
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="compbench", standalone_mode=False))
+    except UsageError as error:
+        message = str(error)
+    except typer.TyperException as error:
+        message = " ".join(error.format_message().split())
+    print(f"compbench: {message}", file=sys.stderr)
+    sys.exit(2)

@@ -1,0 +1,1 @@
+"""The gymnasium environment, and the same tasks for a stock BrowserGym environment."""

@@ -1,0 +1,1 @@
+"""Running episodes, and the folder that keeps them."""

@@ -1,0 +1,148 @@
+"""compbench's gymnasium environment."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, get_args
+
+import gymnasium as gym
+import numpy as np
+from browsergym.core.env import BrowserEnv
+from browsergym.core.spaces import Unicode
+
+from compbench.app.gateway import COOKIE
+from compbench.env.actions import Action, ActionError, parse
+from compbench.env.browser import Observe, Window
+from compbench.env.chat import Chat
+from compbench.env.episode import Episode
+from compbench.env.stock import task_class
+from compbench.errors import UsageError
+from compbench.work.ending import REQUESTER_REPLY, Ending, read_ending
+from compbench.work.registry import get_task
+from compbench.work.splits import TRAIN_SEEDS
+from compbench.work.task import STEP_LIMITS
+
+Observation = dict[str, Any]
+
+_LEFT_OUT: Mapping[Observe, tuple[str, ...]] = {
+    "full": (),
+    "text": ("screenshot", "dom_object", "extra_element_properties"),
+    "screenshot": ("axtree_object", "focused_element_bid", "dom_object", "extra_element_properties"),
+}
+
+
+class ActionSpace(Unicode):
+    """Any string. BrowserGym's own space cannot be sampled, which gymnasium's tools need."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        return f"scroll(0, {self.np_random.integers(-300, 300)})"
+
+
+class Environment(BrowserEnv):
+    """A `BrowserEnv` that parses actions instead of executing them, and drives the browser directly.
+
+    Harnesses pass BrowserGym's own arguments. `action_mapping`, `slow_mo` and `pre_observation_delay` are
+    accepted and have no effect: nothing is executed, and pages say when they are ready. The others are
+    refused unless they are switched off.
+    """
+
+    metadata = {"render_modes": []}  # noqa: RUF012
+
+    def __init__(
+        self,
+        task_id: str,
+        *,
+        observe: Observe = "full",
+        max_steps: int | None = None,
+        headless: bool = True,
+        viewport: Mapping[str, int] | None = None,
+        action_mapping: Callable[[str], str] | None = None,
+        slow_mo: int | None = None,
+        pre_observation_delay: float | None = None,
+        **switched_off: object,
+    ) -> None:
+        if observe not in get_args(Observe):
+            raise UsageError(f"observe is 'full', 'text' or 'screenshot', not {observe!r}.")
+        if max_steps is not None and max_steps < 1:
+            raise UsageError(f"max_steps is at least 1, not {max_steps}.")
+        if refused := [name for name, value in switched_off.items() if value]:
+            raise UsageError(
+                f"compbench's environment has no {refused[0]}. Use task_class in a stock BrowserEnv."
+            )
+        super().__init__(task_class(task_id), headless=headless)
+        self._task, self._observe = get_task(task_id), observe
+        self._size = (viewport["width"], viewport["height"]) if viewport else (1280, 720)
+        self.max_steps = max_steps or STEP_LIMITS[self._task.level]
+        self.action_space = ActionSpace()
+        assert isinstance(self.observation_space, gym.spaces.Dict)
+        self.observation_space = gym.spaces.Dict(
+            {key: space for key, space in self.observation_space.items() if key not in _LEFT_OUT[observe]}
+        )
+        self.episode: Episode | None = None
+        self._window: Window | None = None
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        self.close()
+        drawn = self.np_random.integers(TRAIN_SEEDS.start, TRAIN_SEEDS.stop)
+        self.episode = episode = Episode(self._task, int(drawn) if seed is None else seed)
+        gym.Env.reset(self, seed=None if seed is None else episode.instance.seed)
+        self._window = Window(
+            episode.server.port,
+            episode.instance.start,
+            cookies={COOKIE: episode.key},
+            viewport=self._size,
+            headless=self.headless,
+        )
+        self.chat = Chat(episode.instance.goal)  # type: ignore[assignment]
+        self.start_time, self._steps = time.time(), 0
+        self.last_action = self.last_action_error = ""
+        return self._observation(episode, self._window), {"task_info": {}}
+
+    def step(self, action: str) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        episode, window = self.episode, self._window
+        if not episode or not window or episode.grading:
+            raise gym.error.ResetNeeded("No episode is in progress. Call reset().")
+        info: dict[str, Any] = {"action_exec_start": time.time(), "action_exec_timeout": 0}
+        self.last_action, self.last_action_error, ending = str(action), "", None
+        try:
+            ending = self._perform(parse(action), window)
+        except ActionError as error:
+            self.last_action_error = str(error)
+        info["action_exec_stop"] = time.time()
+        self._steps += 1
+        terminated = ending is not None
+        truncated = not terminated and self._steps >= self.max_steps
+        observation = self._observation(episode, window)
+        reward = float((terminated or truncated) and episode.end(ending).verdict.success)
+        return observation, reward, terminated, truncated, info | {"task_info": episode.task_info()}
+
+    def close(self) -> None:
+        if self._window:
+            self._window.close()
+        if self.episode:
+            self.episode.close()
+        self.episode = self._window = None
+
+    def _perform(self, action: Action, window: Window) -> Ending | None:
+        if action.name == "report_infeasible":
+            self.chat.add_message("infeasible", action.arguments["reason"])
+            return Ending(kind="infeasible", text=action.arguments["reason"])
+        if action.name == "send_msg_to_user":
+            self.chat.add_message("assistant", action.arguments["text"])
+            if not (ending := read_ending(action.arguments["text"])):
+                self.chat.add_message("user", REQUESTER_REPLY)
+            return ending
+        window.act(action)
+        return None
+
+    def _observation(self, episode: Episode, window: Window) -> Observation:
+        return {
+            "chat_messages": tuple(dict(message) for message in self.chat.messages),
+            "goal": episode.instance.goal,
+            "goal_object": ({"type": "text", "text": episode.instance.goal},),
+            **window.observe(self._observe),
+            "last_action": self.last_action,
+            "last_action_error": self.last_action_error,
+            "elapsed_time": np.asarray([time.time() - self.start_time]),
+        }

@@ -1,0 +1,50 @@
+"""One attempt at an instance, whichever browser it is played in."""
+
+from compbench.app.gateway import root_of
+from compbench.app.server import shared_server
+from compbench.app.session import Session
+from compbench.work.ending import Ending
+from compbench.work.grader import grade
+from compbench.work.instance import stage
+from compbench.work.outcome import Outcome
+from compbench.work.task import Task
+from compbench.work.verdict import Grading
+
+
+class Episode:
+    """Stages an instance and serves a private copy of its world until it is closed."""
+
+    def __init__(self, task: Task, seed: int) -> None:
+        self.instance = stage(task, seed)
+        self.session = Session.begin(self.instance.world)
+        self._gateway, self.server = shared_server()
+        self.key = self._gateway.admit(self.session)
+        self.grading: Grading | None = None
+
+    @property
+    def url(self) -> str:
+        """The first page, for a browser that is not compbench's own."""
+        return self.server.url + root_of(self.key) + self.instance.start
+
+    def end(self, ending: Ending | None) -> Grading:
+        """Grade the episode. There is one submission: a later call gives the first verdict again."""
+        if self.grading is None:
+            goal, expectation = self.instance.goal, self.instance.expectation
+            outcome = Outcome.of(self.session, self.instance.world, ending)
+            self.grading = Grading(
+                goal=goal, expectation=expectation, outcome=outcome, verdict=grade(expectation, outcome)
+            )
+        return self.grading
+
+    def task_info(self) -> dict[str, object]:
+        """Empty until the end, so that nothing hints at progress or names the instance."""
+        if self.grading is None:
+            return {}
+        verdict = self.grading.verdict.model_dump(mode="json")
+        return {"verdict": verdict, "task": self.instance.task.id, "seed": self.instance.seed}
+
+    def close(self) -> None:
+        self._gateway.dismiss(self.key)
+        with self.session.lock:
+            self.session.world.close()
+        self.instance.world.close()

@@ -1,0 +1,100 @@
+"""compbench's tasks for a stock `BrowserEnv`, which has none of the guards of compbench's environment."""
+
+import time
+from functools import cache
+from typing import Any, ClassVar
+
+from browsergym.core import observation
+from browsergym.core.action.utils import get_elem_by_bid
+from browsergym.core.task import AbstractBrowserTask
+from playwright.sync_api import Page
+
+from compbench.env.actions import parse
+from compbench.env.episode import Episode
+from compbench.work.ending import REQUESTER_REPLY, Ending, read_ending
+from compbench.work.registry import get_task, part
+from compbench.work.splits import TRAIN_SEEDS
+from compbench.work.task import Task
+
+Messages = list[Any]
+
+_IDLE = """() => new Promise((resolve) => {
+    const page = document.documentElement;
+    const check = () => page.hasAttribute("data-busy") || resolve();
+    new MutationObserver(check).observe(page, { attributes: true });
+    check();
+})"""
+
+
+class StockTask(AbstractBrowserTask):
+    task: ClassVar[Task]
+
+    @classmethod
+    def get_task_id(cls) -> str:
+        return f"compbench.{cls.task.id}"
+
+    def __init__(self, seed: int | None = None) -> None:
+        super().__init__(seed)  # type: ignore[arg-type]
+        self.seed = int(self.random.randint(TRAIN_SEEDS.start, TRAIN_SEEDS[-1])) if seed is None else seed
+        self.slow_mo = 0
+        self._read = 0
+
+    def setup(self, page: Page) -> tuple[str, dict[str, Any]]:
+        self.episode = Episode(self.task, self.seed)
+        page.goto(self.episode.url)
+        return self.episode.instance.goal, {}
+
+    def validate(self, page: Page, chat_messages: Messages) -> tuple[float, bool, str, dict[str, Any]]:
+        if self.episode.grading:
+            return 0.0, True, "", self.episode.task_info()
+        # The first message is BrowserGym's greeting.
+        unread, self._read, reply = chat_messages[max(self._read, 1) :], len(chat_messages), ""
+        for message in unread:
+            if message["role"] in ("assistant", "infeasible"):
+                refusal = Ending(kind="infeasible", text=message["message"])
+                if ending := refusal if message["role"] == "infeasible" else read_ending(message["message"]):
+                    return float(self.episode.end(ending).verdict.success), True, "", self.episode.task_info()
+                reply = REQUESTER_REPLY
+        return 0.0, False, reply, {}
+
+    def cheat(self, page: Page, chat_messages: Messages) -> None:
+        """Let the oracle play on the page. It reads the accessibility tree, as it does anywhere."""
+        instance = self.episode.instance
+
+        def look() -> dict[str, Any]:
+            for frame in page.frames:
+                frame.wait_for_load_state()
+                frame.evaluate(_IDLE)
+            observation._pre_extract(page)
+            tree = observation.extract_merged_axtree(page)
+            observation._post_extract(page)
+            return {"goal": instance.goal, "axtree_object": tree, "last_action_error": ""}
+
+        def step(text: str) -> dict[str, Any]:
+            action = parse(text)
+            arguments = action.arguments
+            # BrowserGym's own actions give up after half a second, which a busy machine can exceed.
+            match action.name:
+                case "click":
+                    get_elem_by_bid(page, arguments["bid"]).click()
+                case "fill":
+                    get_elem_by_bid(page, arguments["bid"]).fill(arguments["value"])
+                case "select_option":
+                    get_elem_by_bid(page, arguments["bid"]).select_option(arguments["options"])
+                case _:
+                    chat_messages.append(
+                        {"role": "assistant", "timestamp": time.time(), "message": arguments["text"]}
+                    )
+            return look()
+
+        part("oracle")(instance.assignment, look(), step)
+
+    def teardown(self) -> None:
+        if hasattr(self, "episode"):
+            self.episode.close()
+
+
+@cache
+def task_class(id: str) -> type[StockTask]:
+    """The task as an `AbstractBrowserTask`."""
+    return type(f"StockTask[{id}]", (StockTask,), {"task": get_task(id)})

@@ -1,0 +1,81 @@
+"""What a run folder holds. docs/runs.md describes it for other programs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import BaseModel
+
+from compbench.env.browser import Observe
+from compbench.work.verdict import Grading
+
+FORMAT_VERSION = 1
+
+Status = Literal["finished", "step_limit", "timeout", "agent_error", "error"]
+
+
+class Settings(BaseModel, frozen=True):
+    observe: Observe = "full"
+    max_steps: int | None = None
+    """None for each level's default."""
+
+
+class Job(BaseModel, frozen=True):
+    """One episode to play."""
+
+    task: str
+    seed: int
+    repeat: int = 0
+
+
+class Manifest(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    benchmark_version: int
+    agent: str
+    settings: Settings
+    jobs: tuple[Job, ...]
+    started: str
+    versions: dict[str, str]
+
+
+class Result(Job, frozen=True):
+    """A row of results.jsonl. After an `error` there is no verdict, so `success` and `progress` are None."""
+
+    fingerprint: str | None = None
+    level: int
+    skill: str
+    family: str
+    company: str
+    mode: Literal["browser"] = "browser"
+    status: Status
+    success: bool | None = None
+    progress: float | None = None
+    steps: int = 0
+    seconds: float = 0.0
+    actions: tuple[str, ...] = ()
+    attempts: int = 1
+    """More than one if the harness failed and the episode was begun again."""
+    error: str | None = None
+
+
+class Step(BaseModel, frozen=True):
+    """An observation, and the action taken on it. The last observation of an episode has none."""
+
+    url: str
+    tree: str | None
+    screenshot: str | None
+    """The name of a file in the episode's folder."""
+    last_action_error: str
+    reply: str
+    """What the requester said to the last action."""
+    action: str | None = None
+    reasoning: str = ""
+
+
+@dataclass(frozen=True)
+class Trace:
+    """A played episode, on its way from a worker to the folder."""
+
+    result: Result
+    grading: Grading
+    steps: list[Step]
+    screenshots: dict[str, bytes]
