@@ -11,12 +11,13 @@ const SCROLLS = [
 ];
 
 const frameOf = (element) => element.ownerDocument.defaultView.frameElement;
-const nameOf = (element) => `<${element.localName}> with bid "${element.closest("[bid]")?.getAttribute("bid")}"`;
+const bidNear = (element) => element.closest("[bid]")?.getAttribute("bid");
+const nameOf = (element) => `<${element.localName}> with bid "${bidNear(element)}"`;
 
 function find(bid) {
   const element = marked.get(bid);
-  if (!element?.isConnected || !element.ownerDocument.defaultView) throw `Could not find element with bid "${bid}".`;
-  return element;
+  if (element?.isConnected && element.ownerDocument.defaultView) return element;
+  throw `Could not find element with bid "${bid}".`;
 }
 
 /** A label stands for its field. */
@@ -53,7 +54,10 @@ function frameOffset(element) {
   const [x, y] = frameOffset(frame);
   const { left, top } = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  return [x + left + frame.clientLeft + parseFloat(paddingLeft), y + top + frame.clientTop + parseFloat(paddingTop)];
+  return [
+    x + left + frame.clientLeft + parseFloat(paddingLeft),
+    y + top + frame.clientTop + parseFloat(paddingTop),
+  ];
 }
 
 /** The middle of the first piece of an element that is in view, as a link may wrap over lines. */
@@ -126,7 +130,9 @@ api.focusForKeys = (bid) => {
   const hadFocus = focusedElement() === element;
   api.focus(bid);
   // Playwright puts the caret at the start of an input that it had to focus.
-  if (!hadFocus && element.localName === "input" && element.selectionStart !== null) element.setSelectionRange(0, 0);
+  if (!hadFocus && element.localName === "input" && element.selectionStart !== null) {
+    element.setSelectionRange(0, 0);
+  }
 };
 
 function announceChange(field) {
@@ -146,12 +152,14 @@ api.beginFill = (bid, value) => {
   const type = field.localName === "input" ? field.type : null;
   const picked = PICKED_INPUTS.has(type);
   if (!(picked || TYPED_INPUTS.has(type) || field.localName === "textarea" || field.isContentEditable)) {
-    throw `The ${nameOf(field)} does not take text. Use ${field.localName === "select" ? "select_option" : "click"}.`;
+    const remedy = field.localName === "select" ? "select_option" : "click";
+    throw `The ${nameOf(field)} does not take text. Use ${remedy}.`;
   }
   requireUsable(field);
   if (field.readOnly) throw `The ${nameOf(field)} is read-only.`;
   if ((picked || type === "number") && !accepts(field, value)) {
-    throw `The ${nameOf(field)} takes a ${type}${type === "date" ? " as YYYY-MM-DD" : ""}, and that is not one.`;
+    const spelling = type === "date" ? " as YYYY-MM-DD" : "";
+    throw `The ${nameOf(field)} takes a ${type}${spelling}, and that is not one.`;
   }
   field.focus();
   if (picked) {
@@ -173,8 +181,8 @@ api.select = (bid, choices) => {
     if (option.matches(":disabled")) throw `The option "${choice}" is disabled.`;
     return option;
   });
-  const selected = options.filter((option) => chosen.includes(option)).slice(0, field.multiple ? undefined : 1);
+  const selected = options.filter((option) => chosen.includes(option));
   field.selectedIndex = -1;
-  for (const option of selected) option.selected = true;
+  for (const option of field.multiple ? selected : selected.slice(0, 1)) option.selected = true;
   announceChange(field);
 };

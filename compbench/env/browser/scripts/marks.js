@@ -4,12 +4,12 @@
 const words = (text) => new Set(text.split(/\s+/));
 
 const MARKED_TAGS = words(`a abbr acronym address applet area article aside audio b base basefont bdi bdo big
-  blockquote body br button canvas caption center cite code col colgroup data datalist dd del details dfn dialog
-  dir div dl dt em embed fieldset figcaption figure font footer form frame frameset h1 h2 h3 h4 h5 h6 head header
-  hgroup hr html i iframe img input ins kbd label legend li link main map mark menu meta meter nav noframes
-  noscript object ol optgroup option output p param picture pre progress q rp rt ruby s samp script search
-  section select small source span strike strong style sub summary sup svg table tbody td template textarea tfoot
-  th thead time title tr track tt u ul var video wbr`);
+  blockquote body br button canvas caption center cite code col colgroup data datalist dd del details dfn
+  dialog dir div dl dt em embed fieldset figcaption figure font footer form frame frameset h1 h2 h3 h4 h5 h6
+  head header hgroup hr html i iframe img input ins kbd label legend li link main map mark menu meta meter nav
+  noframes noscript object ol optgroup option output p param picture pre progress q rp rt ruby s samp script
+  search section select small source span strike strong style sub summary sup svg table tbody td template
+  textarea tfoot th thead time title tr track tt u ul var video wbr`);
 const TARGET_TAGS = words("a button iframe input li option select td textarea video");
 const BUTTONS = 'a, button, input[type="button"], div[role="button"]';
 const SMALLEST_TARGET_AREA = 20;
@@ -84,7 +84,8 @@ api.mark = () => {
 };
 
 function looksInteractive(element) {
-  return TARGET_TAGS.has(element.localName) || element.onclick || getComputedStyle(element).cursor === "pointer";
+  if (TARGET_TAGS.has(element.localName) || element.onclick) return true;
+  return getComputedStyle(element).cursor === "pointer";
 }
 
 function receivesCentralClick(element) {
@@ -93,7 +94,7 @@ function receivesCentralClick(element) {
   return element.contains(element.getRootNode().elementFromPoint(left + width / 2, top + height / 2));
 }
 
-/** The elements that a set-of-marks overlay boxes: the innermost, except that a button stands for its content. */
+/** What a set-of-marks overlay boxes: the innermost elements, but a button stands for its content. */
 function overlayTargets(elements) {
   const targets = new Set();
   let button = null;
