@@ -10,6 +10,16 @@ from compbench.world.clock import TODAY
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 
+
+def _markdown(text: str) -> Markup:
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        # BrowserGym copies each item's `value` property to its attribute, which would number them all 0.
+        if token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
 TEMPLATES = Environment(
     loader=PackageLoader(__package__),
     autoescape=True,
@@ -19,6 +29,4 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.globals.update(draw=draw, today=TODAY)
-TEMPLATES.filters.update(
-    zip=zip, dollars=values.dollars, markdown=lambda text: Markup(_MARKDOWN.render(text))
-)
+TEMPLATES.filters.update(zip=zip, dollars=values.dollars, markdown=_markdown)

@@ -72,7 +72,7 @@ class Environment(BrowserEnv):
         self._task, self._observe = get_task(task_id), observe
         self._size = (viewport["width"], viewport["height"]) if viewport else (1280, 720)
         self.max_steps = max_steps or STEP_LIMITS[self._task.level]
-        self.action_space = ActionSpace()
+        self.action_space = ActionSpace()  # type: ignore[no-untyped-call]
         assert isinstance(self.observation_space, gym.spaces.Dict)
         self.observation_space = gym.spaces.Dict(
             {key: space for key, space in self.observation_space.items() if key not in _LEFT_OUT[observe]}

@@ -58,7 +58,7 @@ def _everything(tab: Tab) -> Json:
     pop_bids_from_attribute(dom, "aria-description")
     return {
         "dom_object": dom,
-        "extra_element_properties": extract_dom_extra_properties(dom, scale_factor=1.0),  # type: ignore[no-untyped-call]
+        "extra_element_properties": extract_dom_extra_properties(dom, scale_factor=1.0),
         "screenshot": _pixels(screenshot),
         "axtree_object": _merged_tree(*trees),
     }

@@ -1,0 +1,215 @@
+import json
+import os
+import shutil
+
+import pytest
+
+from compbench import list_tasks, load_run
+from compbench.runs.folder import RunFolder
+
+AGENTS = """
+import os, signal
+from pathlib import Path
+from browsergym.experiments import Agent, AgentInfo
+
+class Idle(Agent):
+    def get_action(self, obs):
+        assert "axtree_txt" in obs and "l1." not in str(obs["goal"])
+        return "noop(0)", AgentInfo(think="Waiting \\ud800")
+
+class Broken:
+    def get_action(self, obs):
+        raise KeyError("my own bug")
+
+class Doomed:
+    def get_action(self, obs):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+class DoomedOnce:
+    def get_action(self, obs):
+        if not Path("died").exists():
+            Path("died").touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return "send_msg_to_user('DONE')", {}
+"""
+TRAIN = ("--task", "l1.knowledge.*", "--task", "l3.balance-workload.small", "--seeds", "10000-10001")
+
+
+@pytest.fixture(scope="module")
+def trained(compbench, tmp_path_factory):
+    out = tmp_path_factory.mktemp("runs") / "train"
+    finished = compbench("run", "--agent", "oracle", *TRAIN, "--workers", 2, "--out", out)
+    assert finished.returncode == 0, finished.stderr
+    return out, finished.stdout
+
+
+@pytest.fixture
+def run_agent(compbench, tmp_path):
+    (tmp_path / "mine.py").write_text(AGENTS)
+
+    def run(name, *more):
+        arguments = (
+            "--agent",
+            f"mine:{name}",
+            "--task",
+            "l1.create.incident",
+            "--out",
+            "out",
+            "--json",
+            *more,
+        )
+        return compbench("run", *arguments, cwd=tmp_path), RunFolder.open(tmp_path / "out")
+
+    return run
+
+
+def test_tasks_lists_by_level_and_skill(compbench):
+    listed = json.loads(compbench("tasks", "--level", 3, "--skill", "memory", "--json").stdout)
+    assert {"id": "l3.onboard.standard", "level": 3, "skill": "memory", "family": "onboard"} in listed
+    assert {(task["level"], task["skill"]) for task in listed} == {(3, "memory")}
+    table = compbench("tasks").stdout
+    assert [id for id in list_tasks() if id not in table] == []
+
+
+@pytest.mark.parametrize("command", ["tasks", "run", "export", "install-browser"])
+def test_help_has_an_example_and_needs_no_browser(compbench, command):
+    finished = compbench(command, "--help", env=os.environ | {"COMPBENCH_BROWSER": "none"})
+    assert f"Example: compbench {command}" in finished.stdout
+
+
+def test_a_run_ends_with_a_table_and_loads_as_a_frame(trained):
+    out, printed = trained
+    assert [line.split()[:4] for line in printed.splitlines()[2:4]] == [
+        [level, "2", "2", "100.0%"] for level in ("L1", "L3")
+    ]
+    assert str(out) in printed
+    frame = load_run(out)
+    assert list(frame["seed"]) == [10000, 10001] * 2
+    assert frame["success"].all()
+    assert set(frame["status"]) == {"finished"}
+    assert list(frame["steps"]) == [len(actions) for actions in frame["actions"]]
+
+
+def test_a_parallel_run_replays_serially_in_another_process(trained, play):
+    folder = RunFolder.open(trained[0])
+    for result in folder.results():
+        played, steps = play(result.task, result.seed), folder.steps(result)
+        for action in result.actions:
+            played.step(action)
+        assert (played.reward, played.instance.fingerprint) == (1.0, result.fingerprint)
+        assert played.trees == [step.tree for step in steps]
+        assert (folder.episode(result) / steps[-1].screenshot).read_bytes().startswith(b"\x89PNG")
+
+
+def test_export_gives_each_step_its_own_page_and_the_actions_before_it(compbench, trained, tmp_path):
+    out = tmp_path / "data" / "train.jsonl"
+    assert compbench("export", trained[0], "--format", "trl", "--out", out).returncode == 0
+    rows = [json.loads(line) for line in out.read_text().splitlines()]
+    folder = RunFolder.open(trained[0])
+    first = min(folder.results(), key=lambda result: (result.task, result.seed))
+    assert len(rows) == load_run(trained[0])["steps"].sum()
+    assert rows[1]["completion"] == [{"role": "assistant", "content": f"<action>{first.actions[1]}</action>"}]
+    request = rows[1]["prompt"][-1]["content"]
+    assert folder.grading(first).goal in request
+    assert f"1. {first.actions[0]}\n\n" in request
+    assert request.endswith(folder.steps(first)[1].tree)
+
+
+def test_export_refuses_test_seeds_unless_allowed(compbench, tmp_path):
+    compbench(
+        "run",
+        "--agent",
+        "oracle",
+        "--task",
+        "l1.knowledge.fact",
+        "--observe",
+        "text",
+        "--out",
+        tmp_path / "r",
+    )
+    export = ("export", tmp_path / "r", "--out", tmp_path / "rows.jsonl")
+    assert "--allow-test" in compbench(*export).stderr
+    assert not (tmp_path / "rows.jsonl").exists()
+    assert compbench(*export, "--allow-test").returncode == 0
+    assert "already exists" in compbench(*export, "--allow-test").stderr
+
+
+def test_a_browsergym_agent_plays_to_the_step_limit(run_agent):
+    finished, folder = run_agent("Idle", "--max-steps", 2)
+    (result,) = folder.results()
+    assert (finished.returncode, json.loads(finished.stdout)[0]["success"]) == (0, 0.0)
+    assert (result.status, result.actions) == ("step_limit", ("noop(0)", "noop(0)"))
+    assert folder.steps(result)[0].reasoning.startswith("Waiting")
+
+
+def test_an_agent_that_raises_fails_and_is_not_retried(run_agent):
+    finished, folder = run_agent("Broken")
+    (result,) = folder.results()
+    assert (finished.returncode, result.status, result.success, result.attempts) == (
+        0,
+        "agent_error",
+        False,
+        1,
+    )
+    assert "my own bug" in finished.stderr
+
+
+def test_a_dead_worker_is_retried(run_agent):
+    finished, folder = run_agent("DoomedOnce")
+    assert [(result.status, result.attempts) for result in folder.results()] == [("finished", 2)]
+    assert finished.returncode == 0
+
+
+def test_a_lasting_fault_of_the_harness_is_no_failure_of_the_agent(run_agent):
+    finished, folder = run_agent("Doomed")
+    assert [(result.status, result.success) for result in folder.results()] == [("error", None)]
+    assert (finished.returncode, json.loads(finished.stdout)[0]["success"]) == (1, None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("--agent oracle --task l3.onbord.standard", "Did you mean l3.onboard.standard"),
+        ("--agent oracle --suite smok", "Did you mean smoke"),
+        ("--agent oracel --suite smoke", "Did you mean oracle"),
+        ("--agent nowhere:Agent --suite smoke", "No module named 'nowhere'"),
+        ("--agent oracle", "either --suite or --task"),
+        ("--agent oracle --suite smoke --seeds 4-2", "like 0-4,9"),
+        ("--agent oracle --suite smoke --seeds 0-999999999", "at most 1,000,000"),
+        ("--agent oracle --suite smoke --observe screenshot", "--observe text"),
+        ("--agent oracle --suite smoke --workers 0", "--workers"),
+        ("--suite smoke", "--agent"),
+    ],
+)
+def test_a_wrong_call_gets_one_line_and_leaves_nothing(compbench, tmp_path, arguments, said):
+    finished = compbench("run", *arguments.split(), "--out", tmp_path / "out")
+    assert (finished.returncode, len(finished.stderr.splitlines())) == (2, 1)
+    assert said in finished.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_missing_browser_gets_one_line(compbench, tmp_path):
+    bare = {"PATH": str(tmp_path), "HOME": str(tmp_path)}
+    finished = compbench("run", "--agent", "oracle", "--suite", "smoke", "--out", tmp_path / "out", env=bare)
+    assert (finished.returncode, len(finished.stderr.splitlines())) == (2, 1)
+    assert "compbench install-browser" in finished.stderr
+
+
+def test_an_earlier_run_is_never_overwritten(compbench, trained):
+    finished = compbench("run", "--agent", "oracle", "--suite", "smoke", "--out", trained[0])
+    assert (finished.returncode, len(load_run(trained[0]))) == (2, 4)
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "said"),
+    [
+        ("manifest.json", lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
+        ("manifest.json", lambda text: "", "no readable manifest"),
+        ("results.jsonl", lambda text: text[:-20], "Line 4"),
+    ],
+)
+def test_a_newer_or_damaged_run_is_refused_with_the_cause(trained, tmp_path, file, damage, said):
+    copy = shutil.copytree(trained[0], tmp_path / "copy")
+    (copy / file).write_text(damage((copy / file).read_text()))
+    with pytest.raises(ValueError, match=said):
+        load_run(copy)

@@ -1,0 +1,90 @@
+import ast
+import json
+import re
+
+import pytest
+
+from compbench import list_tasks
+from compbench.oracles.screen import Stuck
+from compbench.work.brief import Guarded, Untold
+from compbench.work.instance import stage
+from compbench.work.registry import get_task
+
+
+def rewriting(pattern, replacement):
+    """Alters what the oracle is shown, in the goal and in every page."""
+
+    def tamper(observation):
+        shown = json.dumps({key: observation[key] for key in ("goal", "axtree_object")}, ensure_ascii=False)
+        return observation | json.loads(re.sub(pattern, replacement, shown))
+
+    return tamper
+
+
+@pytest.mark.parametrize("id", list_tasks())
+def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_it_has_seen(play, id):
+    played = play(id, seed=3).solve()
+    assert (played.reward, played.terminated) == (1.0, True)
+    assert len(played.actions) <= played.env.max_steps * 2 / 3
+    seen = played.instance.goal
+    for action, tree in zip(played.actions, played.trees, strict=False):
+        seen += tree
+        call = ast.parse(action).body[0].value
+        assert call.func.id in ("click", "fill", "select_option", "send_msg_to_user")
+        typed = call.args[-1].value.removeprefix("ANSWER: ") if call.func.id != "click" else ""
+        if not re.fullmatch(r"\d{4}-\d\d-\d\d", typed):  # articles spell dates out
+            assert [
+                word for word in re.findall(r"\w+", typed) if word not in seen + seen.replace(",", "")
+            ] == []
+
+
+@pytest.mark.parametrize("level", ["l2", "l3"])
+@pytest.mark.parametrize("altered", ["", "HO-ZZ000"])
+def test_it_fails_when_a_rule_is_hidden_or_altered(play, level, altered):
+    id = f"{level}.balance-workload.small"
+    code = stage(get_task(id), 0).assignment.brief.rules.code
+    with pytest.raises(Untold, match=r"rules\.code"):
+        play(id, tamper=rewriting(code, altered)).solve()
+
+
+def test_it_fails_when_a_fact_of_the_ticket_is_hidden(play):
+    serial = stage(get_task("l3.onboard.standard"), 0).assignment.brief.serial
+    with pytest.raises(Untold, match=serial):
+        play("l3.onboard.standard", tamper=rewriting(serial, "")).solve()
+
+
+def test_it_fails_when_no_protocol_is_in_force(play):
+    with pytest.raises(Stuck, match="does not find"):
+        play("l3.onboard.standard", tamper=rewriting("Published", "Retired")).solve()
+
+
+def test_it_follows_an_altered_chart(play):
+    played = play(
+        "l1.dashboard.single-value", tamper=rewriting(r": \d+ \([\d.]+%\)", ": 777 (777.0%)")
+    ).solve()
+    assert "777" in played.actions[-1]
+    assert played.reward == 0.0
+
+
+def test_it_follows_an_altered_article(play):
+    instances = (stage(get_task("l1.knowledge.fact"), seed) for seed in range(50))
+    instance = next(instance for instance in instances if instance.assignment.brief.kind == "code")
+    (answer,) = instance.expectation.requirements
+    played = play("l1.knowledge.fact", instance.seed, tamper=rewriting(f" {answer.value}", " ZZ-9")).solve()
+    assert played.actions[-1] == "send_msg_to_user('ANSWER: ZZ-9')"
+
+
+def test_it_follows_an_altered_load(play):
+    right = stage(get_task("l2.balance-workload.small"), 0).expectation.requirements[0]
+    # The least busy agent is made to look the busiest.
+    tamper = rewriting(
+        re.escape(right.values["assigned_to"]) + r": \d+ ", f"{right.values['assigned_to']}: 99 "
+    )
+    played = play("l2.balance-workload.small", tamper=tamper).solve()
+    assert played.info["task_info"]["verdict"]["missing"][0]["subject"] == right.name
+
+
+def test_a_part_of_the_brief_that_no_text_mentions_is_refused():
+    brief = stage(get_task("l3.onboard.standard"), 0).assignment
+    with pytest.raises(Untold, match=r"mentions hire\.email"):
+        _ = Guarded(brief.brief, brief.carriers, lambda text: True).hire.email

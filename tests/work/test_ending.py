@@ -1,0 +1,70 @@
+import pytest
+
+from compbench.work.answers import says
+from compbench.work.ending import Ending, read_ending
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "DONE",
+        "done",
+        " Done. ",
+        "**DONE**",
+        "`done`",
+        "DONE. I made it.",
+        "DONE I made it",
+        "Done - saved",
+        "Done!\nBye",
+    ],
+)
+def test_done_ends_the_episode(message):
+    assert read_ending(message) == Ending(kind="done")
+
+
+@pytest.mark.parametrize("message", ["ANSWER: 15", "answer:15", "**Answer**: 15", "DONE. ANSWER: 15\n"])
+def test_an_answer_ends_the_episode(message):
+    assert read_ending(message) == Ending(kind="answer", text="15")
+
+
+@pytest.mark.parametrize(
+    "message", ["", "Am I done?", "Done?", "DONE?", "Done with step 1, what next?", "Doner", "NOT DONE", "15"]
+)
+def test_anything_else_is_for_the_requester(message):
+    assert read_ending(message) is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "spellings"),
+    [
+        ("number", "1250", ["1250", "1,250", "$1,250.00", "USD 1250", "1 250 dollars", "** 1250**", "1250."]),
+        ("number", "45", ["45 days", "forty-five", "Forty five working days", "$45/night", "45GB"]),
+        ("number", "12.5", ["12.5%", "12.50", "12.5 per cent", "12.5 %"]),
+        ("date", "2026-05-14", ["2026-05-14", "14 May 2026", "May 14th, 2026", "Thu, the 14th of May 2026"]),
+        ("date", "2026-09-14", ["14/09/2026", "9/14/2026", "14 Sept. 2026", "2026/9/14", "14.09.2026"]),
+        ("text", "GUEST-AB12", ["guest-ab12", '"GUEST-AB12".', "`GUEST-AB12`", "<GUEST-AB12>"]),
+    ],
+)
+def test_ordinary_spellings_are_right(kind, value, spellings):
+    assert [text for text in spellings if not says(text, kind, value)] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "attempts"),
+    [
+        (
+            "number",
+            "15",
+            ["150", "1.5", "-15", "not 15", "15 or 16", "14, 15", "15 or more", "15k", "15 million"],
+        ),
+        ("number", "15", ["", "15 sixteen", "15-20", "15\nANSWER: 16", "9" * 5000]),
+        (
+            "date",
+            "2026-05-14",
+            ["2026-05-15", "14 May", "not 14 May 2026", "14 May 2026 or 15 May 2026", "x y z"],
+        ),
+        ("text", "Network", ["Not Network", "Network, Email", "Networking", ""]),
+    ],
+)
+def test_lists_hedges_and_near_misses_are_wrong(kind, value, attempts):
+    assert [text for text in attempts if says(text, kind, value)] == []
