@@ -26,6 +26,13 @@ _IDLE = """() => new Promise((resolve) => {
 })"""
 
 
+def settle(page: Page) -> None:
+    """Wait until every frame has loaded and none is fetching suggestions."""
+    for frame in page.frames:
+        frame.wait_for_load_state()
+        frame.evaluate(_IDLE)
+
+
 class StockTask(AbstractBrowserTask):
     task: ClassVar[Task]
 
@@ -62,9 +69,7 @@ class StockTask(AbstractBrowserTask):
         instance = self.episode.instance
 
         def look() -> dict[str, Any]:
-            for frame in page.frames:
-                frame.wait_for_load_state()
-                frame.evaluate(_IDLE)
+            settle(page)
             observation._pre_extract(page)
             tree = observation.extract_merged_axtree(page)
             observation._post_extract(page)
