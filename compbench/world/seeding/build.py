@@ -36,6 +36,8 @@ def _build(company: Company) -> World:
     for table, drafts in tables.items():
         left_out = TABLES[table].fields.keys() - company.tables[table].fields.keys()
         world.load(table, [_row(draft, left_out) for draft in drafts])
+    for table in world.tables:
+        world.directory(table)  # made here, every copy shares them
     return world
 
 
