@@ -6,9 +6,8 @@ Importing it registers `browsergym/compbench.<task id>` with gymnasium.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-import gymnasium
-
 from compbench.work.registry import list_tasks
+from compbench.work.registry import register as _register
 
 if TYPE_CHECKING:
     from compbench.env.stock import task_class
@@ -26,11 +25,4 @@ def __getattr__(name: str) -> object:
     return getattr(import_module(_LAZY[name]), name)
 
 
-for _id in list_tasks():
-    # Observations carry the time of day, which is all that keeps them from being deterministic.
-    gymnasium.register(
-        f"browsergym/compbench.{_id}",
-        "compbench.env.environment:Environment",
-        kwargs={"task_id": _id},
-        nondeterministic=True,
-    )
+_register()

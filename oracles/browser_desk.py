@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from compbench.work.desk import Record, Reply
-from compbench.work.direct import spelt
 from compbench.world.charts import Mark
 from compbench.world.query import Query
+from compbench.world.values import spelt
 
 from . import catalog, charts, forms, knowledge, lists
 from .clerk import Clerk

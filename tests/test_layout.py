@@ -1,4 +1,5 @@
 import ast
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -29,3 +30,13 @@ def test_a_package_imports_only_from_those_above_it(package):
 def test_the_oracles_have_no_way_to_the_database_or_the_browser():
     forbidden = {"records", "store", "selection", "seeding", "scene", "app", "env"}
     assert not [module for module in engine_imports("oracles") if forbidden & set(module.split("."))]
+
+
+def test_the_wheel_is_given_every_package():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    found = {
+        ".".join([name, *file.parent.relative_to(ROOT / folder).parts])
+        for name, folder in settings["package-dir"].items()
+        for file in (ROOT / folder).rglob("*.py")
+    }
+    assert found == set(settings["packages"])

@@ -15,6 +15,7 @@ class Session:
     world: World
     page: str = "/"
     """The path and query of the page last shown."""
+    visited: list[str] = field(default_factory=list)
     user: int = CLERK_ID
     lists: dict[str, Query] = field(default_factory=dict)
     """Each table's list as it was last shown."""
@@ -28,6 +29,11 @@ class Session:
     @classmethod
     def begin(cls, original: World) -> "Session":
         return cls(original.copy().acting_as(CLERK))
+
+    def see(self, address: str) -> None:
+        self.page = address
+        if (path := address.partition("?")[0]) not in self.visited:
+            self.visited.append(path)
 
     @property
     def impersonating(self) -> bool:

@@ -58,7 +58,7 @@ class Visit:
         return self.world.tables[name]
 
     def show(self, template: str, title: str, status: int = 200, **context: object) -> Response:
-        self.session.page = self.address
+        self.session.see(self.address)
         notice, self.session.notice = self.session.notice, ""
         html = TEMPLATES.get_template(template).render(
             visit=self,

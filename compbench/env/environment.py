@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from inspect import signature
 from typing import Any, get_args
 
 import gymnasium as gym
@@ -30,6 +31,11 @@ _LEFT_OUT: Mapping[Observe, tuple[str, ...]] = {
 }
 
 
+def _changes_nothing(argument: str, value: object) -> bool:
+    stock = signature(BrowserEnv.__init__).parameters.get(argument)
+    return stock is not None and (value or None) == (stock.default or None)
+
+
 class ActionSpace(Unicode):
     """Any string. BrowserGym's own space cannot be sampled, which gymnasium's tools need."""
 
@@ -42,7 +48,7 @@ class Environment(BrowserEnv):
 
     Harnesses pass BrowserGym's own arguments. `action_mapping`, `slow_mo` and `pre_observation_delay` are
     accepted and have no effect: nothing is executed, and pages say when they are ready. The others are
-    refused unless they are switched off.
+    refused unless they change nothing.
     """
 
     metadata = {"render_modes": []}  # noqa: RUF012
@@ -58,13 +64,13 @@ class Environment(BrowserEnv):
         action_mapping: Callable[[str], str] | None = None,
         slow_mo: int | None = None,
         pre_observation_delay: float | None = None,
-        **switched_off: object,
+        **as_they_are: object,
     ) -> None:
         if observe not in get_args(Observe):
             raise UsageError(f"observe is 'full', 'text' or 'screenshot', not {observe!r}.")
         if max_steps is not None and max_steps < 1:
             raise UsageError(f"max_steps is at least 1, not {max_steps}.")
-        if refused := [name for name, value in switched_off.items() if value]:
+        if refused := [name for name, value in as_they_are.items() if not _changes_nothing(name, value)]:
             raise UsageError(
                 f"compbench's environment has no {refused[0]}. Use task_class in a stock BrowserEnv."
             )

@@ -79,12 +79,12 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
                 raise recorder.fault from None
         except (Exception, SystemExit):  # noqa: BLE001
             error = _text(traceback.format_exc())
-        grading = env.episode.end(None)
+        grading, fingerprint = env.episode.end(None), instance.fingerprint
     actions = [step.action for step in recorder.steps if step.action is not None]
     result = result_of(
         job,
         recorder.status or "agent_error",
-        fingerprint=instance.fingerprint,
+        fingerprint=fingerprint,
         success=grading.verdict.success,
         progress=grading.verdict.progress,
         steps=len(actions),

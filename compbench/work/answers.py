@@ -17,33 +17,47 @@ _SMALL = (
     *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
 )
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_IN_WORDS = {word: value for value, word in enumerate(_SMALL)} | {
-    f"{tens} {_SMALL[units]}" if units else tens: 20 + 10 * index + units
-    for index, tens in enumerate(_TENS)
-    for units in range(10)
-}
+_IN_WORDS = dict(zip((*_TENS, *_SMALL), (*range(20, 100, 10), *range(20)), strict=True))
+_SCALES = {"hundred": 100, "thousand": 1000}
 
 _DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?"
-_WORDS = "|".join(word.replace(" ", "[ -]") for word in sorted(_IN_WORDS, key=len, reverse=True))
-_NUMBER = re.compile(rf"(?:us\$|usd|\$)? ?(?:({_DIGITS})|({_WORDS})\b) ?%?((?: ?[a-z]+){{0,4}})")
+_WORD = "|".join([*_IN_WORDS, *_SCALES])
+_WORDS = rf"(?:a (?=hundred|thousand))?(?:{_WORD})(?:(?:,? |-| and )(?:{_WORD})\b)*"
+_NUMBER = re.compile(rf"(?:us\$|usd|\$)? ?(?:({_DIGITS})|({_WORDS})\b) ?%?((?:[ -]?[a-z]+){{0,4}})")
+# Words after a number that multiply, hedge or deny it.
 _NOT_A_UNIT = re.compile(
-    rf"\b(?:or|and|to|not|no|but|more|less|least|most|plus|minus|k|hundred|thousand|million|{_WORDS})\b"
+    rf"\b(?:{_WORD}|k|m|mn|bn?|\w+illions?|hundreds|thousands|dozens?|half|squared|plus|minus|or|and|to|but|"
+    r"more|less|fewer|least|most|above|below|ish|maybe|perhaps|not?|never|isnt|wrong|incorrect|false)\b"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 
 
 def plain(text: str) -> str:
     """Text without the case, spacing, emphasis, quotes and full stop that do not change what it says."""
-    return " ".join(text.split()).casefold().strip("*_`\"'“”‘’<>. ")  # noqa: RUF001
+    return " ".join(text.replace("*", "").split()).casefold().strip("_`\"'“”‘’<>. ")  # noqa: RUF001
 
 
 def read_number(text: str) -> set[Decimal]:
     """The number that the text gives, with or without a currency or unit, if it gives just one."""
-    text = plain(text).replace("*", "").replace("/", " per ")
+    text = plain(text).replace("/", " per ")
     found = _NUMBER.fullmatch(text) if len(text) <= 60 else None
     if not found or _NOT_A_UNIT.search(found[3]):
         return set()
-    return {Decimal(re.sub("[, ]", "", found[1]) if found[1] else _IN_WORDS[found[2].replace("-", " ")])}
+    return {Decimal(re.sub("[, ]", "", found[1]))} if found[1] else _read_words(found[2])
+
+
+def _read_words(text: str) -> set[Decimal]:
+    """Each word must fit into the zeros before it, so that "fifteen sixteen" is no number."""
+    total = 0
+    for word in re.findall(r"\b(?!and)\w+", text):
+        if scale := _SCALES.get(word):
+            total += total % 1000 * (scale - 1)
+            continue
+        value = _IN_WORDS.get(word, 1)
+        if total % 10 ** len(str(value)):
+            return set()
+        total += value
+    return {Decimal(total)}
 
 
 def read_date(text: str) -> set[date]:
@@ -60,6 +74,7 @@ def read_date(text: str) -> set[date]:
     )
     dates = set()
     for year, month, day in orders:
+        year = f"20{year}" if len(year) == 2 else year
         named = [i for i, name in enumerate(MONTHS, 1) if len(month) >= 3 and name.lower().startswith(month)]
         with suppress(ValueError, OverflowError):  # not a date in this order
             dates.add(date(int(year), named[0] if named else int(month), int(day)))

@@ -1,10 +1,10 @@
 """How a brief is put into words, and how a solver is kept from using what it has not read.
 
 A brief is a task's own frozen dataclass. Goals, tickets and protocols are `str.format` templates over its
-fields. The line of text that mentions a field is that field's carrier.
+fields.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from string import Formatter
@@ -12,9 +12,6 @@ from textwrap import dedent
 from typing import Any
 
 from compbench.world.company import Company, companies
-
-Carriers = Mapping[str, str]
-"""For each field of a brief, by its dotted name, the text that tells it."""
 
 
 class Untold(Exception):
@@ -24,7 +21,8 @@ class Untold(Exception):
 @dataclass(frozen=True)
 class Passage:
     text: str
-    carriers: Carriers
+    tells: frozenset[str]
+    """The fields of the brief that it mentions, by their dotted names."""
 
 
 def word(template: str, facts: Mapping[str, object], company: Company) -> Passage:
@@ -32,19 +30,14 @@ def word(template: str, facts: Mapping[str, object], company: Company) -> Passag
 
     {company}, {label[user.title]}, {singular[user]}, {plural[user]} and {menu[/user/new]}.
     """
-    names = {**_vocabulary(company.key), **facts}
-    lines, carriers = [], dict[str, str]()
-    for line, mentioned in _lines(template):
-        lines.append(line.format_map(names))
-        for name in mentioned:
-            carriers.setdefault(name, lines[-1])
-    return Passage("\n".join(lines), carriers)
+    text, tells = _read(template)
+    return Passage(text.format_map({**_vocabulary(company.key), **facts}), tells)
 
 
 @cache
-def _lines(template: str) -> list[tuple[str, list[str]]]:
-    lines = dedent(template).strip().splitlines()
-    return [(line, [name for _, name, _, _ in Formatter().parse(line) if name]) for line in lines]
+def _read(template: str) -> tuple[str, frozenset[str]]:
+    text = dedent(template).strip()
+    return text, frozenset(name for _, name, _, _ in Formatter().parse(text) if name)
 
 
 @cache
@@ -60,21 +53,25 @@ def _vocabulary(key: str) -> Mapping[str, object]:
     }
 
 
-@dataclass(frozen=True)
-class Guarded:
-    """Stands in for a brief, and gives up each field only once its carrier has been seen."""
+def guard(brief: object, briefing: Sequence[Passage], has_seen: Callable[[str], bool]) -> Any:
+    """The brief, for a solver who has seen every line of the briefing, with only the fields that it tells."""
+    for passage in briefing:
+        for line in passage.text.splitlines():
+            if not has_seen(line):
+                raise Untold(f"No page or message has shown {line!r}.")
+    return _Guarded(brief, frozenset().union(*(passage.tells for passage in briefing)))
 
+
+@dataclass(frozen=True)
+class _Guarded:
     _brief: object
-    _carriers: Carriers
-    _has_seen: Callable[[str], bool]
+    _told: frozenset[str]
     _prefix: str = ""
 
     def __getattr__(self, attribute: str) -> Any:
         name, value = self._prefix + attribute, getattr(self._brief, attribute)
-        if name in self._carriers:
-            if not self._has_seen(self._carriers[name]):
-                raise Untold(f"No page or message has shown {name}: {self._carriers[name]!r}")
+        if name in self._told:
             return value
-        if any(carried.startswith(f"{name}.") for carried in self._carriers):
-            return Guarded(value, self._carriers, self._has_seen, f"{name}.")
+        if any(told.startswith(f"{name}.") for told in self._told):
+            return _Guarded(value, self._told, f"{name}.")
         raise Untold(f"No goal, ticket or protocol mentions {name}.")

@@ -17,11 +17,7 @@ from compbench.world.query import Query, where
 from compbench.world.records import World
 from compbench.world.schema import Row
 from compbench.world.selection import select, select_ids
-from compbench.world.values import spell
-
-
-def spelt(values: Mapping[str, object]) -> dict[str, str]:
-    return {name: spell(value) for name, value in values.items()}
+from compbench.world.values import spelt
 
 
 def as_record(world: World, table: str, row: Row, fields: Sequence[str] = ()) -> Record:

@@ -17,9 +17,11 @@ REQUESTER_REPLY = (
 )
 
 _MARKS = r"[\s*_`#\"']*"
-_ANSWER = re.compile(rf"{_MARKS}(?:done[\s*_`.,;:!-]+)?answer[*_` ]*:(.*)", re.IGNORECASE | re.DOTALL)
-# "Done with the first step, what next?" is a question, so a sentence needs a mark or capitals before it.
-_DONE = re.compile(rf"{_MARKS}(?:DONE(?![^\W_]|\?)|(?i:done)(?:[*_`\"']| *(?:$|[\n.,;:!(\u2013\u2014-])))")
+_ANSWER = re.compile(r"(?<![^\W_])answer[*_` ]*:", re.IGNORECASE)
+_STARTS_AN_ANSWER = re.compile(_MARKS + _ANSWER.pattern, re.IGNORECASE)
+# "Done with the first step, what next?" is a question, and "Done. Anything else?" is not.
+_DONE = re.compile(rf"{_MARKS}done(?:[*_`\"']| *[\n.,;:!(\u2013\u2014-]|\b[^?]*$)", re.IGNORECASE)
+_SIGNING_OFF = re.compile(r"(?:\n|[.,;] )[ *_`]*done[*_`.!]*$", re.IGNORECASE)
 
 
 class Ending(BaseModel, frozen=True):
@@ -28,6 +30,8 @@ class Ending(BaseModel, frozen=True):
 
 
 def read_ending(message: str) -> Ending | None:
-    if answer := _ANSWER.match(message):
-        return Ending(kind="answer", text=answer[1].strip())
-    return Ending(kind="done") if _DONE.match(message) else None
+    if not (_DONE.match(message) or _STARTS_AN_ANSWER.match(message)):
+        return None
+    if answer := _ANSWER.search(message):
+        return Ending(kind="answer", text=_SIGNING_OFF.sub("", message[answer.end() :].strip()).strip())
+    return Ending(kind="done")

@@ -1,13 +1,15 @@
 """Staging: from a task and a seed to a world, a goal and the expected result."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 from typing import Any
 
 from compbench.errors import UsageError
-from compbench.work.brief import Carriers, word
+from compbench.work.brief import Passage, word
 from compbench.work.desk import Record
 from compbench.work.direct import DirectDesk
 from compbench.work.ending import CLOSING
@@ -37,7 +39,8 @@ class Assignment:
     company: Company
     perform: Perform
     brief: Any
-    carriers: Carriers
+    briefing: tuple[Passage, ...]
+    """The texts that tell the brief: the goal, or the ticket and the protocol."""
     protocol: Protocol | None
     """Set when the work starts from a ticket."""
 
@@ -57,7 +60,8 @@ class Instance:
 
     @property
     def fingerprint(self) -> str:
-        parts = (self.world.store.digest, self.goal, self.start, self.expectation.model_dump_json())
+        expectation = json.dumps(self.expectation.model_dump(exclude_defaults=True), sort_keys=True)
+        parts = (self.world.store.digest, self.goal, self.start, expectation)
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 
@@ -65,21 +69,24 @@ def stage(task: Task, seed: int) -> Instance:
     if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) < TRAIN_SEEDS.stop:
         raise UsageError(f"A seed is a whole number from 0 to {TRAIN_SEEDS[-1]}, not {seed!r}.")
     seed = int(seed)
-    # The level is no part of the key, so that L2 and L3 have the same world.
-    dice, company = Dice(task.family, task.variant, seed), company_of(task, seed)
-    scene = Scene(company_world(company).copy(), dice, dice.choice(REGIONS))
+    # The level is no part of the key, so that L2 and L3 have the same world. Each part has its own dice,
+    # so that a new article or protocol redraws nothing else.
+    dice, company = partial(Dice, task.family, task.variant, seed), company_of(task, seed)
+    scene = Scene(company_world(company).copy(), dice("scene"), dice("region").choice(REGIONS))
     brief = task.stage(scene)
-    _publish(scene, task.protocol, brief)
-    ticket, told = _raise_ticket(scene, task.tickets, task.protocol, brief) if task.protocol else (None, {})
-    goal = word(dice.choice(task.goals), vars(brief), company)
-    # At L2 the ticket is there too, but nobody is asked to close it.
-    its_row = ("ticket", scene.world.named("ticket", ticket.name)["id"]) if ticket else None
-    if its_row and task.level == 3:
-        assignment = Assignment(company, task.perform, brief, told, task.protocol)
-        start, tolerated = "/{}/{}".format(*its_row), []
-    else:
-        assignment = Assignment(company, task.perform, brief, goal.carriers, None)
-        start, tolerated = "/", [its_row] if its_row else []
+    _publish(scene, dice, task.protocol, brief)
+    goal = word(dice("goal").choice(task.goals), vars(brief), company)
+    assignment = Assignment(company, task.perform, brief, (goal,), None)
+    ticket, start, tolerated = None, "/", []
+    if task.protocol:
+        ticket, request = _raise_ticket(scene, dice("ticket").choice(task.tickets), brief)
+        id = scene.world.named("ticket", ticket.name)["id"]
+        if task.level == 3:
+            rules = task.protocol.word(brief.rules, scene.region, company)
+            assignment = replace(assignment, briefing=(*request, rules), protocol=task.protocol)
+            start = f"/ticket/{id}"
+        else:  # the ticket is there too, but nobody is asked to close it
+            tolerated = [("ticket", id)]
     desk = solve_directly(scene.world, assignment, ticket)
     expectation = Expectation(requirements=desk.requirements(), tolerated=tolerated)
     desk.world.close()
@@ -98,23 +105,17 @@ def solve_directly(world: World, assignment: Assignment, ticket: Record | None) 
     return desk
 
 
-def _publish(scene: Scene, own: Protocol | None, brief: Any) -> None:
+def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None, brief: Any) -> None:
     """Every instance has all the protocols, so that their presence tells nothing."""
-    others = [protocol for protocol in part("protocols") if protocol is not own]
-    in_force = [(protocol, protocol.draw(scene.dice)) for protocol in others] + (
-        [(own, brief.rules)] if own else []
-    )
-    editions = [
-        edition
-        for protocol, rules in in_force
-        for edition in protocol.editions(rules, scene.region, scene.company, scene.dice)
-    ]
-    publish(scene.world, part("articles"), editions, scene.dice)
+    editions = [article.edition(scene.company, dice(article.title)) for article in part("articles")]
+    for protocol in [*(other for other in part("protocols") if other is not own), *filter(None, [own])]:
+        its_dice = dice(protocol.article.title)
+        rules = brief.rules if protocol is own else protocol.draw(its_dice)
+        editions += protocol.editions(rules, scene.region, scene.company, its_dice)
+    publish(scene.world, editions, dice("numbers"))
 
 
-def _raise_ticket(
-    scene: Scene, tickets: Sequence[Ticket], protocol: Protocol, brief: Any
-) -> tuple[Record, Carriers]:
+def _raise_ticket(scene: Scene, wording: Ticket, brief: Any) -> tuple[Record, tuple[Passage, Passage]]:
     offices = [
         where("user", location=office, active=True)
         for office in scene.find(where("location", region=scene.region))
@@ -123,7 +124,6 @@ def _raise_ticket(
     clerk = scene.world.directory("user").names[CLERK_ID]
     requester = next(person for person in scene.sample(staff, 2) if person.name != clerk)
     facts = {name: value for name, value in vars(brief).items() if name != "rules"}
-    wording = scene.dice.choice(tickets)
     subject, description = (
         word(template, {**facts, "requester": requester["first_name"]}, scene.company)
         for template in (wording.subject, wording.description)
@@ -136,5 +136,4 @@ def _raise_ticket(
         region=scene.region,
         assigned_to=clerk,
     )
-    rules = protocol.word(brief.rules, scene.region, scene.company)
-    return ticket, {**rules.carriers, **subject.carriers, **description.carriers}
+    return ticket, (subject, description)

@@ -60,6 +60,16 @@ class Article(BaseModel, frozen=True, extra="forbid"):
         _, matter, body = file.read_text("utf-8").split("+++\n", 2)
         return cls.model_validate({**front, **tomllib.loads(matter), "body": body.strip()})
 
+    def edition(self, company: Company, dice: Dice) -> Edition:
+        facts = {name: fact.draw(dice) for name, fact in self.facts.items()}
+        return {
+            "title": self.title,
+            "category": self.category,
+            "body": self.body.format(company=company.name, **facts),
+            "version": dice.randint(1, 6),
+            "created": _published(dice).isoformat(),
+        }
+
     def look_up(self, fact: str, text: str) -> Reply:
         """Read a fact from the published text: it is what follows the words that precede it here."""
         lead = re.split(r"\n(?:[-*] |\d+\. )?|\}", "\n" + self.body.partition(f"{{{fact}}}")[0])[-1]
@@ -111,22 +121,10 @@ class Protocol:
                 yield edition | {"body": body, "version": version - 1, "created": earlier, "state": "Retired"}
 
 
-def publish(world: World, articles: Sequence[Article], protocols: Sequence[Edition], dice: Dice) -> None:
+def publish(world: World, editions: Sequence[Edition], dice: Dice) -> None:
     """Fill the knowledge base. Numbers are dealt at random, so that they say nothing of what is in force."""
-    editions = list(protocols)
-    for article in articles:
-        facts = {name: fact.draw(dice) for name, fact in article.facts.items()}
-        editions.append(
-            {
-                "title": article.title,
-                "category": article.category,
-                "body": article.body.format(company=world.company.name, **facts),
-                "version": dice.randint(1, 6),
-                "created": _published(dice).isoformat(),
-            }
-        )
-    dice.shuffle(editions)
-    world.load("article", (edition | {"id": id} for id, edition in enumerate(editions, _FIRST_ARTICLE)))
+    shuffled = dice.sample(editions, len(editions))
+    world.load("article", (edition | {"id": id} for id, edition in enumerate(shuffled, _FIRST_ARTICLE)))
 
 
 def _published(dice: Dice) -> date:

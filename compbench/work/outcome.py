@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from compbench.app.session import Session
 from compbench.work.ending import Ending
 from compbench.world.changes import Change, changes
-from compbench.world.query import Query
+from compbench.world.query import BadQuery, Query
 from compbench.world.records import World
 from compbench.world.selection import select_ids
 
@@ -20,16 +20,20 @@ class ListState(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, world: World, query: Query) -> "ListState":
+        try:
+            rows = tuple(select_ids(world, query)) if query.filtered else None
+        except BadQuery:  # it names a record that has since been renamed or deleted
+            rows = ()
         return cls(
-            filter=query.words(world.tables[query.table]),
-            rows=tuple(select_ids(world, query)) if query.filtered else None,
-            order=tuple(map(str, query.order)),
+            filter=query.words(world.tables[query.table]), rows=rows, order=tuple(map(str, query.order))
         )
 
 
 class Outcome(BaseModel, frozen=True):
     changes: tuple[Change, ...]
     page: str
+    visited: tuple[str, ...]
+    """The paths of all the pages that were shown, in the order of their first showing."""
     user: str
     lists: dict[str, ListState]
     ending: Ending | None
@@ -42,6 +46,7 @@ class Outcome(BaseModel, frozen=True):
             return cls(
                 changes=tuple(changes(world, original)),
                 page=session.page,
+                visited=tuple(session.visited),
                 user=world.directory("user").names[session.user],
                 lists={table: ListState.of(world, query) for table, query in session.lists.items()},
                 ending=ending,

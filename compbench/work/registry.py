@@ -1,14 +1,19 @@
 """Finding tasks. The engine knows the built-in ones as it knows anyone's: by entry point."""
 
+import sys
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from functools import cache
-from importlib.metadata import distribution, entry_points
+from importlib.metadata import EntryPoint, distribution, entry_points
 from typing import Any, Literal
+
+import gymnasium
 
 from compbench.errors import UsageError, unknown
 from compbench.work.task import STEP_LIMITS, Task
 
+_GROUP = "compbench.tasks"
+_ENVIRONMENT = "compbench.env.environment:Environment"
 _REMEDY = "`compbench tasks` lists them all."
 
 
@@ -19,12 +24,30 @@ def part(name: Literal["articles", "protocols", "oracle"]) -> Any:
 
 
 @cache
+def _load(entry: EntryPoint) -> tuple[Task, ...]:
+    loaded = tuple(entry.load())
+    for task in loaded:
+        if (id := f"browsergym/compbench.{task.id}") in gymnasium.registry:
+            raise UsageError(f"Two tasks have the id {task.id}. Rename the one in {entry.value}.")
+        # Observations carry the time of day, which is all that keeps them from being deterministic.
+        gymnasium.register(id, _ENVIRONMENT, kwargs={"task_id": task.id}, nondeterministic=True)
+    return loaded
+
+
+def register() -> None:
+    """Give the tasks their gymnasium ids, as compbench is imported.
+
+    A task package that is itself importing compbench has no tasks yet. It gets its ids when any are listed.
+    """
+    for entry in entry_points(group=_GROUP):
+        package = entry.module.partition(".")[0]
+        if package == "compbench" or package not in sys.modules:
+            _load(entry)
+
+
+@cache
 def tasks() -> Mapping[str, Task]:
-    found: dict[str, Task] = {}
-    for entry in entry_points(group="compbench.tasks"):
-        for task in entry.load():
-            if found.setdefault(task.id, task) is not task:
-                raise UsageError(f"Two tasks have the id {task.id}. Rename the one in {entry.value}.")
+    found = {task.id: task for entry in entry_points(group=_GROUP) for task in _load(entry)}
     return dict(sorted(found.items()))
 
 

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from compbench.work.desk import Record
-from compbench.work.direct import as_record, spelt
+from compbench.work.direct import as_record
 from compbench.world.charts import Mark, chart
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
 from compbench.world.records import World
 from compbench.world.selection import select, select_ids
+from compbench.world.values import spelt
 
 
 @dataclass(frozen=True)

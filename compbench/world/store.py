@@ -58,8 +58,12 @@ class Store:
 
     @property
     def digest(self) -> str:
-        """A hash of every write that led to this state."""
-        return self._digest.hexdigest()
+        """A hash of the starting state and of the rows that differ from it, however they came to."""
+        digest = self._digest.copy()
+        for key in sorted(self.journal):
+            if (row := self.get(*key)) != self.journal[key]:
+                digest.update(repr((key, row)).encode())
+        return digest.hexdigest()
 
     def next_id(self, table: str) -> int:
         """Ids are never used twice, so a new record cannot pass for a deleted one."""
@@ -75,18 +79,20 @@ class Store:
 
     def load(self, table: str, rows: Sequence[Row]) -> None:
         """Write rows that are part of the starting state, and so are not journalled."""
-        self.connection.execute(_PUT[table], rows)
-        self._last_ids[table] = max(self._last_ids.get(table, 0), *(row["id"] for row in rows))
+        self._write(table, rows)
         self._digest.update(repr((table, [tuple(row.values()) for row in rows])).encode())
 
     def put(self, table: str, row: Row, before: Row | None) -> None:
         self.journal.setdefault((table, row["id"]), before)
-        self.load(table, [row])
+        self._write(table, [row])
 
     def remove(self, table: str, row: Row) -> None:
         self.journal.setdefault((table, row["id"]), row)
         self.connection.execute(sa.delete(SQL[table]).where(SQL[table].c.id == row["id"]))
-        self._digest.update(repr((table, row["id"])).encode())
+
+    def _write(self, table: str, rows: Sequence[Row]) -> None:
+        self.connection.execute(_PUT[table], rows)
+        self._last_ids[table] = max(self._last_ids.get(table, 0), *(row["id"] for row in rows))
 
     def close(self) -> None:
         self.connection.close()

@@ -1,6 +1,7 @@
 """Field values as people type and read them. References need a world, and are in names.py."""
 
 import re
+from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 
@@ -84,3 +85,7 @@ def spell(value: object) -> str:
     if isinstance(value, datetime):
         return value.isoformat(" ", "minutes")
     return "" if value is None else str(value)
+
+
+def spelt(values: Mapping[str, object]) -> dict[str, str]:
+    return {name: spell(value) for name, value in values.items()}

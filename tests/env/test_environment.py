@@ -106,13 +106,25 @@ def test_bad_actions_give_an_error_and_change_nothing(play, tmp_path):
 def test_an_action_mapping_is_accepted_and_not_run(play, tmp_path):
     marker = tmp_path / "ran"
     played = play(
-        TASK, action_mapping=lambda action: f"open({str(marker)!r}, 'w')", use_raw_page_output=False
+        TASK,
+        action_mapping=lambda action: f"open({str(marker)!r}, 'w')",
+        use_raw_page_output=False,
+        terminate_on_infeasible=True,
     )
     assert played.step("goto('/user')")["url"] == "http://app.test/user"
     assert not marker.exists()
 
 
-@pytest.mark.parametrize("arguments", [{"use_raw_page_output": True}, {"observe": "dom"}, {"max_steps": 0}])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"use_raw_page_output": True},
+        {"terminate_on_infeasible": False},
+        {"obsreve": None},
+        {"observe": "dom"},
+        {"max_steps": 0},
+    ],
+)
 def test_settings_that_cannot_be_honoured_are_refused(arguments):
     with pytest.raises(UsageError, match=next(iter(arguments))):
         gym.make(ID, action_mapping=HighLevelActionSet().to_python_code, **arguments)

@@ -6,7 +6,7 @@ import pytest
 
 from compbench import list_tasks
 from compbench.oracles.screen import Stuck
-from compbench.work.brief import Guarded, Untold
+from compbench.work.brief import Untold, guard
 from compbench.work.instance import stage
 from compbench.work.registry import get_task
 
@@ -43,7 +43,7 @@ def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_it_has_se
 def test_it_fails_when_a_rule_is_hidden_or_altered(play, level, altered):
     id = f"{level}.balance-workload.small"
     code = stage(get_task(id), 0).assignment.brief.rules.code
-    with pytest.raises(Untold, match=r"rules\.code"):
+    with pytest.raises(Untold, match=code):
         play(id, tamper=rewriting(code, altered)).solve()
 
 
@@ -51,6 +51,11 @@ def test_it_fails_when_a_fact_of_the_ticket_is_hidden(play):
     serial = stage(get_task("l3.onboard.standard"), 0).assignment.brief.serial
     with pytest.raises(Untold, match=serial):
         play("l3.onboard.standard", tamper=rewriting(serial, "")).solve()
+
+
+def test_it_fails_when_a_step_that_no_seed_varies_is_hidden(play):
+    with pytest.raises(Untold, match="On order"):
+        play("l3.onboard.standard", tamper=rewriting("On order", "")).solve()
 
 
 def test_it_fails_when_no_protocol_is_in_force(play):
@@ -87,4 +92,4 @@ def test_it_follows_an_altered_load(play):
 def test_a_part_of_the_brief_that_no_text_mentions_is_refused():
     brief = stage(get_task("l3.onboard.standard"), 0).assignment
     with pytest.raises(Untold, match=r"mentions hire\.email"):
-        _ = Guarded(brief.brief, brief.carriers, lambda text: True).hire.email
+        _ = guard(brief.brief, brief.briefing, lambda text: True).hire.email

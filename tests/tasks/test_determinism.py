@@ -11,7 +11,8 @@ from compbench.work.registry import get_task
 
 PINNED = Path(__file__).with_name("fingerprints.json")
 PRINT = """
-import json
+import json, os, time_machine
+time_machine.travel(os.environ.get("DAY", "2026-01-01")).start()
 from compbench.work.instance import BENCHMARK_VERSION, stage
 from compbench.work.registry import tasks
 prints = {id: stage(task, 7).fingerprint for id, task in tasks().items()}
@@ -22,8 +23,8 @@ print(json.dumps({"benchmark_version": BENCHMARK_VERSION, "seed 7": prints}, ind
 @pytest.mark.parametrize(
     "settings",
     [
-        {"PYTHONHASHSEED": "1", "TZ": "Pacific/Kiritimati"},
-        {"PYTHONHASHSEED": "2", "TZ": "America/Adak", "LC_ALL": "C"},
+        {"PYTHONHASHSEED": "1", "TZ": "Pacific/Kiritimati", "DAY": "2024-02-29"},
+        {"PYTHONHASHSEED": "2", "TZ": "America/Adak", "LC_ALL": "C", "DAY": "2031-12-31"},
     ],
 )
 def test_fingerprints_hold_across_processes_hash_seeds_time_zones_and_dates(settings):
@@ -33,6 +34,10 @@ def test_fingerprints_hold_across_processes_hash_seeds_time_zones_and_dates(sett
     assert json.loads(printed)["benchmark_version"] == BENCHMARK_VERSION
 
 
-def test_seeds_give_different_instances():
-    assert len({stage(get_task("l3.onboard.standard"), seed).goal for seed in range(3)}) == 1
-    assert len({stage(get_task("l3.onboard.standard"), seed).fingerprint for seed in range(10)}) == 10
+def test_a_fingerprint_is_of_the_state_and_not_of_the_writes_that_led_to_it():
+    instance = stage(get_task("l3.onboard.standard"), 0)
+    before, title = instance.fingerprint, instance.world.get("user", 5)["title"]
+    instance.world.update("user", 5, {"title": "Another"})
+    assert instance.fingerprint != before
+    instance.world.update("user", 5, {"title": title})
+    assert instance.fingerprint == before

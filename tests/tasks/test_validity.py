@@ -18,6 +18,7 @@ from compbench.world.roles import SYSTEM
 from compbench.world.schema import Kind
 from compbench.world.selection import select
 from compbench.world.tables import TABLES
+from compbench.world.tables.standard import CLERK_ID
 
 
 @pytest.fixture(scope="module", params=[(id, seed) for id in list_tasks() for seed in (0, 1)], ids=str)
@@ -138,8 +139,17 @@ def undo(desk, required):
     match required:
         case Write(table="requested_item", id=id):
             orders.cancel(world, world.get("requested_item", id)["request"])
-        case Write(table="user", deed="insert", id=id):  # other new records may refer to it
-            world.update("user", id, {"active": "No" if world.get("user", id)["active"] else "Yes"})
+        case Write(table="user", deed="insert", id=id):  # the other new records must let go of it first
+            system, clerk = world.acting_as(SYSTEM), world.directory("user").names[CLERK_ID]
+            for change in desk.outcome().changes:
+                links = [
+                    name
+                    for name, field in world.tables[change.table].fields.items()
+                    if field.target == "user"
+                ]
+                row = world.get(change.table, change.id)
+                system.update(change.table, change.id, {name: clerk for name in links if row[name] == id})
+            world.delete("user", id)
         case Write(table=table, deed="insert", id=id):
             world.delete(table, id)
         case Write(table=table, id=id):

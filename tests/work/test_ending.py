@@ -14,6 +14,8 @@ from compbench.work.ending import Ending, read_ending
         "`done`",
         "DONE. I made it.",
         "DONE I made it",
+        "Done creating the incident.",
+        "Done. Anything else?",
         "Done - saved",
         "Done!\nBye",
     ],
@@ -22,13 +24,16 @@ def test_done_ends_the_episode(message):
     assert read_ending(message) == Ending(kind="done")
 
 
-@pytest.mark.parametrize("message", ["ANSWER: 15", "answer:15", "**Answer**: 15", "DONE. ANSWER: 15\n"])
+@pytest.mark.parametrize(
+    "message",
+    ["ANSWER: 15", "answer:15", "**Answer**: 15", "DONE. I found it.\nANSWER: 15\n", "ANSWER: 15\nDONE"],
+)
 def test_an_answer_ends_the_episode(message):
     assert read_ending(message) == Ending(kind="answer", text="15")
 
 
 @pytest.mark.parametrize(
-    "message", ["", "Am I done?", "Done?", "DONE?", "Done with step 1, what next?", "Doner", "NOT DONE", "15"]
+    "message", ["", "Am I done?", "Done?", "DONE?", "DONE WITH STEP 1, what next?", "Doner", "NOT DONE", "15"]
 )
 def test_anything_else_is_for_the_requester(message):
     assert read_ending(message) is None
@@ -38,7 +43,10 @@ def test_anything_else_is_for_the_requester(message):
     ("kind", "value", "spellings"),
     [
         ("number", "1250", ["1250", "1,250", "$1,250.00", "USD 1250", "1 250 dollars", "** 1250**", "1250."]),
-        ("number", "45", ["45 days", "forty-five", "Forty five working days", "$45/night", "45GB"]),
+        ("number", "45", ["45 days", "forty-five", "Forty five working days", "$45/night", "45GB", "45-day"]),
+        ("number", "100", ["one hundred", "a hundred days"]),
+        ("number", "2617", ["two thousand, six hundred and seventeen dollars"]),
+        ("date", "2026-05-14", ["5/14/26", "**14** May 2026"]),
         ("number", "12.5", ["12.5%", "12.50", "12.5 per cent", "12.5 %"]),
         ("date", "2026-05-14", ["2026-05-14", "14 May 2026", "May 14th, 2026", "Thu, the 14th of May 2026"]),
         ("date", "2026-09-14", ["14/09/2026", "9/14/2026", "14 Sept. 2026", "2026/9/14", "14.09.2026"]),
@@ -58,6 +66,7 @@ def test_ordinary_spellings_are_right(kind, value, spellings):
             ["150", "1.5", "-15", "not 15", "15 or 16", "14, 15", "15 or more", "15k", "15 million"],
         ),
         ("number", "15", ["", "15 sixteen", "15-20", "15\nANSWER: 16", "9" * 5000]),
+        ("number", "15", ["15 is wrong", "15 billion", "15m", "15 dozen", "seven eight", "fifteen hundred"]),
         (
             "date",
             "2026-05-14",

@@ -12,7 +12,7 @@ from compbench.work.instance import solve_directly, stage
 from compbench.work.outcome import Outcome
 from compbench.work.registry import get_task
 from compbench.world import orders
-from compbench.world.query import Condition, Op, Query
+from compbench.world.query import Condition, Op, Query, where
 from compbench.world.selection import select
 
 
@@ -29,6 +29,24 @@ def test_corrected_slips_and_a_cancelled_order_do_not_matter():
     desk.order("Company Phone", 2, {})
     orders.cancel(desk.world, select(desk.world, Query("request"))[0]["id"])
     instance.task.perform(desk, instance.assignment.brief)
+    assert grade(instance.expectation, desk.outcome()).success
+
+
+@pytest.mark.parametrize(("short", "passes"), [(1, True), (2, False)])
+def test_an_order_may_be_topped_up(short, passes):
+    instances = (stage(get_task("l1.order.developer-laptop"), seed) for seed in range(20))
+    instance = next(instance for instance in instances if instance.assignment.brief.quantity > 2)
+    desk, brief = DirectDesk(instance.world), instance.assignment.brief
+    for quantity in (brief.quantity - short, 1):
+        instance.task.perform(desk, replace(brief, quantity=quantity))
+    assert grade(instance.expectation, desk.outcome()).success == passes
+
+
+def test_a_list_that_was_filtered_by_someone_since_deleted_is_still_graded():
+    instance, desk = solved("l1.create.incident")
+    stray = desk.world.create("user", {"first_name": "Wrong", "last_name": "Person", "user_id": "wrong"})
+    desk.filter(where("incident", caller="Wrong Person"))
+    desk.world.delete("user", stray["id"])
     assert grade(instance.expectation, desk.outcome()).success
 
 
