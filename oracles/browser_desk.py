@@ -7,7 +7,7 @@ from compbench.world.charts import Mark
 from compbench.world.query import Query
 from compbench.world.values import spelt
 
-from . import catalog, charts, forms, knowledge, lists
+from . import catalog, charts, forms, impersonation, knowledge, lists, navigation
 from .clerk import Clerk
 
 
@@ -21,8 +21,14 @@ class BrowserDesk:
         lists.show(self._clerk, query)
         return list(lists.read(self._clerk, self._tables[query.table], fields))
 
-    def filter(self, query: Query) -> None:
+    def show_list(self, query: Query) -> None:
         lists.show(self._clerk, query)
+
+    def open_module(self, path: str) -> None:
+        navigation.open_module(self._clerk, path)
+
+    def impersonate(self, user: Record) -> None:
+        impersonation.impersonate(self._clerk, user.name)
 
     def create(self, table: str, /, **values: object) -> Record:
         return forms.create(self._clerk, self._tables[table], spelt(values))

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, field
+from urllib.parse import parse_qsl, urlencode
 
 from compbench.world.orders import Line
 from compbench.world.query import Query
@@ -31,8 +32,10 @@ class Session:
         return cls(original.copy().acting_as(CLERK))
 
     def see(self, address: str) -> None:
-        self.page = address
-        if (path := address.partition("?")[0]) not in self.visited:
+        path, _, query = address.partition("?")
+        # A search form sends its empty boxes too, which make it no other page.
+        self.page = f"{path}?{urlencode(parse_qsl(query))}".removesuffix("?")
+        if path not in self.visited:
             self.visited.append(path)
 
     @property

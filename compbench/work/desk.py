@@ -33,8 +33,13 @@ class Desk(Protocol):
     def find(self, query: Query, *fields: str) -> list[Record]:
         """The selected records in the list's order, with those fields read."""
 
-    def filter(self, query: Query) -> None:
-        """Leave a list showing the rows that the query selects."""
+    def show_list(self, query: Query) -> None:
+        """Leave a list filtered and sorted as the query says."""
+
+    def open_module(self, path: str) -> None:
+        """Leave the page that an entry of the menu leads to on screen."""
+
+    def impersonate(self, user: Record) -> None: ...
 
     def create(self, table: str, /, **values: object) -> Record: ...
 

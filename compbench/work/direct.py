@@ -7,16 +7,16 @@ from compbench.app.session import Session
 from compbench.work.answers import AnswerKind
 from compbench.work.desk import Record, Reply
 from compbench.work.ending import Ending
-from compbench.work.expectation import Answer, Filter, Made, Requirement, Write
+from compbench.work.expectation import ActingUser, Answer, Filter, Made, Page, Requirement, Sorting, Write
 from compbench.work.harmless import significant
-from compbench.work.outcome import Outcome
+from compbench.work.outcome import ListState, Outcome
 from compbench.world import orders
 from compbench.world.changes import changes
 from compbench.world.charts import Mark, chart
 from compbench.world.query import Query, where
 from compbench.world.records import World
 from compbench.world.schema import Row
-from compbench.world.selection import select, select_ids
+from compbench.world.selection import select
 from compbench.world.values import spelt
 
 
@@ -41,10 +41,21 @@ class DirectDesk:
     def find(self, query: Query, *fields: str) -> list[Record]:
         return [as_record(self.world, query.table, row, fields) for row in select(self.world, query)]
 
-    def filter(self, query: Query) -> None:
+    def show_list(self, query: Query) -> None:
         self.session.lists[query.table] = query
-        words, rows = query.words(self.world.tables[query.table]), tuple(select_ids(self.world, query))
-        self._asked.append(Filter(table=query.table, filter=words, rows=rows))
+        shown = ListState.of(self.world, query)
+        if shown.rows is not None:
+            self._asked.append(Filter(table=query.table, filter=shown.filter, rows=shown.rows))
+        if shown.order:
+            self._asked.append(Sorting(table=query.table, order=shown.order))
+
+    def open_module(self, path: str) -> None:
+        self.session.see(path)
+        self._asked.append(Page(address=path))
+
+    def impersonate(self, user: Record) -> None:
+        self.session.impersonate(self.world.named("user", user.name)["id"])
+        self._asked.append(ActingUser(name=user.name))
 
     def create(self, table: str, /, **values: object) -> Record:
         return as_record(self.world, table, self.world.create(table, spelt(values)))

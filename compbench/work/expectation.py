@@ -41,7 +41,28 @@ class Filter(BaseModel, frozen=True):
     rows: tuple[int, ...]
 
 
-Requirement = Annotated[Write | Answer | Filter, Field(discriminator="kind")]
+class Sorting(BaseModel, frozen=True):
+    """A list was last shown in this order."""
+
+    kind: Literal["sorting"] = "sorting"
+    table: str
+    order: tuple[str, ...]
+    """Field names, with a minus before those that descend."""
+
+
+class Page(BaseModel, frozen=True):
+    """The page last shown is this one."""
+
+    kind: Literal["page"] = "page"
+    address: str
+
+
+class ActingUser(BaseModel, frozen=True):
+    kind: Literal["user"] = "user"
+    name: str
+
+
+Requirement = Annotated[Write | Answer | Filter | Sorting | Page | ActingUser, Field(discriminator="kind")]
 
 
 class Expectation(BaseModel, frozen=True):

@@ -4,7 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from compbench.work.answers import says
-from compbench.work.expectation import Answer, Expectation, Filter, Made, Requirement, Write
+from compbench.work.expectation import (
+    ActingUser,
+    Answer,
+    Expectation,
+    Filter,
+    Made,
+    Page,
+    Requirement,
+    Sorting,
+    Write,
+)
 from compbench.work.harmless import significant
 from compbench.work.outcome import Outcome
 from compbench.work.verdict import Difference, Verdict
@@ -101,6 +111,19 @@ def _faults(required: Requirement, outcome: Outcome, pairs: Pairs) -> Faults:
                     "wrong",
                     Difference(subject="the filter", table=table, expected=words, actual=shown.filter),
                 )
+        case Sorting(table=table, order=order):
+            actual = outcome.lists[table].order if table in outcome.lists else ()
+            yield from _compare("the sort order", ", ".join(order), ", ".join(actual), table)
+        case Page(address=address):
+            yield from _compare("the page", address, "" if outcome.page == "/" else outcome.page)
+        case ActingUser(name=name):
+            yield from _compare("the acting user", name, outcome.impersonated or "")
+
+
+def _compare(subject: str, expected: str, actual: str, table: str = "") -> Faults:
+    if actual != expected:
+        difference = Difference(subject=subject, table=table, expected=expected, actual=actual)
+        yield "wrong" if actual else "missing", difference
 
 
 def _extra(writes: Sequence[Write], changes: Sequence[Change], pairs: Pairs) -> Iterator[Difference]:

@@ -72,7 +72,9 @@ def stage(task: Task, seed: int) -> Instance:
     # The level is no part of the key, so that L2 and L3 have the same world. Each part has its own dice,
     # so that a new article or protocol redraws nothing else.
     dice, company = partial(Dice, task.family, task.variant, seed), company_of(task, seed)
-    scene = Scene(company_world(company).copy(), dice("scene"), dice("region").choice(REGIONS))
+    scene = Scene(
+        company_world(company).copy(), dice("scene"), dice("region").choice(REGIONS), seed in TRAIN_SEEDS
+    )
     brief = task.stage(scene)
     _publish(scene, dice, task.protocol, brief)
     goal = word(dice("goal").choice(task.goals), vars(brief), company)

@@ -34,7 +34,7 @@ class Outcome(BaseModel, frozen=True):
     page: str
     visited: tuple[str, ...]
     """The paths of all the pages that were shown, in the order of their first showing."""
-    user: str
+    impersonated: str | None
     lists: dict[str, ListState]
     ending: Ending | None
     """None if the episode hit a limit first."""
@@ -47,7 +47,7 @@ class Outcome(BaseModel, frozen=True):
                 changes=tuple(changes(world, original)),
                 page=session.page,
                 visited=tuple(session.visited),
-                user=world.directory("user").names[session.user],
+                impersonated=world.directory("user").names[session.user] if session.impersonating else None,
                 lists={table: ListState.of(world, query) for table, query in session.lists.items()},
                 ending=ending,
             )

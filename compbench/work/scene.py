@@ -24,10 +24,15 @@ class Scene:
     dice: Dice
     region: str
     """Where the request comes from, which decides the protocol that applies."""
+    training: bool
 
     @property
     def company(self) -> Company:
         return self.world.company
+
+    def may_ask(self, *request: object) -> bool:
+        """Whether a request belongs to this instance's split. Half of all requests are kept for testing."""
+        return Dice("split", *request).chance(0.5) == self.training
 
     def find(self, query: Query, *fields: str) -> list[Record]:
         return [as_record(self.world, query.table, row, fields) for row in select(self.world, query)]

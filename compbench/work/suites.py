@@ -19,6 +19,7 @@ _SMOKE = (
 
 SUITES: Mapping[str, Callable[[], Suite]] = {
     "smoke": lambda: [(id, seed) for seed, id in enumerate(_SMOKE)],
+    "l1": lambda: [(id, seed) for id in list_tasks(level=1) for seed in range(10)],
     "all": lambda: [(id, 0) for id in list_tasks()],
 }
 

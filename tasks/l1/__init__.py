@@ -1,5 +1,7 @@
 """Atomic tasks: one skill each."""
 
-from . import create, dashboard, filter, knowledge, order
+from . import create, dashboard, filter, knowledge, menu, order, sort
 
-TASKS = (*create.TASKS, *dashboard.TASKS, *filter.TASKS, *knowledge.TASKS, *order.TASKS)
+TASKS = tuple(
+    task for category in (create, dashboard, filter, knowledge, menu, order, sort) for task in category.TASKS
+)

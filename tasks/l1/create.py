@@ -9,9 +9,16 @@ from compbench.work.scene import Scene
 from compbench.work.task import atomic
 from compbench.world.query import Query
 from compbench.world.schema import Field, Kind, Table
+from compbench.world.seeding import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER, newcomer
 from compbench.world.values import show
 
+TABLES = ("change", "hardware", "incident", "problem", "user")
 MAX_REFERENCES = 4
+
+_CODES = {
+    "hardware": {"tag": ASSET_TAG, "serial_number": SERIAL_NUMBER},
+    "user": {"employee_number": EMPLOYEE_NUMBER, "badge": BADGE},
+}
 
 
 @dataclass(frozen=True)
@@ -21,7 +28,7 @@ class Entry:
 
     @property
     def noun(self) -> str:
-        return self.table.label.lower()
+        return self.table.label.lower().removesuffix(" record")
 
     def __format__(self, style: str) -> str:
         pairs = [(self.table[name].label, value) for name, value in self.values.items()]
@@ -39,10 +46,21 @@ def stage(scene: Scene, table: str) -> Brief:
     """The values come from a record that is already there, so that they are plausible together."""
     declared, wanted = scene.company.tables[table], scene.dice.randint(5, 17)
     while True:
-        model = scene.pick(Query(table)).fields
+        model = {**scene.pick(Query(table)).fields, **_identity(scene, table)}
         filled = [f for f in declared.fields.values() if f.editable and model[f.name] != show(f, f.default)]
-        if len(chosen := _choose(scene, [f for f in filled if model[f.name]], wanted)) >= 5:
-            return Brief(Entry(declared, {field.name: model[field.name] for field in chosen}))
+        values = {f.name: model[f.name] for f in _choose(scene, [f for f in filled if model[f.name]], wanted)}
+        if len(values) >= 5 and scene.may_ask(sorted(values.items())):
+            return Brief(Entry(declared, values))
+
+
+def _identity(scene: Scene, table: str) -> dict[str, str]:
+    """New values for the fields that tell one record from another."""
+    codes = {
+        name: scene.unused(table, name, pattern)
+        for name, pattern in _CODES.get(table, {}).items()
+        if name in scene.company.tables[table].fields
+    }
+    return codes | (vars(newcomer(scene.world, scene.dice)) if table == "user" else {})
 
 
 def _choose(scene: Scene, fields: list[Field], wanted: int) -> list[Field]:
@@ -74,4 +92,4 @@ GOALS = (
     "We need a new {entry.noun} record. Set {entry:prose}. Keep the defaults for the rest, and submit it.",
 )
 
-TASKS = [atomic("create", table, partial(stage, table=table), perform, GOALS) for table in ("incident",)]
+TASKS = [atomic("create", table, partial(stage, table=table), perform, GOALS) for table in TABLES]

@@ -75,6 +75,8 @@ def stage(scene: Scene, several: bool, extreme: bool) -> Brief:
     dice = scene.dice
     while True:
         report = scene.pick(where("report", Condition("dashboard", Op.FILLED)))
+        if not scene.may_ask(report):
+            continue
         _narrow(scene, report)
         marks = scene.chart(report)
         mark = dice.choice(marks)
@@ -108,7 +110,12 @@ GOALS = (
     "I need one thing from {place}: {reading}. Reply with {reading.form}.",
 )
 
-VARIANTS = {"single-value": (False, False)}
+VARIANTS = {
+    "single-value": (False, False),
+    "single-extreme": (False, True),
+    "several-value": (True, False),
+    "several-extreme": (True, True),
+}
 
 TASKS = [
     atomic("dashboard", variant, partial(stage, several=several, extreme=extreme), perform, GOALS)

@@ -12,6 +12,11 @@ from compbench.world.schema import Table
 
 from .conditions import draw_condition
 
+TABLES = {
+    name.replace("_", "-"): name
+    for name in ("asset", "catalog_item", "change", "hardware", "incident", "user")
+}
+
 _DRAWS = 40
 
 
@@ -54,9 +59,10 @@ def stage(scene: Scene, table: str) -> Brief:
             trial = {**decided, condition: everything - met if every else met}
             left = undecided - trial[condition]
             if _each_matters(trial) and 2 ** (wanted - len(trial) + 1) <= len(left) <= 0.97 * len(undecided):
-                decided, undecided = trial, left
-            if len(decided) == wanted:
-                return Brief(Listing(scene.company.tables[table], tuple(decided), every))
+                if len(trial) < wanted:
+                    decided, undecided = trial, left
+                elif scene.may_ask(sorted(map(repr, trial))):
+                    return Brief(Listing(scene.company.tables[table], tuple(trial), every))
 
 
 def _each_matters(decided: Mapping[Condition, set[int]]) -> bool:
@@ -67,7 +73,7 @@ def _each_matters(decided: Mapping[Condition, set[int]]) -> bool:
 
 
 def perform(desk: Desk, brief: Brief) -> None:
-    desk.filter(brief.listing.query)
+    desk.show_list(brief.listing.query)
 
 
 GOALS = (
@@ -76,4 +82,7 @@ GOALS = (
     "I need every record in {listing.table.plural} that meets {listing}\nRun that filter and leave it.",
 )
 
-TASKS = [atomic("filter", table, partial(stage, table=table), perform, GOALS) for table in ("incident",)]
+TASKS = [
+    atomic("filter", variant, partial(stage, table=table), perform, GOALS)
+    for variant, table in TABLES.items()
+]

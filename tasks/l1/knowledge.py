@@ -28,9 +28,11 @@ class Brief:
 
 
 def stage(scene: Scene) -> Brief:
-    article: Article = scene.dice.choice(part("articles"))
-    name, fact = scene.dice.choice(list(article.facts.items()))
-    return Brief(Question(scene.dice.choice(fact.asks), article, name), fact.kind)
+    while True:
+        article: Article = scene.dice.choice(part("articles"))
+        name, fact = scene.dice.choice(list(article.facts.items()))
+        if scene.may_ask(article.title, name):
+            return Brief(Question(scene.dice.choice(fact.asks), article, name), fact.kind)
 
 
 def perform(desk: Desk, brief: Brief) -> None:

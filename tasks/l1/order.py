@@ -9,15 +9,18 @@ from compbench.work.scene import Scene
 from compbench.work.task import atomic
 from compbench.world.query import where
 from compbench.world.schema import Field, Kind
+from compbench.world.seeding.wording import words
 
-ITEMS = {"developer-laptop": "Developer Laptop"}
-
-_TEXTS = {
-    "extra_software": ("Diagram Suite", "Ledgerline {code}", "Sketchwell Pro", "Querybench {code}"),
-    "engraving": ("Property of team {code}", "Return to desk {code}", "Field kit {code}"),
-    "label_text": ("Hot desk {code}", "Meeting room {code}", "Loan pool {code}"),
-    "room": ("Room {code}", "Studio {code}", "Annex {code}"),
-    "project_name": ("Harbour {code}", "Lantern {code}", "Meridian {code}"),
+ITEMS = {
+    "chair": "Ergonomic Chair",
+    "developer-laptop": "Developer Laptop",
+    "dock": "Docking Station",
+    "headset": "Conference Headset",
+    "licence": "Diagram Suite Licence",
+    "monitor": "27-inch Monitor",
+    "phone": "Company Phone",
+    "tablet": "Field Tablet",
+    "workstation": "Workstation",
 }
 
 
@@ -40,13 +43,15 @@ class Brief:
 
 def stage(scene: Scene, item: str) -> Brief:
     form = scene.pick(where("catalog_item", name=item))["order_form"]
-    options = {option.field: _draw(scene, option.field) for option in scene.company.options(form)}
-    return Brief(item, scene.dice.randint(1, 10), Options(options))
+    while True:
+        options = {option.field: _draw(scene, option.field) for option in scene.company.options(form)}
+        if scene.may_ask(*options.values()):
+            return Brief(item, scene.dice.randint(1, 10), Options(options))
 
 
 def _draw(scene: Scene, field: Field) -> str:
     if field.kind is Kind.TEXT:
-        return scene.dice.choice(_TEXTS[field.name]).format(code=scene.dice.code("@##"))
+        return f"{scene.dice.choice(words('catalog')['typed_options'][field.name])} {scene.dice.code('@##')}"
     return scene.dice.choice(field.choices or ("Yes", "No"))
 
 

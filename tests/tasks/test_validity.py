@@ -7,7 +7,7 @@ import pytest
 from compbench import list_tasks
 from compbench.work.direct import DirectDesk
 from compbench.work.ending import Ending
-from compbench.work.expectation import Answer, Filter, Write
+from compbench.work.expectation import ActingUser, Answer, Filter, Page, Sorting, Write
 from compbench.work.grader import grade
 from compbench.work.instance import solve_directly, stage
 from compbench.work.registry import get_task
@@ -104,8 +104,12 @@ def test_dropping_any_requirement_fails_as_missing(instance):
                 less = {"changes": [c for c in outcome.changes if (c.table, c.id) != (table, id)]}
             case Answer():
                 less = {"ending": Ending(kind="done")}
-            case Filter():
+            case Filter() | Sorting():
                 less = {"lists": {}}
+            case Page():
+                less = {"page": "/"}
+            case ActingUser():
+                less = {"impersonated": None}
         verdict = grade(instance.expectation, outcome.model_copy(update=less))
         assert (verdict.success, len(verdict.missing)) == (False, 1), required
 
@@ -123,6 +127,13 @@ def corruptions(required, outcome):
             yield {"ending": Ending(kind="answer", text=f"1{value}")}
         case Filter(table=table, rows=rows):
             yield {"lists": {table: outcome.lists[table].model_copy(update={"rows": rows[1:]})}}
+        case Sorting(table=table, order=(first, *rest)):
+            turned = first[1:] if first.startswith("-") else f"-{first}"
+            yield {"lists": {table: outcome.lists[table].model_copy(update={"order": (turned, *rest)})}}
+        case Page(address=address):
+            yield {"page": f"{address}1"}
+        case ActingUser(name=name):
+            yield {"impersonated": f"{name} (namesake)"}
 
 
 def test_corrupting_any_field_fails_as_wrong(instance):
@@ -155,8 +166,12 @@ def undo(desk, required):
         case Write(table=table, id=id):
             change = next(c for c in desk.outcome().changes if (c.table, c.id) == (table, id))
             world.update(table, id, change.before)
-        case Filter(table=table):
+        case Filter(table=table) | Sorting(table=table):
             desk.session.lists[table] = Query(table)
+        case Page():
+            desk.session.see("/")
+        case ActingUser():
+            desk.session.impersonate(CLERK_ID)
         case Answer():
             desk.ending = Ending(kind="done")
 
@@ -192,7 +207,9 @@ def test_each_condition_of_a_filter_matters(id, seed):
     listing = instance.assignment.brief.listing
     for dropped in listing.conditions:
         desk = DirectDesk(instance.world)
-        desk.filter(replace(listing, conditions=tuple(c for c in listing.conditions if c != dropped)).query)
+        desk.show_list(
+            replace(listing, conditions=tuple(c for c in listing.conditions if c != dropped)).query
+        )
         assert verdict_of(instance, desk).wrong
 
 

@@ -45,7 +45,7 @@ def test_an_order_may_be_topped_up(short, passes):
 def test_a_list_that_was_filtered_by_someone_since_deleted_is_still_graded():
     instance, desk = solved("l1.create.incident")
     stray = desk.world.create("user", {"first_name": "Wrong", "last_name": "Person", "user_id": "wrong"})
-    desk.filter(where("incident", caller="Wrong Person"))
+    desk.show_list(where("incident", caller="Wrong Person"))
     desk.world.delete("user", stray["id"])
     assert grade(instance.expectation, desk.outcome()).success
 

@@ -1,0 +1,60 @@
+"""Sort a list by 1 to 3 fields, which need not be among its columns."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from compbench.work.desk import Desk
+from compbench.work.scene import Scene
+from compbench.work.task import atomic
+from compbench.world.query import MAX_SORTS, Query, Sort
+from compbench.world.schema import Kind, Table
+
+from .filter import TABLES
+
+# Many rows share a value of these kinds, so that the next field has ties to break.
+_COARSE = (Kind.BOOLEAN, Kind.CHOICE, Kind.REFERENCE)
+
+
+@dataclass(frozen=True)
+class Ordering:
+    table: Table
+    sorts: tuple[Sort, ...]
+
+    def __format__(self, style: str) -> str:
+        said = [sort.words(self.table) for sort in self.sorts]
+        if style == "prose":
+            return ", then by ".join(said)
+        return "\n".join(f"{number}. {words}" for number, words in enumerate(said, 1))
+
+
+@dataclass(frozen=True)
+class Brief:
+    ordering: Ordering
+
+
+def stage(scene: Scene, table: str) -> Brief:
+    dice, declared, wanted = scene.dice, scene.company.tables[table], scene.dice.randint(1, MAX_SORTS)
+    fields = [field for field in declared.fields.values() if field.kind is not Kind.PARAGRAPH]
+    # A list that is not sorted is already in the order of its title.
+    fields.remove(declared[declared.title])
+    while True:
+        leading = dice.sample([field for field in fields if field.kind in _COARSE], wanted - 1)
+        last = dice.choice([field for field in fields if field not in leading])
+        sorts = tuple(Sort(field.name, dice.chance(0.5)) for field in (*leading, last))
+        if scene.may_ask(*sorts):
+            return Brief(Ordering(declared, sorts))
+
+
+def perform(desk: Desk, brief: Brief) -> None:
+    desk.show_list(Query(brief.ordering.table.name, order=brief.ordering.sorts))
+
+
+GOALS = (
+    "Sort the {ordering.table.plural} list by the following, in this order.\n{ordering}\nLeave it sorted.",
+    "Open the list of all {ordering.table.plural} and sort it by {ordering:prose}. Leave it in that order.",
+    "I would like to see {ordering.table.plural} ordered by {ordering:prose}. Sort the list and leave it so.",
+)
+
+TASKS = [
+    atomic("sort", variant, partial(stage, table=table), perform, GOALS) for variant, table in TABLES.items()
+]
