@@ -1,14 +1,17 @@
 """The desk whose verbs are carried out in the browser."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
-from compbench.work.desk import Record, Reply
+from compbench.work.desk import Booking, Record, Reply, Window
 from compbench.world.charts import Mark
 from compbench.world.query import Query
 from compbench.world.values import spelt
 
 from . import catalog, charts, forms, impersonation, knowledge, lists, navigation
 from .clerk import Clerk
+
+T = TypeVar("T")
 
 
 class BrowserDesk:
@@ -36,6 +39,19 @@ class BrowserDesk:
     def update(self, record: Record, /, **values: object) -> None:
         forms.update(self._clerk, record, spelt(values))
 
+    def delete(self, record: Record) -> None:
+        forms.delete(self._clerk, record)
+
+    def annotate(self, record: Record, text: str) -> None:
+        forms.annotate(self._clerk, record, text)
+
+    def mark_duplicate(self, problem: Record, original: Record) -> None:
+        forms.mark_duplicate(self._clerk, problem, original)
+
+    def schedule(self, bookings: Sequence[Booking], window: Window, largest_gap: int | None) -> None:
+        for booking in bookings:
+            self.update(booking.change, start=booking.start, end=booking.end)
+
     def order(self, item: str, quantity: int, options: Mapping[str, object], /, **delivery: object) -> None:
         catalog.order(self._clerk, item, quantity, spelt(options), spelt(delivery))
 
@@ -47,3 +63,6 @@ class BrowserDesk:
 
     def answer(self, value: Reply) -> None:
         self.last_word = f"ANSWER: {value}"
+
+    def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
+        do(candidates[0])

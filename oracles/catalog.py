@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
+from compbench.work.desk import Blocked
 from compbench.world.order_forms import OPTION_LABELS
 
-from .clerk import Clerk
+from .clerk import CONTROLS, Clerk
 from .forms import fill_in
 from .navigation import open_module
 
@@ -16,6 +17,11 @@ def order(
     clerk.enter("Search the catalog", item)
     clerk.press("Search")
     clerk.click(clerk.main.one("link", item))
+    if not clerk.main.maybe("button", "Add to cart"):
+        raise Blocked(f"{item}: the catalog says that it cannot be ordered.")
+    for name in options:
+        if not clerk.main.maybe(CONTROLS, OPTION_LABELS[name]):
+            raise Blocked(f"{OPTION_LABELS[name]}: the item has no such option.")
     for name, text in options.items():
         clerk.enter(OPTION_LABELS[name], text)
     clerk.enter("Quantity", str(quantity))

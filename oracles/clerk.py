@@ -4,12 +4,15 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from compbench.work.desk import Blocked
 from compbench.world.company import Company
 
 from .screen import Node, Stuck
 
 Observation = Mapping[str, Any]
 Step = Callable[[str], Observation]
+
+CONTROLS = ("textbox", "searchbox", "combobox", "checkbox", "radiogroup")
 
 # What Markdown and layout add or take away, without changing what a text says.
 _LAYOUT = re.compile(r"^ *(?:-|\d+\.) |[\s*_#|•]", re.MULTILINE)
@@ -54,7 +57,7 @@ class Clerk:
     def enter(self, label: str, text: str) -> None:
         """Give a control a value, in whatever way its kind needs. One that has the value is left alone."""
         within = self.screen.maybe("dialog") or self.main
-        control = within.one(("textbox", "searchbox", "combobox", "checkbox", "radiogroup"), label)
+        control = within.one(CONTROLS, label)
         if control.role == "checkbox":
             if control.has("checked") != (text == "Yes"):
                 self.click(control)
@@ -73,7 +76,7 @@ class Clerk:
         for option in self.screen.one("listbox", "Suggestions").all("option"):
             if option.name.partition(" — ")[0] == name:
                 return self.click(option)
-        raise Stuck(f"{name} is not among the suggestions.")
+        raise Blocked(f"{name}: there is no such record.")
 
     def _look(self, observation: Observation) -> None:
         self.screen = Node.of(observation["axtree_object"])

@@ -1,12 +1,15 @@
 """Filling in and submitting a record's form."""
 
 from collections.abc import Mapping
+from typing import NoReturn
 
-from compbench.work.desk import Record
+from compbench.work.desk import Blocked, Record
 from compbench.world.schema import Table
+from compbench.world.tables import TABLES
 
-from .clerk import Clerk
+from .clerk import CONTROLS, Clerk
 from .navigation import open_module, open_record
+from .screen import Stuck
 
 
 def create(clerk: Clerk, table: Table, texts: Mapping[str, str]) -> Record:
@@ -17,9 +20,28 @@ def create(clerk: Clerk, table: Table, texts: Mapping[str, str]) -> Record:
 
 
 def update(clerk: Clerk, record: Record, texts: Mapping[str, str]) -> None:
-    open_record(clerk, record.table, record.name)
+    _open(clerk, record)
     fill_in(clerk, clerk.company.tables[record.table], texts)
     clerk.press("Save")
+
+
+def delete(clerk: Clerk, record: Record) -> None:
+    _open(clerk, record)
+    clerk.press("Delete")
+    clerk.press("Yes, delete")
+
+
+def annotate(clerk: Clerk, record: Record, text: str) -> None:
+    _open(clerk, record)
+    clerk.enter("Work note", text)
+    clerk.press("Save")
+
+
+def mark_duplicate(clerk: Clerk, problem: Record, original: Record) -> None:
+    _open(clerk, problem)
+    clerk.press("Mark as duplicate")
+    clerk.enter("Original record", original.name)
+    clerk.press("Close as duplicate")
 
 
 def on_screen(clerk: Clerk, table: Table) -> Record:
@@ -28,7 +50,28 @@ def on_screen(clerk: Clerk, table: Table) -> Record:
 
 def fill_in(clerk: Clerk, table: Table, texts: Mapping[str, str]) -> None:
     """Work through the form in its own order, so that each tab is opened once."""
+    for name in texts:
+        if name not in table.fields:
+            _search_tabs_in_vain(clerk, table, TABLES[table.name][name].label)
     for name in sorted(texts, key=list(table.fields).index):
-        if (label := table.tab_of(name)) and not (tab := clerk.main.one("tab", label)).has("selected"):
-            clerk.click(tab)
+        if tab := table.tab_of(name):
+            _open_tab(clerk, tab)
         clerk.enter(table[name].label, texts[name])
+
+
+def _open(clerk: Clerk, record: Record) -> None:
+    if on_screen(clerk, clerk.company.tables[record.table]) != record:
+        open_record(clerk, record.table, record.name)
+
+
+def _open_tab(clerk: Clerk, label: str) -> None:
+    if not (tab := clerk.main.one("tab", label)).has("selected"):
+        clerk.click(tab)
+
+
+def _search_tabs_in_vain(clerk: Clerk, table: Table, label: str) -> NoReturn:
+    for tab in table.tabs:
+        _open_tab(clerk, tab)
+        if clerk.main.maybe(CONTROLS, label):
+            raise Stuck(f"The form has {label}, which this company is not known to have.")
+    raise Blocked(f"{label}: the form has no such field on any tab.")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from compbench.work.desk import Record
+from compbench.work.desk import Blocked, Record
 from compbench.world.query import OPERATORS, Query
 from compbench.world.schema import Table
+from compbench.world.tables import TABLES
 
 from .clerk import Clerk
 from .navigation import open_module, pages
@@ -16,6 +17,10 @@ def show(clerk: Clerk, query: Query) -> None:
     if not query.groups and not query.order:
         return
     clerk.press("Filter and sort")
+    offered = [option.name for option in clerk.main.one("combobox", "Condition 1 field").all("option")]
+    for name in [*(c.field for group in query.groups for c in group), *(sort.field for sort in query.order)]:
+        if (label := table.fields.get(name, TABLES[table.name][name]).label) not in offered:
+            raise Blocked(f"{label}: the list has no such field.")
     conditions = [
         ("AND" if index else "OR", condition)
         for group in query.groups

@@ -2,7 +2,7 @@
 
 from compbench.work.desk import Desk, Record
 from compbench.work.instance import CLOSED
-from compbench.work.library import Protocol
+from compbench.work.protocol import Protocol
 
 from .clerk import Clerk
 from .forms import on_screen

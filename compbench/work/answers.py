@@ -2,11 +2,24 @@
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Literal
 
-AnswerKind = Literal["text", "number", "date"]
+AnswerKind = Literal["text", "number", "date", "selection"]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """An answer that names some records, in any order, and perhaps their total."""
+
+    names: tuple[str, ...]
+    total: Decimal | None = None
+
+    def __str__(self) -> str:
+        return ", ".join(self.names) + ("" if self.total is None else f"; {self.total}")
+
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
@@ -29,12 +42,25 @@ _NOT_A_UNIT = re.compile(
     rf"\b(?:{_WORD}|k|m|mn|bn?|\w+illions?|hundreds|thousands|dozens?|half|squared|plus|minus|or|and|to|but|"
     r"more|less|fewer|least|most|above|below|ish|maybe|perhaps|not?|never|isnt|wrong|incorrect|false)\b"
 )
+_CONNECTIVES = re.compile(
+    r"\b(?:a|and|are|best|choose|expected|for|fund|funded|is|lines?|numbers?|of|projects?|records?|returns?|"
+    r"select(?:ed|ion)?|the|their|total|with)\b|,(?!\d)|[;:&+=()\[\]{}`\"'•]|-(?![$\d])|\.(?!\d)"
+)
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 
 
 def plain(text: str) -> str:
     """Text without the case, spacing, emphasis, quotes and full stop that do not change what it says."""
     return " ".join(text.replace("*", "").split()).casefold().strip("_`\"'“”‘’<>. ")  # noqa: RUF001
+
+
+def whole_words(phrase: str) -> re.Pattern[str]:
+    """Finds a phrase in plain text, but not as part of a longer word or code."""
+    return re.compile(rf"(?<![^\W_]){re.escape(plain(phrase))}(?![^\W_])")
+
+
+def mentions(text: str, phrase: str) -> bool:
+    return bool(whole_words(phrase).search(plain(text)))
 
 
 def read_number(text: str) -> set[Decimal]:
@@ -81,11 +107,25 @@ def read_date(text: str) -> set[date]:
     return dates
 
 
+def _selects(text: str, value: str) -> bool:
+    """With the right names and the words that join them taken out, only the total may be left."""
+    names, _, total = value.partition("; ")
+    rest = plain(text)
+    for name in plain(names).split(", "):
+        rest, found = re.subn(rf"\b{re.escape(name)}\b,?", " ", rest)
+        if not found:
+            return False
+    rest = _CONNECTIVES.sub(" ", rest).strip()
+    return Decimal(total) in read_number(rest) if total else not rest
+
+
 def says(text: str, kind: AnswerKind, value: str) -> bool:
     match kind:
         case "number":
             return Decimal(value) in read_number(text)
         case "date":
             return date.fromisoformat(value) in read_date(text)
+        case "selection":
+            return _selects(text, value)
         case "text":
             return plain(text) == plain(value)

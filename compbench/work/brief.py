@@ -37,7 +37,7 @@ def word(template: str, facts: Mapping[str, object], company: Company) -> Passag
 @cache
 def _read(template: str) -> tuple[str, frozenset[str]]:
     text = dedent(template).strip()
-    return text, frozenset(name for _, name, _, _ in Formatter().parse(text) if name)
+    return text, frozenset(name.partition("[")[0] for _, name, _, _ in Formatter().parse(text) if name)
 
 
 @cache

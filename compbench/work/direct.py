@@ -1,16 +1,32 @@
 """The direct desk works on the database itself. What it leaves behind is the expected result."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from typing import TypeVar
 
 from compbench.app.session import Session
-from compbench.work.answers import AnswerKind
-from compbench.work.desk import Record, Reply
+from compbench.work import obstacles
+from compbench.work.answers import AnswerKind, Selection
+from compbench.work.desk import Booking, Record, Reply, Window
 from compbench.work.ending import Ending
-from compbench.work.expectation import ActingUser, Answer, Filter, Made, Page, Requirement, Sorting, Write
+from compbench.work.expectation import (
+    ActingUser,
+    Answer,
+    AnyOf,
+    Filter,
+    Made,
+    Note,
+    Page,
+    Requirement,
+    Schedule,
+    Slot,
+    Sorting,
+    Write,
+    records_of,
+)
 from compbench.work.harmless import significant
 from compbench.work.outcome import ListState, Outcome
-from compbench.world import orders
+from compbench.world import duplicates, orders
 from compbench.world.changes import changes
 from compbench.world.charts import Mark, chart
 from compbench.world.query import Query, where
@@ -18,6 +34,10 @@ from compbench.world.records import World
 from compbench.world.schema import Row
 from compbench.world.selection import select
 from compbench.world.values import spelt
+
+T = TypeVar("T")
+
+_FORMS: Mapping[type, AnswerKind] = {str: "text", date: "date", Selection: "selection"}
 
 
 def as_record(world: World, table: str, row: Row, fields: Sequence[str] = ()) -> Record:
@@ -33,6 +53,7 @@ class DirectDesk:
         self.session = Session.begin(original)
         self.ending = Ending(kind="done")
         self._asked: list[Requirement] = []
+        """The requirements that the changed records do not tell."""
 
     @property
     def world(self) -> World:
@@ -42,6 +63,8 @@ class DirectDesk:
         return [as_record(self.world, query.table, row, fields) for row in select(self.world, query)]
 
     def show_list(self, query: Query) -> None:
+        self.session.see(f"/{query.table}?{query}")
+        obstacles.vet_query(self.world, query)
         self.session.lists[query.table] = query
         shown = ListState.of(self.world, query)
         if shown.rows is not None:
@@ -54,18 +77,46 @@ class DirectDesk:
         self._asked.append(Page(address=path))
 
     def impersonate(self, user: Record) -> None:
-        self.session.impersonate(self.world.named("user", user.name)["id"])
+        self.session.impersonate(self._id(user))
         self._asked.append(ActingUser(name=user.name))
 
     def create(self, table: str, /, **values: object) -> Record:
+        self.session.see(f"/{table}/new")
+        obstacles.vet_record(self.world, table, spelt(values))
         return as_record(self.world, table, self.world.create(table, spelt(values)))
 
     def update(self, record: Record, /, **values: object) -> None:
-        self.world.update(record.table, self.world.named(record.table, record.name)["id"], spelt(values))
+        self.world.update(record.table, self._id(record), spelt(values))
+
+    def delete(self, record: Record) -> None:
+        self.world.delete(record.table, self._id(record))
+
+    def annotate(self, record: Record, text: str) -> None:
+        self.world.annotate(record.table, self._id(record), text)
+        self._asked.append(Note(table=record.table, id=self._id(record), name=record.name, text=text))
+
+    def mark_duplicate(self, problem: Record, original: Record) -> None:
+        duplicates.mark(self.world, self._id(problem), original.name)
+
+    def schedule(self, bookings: Sequence[Booking], window: Window, largest_gap: int | None) -> None:
+        slots = []
+        for booking in bookings:
+            row, minutes = (
+                self.world.named("change", booking.change.name),
+                (booking.end - booking.start) // timedelta(minutes=1),
+            )
+            before = {"start": row["start"] or "", "end": row["end"] or ""}
+            slots.append(Slot(id=row["id"], name=row["number"], minutes=minutes, rank=booking.rank, **before))
+            self.update(booking.change, start=booking.start, end=booking.end)
+        self._asked.append(
+            Schedule(slots=tuple(slots), opens=window.opens, closes=window.closes, largest_gap=largest_gap)
+        )
 
     def order(self, item: str, quantity: int, options: Mapping[str, object], /, **delivery: object) -> None:
-        chosen = spelt({**options, "quantity": quantity})
-        line = orders.configure(self.world, self.world.named("catalog_item", item), chosen)
+        row = self.world.named("catalog_item", item)
+        self.session.see(f"/catalog/{row['id']}")
+        obstacles.vet_order(self.world, item, options, spelt(delivery))
+        line = orders.configure(self.world, row, spelt({**options, "quantity": quantity}))
         orders.place(self.world, [line], spelt(delivery))
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
@@ -78,11 +129,27 @@ class DirectDesk:
         return str(article["body"])
 
     def answer(self, value: Reply) -> None:
-        form: AnswerKind = (
-            "text" if isinstance(value, str) else "date" if isinstance(value, date) else "number"
-        )
         self.ending = Ending(kind="answer", text=str(value))
-        self._asked.append(Answer(form=form, value=str(value)))
+        self._asked.append(Answer(form=_FORMS.get(type(value), "number"), value=str(value)))
+
+    def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
+        """Each candidate is rehearsed to learn what it would leave, and the first is then done."""
+        if len(candidates) == 1:
+            do(candidates[0])
+            return
+        session, asked, options = self.session, self._asked, []
+        for candidate in candidates:
+            with session.world.rehearsal() as trial:
+                self.session, self._asked = Session(trial), []
+                do(candidate)
+                options.append(self.requirements())
+        self.session = session
+        do(candidates[0])
+        self._asked = [*asked, AnyOf.model_validate({"options": options})]
+
+    def refuse(self, obstructed: obstacles.Obstructed) -> None:
+        self.ending = Ending(kind="infeasible", text=str(obstructed))
+        self._asked = [obstructed.obstacle]
 
     def outcome(self) -> Outcome:
         return Outcome.of(self.session, self.original, self.ending)
@@ -91,8 +158,15 @@ class DirectDesk:
         """What anyone else must leave behind to have done the same work."""
         return (*self._writes(), *self._asked)
 
+    def _id(self, record: Record) -> int:
+        return int(self.world.named(record.table, record.name)["id"])
+
     def _writes(self) -> Iterator[Write]:
-        done = significant(changes(self.world, self.original))
+        open_ended = {
+            key for asked in self._asked if isinstance(asked, AnyOf | Schedule) for key in records_of(asked)
+        }
+        noted = {key for asked in self._asked for key in records_of(asked)}
+        done = significant(changes(self.world, self.original), noted)
         made = {(c.table, c.name): Made(table=c.table, id=c.id) for c in done if c.deed == "insert"}
         for change in done:
             table = self.world.tables[change.table]
@@ -101,4 +175,7 @@ class DirectDesk:
                 for name, text in change.after.items()
                 if not table[name].serial
             }
-            yield Write(table=change.table, id=change.id, deed=change.deed, name=change.name, values=values)
+            if (change.table, change.id) not in open_ended:
+                yield Write(
+                    table=change.table, id=change.id, deed=change.deed, name=change.name, values=values
+                )

@@ -1,5 +1,6 @@
 """What an instance requires, as data, so that a stored run can be regraded without staging it again."""
 
+from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -62,10 +63,82 @@ class ActingUser(BaseModel, frozen=True):
     name: str
 
 
-Requirement = Annotated[Write | Answer | Filter | Sorting | Page | ActingUser, Field(discriminator="kind")]
+class Note(BaseModel, frozen=True):
+    """A record has a new work note that contains the text."""
+
+    kind: Literal["note"] = "note"
+    table: str
+    id: int
+    name: str
+    text: str
+
+
+class Slot(BaseModel, frozen=True):
+    id: int
+    name: str
+    minutes: int
+    rank: int
+    start: str
+    end: str
+    """With `start`, the change's times before the episode. They may be empty."""
+
+
+class Schedule(BaseModel, frozen=True):
+    """Some changes have times that meet these terms, whichever times those are."""
+
+    kind: Literal["schedule"] = "schedule"
+    slots: tuple[Slot, ...]
+    opens: datetime
+    closes: datetime
+    largest_gap: int | None
+
+
+class Obstacle(BaseModel, frozen=True):
+    """The work was reported as infeasible for the right reason, by someone who had looked."""
+
+    kind: Literal["obstacle"] = "obstacle"
+    names: tuple[str, ...]
+    """Any of these identifies it."""
+    rivals: tuple[str, ...]
+    """The request's other fields, options and records, which the report must not blame."""
+    context: tuple[str, ...]
+    """The table or item concerned, which the report may mention."""
+    pages: tuple[str, ...]
+    """One of these paths, or a page below it, must have been opened."""
+
+
+Plain = Write | Note | Schedule | Answer | Obstacle | Filter | Sorting | Page | ActingUser
+
+
+class AnyOf(BaseModel, frozen=True):
+    """All the requirements of any one option."""
+
+    kind: Literal["any"] = "any"
+    options: tuple[tuple[Annotated[Plain, Field(discriminator="kind")], ...], ...]
+
+
+Requirement = Annotated[Plain | AnyOf, Field(discriminator="kind")]
+
+
+class Leeway(BaseModel, frozen=True):
+    """A ticket that nobody has to close, which may be left as it is or put in one of these states."""
+
+    ticket: int
+    states: tuple[str, ...]
 
 
 class Expectation(BaseModel, frozen=True):
     requirements: tuple[Requirement, ...] = Field(min_length=1)
-    tolerated: tuple[tuple[str, int], ...] = ()
-    """Records that may be updated or not, such as the ticket of a task that is given as explicit steps."""
+    leeway: Leeway | None = None
+
+
+def records_of(requirement: Requirement) -> set[tuple[str, int]]:
+    """The table and id of each record that a requirement is about."""
+    match requirement:
+        case Write(table=table, id=id) | Note(table=table, id=id):
+            return {(table, id)}
+        case Schedule(slots=slots):
+            return {("change", slot.id) for slot in slots}
+        case AnyOf(options=options):
+            return {key for option in options for part in option for key in records_of(part)}
+    return set()

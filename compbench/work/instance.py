@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
@@ -13,8 +13,10 @@ from compbench.work.brief import Passage, word
 from compbench.work.desk import Record
 from compbench.work.direct import DirectDesk
 from compbench.work.ending import CLOSING
-from compbench.work.expectation import Expectation
-from compbench.work.library import Protocol, publish
+from compbench.work.expectation import Expectation, Leeway
+from compbench.work.library import publish
+from compbench.work.obstacles import Obstructed
+from compbench.work.protocol import Protocol
 from compbench.work.registry import part
 from compbench.work.scene import Scene
 from compbench.work.splits import TRAIN_SEEDS, company_of
@@ -30,6 +32,7 @@ BENCHMARK_VERSION = 1
 """Rises with any change that alters an instance or a verdict."""
 
 CLOSED = "Closed complete"
+_SET_ASIDE = ("In progress", "Closed skipped")
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,8 @@ class Instance:
     assignment: Assignment
     ticket: Record | None
     expectation: Expectation
+    decoys: tuple[Any, ...]
+    """The rules of the protocol's retired version and of its look-alikes."""
 
     @property
     def fingerprint(self) -> str:
@@ -75,45 +80,75 @@ def stage(task: Task, seed: int) -> Instance:
     scene = Scene(
         company_world(company).copy(), dice("scene"), dice("region").choice(REGIONS), seed in TRAIN_SEEDS
     )
-    brief = task.stage(scene)
-    _publish(scene, dice, task.protocol, brief)
-    goal = word(dice("goal").choice(task.goals), vars(brief), company)
-    assignment = Assignment(company, task.perform, brief, (goal,), None)
-    ticket, start, tolerated = None, "/", []
     if task.protocol:
+        scene = _with_rules(scene, task.protocol, task.fixed_rules, dice("rules"))
+    brief = task.stage(scene)
+    _publish(scene, dice, task.protocol)
+    goal = word(dice("goal").choice(task.goals), vars(brief), company)
+    assignment, ticket, start = Assignment(company, task.perform, brief, (goal,), None), None, "/"
+    if task.protocol:  # at L2 the ticket is there too, but nobody is asked to close it
         ticket, request = _raise_ticket(scene, dice("ticket").choice(task.tickets), brief)
-        id = scene.world.named("ticket", ticket.name)["id"]
         if task.level == 3:
-            rules = task.protocol.word(brief.rules, scene.region, company)
+            rules = task.protocol.word(scene.rules, scene.region, company)
             assignment = replace(assignment, briefing=(*request, rules), protocol=task.protocol)
-            start = f"/ticket/{id}"
-        else:  # the ticket is there too, but nobody is asked to close it
-            tolerated = [("ticket", id)]
-    desk = solve_directly(scene.world, assignment, ticket)
-    expectation = Expectation(requirements=desk.requirements(), tolerated=tolerated)
-    desk.world.close()
-    return Instance(
-        task, seed, scene.world, f"{goal.text}\n\n{CLOSING}", start, assignment, ticket, expectation
-    )
+            start = f"/ticket/{scene.world.named('ticket', ticket.name)['id']}"
+    expectation = _expect(task, scene.world, assignment, ticket)
+    text = f"{goal.text}\n\n{CLOSING}"
+    return Instance(task, seed, scene.world, text, start, assignment, ticket, expectation, scene.decoys)
 
 
 def solve_directly(world: World, assignment: Assignment, ticket: Record | None) -> DirectDesk:
     desk = DirectDesk(world)
-    assignment.perform(desk, assignment.brief)
-    if not desk.requirements():
-        raise ValueError(f"{assignment.perform.__qualname__} changes nothing and answers nothing.")
-    if ticket and assignment.protocol:
-        desk.update(ticket, state=CLOSED)
+    try:
+        assignment.perform(desk, assignment.brief)
+    except Obstructed as obstructed:
+        desk.refuse(obstructed)
+    else:
+        if ticket and assignment.protocol:
+            desk.update(ticket, state=CLOSED)
     return desk
 
 
-def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None, brief: Any) -> None:
+def _expect(task: Task, world: World, assignment: Assignment, ticket: Record | None) -> Expectation:
+    desk = solve_directly(world, assignment, ticket)
+    requirements, blocked = desk.requirements(), desk.ending.kind == "infeasible"
+    desk.world.close()
+    closing = task.level == 3 and not blocked
+    if len(requirements) == closing:
+        raise ValueError(f"{task.id} changes nothing and answers nothing.")
+    if blocked != (task.skill == "infeasible"):
+        raise ValueError(f"{task.id} has the skill {task.skill}, but ends with {desk.ending}.")
+    if blocked and len(requirements) > 1:
+        raise ValueError(f"{task.id} changes records before it is blocked.")
+    if not ticket or closing:
+        return Expectation(requirements=requirements)
+    states = _SET_ASIDE if blocked else (*_SET_ASIDE, CLOSED)
+    return Expectation(
+        requirements=requirements,
+        leeway=Leeway(ticket=world.named("ticket", ticket.name)["id"], states=states),
+    )
+
+
+def _with_rules(scene: Scene, protocol: Protocol, fixed: Mapping[str, object], dice: Dice) -> Scene:
+    while True:
+        rules = protocol.draw(dice, scene.company, **fixed)
+        if scene.may_ask(protocol.word(rules, "", scene.company).text):
+            return replace(
+                scene, rules=rules, decoys=tuple(protocol.decoy(rules, scene.company, dice) for _ in REGIONS)
+            )
+
+
+def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None) -> None:
     """Every instance has all the protocols, so that their presence tells nothing."""
-    editions = [article.edition(scene.company, dice(article.title)) for article in part("articles")]
-    for protocol in [*(other for other in part("protocols") if other is not own), *filter(None, [own])]:
-        its_dice = dice(protocol.article.title)
-        rules = brief.rules if protocol is own else protocol.draw(its_dice)
-        editions += protocol.editions(rules, scene.region, scene.company, its_dice)
+    company = scene.company
+    editions = [article.edition(company, dice(article.title)) for article in part("articles")]
+    for protocol in part("protocols"):
+        if protocol is not own:
+            its_dice = dice(protocol.article.title)
+            rules, *decoys = (protocol.draw(its_dice, company) for _ in range(1 + len(REGIONS)))
+            editions += protocol.editions(rules, decoys, scene.region, company, its_dice)
+    if own:
+        editions += own.editions(scene.rules, scene.decoys, scene.region, company, dice(own.article.title))
     publish(scene.world, editions, dice("numbers"))
 
 

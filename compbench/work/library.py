@@ -2,23 +2,20 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
 from datetime import date, timedelta
 from importlib.resources.abc import Traversable
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import BaseModel
 
 from compbench.work.answers import MONTHS, read_date, read_number
-from compbench.work.brief import Passage, word
 from compbench.work.desk import Reply
 from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.records import World
 from compbench.world.schema import Value
-from compbench.world.tables.standard import REGIONS
 
 _FIRST_ARTICLE = 20001
 
@@ -67,7 +64,7 @@ class Article(BaseModel, frozen=True, extra="forbid"):
             "category": self.category,
             "body": self.body.format(company=company.name, **facts),
             "version": dice.randint(1, 6),
-            "created": _published(dice).isoformat(),
+            "created": publication_date(dice).isoformat(),
         }
 
     def look_up(self, fact: str, text: str) -> Reply:
@@ -83,49 +80,11 @@ class Article(BaseModel, frozen=True, extra="forbid"):
         return min(read_date(found[1])) if kind == "date" else min(read_number(found[1]))
 
 
-@dataclass(frozen=True)
-class Protocol:
-    """A procedure of the company's, as an article over {rules}, which are a dataclass."""
-
-    article: Article
-    draw: Callable[[Dice], Any]
-
-    def title(self, region: str) -> str:
-        return f"{self.article.title} ({region})"
-
-    def word(self, rules: object, region: str, company: Company) -> Passage:
-        return word(self.article.body, {"rules": rules, "region": region}, company)
-
-    def decoy(self, rules: Any, dice: Dice) -> Any:
-        """Other rules, which agree with these in nothing."""
-        for _ in range(1000):
-            other = self.draw(dice)
-            if all(ours != theirs for ours, theirs in zip(astuple(rules), astuple(other), strict=True)):
-                return other
-        raise ValueError(f"Each rule of “{self.article.title}” needs more than one possible value.")
-
-    def editions(self, rules: object, region: str, company: Company, dice: Dice) -> Iterator[Edition]:
-        """The version in force in the region, the one that it replaced, and the other regions' own."""
-        for place in REGIONS:
-            version, created = dice.randint(2, 6), _published(dice)
-            body = self.word(rules if place == region else self.decoy(rules, dice), place, company).text
-            edition: Edition = {
-                "title": self.title(place),
-                "category": self.article.category,
-                "region": place,
-            }
-            yield edition | {"body": body, "version": version, "created": created.isoformat()}
-            if place == region:
-                body = self.word(self.decoy(rules, dice), place, company).text
-                earlier = (created - timedelta(dice.randint(90, 400))).isoformat()
-                yield edition | {"body": body, "version": version - 1, "created": earlier, "state": "Retired"}
-
-
 def publish(world: World, editions: Sequence[Edition], dice: Dice) -> None:
     """Fill the knowledge base. Numbers are dealt at random, so that they say nothing of what is in force."""
     shuffled = dice.sample(editions, len(editions))
     world.load("article", (edition | {"id": id} for id, edition in enumerate(shuffled, _FIRST_ARTICLE)))
 
 
-def _published(dice: Dice) -> date:
+def publication_date(dice: Dice) -> date:
     return TODAY - timedelta(dice.randint(10, 700))

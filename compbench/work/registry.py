@@ -51,6 +51,12 @@ def tasks() -> Mapping[str, Task]:
     return dict(sorted(found.items()))
 
 
+def built_in() -> list[Task]:
+    """compbench's own tasks, which are all that a suite may hold."""
+    (entry,) = distribution("compbench").entry_points.select(group=_GROUP)
+    return sorted(_load(entry), key=lambda task: task.id)
+
+
 def get_task(id: str) -> Task:
     if id not in tasks():
         raise unknown("task", id, tasks(), _REMEDY)

@@ -1,6 +1,7 @@
 """What a task's `stage` function works with."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from compbench.work.desk import Record
 from compbench.work.direct import as_record
@@ -9,7 +10,9 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
 from compbench.world.records import World
+from compbench.world.schema import Field
 from compbench.world.selection import select, select_ids
+from compbench.world.tables import TABLES
 from compbench.world.values import spelt
 
 
@@ -25,6 +28,10 @@ class Scene:
     region: str
     """Where the request comes from, which decides the protocol that applies."""
     training: bool
+    rules: Any = None
+    """For a workflow, the rules in force, which its brief must carry as `rules`."""
+    decoys: tuple[Any, ...] = ()
+    """The rules of the other editions. Work that follows any of them must come out differently."""
 
     @property
     def company(self) -> Company:
@@ -34,8 +41,17 @@ class Scene:
         """Whether a request belongs to this instance's split. Half of all requests are kept for testing."""
         return Dice("split", *request).chance(0.5) == self.training
 
-    def find(self, query: Query, *fields: str) -> list[Record]:
-        return [as_record(self.world, query.table, row, fields) for row in select(self.world, query)]
+    def imagine_field(self, table: str) -> tuple["Scene", Field]:
+        """A field that this company's table lacks, and the scene as it would be if the table had it."""
+        ours = self.world.tables[table]
+        field = self.dice.choice([f for f in TABLES[table].fields.values() if f.name not in ours.fields])
+        tables = {**self.world.tables, table: replace(ours, main=(*ours.main, field))}
+        return replace(self, world=replace(self.world, tables=tables)), field
+
+    def find(self, query: Query, *fields: str, limit: int | None = None) -> list[Record]:
+        return [
+            as_record(self.world, query.table, row, fields) for row in select(self.world, query, limit=limit)
+        ]
 
     def ids(self, query: Query) -> set[int]:
         return set(select_ids(self.world, query))
@@ -43,10 +59,10 @@ class Scene:
     def chart(self, report: Record) -> tuple[Mark, ...]:
         return chart(self.world, self.world.named("report", report.name)).marks
 
-    def sample(self, query: Query, count: int) -> list[Record]:
-        """Some of the selected records, at random, with all their fields."""
+    def sample(self, query: Query, count: int, *fields: str) -> list[Record]:
+        """Some of the selected records, at random, with those fields or else with all."""
         ids = self.dice.sample(select_ids(self.world, query), count)
-        fields = list(self.world.tables[query.table].fields)
+        fields = fields or tuple(self.world.tables[query.table].fields)
         return [as_record(self.world, query.table, self.world.get(query.table, id), fields) for id in ids]
 
     def pick(self, query: Query) -> Record:

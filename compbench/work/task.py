@@ -1,12 +1,13 @@
 """Tasks, and the families that give each variant of a workflow at two levels."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from string import Template
 from typing import Any, Literal
 
 from compbench.work.desk import Desk
-from compbench.work.library import Protocol
+from compbench.work.protocol import Protocol
 from compbench.work.scene import Scene
 
 Level = Literal[1, 2, 3]
@@ -39,6 +40,7 @@ class Task:
     tickets: tuple[Ticket, ...] = field(default=(), repr=False)
     protocol: Protocol | None = field(default=None, repr=False)
     """It tells `brief.rules`."""
+    fixed_rules: Mapping[str, object] = field(default_factory=dict, repr=False)
 
     @property
     def id(self) -> str:
@@ -50,11 +52,18 @@ def atomic(category: str, variant: str, stage: Stage, perform: Perform, goals: t
 
 
 @dataclass(frozen=True)
+class Variant:
+    skill: str
+    facts: Mapping[str, object] = field(default_factory=dict)
+    """Keyword arguments for `stage`. They also fill in any $name in the steps."""
+    rules: Mapping[str, object] = field(default_factory=dict)
+    """Keyword arguments for the protocol's `draw`: the rules that are not left to the seed."""
+
+
+@dataclass(frozen=True)
 class Workflow:
     name: str
-    skill: str
-    variants: Mapping[str, Mapping[str, object]]
-    """Each variant's keyword arguments for `stage`."""
+    variants: Mapping[str, Variant]
     stage: Callable[..., Any]
     perform: Perform
     steps: str
@@ -70,19 +79,18 @@ class Family:
 
     def tasks(self) -> Iterator[Task]:
         workflow = self.workflow
-        for variant, arguments in workflow.variants.items():
-            work = (
-                workflow.name,
-                variant,
-                workflow.skill,
-                partial(workflow.stage, **arguments),
-                workflow.perform,
+        for name, variant in workflow.variants.items():
+            explicit = Task(
+                level=2,
+                family=workflow.name,
+                variant=name,
+                skill=variant.skill,
+                stage=partial(workflow.stage, **variant.facts),
+                perform=workflow.perform,
+                goals=(Template(workflow.steps).safe_substitute(variant.facts),),
+                tickets=self.tickets,
+                protocol=self.protocol,
+                fixed_rules=variant.rules,
             )
-            yield Task(2, *work, (workflow.steps,), self.tickets, self.protocol)
-            yield Task(
-                3,
-                *work,
-                ("Please handle the ticket that is open on your screen.",),
-                self.tickets,
-                self.protocol,
-            )
+            yield explicit
+            yield replace(explicit, level=3, goals=("Please handle the ticket that is open on your screen.",))

@@ -36,6 +36,10 @@ class Directory:
                 ids[spelling].append(id)
         return cls(names, dict(ids))
 
+    def __contains__(self, name: object) -> bool:
+        """Whether any record answers to a name or a qualifier."""
+        return str(name).casefold() in self._ids
+
     def find(self, text: str, table: Table) -> int | None:
         name = " ".join(clean(text, limit=1000).split())
         if not name:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from compbench.world import values
+from compbench.world.order_forms import OPTION_LABELS
 from compbench.world.query import where
 from compbench.world.records import Invalid, Refused, World
 from compbench.world.roles import SYSTEM
@@ -39,6 +40,12 @@ def configure(world: World, item: Row, texts: Mapping[str, str]) -> Line:
     summary = "; ".join(f"{label}: {text}" for label, text in shown.items() if text)
     surcharge = sum(option.surcharges.get(chosen[option.field.name], 0) for option in options)
     return Line(item["name"], quantity, summary, item["price"] + surcharge)
+
+
+def chosen_options(summary: str) -> dict[str, str]:
+    """The options by name, from the summary of them that a requested item has."""
+    names = {label: name for name, label in OPTION_LABELS.items()}
+    return {names[label]: text for label, text in (part.split(": ", 1) for part in summary.split("; "))}
 
 
 def _read(fields: Sequence[Field], texts: Mapping[str, str]) -> dict[str, Value]:

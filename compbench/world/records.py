@@ -1,6 +1,7 @@
 """The record service. Every write, from a page or a task, passes through the rules here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -41,27 +42,30 @@ class World:
     """One company's records, as seen by someone in a role. Values go in and come out as text."""
 
     company: Company
+    tables: Mapping[str, Table]
     role: Role
     store: Store
     _directories: dict[str, Directory]
 
     @classmethod
     def empty(cls, company: Company) -> Self:
-        return cls(company, SYSTEM, Store(), {})
+        return cls(company, company.tables, SYSTEM, Store(), {})
 
     def copy(self) -> Self:
         """A private world that starts from this one's state, with no changes yet."""
         return replace(self, store=Store(self.store), _directories=dict(self._directories))
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Self]:
+        """This world, with no changes yet. What is written to it is taken back afterwards."""
+        with self.store.rehearsal() as store:
+            yield replace(self, store=store, _directories=dict(self._directories))
 
     def acting_as(self, role: Role) -> Self:
         return replace(self, role=role)
 
     def close(self) -> None:
         self.store.close()
-
-    @property
-    def tables(self) -> Mapping[str, Table]:
-        return self.company.tables
 
     def get(self, table: str, id: int) -> Row:
         row = self.store.get(table, id)
@@ -177,7 +181,7 @@ class World:
 
 
 def _blank(table: Table) -> dict[str, Value]:
-    """A new row. It has the columns of fields that this company leaves out, which stay empty."""
+    """A new row. It has the columns of fields that this company leaves out, which no page shows."""
     return dict.fromkeys(SQL[table.name].c.keys()) | {
         name: field.default for name, field in table.fields.items()
     }

@@ -2,7 +2,9 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
 from typing import Any, cast
 
 import sqlalchemy as sa
@@ -93,6 +95,18 @@ class Store:
     def _write(self, table: str, rows: Sequence[Row]) -> None:
         self.connection.execute(_PUT[table], rows)
         self._last_ids[table] = max(self._last_ids.get(table, 0), *(row["id"] for row in rows))
+
+    @contextmanager
+    def rehearsal(self) -> Iterator["Store"]:
+        """The same database with a journal of its own. What is written to it is taken back afterwards."""
+        trial = copy(self)
+        trial.journal, trial._last_ids = {}, dict(self._last_ids)
+        self._sqlite.execute("SAVEPOINT rehearsal")
+        try:
+            yield trial
+        finally:
+            self._sqlite.execute("ROLLBACK TO rehearsal")
+            self._sqlite.execute("RELEASE rehearsal")
 
     def close(self) -> None:
         self.connection.close()

@@ -1,13 +1,13 @@
 """Create a record with 5 to 17 given values, spread over the form's tabs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from compbench.work.desk import Desk
 from compbench.work.scene import Scene
 from compbench.work.task import atomic
-from compbench.world.query import Query
+from compbench.world.query import Condition, Op, where
 from compbench.world.schema import Field, Kind, Table
 from compbench.world.seeding import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER, newcomer
 from compbench.world.values import show
@@ -43,14 +43,33 @@ class Brief:
 
 
 def stage(scene: Scene, table: str) -> Brief:
-    """The values come from a record that is already there, so that they are plausible together."""
-    declared, wanted = scene.company.tables[table], scene.dice.randint(5, 17)
     while True:
-        model = {**scene.pick(Query(table)).fields, **_identity(scene, table)}
-        filled = [f for f in declared.fields.values() if f.editable and model[f.name] != show(f, f.default)]
-        values = {f.name: model[f.name] for f in _choose(scene, [f for f in filled if model[f.name]], wanted)}
-        if len(values) >= 5 and scene.may_ask(sorted(values.items())):
-            return Brief(Entry(declared, values))
+        entry = draw_entry(scene, table, scene.dice.randint(5, 17))
+        if scene.may_ask(sorted(entry.values.items())):
+            return Brief(entry)
+
+
+def draw_entry(scene: Scene, table: str, size: int, having: Sequence[Field] = (), but: str = "") -> Entry:
+    """The values come from a record that is already there, so that they are plausible together."""
+    declared = scene.world.tables[table]
+    fitting = where(table, *(_is_set(field) for field in having))
+    while True:
+        model = {**scene.pick(fitting).fields, **_identity(scene, table)}
+        filled = [
+            field
+            for name, field in declared.fields.items()
+            if field.editable and name != but and model[name] not in ("", show(field, field.default))
+        ]
+        if len(chosen := _choose(scene, filled, having, size)) >= 5:
+            return Entry(declared, {field.name: model[field.name] for field in chosen})
+
+
+def _is_set(field: Field) -> Condition:
+    return (
+        Condition(field.name, Op.IS, "Yes")
+        if field.kind is Kind.BOOLEAN
+        else Condition(field.name, Op.FILLED)
+    )
 
 
 def _identity(scene: Scene, table: str) -> dict[str, str]:
@@ -58,15 +77,19 @@ def _identity(scene: Scene, table: str) -> dict[str, str]:
     codes = {
         name: scene.unused(table, name, pattern)
         for name, pattern in _CODES.get(table, {}).items()
-        if name in scene.company.tables[table].fields
+        if name in scene.world.tables[table].fields
     }
     return codes | (vars(newcomer(scene.world, scene.dice)) if table == "user" else {})
 
 
-def _choose(scene: Scene, fields: list[Field], wanted: int) -> list[Field]:
+def _choose(scene: Scene, fields: list[Field], having: Sequence[Field], wanted: int) -> list[Field]:
     """The fields that the form insists on, and others at random, in no particular order."""
     scene.dice.shuffle(fields)
-    chosen = [field for field in fields if field.mandatory and field.default is None and not field.when]
+    chosen = [
+        field
+        for field in fields
+        if field in having or (field.mandatory and field.default is None and not field.when)
+    ]
     for field in fields:
         # A conditional field comes with the one that it depends on.
         group = [field, *(other for other in fields if other.when and other.when[0] == field.name)]

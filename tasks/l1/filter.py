@@ -1,23 +1,20 @@
 """Filter a list by 2 to 5 conditions, of which rows must meet all or any."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from compbench.work.desk import Desk
 from compbench.work.scene import Scene
 from compbench.work.task import atomic
-from compbench.world.query import Condition, Query, where
+from compbench.world.query import Condition, Query
 from compbench.world.schema import Table
 
-from .conditions import draw_condition
+from .conditions import draw_conditions
 
 TABLES = {
     name.replace("_", "-"): name
     for name in ("asset", "catalog_item", "change", "hardware", "incident", "user")
 }
-
-_DRAWS = 40
 
 
 @dataclass(frozen=True)
@@ -46,30 +43,11 @@ class Brief:
 
 
 def stage(scene: Scene, table: str) -> Brief:
-    """Conditions are added for as long as each one matters: some row is a near miss because of it alone."""
-    every, wanted = scene.dice.chance(0.6), scene.dice.randint(2, 5)
-    everything = scene.ids(Query(table))
+    every, count = scene.dice.chance(0.6), scene.dice.randint(2, 5)
     while True:
-        # Each condition rules rows out under AND, and rules them in under OR.
-        decided: dict[Condition, set[int]] = {}
-        undecided = everything
-        for _ in range(_DRAWS):
-            condition = draw_condition(scene, table, undecided, avoid={c.field for c in decided})
-            met = scene.ids(where(table, condition))
-            trial = {**decided, condition: everything - met if every else met}
-            left = undecided - trial[condition]
-            if _each_matters(trial) and 2 ** (wanted - len(trial) + 1) <= len(left) <= 0.97 * len(undecided):
-                if len(trial) < wanted:
-                    decided, undecided = trial, left
-                elif scene.may_ask(sorted(map(repr, trial))):
-                    return Brief(Listing(scene.company.tables[table], tuple(trial), every))
-
-
-def _each_matters(decided: Mapping[Condition, set[int]]) -> bool:
-    return all(
-        rows.difference(*(decided[other] for other in decided if other != one))
-        for one, rows in decided.items()
-    )
+        conditions = draw_conditions(scene, table, count, every)
+        if conditions and scene.may_ask(sorted(map(repr, conditions))):
+            return Brief(Listing(scene.world.tables[table], tuple(conditions), every))
 
 
 def perform(desk: Desk, brief: Brief) -> None:

@@ -1,12 +1,13 @@
 """Order a catalog item, with a quantity and options of every kind."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from compbench.work.desk import Desk
 from compbench.work.scene import Scene
 from compbench.work.task import atomic
+from compbench.world.order_forms import Option
 from compbench.world.query import where
 from compbench.world.schema import Field, Kind
 from compbench.world.seeding.wording import words
@@ -28,6 +29,10 @@ ITEMS = {
 class Options:
     values: Mapping[Field, str]
 
+    @property
+    def by_name(self) -> dict[str, str]:
+        return {field.name: value for field, value in self.values.items()}
+
     def __format__(self, style: str) -> str:
         if style == "prose":
             return ", ".join(f'{field.label} "{value}"' for field, value in self.values.items())
@@ -44,9 +49,13 @@ class Brief:
 def stage(scene: Scene, item: str) -> Brief:
     form = scene.pick(where("catalog_item", name=item))["order_form"]
     while True:
-        options = {option.field: _draw(scene, option.field) for option in scene.company.options(form)}
-        if scene.may_ask(*options.values()):
-            return Brief(item, scene.dice.randint(1, 10), Options(options))
+        options = draw_options(scene, scene.company.options(form))
+        if scene.may_ask(*options.values.values()):
+            return Brief(item, scene.dice.randint(1, 10), options)
+
+
+def draw_options(scene: Scene, options: Sequence[Option]) -> Options:
+    return Options({option.field: _draw(scene, option.field) for option in options})
 
 
 def _draw(scene: Scene, field: Field) -> str:
@@ -56,9 +65,7 @@ def _draw(scene: Scene, field: Field) -> str:
 
 
 def perform(desk: Desk, brief: Brief) -> None:
-    desk.order(
-        brief.item, brief.quantity, {field.name: value for field, value in brief.options.values.items()}
-    )
+    desk.order(brief.item, brief.quantity, brief.options.by_name)
 
 
 GOALS = (

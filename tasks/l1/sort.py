@@ -7,12 +7,9 @@ from compbench.work.desk import Desk
 from compbench.work.scene import Scene
 from compbench.work.task import atomic
 from compbench.world.query import MAX_SORTS, Query, Sort
-from compbench.world.schema import Kind, Table
+from compbench.world.schema import Field, Kind, Table
 
 from .filter import TABLES
-
-# Many rows share a value of these kinds, so that the next field has ties to break.
-_COARSE = (Kind.BOOLEAN, Kind.CHOICE, Kind.REFERENCE)
 
 
 @dataclass(frozen=True)
@@ -32,14 +29,21 @@ class Brief:
     ordering: Ordering
 
 
+def sortable(table: Table) -> list[Field]:
+    """A list that is not sorted is already in the order of its title."""
+    return [f for f in table.fields.values() if f.kind is not Kind.PARAGRAPH and f.name != table.title]
+
+
+def coarse(table: Table) -> list[Field]:
+    """Fields in which many rows agree, so that the next field has ties to break."""
+    return [f for f in sortable(table) if f.kind in (Kind.BOOLEAN, Kind.CHOICE, Kind.REFERENCE)]
+
+
 def stage(scene: Scene, table: str) -> Brief:
-    dice, declared, wanted = scene.dice, scene.company.tables[table], scene.dice.randint(1, MAX_SORTS)
-    fields = [field for field in declared.fields.values() if field.kind is not Kind.PARAGRAPH]
-    # A list that is not sorted is already in the order of its title.
-    fields.remove(declared[declared.title])
+    dice, declared, count = scene.dice, scene.world.tables[table], scene.dice.randint(1, MAX_SORTS)
     while True:
-        leading = dice.sample([field for field in fields if field.kind in _COARSE], wanted - 1)
-        last = dice.choice([field for field in fields if field not in leading])
+        leading = dice.sample(coarse(declared), count - 1)
+        last = dice.choice([field for field in sortable(declared) if field not in leading])
         sorts = tuple(Sort(field.name, dice.chance(0.5)) for field in (*leading, last))
         if scene.may_ask(*sorts):
             return Brief(Ordering(declared, sorts))

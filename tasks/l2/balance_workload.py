@@ -1,31 +1,16 @@
 """Read a team's load chart, and move one problem from its busiest agent to its least busy."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk, Record
+from compbench.work.desk import Desk
 from compbench.work.scene import Scene
-from compbench.work.task import Workflow
+from compbench.work.task import Variant, Workflow
+from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
 from compbench.world.seeding.codes import HANDOVER_CODE
 
-
-@dataclass(frozen=True)
-class Pick:
-    """Which of an agent's problems goes: the first or the last by one field."""
-
-    words: str
-    field: str
-    last: bool
-
-    def candidates(self, problems: Sequence[Record]) -> list[Record]:
-        extreme = (max if self.last else min)(problem[self.field] for problem in problems)
-        return [problem for problem in problems if problem[self.field] == extreme]
-
-    def __str__(self) -> str:
-        return self.words
-
+from .choosing import SIZES, Pick
 
 PICKS = (
     Pick("with the lowest priority (5 is the lowest)", "priority", last=True),
@@ -41,7 +26,7 @@ class Rules:
     code: str
 
 
-def draw_rules(dice: Dice) -> Rules:
+def draw_rules(dice: Dice, company: Company) -> Rules:
     return Rules(dice.choice(PICKS), dice.code(HANDOVER_CODE))
 
 
@@ -52,7 +37,7 @@ class Brief:
 
 
 def stage(scene: Scene, size: int) -> Brief:
-    dice, rules, team = scene.dice, draw_rules(scene.dice), scene.pick(Query("group"))
+    dice, rules, team = scene.dice, scene.rules, scene.pick(Query("group"))
     agents = scene.sample(where("user", group=team), size)
     least, most = dice.randint(1, 2), dice.randint(5, 7)
     loads = [most, least, *(dice.randint(least + 1, most - 1) for _ in agents[2:])]
@@ -89,6 +74,6 @@ STEPS = """
     6. Set its {label[problem.handover_code]} to {rules.code}, and save it.
 """
 
-VARIANTS = {"small": {"size": 3}, "medium": {"size": 5}, "large": {"size": 8}}
+VARIANTS = {name: Variant("planning", {"size": size}) for name, size in zip(SIZES, (3, 5, 8), strict=True)}
 
-WORKFLOW = Workflow("balance-workload", "planning", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("balance-workload", VARIANTS, stage, perform, STEPS)

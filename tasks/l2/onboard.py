@@ -6,8 +6,9 @@ from datetime import date, timedelta
 
 from compbench.work.desk import Desk
 from compbench.work.scene import Scene
-from compbench.work.task import Workflow
+from compbench.work.task import Variant, Workflow
 from compbench.world.clock import TODAY
+from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import where
 from compbench.world.seeding import ASSET_TAG, COST_CENTRE, JOB_TITLES, SERIAL_NUMBER, Person, newcomer
@@ -34,7 +35,7 @@ class Rules:
     cost_centre: str
 
 
-def draw_rules(dice: Dice) -> Rules:
+def draw_rules(dice: Dice, company: Company) -> Rules:
     *named, otherwise = dice.sample(LAPTOPS, len(LAPTOPS))
     departments = sorted(dice.sample(list(JOB_TITLES), len(named)))
     return Rules(Laptops(dict(zip(departments, named, strict=True)), otherwise), dice.code(COST_CENTRE))
@@ -54,7 +55,7 @@ class Brief:
 
 
 def stage(scene: Scene) -> Brief:
-    dice, rules = scene.dice, draw_rules(scene.dice)
+    dice, rules = scene.dice, scene.rules
     department = dice.choice(list(rules.laptops.by_department if dice.chance(0.6) else JOB_TITLES))
     return Brief(
         hire=newcomer(scene.world, dice),
@@ -118,4 +119,4 @@ STEPS = """
        - {label[hardware.assigned_to]}: the new colleague
 """
 
-WORKFLOW = Workflow("onboard", "memory", {"standard": {}}, stage, perform, STEPS)
+WORKFLOW = Workflow("onboard", {"standard": Variant("memory")}, stage, perform, STEPS)

@@ -1,6 +1,48 @@
 """Each family's tickets, and the protocol that they rely on."""
 
-from . import balance_workload, onboard
+from . import (
+    assign_by_category,
+    assign_by_priority,
+    balance_workload,
+    coach_incidents,
+    coach_problems,
+    create,
+    duplicate_expenses,
+    duplicate_problems,
+    filter,
+    filter_by_chart,
+    investment,
+    offboard,
+    onboard,
+    order,
+    restock,
+    reward_agents,
+    same_as_colleague,
+    schedule_changes,
+    sort,
+    warranty,
+)
 
-FAMILIES = (balance_workload.FAMILY, onboard.FAMILY)
+FAMILIES = (
+    assign_by_category.FAMILY,
+    assign_by_priority.FAMILY,
+    balance_workload.FAMILY,
+    coach_incidents.FAMILY,
+    coach_problems.FAMILY,
+    create.FAMILY,
+    duplicate_expenses.FAMILY,
+    duplicate_problems.FAMILY,
+    filter.FAMILY,
+    filter_by_chart.FAMILY,
+    investment.FAMILY,
+    offboard.FAMILY,
+    onboard.FAMILY,
+    order.FAMILY,
+    restock.FAMILY,
+    reward_agents.FAMILY,
+    same_as_colleague.FAMILY,
+    schedule_changes.FAMILY,
+    sort.FAMILY,
+    warranty.FAMILY,
+)
 PROTOCOLS = tuple(family.protocol for family in FAMILIES)

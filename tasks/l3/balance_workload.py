@@ -1,4 +1,4 @@
-from compbench.work.library import Protocol
+from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
 from ..l2.balance_workload import WORKFLOW, draw_rules

@@ -1,7 +1,6 @@
 """Lists of records: filtering, sorting, choosing columns, and acting on selected rows."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -108,8 +107,8 @@ def _for_selected(visit: Visit, table: str, did: str, write: Callable[[World, in
     if not 1 <= len(names) <= PAGE_SIZE:
         raise BadQuery(f"Select between 1 and {PAGE_SIZE} rows.")
     ids = [visit.world.named(table, name)["id"] for name in names]
-    # A rehearsal on a copy makes it all or nothing.
-    with closing(visit.world.copy()) as rehearsal:
+    # A rehearsal makes it all or nothing.
+    with visit.world.rehearsal() as rehearsal:
         for name, id in zip(names, ids, strict=True):
             try:
                 write(rehearsal, id)

@@ -6,7 +6,7 @@ from functools import partial
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.records import World
-from compbench.world.schema import Row, Value
+from compbench.world.schema import Value
 from compbench.world.tables import TABLES
 from compbench.world.values import spell
 
@@ -34,8 +34,8 @@ def _build(company: Company) -> World:
         for id, draft in enumerate(drafts, first):
             draft["id"] = id
     for table, drafts in tables.items():
-        left_out = TABLES[table].fields.keys() - company.tables[table].fields.keys()
-        world.load(table, [_row(draft, left_out) for draft in drafts])
+        # Fields that the company leaves out get values too, from which tasks draw impossible requests.
+        world.load(table, [{name: _stored(value) for name, value in draft.items()} for draft in drafts])
     for table in world.tables:
         world.directory(table)  # made here, every copy shares them
     return world
@@ -80,10 +80,6 @@ def _draft(world: World) -> dict[str, list[Draft]]:
         "note": journals.notes(dice("note"), staff, tables),
         "attachment": list(journals.attachments(dice("attachment"), tables)),
     }
-
-
-def _row(draft: Draft, left_out: set[str]) -> Row:
-    return {name: _stored(value) for name, value in draft.items() if name not in left_out}
 
 
 def _stored(value: Draft | date | Value) -> Value:

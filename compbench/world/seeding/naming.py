@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from compbench.world.dice import Dice
-from compbench.world.query import where
 from compbench.world.records import World
-from compbench.world.selection import select
 
 from .wording import words
 
@@ -37,8 +35,7 @@ def enrol(name: Name, taken_ids: Container[str], domain: str) -> Person:
 
 def newcomer(world: World, dice: Dice) -> Person:
     """Someone whose name and user ID nobody in the world has."""
-    users = select(world, where("user"))
-    names = {(user["first_name"], user["last_name"]) for user in users}
-    while (name := draw_name(dice)) in names:
+    directory = world.directory("user")
+    while " ".join(name := draw_name(dice)) in directory:
         pass
-    return enrol(name, {user["user_id"].lower() for user in users}, world.company.domain)
+    return enrol(name, directory, world.company.domain)

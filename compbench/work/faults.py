@@ -1,0 +1,80 @@
+"""How an outcome falls short of one requirement."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from compbench.work import obstacles, schedules
+from compbench.work.answers import mentions, says
+from compbench.work.expectation import (
+    ActingUser,
+    Answer,
+    Filter,
+    Note,
+    Obstacle,
+    Page,
+    Plain,
+    Schedule,
+    Sorting,
+    Write,
+)
+from compbench.work.outcome import Outcome
+from compbench.work.pairing import Pairs, wrong_fields
+from compbench.work.verdict import Difference
+
+Fault = tuple[Literal["missing", "wrong"], Difference]
+
+DONE = {"insert": "created", "update": "updated", "delete": "deleted"}
+
+
+def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
+    match required:
+        case Write(table=table, id=id):
+            if change := pairs.get((table, id)):
+                yield from (("wrong", difference) for difference in wrong_fields(required, change, pairs))
+            else:
+                subject = "a new record" if required.deed == "insert" else required.name
+                yield "missing", Difference(subject=subject, table=table, expected=DONE[required.deed])
+        case Note(table=table, id=id, name=name, text=text):
+            record = (table, str(pairs[table, id].id if (table, id) in pairs else id))
+            new = [
+                change.after
+                for change in outcome.changes
+                if (change.table, change.deed) == ("note", "insert")
+            ]
+            notes = [note["text"] for note in new if (note["table"], note["record"]) == record]
+            if not any(mentions(note, text) for note in notes):
+                yield _fault(f"the work note on {name}", text, " / ".join(notes), table)
+        case Schedule():
+            for breach in schedules.breaches(required, outcome.changes):
+                yield "wrong" if breach.actual else "missing", breach
+        case Answer(form=form, value=value):
+            if not says(given := _ending(outcome, "answer"), form, value):
+                yield _fault("the answer", value, given)
+        case Obstacle(names=names, pages=pages):
+            if not obstacles.is_named(required, report := _ending(outcome, "infeasible")):
+                yield _fault("the obstacle", " or ".join(names), report)
+            elif not any(f"{path}/".startswith(f"{page}/") for path in outcome.visited for page in pages):
+                yield _fault("a look at the obstacle", " or ".join(pages), "")
+        case Filter(table=table, filter=words, rows=rows):
+            shown = outcome.lists.get(table)
+            if not shown or shown.rows != rows:
+                yield _fault("the filter", words, shown.filter if shown else "", table)
+        case Sorting(table=table, order=order):
+            if (actual := outcome.lists[table].order if table in outcome.lists else ()) != order:
+                yield _fault("the sort order", ", ".join(order), ", ".join(actual), table)
+        case Page(address=address):
+            if outcome.page != address:
+                yield _fault("the page", address, "" if outcome.page == "/" else outcome.page)
+        case ActingUser(name=name):
+            if outcome.impersonated != name:
+                yield _fault("the acting user", name, outcome.impersonated or "")
+
+
+def _fault(subject: str, expected: str, actual: str, table: str = "") -> Fault:
+    return "wrong" if actual else "missing", Difference(
+        subject=subject, table=table, expected=expected, actual=actual
+    )
+
+
+def _ending(outcome: Outcome, kind: str) -> str:
+    return outcome.ending.text if outcome.ending and outcome.ending.kind == kind else ""

@@ -1,0 +1,34 @@
+"""Rules that choose among records, which several families have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from compbench.work.desk import Record
+
+SIZES = ("small", "medium", "large")
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The first or the last record by one field."""
+
+    words: str
+    field: str
+    last: bool
+
+    def candidates(self, records: Sequence[Record]) -> list[Record]:
+        """More than one if they tie."""
+        sizes = [r.number(self.field) if r[self.field].startswith("$") else r[self.field] for r in records]
+        extreme = (max if self.last else min)(sizes)
+        return [record for record, size in zip(records, sizes, strict=True) if size == extreme]
+
+    def __str__(self) -> str:
+        return self.words
+
+
+def twins(records: Sequence[Record], field: str) -> list[list[Record]]:
+    """The sets of two or more records that agree in a field."""
+    by_value: dict[str, list[Record]] = {}
+    for record in records:
+        by_value.setdefault(record[field], []).append(record)
+    return [alike for alike in by_value.values() if len(alike) > 1]

@@ -1,0 +1,129 @@
+"""Choose the proposed projects with the best return within a budget."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import product
+
+from compbench.work.answers import Selection
+from compbench.work.desk import Desk
+from compbench.work.scene import Scene
+from compbench.work.task import Variant, Workflow
+from compbench.world.company import Company
+from compbench.world.dice import Dice
+from compbench.world.query import Query, where
+from compbench.world.seeding import COST_CENTRE
+
+from .choosing import SIZES
+from .portfolios import SHAPES, Project, best, mixed
+
+
+@dataclass(frozen=True)
+class Wish:
+    words: str
+    total: bool = False
+    selection: bool = False
+
+    def __str__(self) -> str:
+        return self.words
+
+
+WISHES = {
+    "total": Wish("Answer with the total expected return of the chosen projects, in dollars.", total=True),
+    "selection": Wish("Answer with the numbers of the chosen projects, separated by commas.", selection=True),
+    "both": Wish(
+        "Answer with the numbers of the chosen projects, separated by commas, then a semicolon, and then "
+        "their total expected return in dollars.",
+        total=True,
+        selection=True,
+    ),
+    "prune": Wish("Delete the proposals that are not chosen, and leave the chosen ones as they are."),
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    register: str
+    """The cost centre that the round's proposals are booked under."""
+    budget: int
+
+
+def draw_rules(dice: Dice, company: Company) -> Rules:
+    return Rules(dice.code(COST_CENTRE), dice.randrange(80_000, 240_000, 1000))
+
+
+@dataclass(frozen=True)
+class Brief:
+    wish: Wish
+    rules: Rules
+
+
+def stage(scene: Scene, shape: str, size: int, wish: Wish) -> Brief:
+    """The other editions' registers have proposals too, so that a wrong protocol leads to a wrong result."""
+    dice, rules = scene.dice, scene.rules
+    lines = scene.find(where("expense", category="Project"))
+    dice.shuffle(lines)
+    ours = SHAPES[shape](dice, size, rules.budget)
+    rounds = [(rules, ours)]
+    for decoy in scene.decoys:
+        while _gain(theirs := mixed(dice, 4, decoy.budget), decoy.budget) == _gain(ours, rules.budget):
+            pass
+        rounds.append((decoy, theirs))
+    for its_rules, projects in rounds:
+        for project in projects:
+            sums = {"amount": project.cost, "expected_return": project.gain}
+            scene.update(lines.pop(), cost_centre=its_rules.register, state="Pending", approver=None, **sums)
+    for line in lines[:2]:
+        scene.update(line, cost_centre=rules.register, state="Rejected")
+    for line in scene.find(_proposals(rules.register)):  # one of the company's own cost centres may coincide
+        if line in lines:
+            scene.update(line, state="Approved")
+    return Brief(wish, rules)
+
+
+def _gain(projects: Sequence[Project], budget: int) -> int:
+    return sum(projects[index].gain for index in best(projects, budget)[0])
+
+
+def _proposals(register: str) -> Query:
+    return where("expense", cost_centre=register, category="Project", state="Pending")
+
+
+def perform(desk: Desk, brief: Brief) -> None:
+    wish, lines = brief.wish, desk.find(_proposals(brief.rules.register), "amount", "expected_return")
+    projects = [Project(int(line.number("amount")), int(line.number("expected_return"))) for line in lines]
+
+    def fund(chosen: Sequence[int]) -> None:
+        total = Decimal(sum(projects[index].gain for index in chosen))
+        if wish.selection:
+            desk.answer(
+                Selection(tuple(lines[index].name for index in chosen), total if wish.total else None)
+            )
+        elif wish.total:
+            desk.answer(total)
+        else:
+            for index in sorted(set(range(len(lines))) - set(chosen)):
+                desk.delete(lines[index])
+
+    desk.any_of(best(projects, brief.rules.budget), fund)
+
+
+STEPS = """
+    Decide this round's investments.
+    1. In {menu[/expense]}, list the proposals: the records whose {label[expense.cost_centre]} is \
+{rules.register}, whose {label[expense.category]} is Project and whose {label[expense.state]} is Pending.
+    2. Note each one's {label[expense.amount]}, which is its cost, and its {label[expense.expected_return]}.
+    3. Choose the projects that give the highest total {label[expense.expected_return]} at a total cost \
+of at most ${rules.budget:,}. A project is funded whole or not at all. \
+If choices tie, any of them will do.
+    4. {wish}
+"""
+
+VARIANTS = {
+    f"{name}-{shape}-{size}": Variant("reasoning", {"shape": shape, "size": count, "wish": wish})
+    for (name, wish), shape in product(WISHES.items(), SHAPES)
+    for size, count in zip(SIZES, (4, 6, 8), strict=True)
+    if (name, shape) != ("prune", "ample")  # which would leave nothing to do
+}
+
+WORKFLOW = Workflow("investment", VARIANTS, stage, perform, STEPS)

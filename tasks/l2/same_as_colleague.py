@@ -1,0 +1,92 @@
+"""Find what a colleague ordered, and order the same for someone else."""
+
+from dataclasses import dataclass, replace
+
+from compbench.work.desk import Desk, Record
+from compbench.work.scene import Scene
+from compbench.work.task import Variant, Workflow
+from compbench.world import orders
+from compbench.world.company import Company
+from compbench.world.dice import Dice
+from compbench.world.query import where
+from compbench.world.seeding import COST_CENTRE
+from compbench.world.values import dollars
+
+from ..l1.order import ITEMS, draw_options
+from .choosing import Pick
+
+PICKS = (
+    Pick("that was created most recently", "created", last=True),
+    Pick("that was created first", "created", last=False),
+    Pick("with the highest unit price", "price", last=True),
+)
+
+
+@dataclass(frozen=True)
+class Rules:
+    pick: Pick
+    cost_centre: str
+
+
+def draw_rules(dice: Dice, company: Company) -> Rules:
+    return Rules(dice.choice(PICKS), dice.code(COST_CENTRE))
+
+
+@dataclass(frozen=True)
+class Brief:
+    colleague: str
+    recipient: str
+    rules: Rules
+
+
+def stage(scene: Scene, item: str) -> Brief:
+    """Some old orders become the colleague's. One is made the item, and one is cancelled."""
+    pick, listed = scene.rules.pick, scene.world.named("catalog_item", item)
+    while True:
+        colleague, recipient = scene.sample(where("user", active=True), 2, "name")
+        options = draw_options(scene, scene.company.options(listed["order_form"])).by_name
+        line = orders.configure(scene.world, listed, {**options, "quantity": str(scene.dice.randint(1, 4))})
+        sampled = scene.sample(where("requested_item", state="Delivered"), 4, "created", "price", "request")
+        target = replace(sampled[0], fields={**sampled[0].fields, "price": dollars(line.price)})
+        cancelled, *kept = sampled[1:]
+        if (
+            pick.candidates([target, *kept]) == [target]
+            and not scene.ids(where("requested_item", requested_for=colleague))
+            and all(len(scene.ids(where("requested_item", request=old["request"]))) == 1 for old in sampled)
+        ):
+            break
+    for old in sampled:
+        details = {"requested_for": colleague, "state": "Cancelled" if old is cancelled else "Delivered"}
+        scene.update(old, **details)
+        scene.update(Record("request", old["request"]), **details)
+    scene.update(target, item=item, quantity=line.quantity, options=line.options, price=target["price"])
+    scene.update(Record("request", target["request"]), total=dollars(line.price * line.quantity))
+    return Brief(colleague.name, recipient.name, scene.rules)
+
+
+def perform(desk: Desk, brief: Brief) -> None:
+    rules, delivered = brief.rules, where("requested_item", requested_for=brief.colleague, state="Delivered")
+    (model,) = rules.pick.candidates(desk.find(delivered, "item", "quantity", "options", rules.pick.field))
+    desk.order(
+        model["item"],
+        int(model["quantity"]),
+        orders.chosen_options(model["options"]),
+        requested_for=brief.recipient,
+        cost_centre=rules.cost_centre,
+    )
+
+
+STEPS = """
+    Order for {recipient} what {colleague} has.
+    1. In {menu[/requested_item]}, list the records whose {label[requested_item.requested_for]} is \
+{colleague} and whose {label[requested_item.state]} is Delivered.
+    2. Of those, take the one {rules.pick}. Note its {label[requested_item.item]}, \
+{label[requested_item.quantity]} and {label[requested_item.options]}.
+    3. Go to {menu[/catalog]} and order that item, in the same quantity and with the same options.
+    4. At checkout, set {label[request.requested_for]} to {recipient} and {label[request.cost_centre]} to \
+{rules.cost_centre}. Leave the rest as it is.
+"""
+
+VARIANTS = {name: Variant("retrieval", {"item": item}) for name, item in ITEMS.items()}
+
+WORKFLOW = Workflow("same-as-colleague", VARIANTS, stage, perform, STEPS)

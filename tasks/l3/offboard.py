@@ -1,0 +1,36 @@
+from compbench.work.protocol import Protocol
+from compbench.work.task import Family, Ticket
+
+from ..l2.offboard import WORKFLOW, draw_rules
+from .protocols import article
+
+TICKETS = (
+    Ticket(
+        "Offboarding for {name}",
+        """
+        Hi,
+        {name} (user ID {user_id}) had their last day on Friday and has handed everything in.
+        Could you do the usual offboarding? The protocol is in the knowledge base.
+        Thanks, {requester}
+        """,
+    ),
+    Ticket(
+        "Leaver to offboard",
+        """
+        {name} has left the company. Their user ID is {user_id}.
+        Please run the offboarding protocol from the knowledge base.
+        {requester}
+        """,
+    ),
+    Ticket(
+        "Please offboard a leaver",
+        """
+        Hello,
+        Sadly, {name} is no longer with us. They signed in as {user_id}.
+        I never remember the offboarding steps, but the knowledge base has them.
+        Many thanks, {requester}
+        """,
+    ),
+)
+
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("offboard"), draw_rules))
