@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from inspect import signature
 from typing import Any, get_args
 
@@ -13,11 +14,9 @@ from browsergym.core.spaces import Unicode
 from compbench.app.gateway import COOKIE
 from compbench.env.actions import Action, ActionError, parse
 from compbench.env.browser import Observe, Window
-from compbench.env.chat import Chat
 from compbench.env.episode import Episode
 from compbench.env.stock import task_class
 from compbench.errors import UsageError
-from compbench.work.ending import REQUESTER_REPLY, Ending, read_ending
 from compbench.work.registry import get_task
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.task import STEP_LIMITS
@@ -91,36 +90,34 @@ class Environment(BrowserEnv):
     ) -> tuple[Observation, dict[str, Any]]:
         self.close()
         drawn = self.np_random.integers(TRAIN_SEEDS.start, TRAIN_SEEDS.stop)
-        self.episode = episode = Episode(self._task, int(drawn) if seed is None else seed)
+        episode = Episode(self._task, int(drawn) if seed is None else seed)
         gym.Env.reset(self, seed=None if seed is None else episode.instance.seed)
-        self._window = Window(
-            episode.server.port,
-            episode.instance.start,
-            cookies={COOKIE: episode.key},
-            viewport=self._size,
-            headless=self.headless,
-        )
-        self.chat = Chat(episode.instance.goal)  # type: ignore[assignment]
+        with ExitStack() as unless_it_opens:
+            unless_it_opens.callback(episode.close)
+            self._open_window(episode)
+            unless_it_opens.pop_all()
+        self.episode = episode
+        self.chat = episode.chat  # type: ignore[assignment]
         self.start_time, self._steps = time.time(), 0
         self.last_action = self.last_action_error = ""
-        return self._observation(episode, self._window), {"task_info": {}}
+        return self._observation(episode), {"task_info": {}}
 
     def step(self, action: str) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        episode, window = self.episode, self._window
-        if not episode or not window or episode.grading:
+        episode = self.episode
+        if not episode or episode.grading:
             raise gym.error.ResetNeeded("No episode is in progress. Call reset().")
         info: dict[str, Any] = {"action_exec_start": time.time(), "action_exec_timeout": 0}
-        self.last_action, self.last_action_error, ending = str(action), "", None
+        self.last_action, self.last_action_error = str(action), ""
         try:
-            ending = self._perform(parse(action), window)
+            self._perform(parse(action), episode)
         except ActionError as error:
             self.last_action_error = str(error)
         info["action_exec_stop"] = time.time()
         self._steps += 1
-        terminated = ending is not None
+        terminated = episode.grading is not None
         truncated = not terminated and self._steps >= self.max_steps
-        observation = self._observation(episode, window)
-        reward = float((terminated or truncated) and episode.end(ending).verdict.success)
+        observation = self._observation(episode)
+        reward = float((terminated or truncated) and episode.end(None).verdict.success)
         return observation, reward, terminated, truncated, info | {"task_info": episode.task_info()}
 
     def close(self) -> None:
@@ -130,24 +127,38 @@ class Environment(BrowserEnv):
             self.episode.close()
         self.episode = self._window = None
 
-    def _perform(self, action: Action, window: Window) -> Ending | None:
-        if action.name == "report_infeasible":
-            self.chat.add_message("infeasible", action.arguments["reason"])
-            return Ending(kind="infeasible", text=action.arguments["reason"])
-        if action.name == "send_msg_to_user":
-            self.chat.add_message("assistant", action.arguments["text"])
-            if not (ending := read_ending(action.arguments["text"])):
-                self.chat.add_message("user", REQUESTER_REPLY)
-            return ending
-        window.act(action)
-        return None
+    def _perform(self, action: Action, episode: Episode) -> None:
+        match action.name:
+            case "send_msg_to_user":
+                episode.hear("assistant", action.arguments["text"])
+            case "report_infeasible":
+                episode.hear("infeasible", action.arguments["reason"])
+            case _:
+                self._act(action)
 
-    def _observation(self, episode: Episode, window: Window) -> Observation:
+    def _open_window(self, episode: Episode) -> None:
+        self._window = Window(
+            episode.server.port,
+            episode.instance.start,
+            cookies={COOKIE: episode.key},
+            viewport=self._size,
+            headless=self.headless,
+        )
+
+    def _act(self, action: Action) -> None:
+        assert self._window
+        self._window.act(action)
+
+    def _page(self) -> Observation:
+        assert self._window
+        return self._window.observe(self._observe)
+
+    def _observation(self, episode: Episode) -> Observation:
         return {
             "chat_messages": tuple(dict(message) for message in self.chat.messages),
             "goal": episode.instance.goal,
             "goal_object": ({"type": "text", "text": episode.instance.goal},),
-            **window.observe(self._observe),
+            **self._page(),
             "last_action": self.last_action,
             "last_action_error": self.last_action_error,
             "elapsed_time": np.asarray([time.time() - self.start_time]),

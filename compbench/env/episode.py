@@ -1,9 +1,12 @@
 """One attempt at an instance, whichever browser it is played in."""
 
+from typing import Literal
+
 from compbench.app.gateway import root_of
 from compbench.app.server import shared_server
 from compbench.app.session import Session
-from compbench.work.ending import Ending
+from compbench.env.chat import Chat
+from compbench.work.ending import REQUESTER_REPLY, Ending, read_ending
 from compbench.work.grader import grade
 from compbench.work.instance import stage
 from compbench.work.outcome import Outcome
@@ -19,12 +22,30 @@ class Episode:
         self.session = Session.begin(self.instance.world)
         self._gateway, self.server = shared_server()
         self.key = self._gateway.admit(self.session)
+        self.chat = Chat(self.instance.goal)
         self.grading: Grading | None = None
 
     @property
-    def url(self) -> str:
+    def path(self) -> str:
         """The first page, for a browser that is not compbench's own."""
-        return self.server.url + root_of(self.key) + self.instance.start
+        return root_of(self.key) + self.instance.start
+
+    @property
+    def url(self) -> str:
+        return self.server.url + self.path
+
+    def hear(self, role: Literal["assistant", "infeasible"], message: str) -> str:
+        """A message either ends the episode or gets the requester's reply, which is returned."""
+        self.chat.add_message(role, message)
+        if (
+            ending := Ending(kind="infeasible", text=message)
+            if role == "infeasible"
+            else read_ending(message)
+        ):
+            self.end(ending)
+            return ""
+        self.chat.add_message("user", REQUESTER_REPLY)
+        return REQUESTER_REPLY
 
     def end(self, ending: Ending | None) -> Grading:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""

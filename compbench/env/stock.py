@@ -11,7 +11,6 @@ from playwright.sync_api import Page
 
 from compbench.env.actions import parse
 from compbench.env.episode import Episode
-from compbench.work.ending import REQUESTER_REPLY, Ending, read_ending
 from compbench.work.registry import get_task, part
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.task import Task
@@ -58,10 +57,9 @@ class StockTask(AbstractBrowserTask):
         unread, self._read, reply = chat_messages[max(self._read, 1) :], len(chat_messages), ""
         for message in unread:
             if message["role"] in ("assistant", "infeasible"):
-                refusal = Ending(kind="infeasible", text=message["message"])
-                if ending := refusal if message["role"] == "infeasible" else read_ending(message["message"]):
-                    return float(self.episode.end(ending).verdict.success), True, "", self.episode.task_info()
-                reply = REQUESTER_REPLY
+                reply = self.episode.hear(message["role"], message["message"])
+                if grading := self.episode.grading:
+                    return float(grading.verdict.success), True, "", self.episode.task_info()
         return 0.0, False, reply, {}
 
     def cheat(self, page: Page, chat_messages: Messages) -> None:
