@@ -14,21 +14,34 @@ from compbench.errors import UsageError
 LOOPBACK = "127.0.0.1"
 
 
+def origin(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
 class Server:
     """An ASGI application on a background thread. Port 0 asks for a free port."""
 
     def __init__(self, app: ASGIApp, host: str = LOOPBACK, port: int = 0) -> None:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             # The socket listens from here on, so an early request waits for the thread and is not refused.
-            listener = socket.create_server((host, port))
+            listener = socket.create_server((host, port), family=family)
         except OSError as error:
-            raise UsageError(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another.") from None
+            cause = str(error.strerror).partition(" (while")[0]
+            raise UsageError(f"Cannot listen on {origin(host, port)}: {cause}. Choose another.") from None
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = listener.getsockname()[1]
-        self.url = f"http://{host}:{self.port}"
-        # A browser that reuses a connection just as the server drops it would show an error page.
+        self.url = origin(host, self.port)
         config = uvicorn.Config(
-            app, lifespan="off", ws="none", log_config=None, access_log=False, timeout_keep_alive=86_400
+            app,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            # A browser that reuses a connection just as the server drops it would show an error page.
+            timeout_keep_alive=86_400,
+            # A client that never finishes its request should not keep the server from closing.
+            timeout_graceful_shutdown=3,
         )
         self._uvicorn = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._uvicorn.run, args=([listener],), daemon=True)

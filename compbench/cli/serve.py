@@ -1,0 +1,58 @@
+import os
+import re
+import secrets
+import signal
+import sys
+import threading
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from compbench.errors import UsageError
+
+if TYPE_CHECKING:
+    from compbench.serve.messages import State
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port. 0 takes a free one.")] = 8800,
+    host: Annotated[str, typer.Option(help="The address that both ports listen on.")] = "127.0.0.1",
+    app_port: Annotated[
+        int, typer.Option(min=0, max=65535, help="The application's port. 0 takes a free one.")
+    ] = 0,
+    max_episodes: Annotated[int, typer.Option(min=1, help="Episodes running at once.")] = 32,
+    idle_timeout: Annotated[int, typer.Option(min=1, help="Seconds until an idle episode expires.")] = 900,
+) -> None:
+    """Serve episodes over HTTP, until Ctrl-C.
+
+    The operator's token is COMPBENCH_TOKEN, or else one that is made and printed.
+
+    Example: compbench serve --port 8800
+    """
+    chosen = os.environ.get("COMPBENCH_TOKEN", "")
+    if not re.fullmatch(r"[!-~]*", chosen):
+        raise UsageError("COMPBENCH_TOKEN goes in a header, so it must be printable ASCII with no spaces.")
+    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
+        raise UsageError(f"--host is a name or an address, such as 127.0.0.1 or 0.0.0.0, not {host!r}.")
+    if port and port == app_port:
+        raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
+
+    from compbench.serve.roster import Limits  # brings in BrowserGym, which --help should not wait for
+    from compbench.serve.service import serving
+
+    token, limits = chosen or secrets.token_urlsafe(24), Limits(max_episodes, idle_timeout)
+    with (
+        suppress(KeyboardInterrupt),
+        serving(token, limits, _report, host=host, port=port, application_port=app_port) as service,
+    ):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        print(f"API:              {service.url}")
+        print(f"Application:      {service.application_url}")
+        print(f"Operator's token: {'that of COMPBENCH_TOKEN' if chosen else token}", flush=True)
+        threading.Event().wait()
+
+
+def _report(state: "State") -> None:
+    score = "no score" if state.verdict is None else "passed" if state.verdict.success else "failed"
+    print(f"{state.id}  {state.task} seed {state.seed}: {state.status}, {score}", file=sys.stderr)

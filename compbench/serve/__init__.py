@@ -1,0 +1,1 @@
+"""Episodes over HTTP, for agents in any language or framework."""

@@ -1,0 +1,135 @@
+"""The control routes. The operator's token opens one group, and an episode's token the other."""
+
+from collections.abc import Callable
+from secrets import compare_digest
+from typing import Annotated
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from compbench.app.server import origin
+from compbench.serve.bodies import from_json, read_text
+from compbench.serve.hosted import HostedEpisode
+from compbench.serve.messages import Move, NewEpisode, State, View
+from compbench.serve.roster import Roster
+from compbench.serve.wording import GUIDE, as_text
+
+Body = Annotated[str, Depends(read_text)]
+Rendering = Callable[[View], Response]
+
+_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+def control_api(roster: Roster, token: str, application_port: int) -> FastAPI:
+    # With no schema there is no Swagger page, which would load its scripts from elsewhere.
+    api = FastAPI(openapi_url=None, redirect_slashes=False, dependencies=[Depends(roster.sweep)])
+    api.include_router(_operator_routes(roster, token, application_port))
+    api.include_router(_agent_routes(roster))
+    api.add_api_route("/{path:path}", _lost, methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
+    return api
+
+
+def _operator_routes(roster: Roster, token: str, application_port: int) -> APIRouter:
+    async def operator(request: Request) -> None:
+        if not _same(_bearer(request), token):
+            raise _unauthorised("the operator's token")
+
+    async def named(id: str) -> HostedEpisode:
+        if episode := roster.find(id):
+            return episode
+        raise HTTPException(
+            404, "There is no such episode. It may have been deleted, or have ended long ago."
+        )
+
+    routes = APIRouter(prefix="/episodes", dependencies=[Depends(operator)])
+
+    @routes.post("", status_code=201)
+    async def create(request: Request, body: Body) -> State:
+        # The name by which this server was reached is one that works, which 0.0.0.0 is not.
+        application = origin(request.url.hostname or "", application_port)
+        wanted = from_json(NewEpisode, body)
+        return (await to_thread.run_sync(roster.start, wanted, application, limiter=CapacityLimiter(1))).state
+
+    @routes.get("/{id}")
+    async def read(episode: Annotated[HostedEpisode, Depends(named)]) -> State:
+        return episode.state
+
+    @routes.delete("/{id}", status_code=204)
+    async def delete(episode: Annotated[HostedEpisode, Depends(named)]) -> None:
+        await to_thread.run_sync(roster.delete, episode, limiter=CapacityLimiter(1))
+
+    return routes
+
+
+def _agent_routes(roster: Roster) -> APIRouter:
+    async def own(request: Request) -> HostedEpisode:
+        token = _bearer(request)
+        episode = roster.find(token.partition(".")[0])
+        if not episode or not _same(token, episode.state.token):
+            raise _unauthorised("an episode's token")
+        episode.touch()
+        return episode
+
+    routes = APIRouter()
+
+    @routes.get("/")
+    async def guide() -> Response:
+        return PlainTextResponse(GUIDE)
+
+    @routes.get("/observation")
+    async def observe(
+        episode: Annotated[HostedEpisode, Depends(own)], render: Annotated[Rendering, Depends(_rendering)]
+    ) -> Response:
+        async with episode.turn:
+            return render(episode.view)
+
+    @routes.get("/screenshot")
+    async def screenshot(episode: Annotated[HostedEpisode, Depends(own)]) -> Response:
+        picture = await to_thread.run_sync(episode.screenshot, limiter=episode.turn)
+        return Response(picture, headers=_HEADERS, media_type="image/png")
+
+    @routes.post("/action")
+    async def act(
+        episode: Annotated[HostedEpisode, Depends(own)],
+        render: Annotated[Rendering, Depends(_rendering)],
+        body: Body,
+    ) -> Response:
+        return render(await to_thread.run_sync(episode.act, _action(body), limiter=episode.turn))
+
+    return routes
+
+
+async def _lost(request: Request, path: str) -> None:
+    raise HTTPException(404, f"There is no route {request.method} /{path}. GET / tells an agent what to do.")
+
+
+def _bearer(request: Request) -> str:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _same(given: str, token: str) -> bool:
+    return compare_digest(given.encode(), token.encode())
+
+
+def _unauthorised(token: str) -> HTTPException:
+    message = f"This needs {token}, in the header 'Authorization: Bearer <token>'."
+    return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
+
+
+def _action(body: str) -> str:
+    if not body.strip():
+        raise HTTPException(400, "The body is empty. Send one action, such as click('42').")
+    return from_json(Move, body).action if body.lstrip().startswith("{") else body
+
+
+async def _rendering(format: str = "json") -> Rendering:
+    match format:
+        case "json":
+            return lambda view: Response(
+                view.model_dump_json(exclude_none=True), headers=_HEADERS, media_type="application/json"
+            )
+        case "text":
+            return lambda view: PlainTextResponse(as_text(view), headers=_HEADERS)
+    raise HTTPException(400, "format: Input should be 'json' or 'text'")

@@ -1,0 +1,39 @@
+"""Reading requests' bodies. Their content type is not trusted, since curl calls everything a form."""
+
+from typing import TypeVar
+
+from fastapi import HTTPException, Request
+from pydantic import BaseModel, ValidationError
+from starlette.requests import ClientDisconnect
+
+MAX_BODY = 256_000
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+async def read_text(request: Request) -> str:
+    too_large = HTTPException(413, f"A body holds at most {MAX_BODY:,} bytes.")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY:
+        raise too_large
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY:
+                raise too_large
+        return body.decode()
+    except ClientDisconnect:
+        raise HTTPException(400, "The body was cut short.") from None
+    except UnicodeDecodeError:
+        raise HTTPException(400, "The body is not UTF-8 text.") from None
+
+
+def from_json(model: type[Model], text: str) -> Model:
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as error:
+        complaints = [
+            f"{'.'.join(map(str, found['loc'])) or 'body'}: {found['msg'].removeprefix('Value error, ')}"
+            for found in error.errors()[:5]
+        ]
+        raise HTTPException(400, "; ".join(complaints)) from None

@@ -1,0 +1,152 @@
+"""One episode, played by an agent that is somewhere else."""
+
+import io
+import logging
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from anyio import CapacityLimiter
+from browsergym.utils.obs import flatten_axtree_to_str
+from fastapi import HTTPException
+from PIL import Image
+
+from compbench.env.environment import Environment, Observation
+from compbench.env.windowless import Windowless
+from compbench.serve.messages import Message, NewEpisode, State, Status, Tab, View
+from compbench.work.verdict import Verdict
+
+Clock = Callable[[], float]
+
+_log = logging.getLogger(__name__)
+
+
+def describe(fault: Exception) -> str:
+    return f"{type(fault).__name__}: {fault}"
+
+
+class HostedEpisode:
+    """Any thread may call it. `state` and `view` are replaced whole, so reading them never waits."""
+
+    def __init__(
+        self, wanted: NewEpisode, application: str, clock: Clock, on_end: Callable[["HostedEpisode"], None]
+    ) -> None:
+        own = wanted.browser == "own"
+        env = (Windowless if own else Environment)(
+            wanted.task, observe=wanted.observe, max_steps=wanted.max_steps
+        )
+        with ExitStack() as unless_it_starts:
+            unless_it_starts.callback(env.close)
+            observation, _ = env.reset(seed=wanted.seed)
+            unless_it_starts.pop_all()
+        assert env.episode
+        id = secrets.token_hex(8)
+        self.state = State(
+            id=id,
+            token=f"{id}.{secrets.token_urlsafe(24)}",
+            task=wanted.task,
+            seed=env.episode.instance.seed,
+            observe=wanted.observe,
+            max_steps=env.max_steps,
+            browser=wanted.browser,
+            application_url=application + env.episode.path if own else None,
+        )
+        self.key = env.episode.key
+        self.turn = CapacityLimiter(1)
+        """Requests queue for this, so that those which wait hold no thread that another episode needs."""
+        self._env: Environment | None = env
+        self._clock, self._on_end, self._lock = clock, on_end, threading.Lock()
+        self._show(observation)
+        self.touch()
+
+    def touch(self) -> None:
+        self._last_active = self._clock()
+
+    def act(self, action: str) -> View:
+        with self._playing() as env:
+            observation, _, terminated, truncated, info = env.step(action)
+            self.state = self.state.model_copy(update={"steps": self.state.steps + 1})
+            if terminated or truncated:
+                verdict = Verdict.model_validate(info["task_info"]["verdict"])
+                self._end("finished" if terminated else "step_limit", verdict=verdict)
+            else:
+                self._show(observation)
+            return self.view
+
+    def screenshot(self) -> bytes:
+        pixels = self._pixels
+        if self.state.status != "running":
+            raise self._over()
+        if pixels is None:
+            raise HTTPException(404, "This episode has no screenshots.")
+        file = io.BytesIO()
+        Image.fromarray(pixels).save(file, "PNG", compress_level=3)
+        return file.getvalue()
+
+    def expire_if_idle(self, seconds: float) -> None:
+        # An episode that is in the middle of a step is not idle, and is not waited for.
+        if self._lock.acquire(blocking=False):
+            try:
+                if self._clock() - self._last_active >= seconds:
+                    self._end("expired")
+            finally:
+                self._lock.release()
+
+    def close(self) -> None:
+        with self._lock:
+            self._release("expired")
+
+    @contextmanager
+    def _playing(self) -> Iterator[Environment]:
+        with self._lock:
+            if not self._env:
+                raise self._over()
+            try:
+                yield self._env
+            except Exception as fault:
+                _log.exception("Episode %s met a fault of the harness.", self.state.id)
+                self._end("error", error=describe(fault))
+                # The cause is for the operator only: a grader's exception might quote the answer.
+                message = "The harness failed, through no fault of yours. The episode is over, with no score."
+                raise HTTPException(502, message) from fault
+            finally:
+                self.touch()
+
+    def _over(self) -> HTTPException:
+        return HTTPException(409, f"The episode is over ({self.state.status}).")
+
+    def _show(self, observation: Observation) -> None:
+        tree = observation.get("axtree_object")
+        pages = zip(
+            observation.get("open_pages_titles", ()), observation.get("open_pages_urls", ()), strict=True
+        )
+        tabs = tuple(
+            Tab(title=title, url=url, active=index == observation["active_page_index"].item())
+            for index, (title, url) in enumerate(pages)
+        )
+        self._pixels: Any = observation.get("screenshot")
+        self.view = View(
+            status="running",
+            goal=observation["goal"],
+            # The first two messages are the greeting and the goal.
+            chat=tuple(map(Message.model_validate, observation["chat_messages"][2:])),
+            steps_left=self.state.max_steps - self.state.steps,
+            last_action_error=observation["last_action_error"],
+            application_url=self.state.application_url,
+            url=observation.get("url"),
+            tabs=tabs or None,
+            tree=flatten_axtree_to_str(tree) if tree else None,
+        )
+
+    def _end(self, status: Status, verdict: Verdict | None = None, error: str | None = None) -> None:
+        if self._env:
+            self._release(status, verdict, error)
+            self._on_end(self)
+
+    def _release(self, status: Status, verdict: Verdict | None = None, error: str | None = None) -> None:
+        if env := self._env:
+            self.state = self.state.model_copy(update={"status": status, "verdict": verdict, "error": error})
+            self.view, self._pixels, self._env = View(status=status), None, None
+            env.close()

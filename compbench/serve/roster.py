@@ -1,0 +1,94 @@
+"""The episodes that a server holds: how many, and for how long."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from fastapi import HTTPException
+
+from compbench.serve.hosted import Clock, HostedEpisode, describe
+from compbench.serve.messages import NewEpisode, State
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_episodes: int
+    idle_seconds: float
+    kept_episodes: int = 10_000
+    kept_seconds: float = 24 * 3600
+
+
+class Roster:
+    """Its lock guards only the bookkeeping, and is never held while an episode starts, steps or ends."""
+
+    def __init__(self, limits: Limits, clock: Clock, on_end: Callable[[State], None]) -> None:
+        self._limits, self._clock, self._on_end = limits, clock, on_end
+        self._lock = threading.Lock()
+        self._places = threading.Semaphore(limits.max_episodes)
+        self._by_id: dict[str, HostedEpisode] = {}
+        self._running: dict[str, HostedEpisode] = {}  # by the key of its session in the application
+        self._ended_at: dict[str, float] = {}  # by id, oldest first
+
+    def start(self, wanted: NewEpisode, application: str) -> HostedEpisode:
+        if not self._places.acquire(blocking=False):
+            raise HTTPException(
+                429,
+                f"The server runs at most {self._limits.max_episodes} episodes at once. "
+                "Finish or delete one, or raise --max-episodes.",
+            )
+        try:
+            episode = HostedEpisode(wanted, application, self._clock, self._retire)
+        except Exception as fault:
+            self._places.release()
+            _log.exception("An episode of %s did not start.", wanted.task)
+            raise HTTPException(502, f"The harness could not start the episode. {describe(fault)}") from fault
+        with self._lock:
+            self._by_id[episode.state.id] = self._running[episode.key] = episode
+        return episode
+
+    def find(self, id: str) -> HostedEpisode | None:
+        return self._by_id.get(id)
+
+    def touch(self, key: str) -> None:
+        """Work in the application keeps an episode alive, as requests to the API do."""
+        if episode := self._running.get(key):
+            episode.touch()
+
+    def delete(self, episode: HostedEpisode) -> None:
+        episode.close()
+        with self._lock:
+            self._vacate(episode)
+            self._forget(episode.state.id)
+
+    def sweep(self) -> None:
+        """Expire idle episodes, and forget those that ended long ago."""
+        for episode in self._running.copy().values():
+            episode.expire_if_idle(self._limits.idle_seconds)
+        with self._lock:
+            while self._ended_at:
+                id, ended_at = next(iter(self._ended_at.items()))
+                recent = self._clock() - ended_at < self._limits.kept_seconds
+                if recent and len(self._ended_at) <= self._limits.kept_episodes:
+                    break
+                self._forget(id)
+
+    def close(self) -> None:
+        for episode in self._running.copy().values():
+            self.delete(episode)
+
+    def _retire(self, episode: HostedEpisode) -> None:
+        with self._lock:
+            self._vacate(episode)
+            self._ended_at[episode.state.id] = self._clock()
+        self._on_end(episode.state)
+
+    def _vacate(self, episode: HostedEpisode) -> None:
+        if self._running.pop(episode.key, None):
+            self._places.release()
+
+    def _forget(self, id: str) -> None:
+        self._by_id.pop(id, None)
+        self._ended_at.pop(id, None)

@@ -1,0 +1,52 @@
+"""The API in plain text, for an agent that has only a token and a shell."""
+
+from compbench.env.actions import ACTION_SET
+from compbench.serve.messages import View
+
+_ACTIONS = "\n".join(action.signature.replace("typing.", "") for action in ACTION_SET.action_set.values())
+
+GUIDE = f"""\
+You work in a company's web application, one action at a time.
+Send your episode's token with every request, in the header "Authorization: Bearer <token>".
+
+GET  /observation   The goal, the chat and the page.
+POST /action        The body is one action, such as click('42'). The response is the next observation.
+GET  /screenshot    The page as a PNG, if the episode has screenshots.
+
+Observations are JSON. Add ?format=text for plain text:
+
+curl -H "Authorization: Bearer $TOKEN" "$SERVER/observation?format=text"
+curl -H "Authorization: Bearer $TOKEN" "$SERVER/action?format=text" --data-binary "fill('42', 'Some text')"
+
+The page is an accessibility tree, in which [42] is the bid of an element. Bids change from page to page.
+Coordinates are pixels of the screenshot. Every action costs a step, even one that fails. The goal says how
+to end the episode, which can be done only once.
+
+If the observation has an application URL, work there in your own browser, and send only send_msg_to_user and
+report_infeasible here.
+
+# Actions
+{_ACTIONS}
+"""
+
+_SPEAKERS = {"user": "Requester", "assistant": "You"}
+
+
+def as_text(view: View) -> str:
+    if view.status != "running":
+        return f"The episode is over ({view.status}).\n"
+    tabs = [
+        f"{index}: {tab.title} ({tab.url}){' (active)' * tab.active}"
+        for index, tab in enumerate(view.tabs or ())
+    ]
+    sections = {
+        "Goal": view.goal,
+        "Chat": "\n".join(f"{_SPEAKERS[said.role]}: {said.message}" for said in view.chat or ()),
+        "Application URL": view.application_url,
+        "URL": view.url,
+        "Tabs": "\n".join(tabs) if len(tabs) > 1 else None,
+        "Page": view.tree or (view.url and "GET /screenshot shows it."),
+        "Last action error": view.last_action_error,
+        "Steps left": f"{view.steps_left}. POST one action to /action. GET / lists the actions.",
+    }
+    return "\n".join(f"# {heading}\n{text}\n" for heading, text in sections.items() if text)

@@ -1,0 +1,61 @@
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx
+import psutil
+import pytest
+
+from compbench.cli import main
+
+COMMAND = [Path(sys.executable).with_name("compbench"), "serve", "--port", "0"]
+
+
+@pytest.mark.parametrize("chosen", ["", "my-own-token"])
+def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen):
+    env = os.environ | {"COMPBENCH_TOKEN": chosen}
+    with subprocess.Popen(
+        COMMAND, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
+    ) as server:
+        try:
+            url, application, printed = (server.stdout.readline().split()[-1] for _ in range(3))
+            assert {each.rpartition(":")[0] for each in (url, application)} == {"http://127.0.0.1"}
+            assert printed != chosen
+            httpx.post(
+                f"{url}/episodes",
+                json={"task": "l1.knowledge.fact", "browser": "own" if chosen else "server"},
+                headers={"Authorization": f"Bearer {chosen or printed}"},
+                trust_env=False,
+                timeout=60,
+            ).raise_for_status()
+            browser = psutil.Process(server.pid).children(recursive=True)
+            server.send_signal(signal.SIGTERM if chosen else signal.SIGINT)
+            assert (server.communicate(timeout=30), server.returncode) == (("", ""), 0)
+        finally:
+            server.kill()
+    assert bool(browser) != bool(chosen)
+    _, left = psutil.wait_procs(browser, timeout=1)
+    assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "token", "said"),
+    [
+        ("--port {taken}", "", "already in use"),
+        ("--port {taken} --app-port {taken}", "", "must differ"),
+        ("--port {taken} --host=", "", "--host"),
+        ("--port {taken}", "two words", "COMPBENCH_TOKEN"),
+    ],
+)
+def test_a_wrong_call_gets_one_line(monkeypatch, capsys, arguments, token, said):
+    monkeypatch.setenv("COMPBENCH_TOKEN", token)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        arguments = arguments.format(taken=taken.getsockname()[1]).split()
+        monkeypatch.setattr(sys, "argv", ["compbench", "serve", *arguments])
+        with pytest.raises(SystemExit, match="2"):
+            main()
+    (line,) = capsys.readouterr().err.splitlines()
+    assert said in line
