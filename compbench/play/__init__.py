@@ -1,0 +1,1 @@
+"""One instance in a person's own browser, to play or to watch."""

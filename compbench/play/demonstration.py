@@ -1,0 +1,85 @@
+"""The oracle's attempt as a series of pictures, which need no more than a headless browser."""
+
+import io
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+
+from fastapi import APIRouter, HTTPException, Response
+from PIL import Image, ImageDraw
+
+from compbench.agents.players import Observation, player
+from compbench.env.actions import parse
+from compbench.env.environment import Environment
+from compbench.play.captions import caption
+from compbench.play.pages import page
+from compbench.work.explanation import explain
+from compbench.work.instance import Instance
+from compbench.work.verdict import Verdict
+
+OUTLINE = (232, 17, 127)
+
+
+@dataclass(frozen=True)
+class Slide:
+    """The page just before an action."""
+
+    caption: str
+    picture: bytes
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    instance: Instance
+    slides: tuple[Slide, ...]
+    verdict: Verdict
+
+
+def demonstrate(task: str, seed: int, on_slide: Callable[[int, Slide], None]) -> Demonstration:
+    slides: list[Slide] = []
+    # The steps that only bring a target into view are not the oracle's, so no limit applies.
+    with closing(Environment(task, max_steps=sys.maxsize)) as env:
+        seen, _ = env.reset(seed=seed)
+        assert env.episode
+
+        def step(action: str, reasoning: str = "") -> Observation:
+            nonlocal seen
+            parsed = parse(action)
+            words = caption(parsed, seen["axtree_object"])
+            if bid := parsed.arguments.get("bid"):
+                seen = env.step(f"hover({bid!r})")[0]
+            slides.append(Slide(words, _picture(seen, bid)))
+            on_slide(len(slides), slides[-1])
+            seen = env.step(action)[0]
+            return seen
+
+        player("oracle")(env.episode.instance.assignment, seen, step)
+        return Demonstration(env.episode.instance, tuple(slides), env.episode.end(None).verdict)
+
+
+def slideshow(demonstration: Demonstration) -> APIRouter:
+    routes, instance, slides = APIRouter(), demonstration.instance, demonstration.slides
+
+    @routes.get("/")
+    async def show() -> Response:
+        explanation = explain(demonstration.verdict, instance.world.company)
+        return page("slideshow.html", instance, slides=slides, explanation=explanation)
+
+    @routes.get("/{number}.png")
+    async def picture(number: int) -> Response:
+        if not 1 <= number <= len(slides):
+            raise HTTPException(404, "There is no such step.")
+        return Response(slides[number - 1].picture, media_type="image/png")
+
+    return routes
+
+
+def _picture(observation: Observation, bid: str | None) -> bytes:
+    image, file = Image.fromarray(observation["screenshot"]), io.BytesIO()
+    if box := observation["extra_element_properties"].get(bid, {}).get("bbox"):
+        left, top, width, height = box
+        around = (left - 5, top - 5, left + width + 4, top + height + 4)
+        ImageDraw.Draw(image).rounded_rectangle(around, radius=7, outline=OUTLINE, width=3)
+    image.save(file, "PNG", compress_level=3)
+    return file.getvalue()

@@ -1,0 +1,52 @@
+"""A person's attempt: the goal beside the application, and three ways to end."""
+
+from concurrent.futures import Future
+from typing import Annotated
+from urllib.parse import parse_qsl
+
+from fastapi import APIRouter, Depends, HTTPException, Response
+
+from compbench.env.episode import Episode
+from compbench.play.pages import page
+from compbench.serve.bodies import read_text
+from compbench.work.ending import Ending
+from compbench.work.explanation import explain
+from compbench.work.verdict import Verdict
+
+
+def attempt(episode: Episode) -> tuple[APIRouter, Future[Verdict]]:
+    """The pages, and the verdict that they will lead to."""
+    routes, instance = APIRouter(), episode.instance
+    verdict: Future[Verdict] = Future()
+
+    # Both run on the server's one thread, so a second submission finds the first one graded.
+    @routes.get("/")
+    async def show() -> Response:
+        if verdict.done():
+            return page(
+                "result.html", instance, explanation=explain(verdict.result(), instance.world.company)
+            )
+        return page("work.html", instance, application=episode.url)
+
+    @routes.post("/")
+    async def end(body: Annotated[str, Depends(read_text)]) -> Response:
+        ending = _ending(body)
+        if not verdict.done():
+            try:
+                verdict.set_result(episode.end(ending).verdict)
+            except Exception as fault:
+                verdict.set_exception(fault)
+                raise HTTPException(502, "The harness failed, so there is no verdict.") from fault
+        return await show()
+
+    return routes, verdict
+
+
+def _ending(body: str) -> Ending:
+    form = dict(parse_qsl(body))
+    match form.get("kind"), form.get("text", "").strip():
+        case "done", _:
+            return Ending(kind="done")
+        case "answer" | "infeasible" as kind, text if text:
+            return Ending.model_validate({"kind": kind, "text": text})
+    raise HTTPException(400, "Say that the work is done, or give an answer or the reason why it cannot be.")
