@@ -2,60 +2,30 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, StringConstraints
 
-from compbench.world.menu import Branch, sections
-from compbench.world.order_forms import ORDER_FORMS, Option
+from compbench.world.menu import Branch, Stock, sections
+from compbench.world.order_forms import OPTION_LABELS, ORDER_FORMS, Option
 from compbench.world.schema import Table
 from compbench.world.tables import TABLES
+from compbench.world.tailoring import Tailoring, refuse, repeated
+
+Colour = Annotated[str, StringConstraints(pattern="^#[0-9a-f]{6}$")]
 
 
 class Look(BaseModel, frozen=True, extra="forbid"):
-    brand: str
+    brand: Colour
     """The colour of the header."""
-    accent: str
+    accent: Colour
     """The colour of links and main buttons."""
     density: Literal["compact", "regular", "roomy"] = "regular"
     navigation: Literal["side", "top"] = "side"
     framed: bool = False
-    """Whether pages open in an iframe beside the menu."""
-
-
-class Tailoring(BaseModel, frozen=True, extra="forbid"):
-    """How one table differs from its declaration."""
-
-    label: str | None = None
-    plural: str | None = None
-    labels: dict[str, str] = {}
-    without: tuple[str, ...] = ()
-    main: tuple[str, ...] | None = None
-    tabs: dict[str, tuple[str, ...]] | None = None
-    columns: tuple[str, ...] | None = None
-
-    def apply(self, table: Table) -> Table:
-        fields = {
-            name: replace(field, label=self.labels.get(name, field.label))
-            for name, field in table.fields.items()
-            if name not in self.without
-        }
-        main = self.main or [field.name for field in table.main]
-        tabs = self.tabs or {tab: tuple(field.name for field in group) for tab, group in table.tabs.items()}
-        return replace(
-            table,
-            label=self.label or table.label,
-            plural=self.plural or table.plural,
-            main=tuple(fields[name] for name in main if name not in self.without),
-            tabs={
-                tab: tuple(fields[name] for name in names if name not in self.without)
-                for tab, names in tabs.items()
-            },
-            columns=self.columns or table.columns,
-        )
+    """Whether pages open in an iframe, with the header and the menu outside it."""
 
 
 Arrangement = list[str] | dict[str, list[str]]
@@ -70,6 +40,7 @@ class Company(BaseModel, frozen=True, extra="forbid"):
     """Whether it is kept out of the train split."""
     applications: dict[str, Arrangement]
     """The menu: each application's sections, directly or under one more level of headings."""
+    wording: dict[Stock, str] = {}
     tailoring: dict[str, Tailoring] = {}
     without_options: tuple[str, ...] = ()
 
@@ -79,14 +50,19 @@ class Company(BaseModel, frozen=True, extra="forbid"):
 
     @cached_property
     def menu(self) -> Branch:
-        available = sections(self.tables)
+        available, placed = sections(self.tables, self.wording), list[str]()
 
         def branch(label: str, arrangement: Arrangement | dict[str, Arrangement]) -> Branch:
-            if isinstance(arrangement, list):
-                return Branch(label, tuple(available[section] for section in arrangement))
-            return Branch(label, tuple(branch(*entry) for entry in arrangement.items()))
+            if isinstance(arrangement, dict):
+                return Branch(label, tuple(branch(*entry) for entry in arrangement.items()))
+            refuse("Sections of the menu do not exist", set(arrangement) - available.keys())
+            placed.extend(arrangement)
+            return Branch(label, tuple(available[section] for section in arrangement))
 
-        return branch("", self.applications)
+        menu = branch("", self.applications)
+        refuse("Sections of the menu are placed twice", repeated(placed))
+        refuse("Sections of the menu are placed nowhere", available.keys() - set(placed))
+        return menu
 
     @cached_property
     def trails(self) -> Mapping[str, tuple[str, ...]]:
@@ -98,8 +74,22 @@ class Company(BaseModel, frozen=True, extra="forbid"):
         return tuple(option for option in asked if option.field.name not in self.without_options)
 
 
+def read_company(key: str, text: str) -> Company:
+    """The company that a file describes. A mistake in it is a ValueError that names the file."""
+    try:
+        company = Company(key=key, **tomllib.loads(text))
+        refuse("Tables do not exist", company.tailoring.keys() - TABLES.keys())
+        refuse("Options do not exist", set(company.without_options) - OPTION_LABELS.keys())
+        refuse("Tables share a name", repeated(table.plural for table in company.tables.values()))
+        for branch in company.menu.branches():
+            refuse("Neighbours in the menu share a label", repeated(entry.label for entry in branch.entries))
+    except ValueError as error:
+        raise ValueError(f"{key}.toml: {error}") from None
+    return company
+
+
 @cache
 def companies() -> Mapping[str, Company]:
     folder = files(__package__) / "companies"
     texts = {file.name.removesuffix(".toml"): file.read_text("utf-8") for file in folder.iterdir()}
-    return {key: Company(key=key, **tomllib.loads(texts[key])) for key in sorted(texts)}
+    return {key: read_company(key, texts[key]) for key in sorted(texts)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Literal, get_args
 from urllib.parse import urlencode
 
 from compbench.world.query import Condition, Op, Query, where
@@ -9,6 +10,9 @@ from compbench.world.schema import Table
 from compbench.world.tables.catalog import CATALOG_CATEGORIES
 from compbench.world.tables.content import TOPICS
 from compbench.world.tables.standard import REGIONS
+
+Stock = Literal["All", "Browse", "Create new", "Search"]
+"""The module labels for which a company may have words of its own."""
 
 
 @dataclass(frozen=True)
@@ -29,16 +33,25 @@ class Branch:
             for trail, module in below:
                 yield (self.label, *trail) if self.label else trail, module
 
+    def branches(self) -> Iterator["Branch"]:
+        """This branch and all those below it."""
+        yield self
+        for entry in self.entries:
+            if isinstance(entry, Branch):
+                yield from entry.branches()
+
 
 def _unfinished(table: str, *finished: str) -> Query:
     return where(table, *(Condition("state", Op.IS_NOT, state) for state in finished))
 
 
+_ORDER_STATES = ("Submitted", "Approved", "Delivered", "Cancelled")
 _VIEWS: Mapping[str, Mapping[str, Query]] = {
     "incident": {
         "Active": _unfinished("incident", "Resolved", "Closed"),
         "Unassigned": where("incident", assigned_to=None),
         "Critical": where("incident", priority="1 - Critical"),
+        "In progress": where("incident", state="In progress"),
         "On hold": where("incident", state="On hold"),
         "Resolved": where("incident", state="Resolved"),
         "Closed": where("incident", state="Closed"),
@@ -46,6 +59,7 @@ _VIEWS: Mapping[str, Mapping[str, Query]] = {
     "problem": {
         "Open": where("problem", state="Open"),
         "Unassigned": where("problem", assigned_to=None),
+        "Fix in progress": where("problem", state="Fix in progress"),
         "Known errors": where("problem", known_error=True),
         "Resolved": where("problem", state="Resolved"),
         "Closed": where("problem", state="Closed"),
@@ -54,6 +68,7 @@ _VIEWS: Mapping[str, Mapping[str, Query]] = {
         "Active": _unfinished("change", "Closed", "Cancelled"),
         "Scheduled": where("change", state="Scheduled"),
         "Emergency": where("change", type="Emergency"),
+        "Standard": where("change", type="Standard"),
         "High risk": where("change", risk="High"),
         "Closed": where("change", state="Closed"),
     },
@@ -74,6 +89,7 @@ _VIEWS: Mapping[str, Mapping[str, Query]] = {
     },
     "model": {
         "Laptops": where("model", type="Laptop"),
+        "Monitors": where("model", type="Monitor"),
         "Phones": where("model", type="Phone"),
         "End of support": where("model", status="End of support"),
     },
@@ -93,8 +109,8 @@ _VIEWS: Mapping[str, Mapping[str, Query]] = {
     "catalog_item": {
         state: where("catalog_item", availability=state) for state in ("Available", "Discontinued")
     },
-    "request": {state: where("request", state=state) for state in ("Submitted", "Delivered", "Cancelled")},
-    "requested_item": {state: where("requested_item", state=state) for state in ("Submitted", "Delivered")},
+    "request": {state: where("request", state=state) for state in _ORDER_STATES},
+    "requested_item": {state: where("requested_item", state=state) for state in _ORDER_STATES},
     "article": {state: where("article", state=state) for state in ("Published", "Retired")},
     "report": {f"{kind} charts": where("report", type=kind) for kind in ("Bar", "Column", "Line", "Pie")},
     "dashboard": {},
@@ -106,23 +122,24 @@ def _by_category(path: str, categories: tuple[str, ...]) -> Iterator[Module]:
     return (Module(category, f"{path}?{urlencode({'category': category})}") for category in categories)
 
 
-def sections(tables: Mapping[str, Table]) -> dict[str, Branch]:
+def sections(tables: Mapping[str, Table], wording: Mapping[Stock, str]) -> dict[str, Branch]:
+    words = {word: wording.get(word, word) for word in get_args(Stock)}
     found = {
         "catalog": Branch(
             "Service catalog",
             (
-                Module("Browse", "/catalog"),
+                Module(words["Browse"], "/catalog"),
                 *_by_category("/catalog", CATALOG_CATEGORIES),
                 Module("Cart", "/cart"),
             ),
         ),
         "knowledge": Branch(
-            "Knowledge base", (Module("Search", "/knowledge"), *_by_category("/knowledge", TOPICS))
+            "Knowledge base", (Module(words["Search"], "/knowledge"), *_by_category("/knowledge", TOPICS))
         ),
     }
     for name, views in _VIEWS.items():
-        modules = [Module("Create new", f"/{name}/new")] if name in _CREATABLE else []
-        modules.append(Module("All", f"/{name}"))
+        modules = [Module(words["Create new"], f"/{name}/new")] if name in _CREATABLE else []
+        modules.append(Module(words["All"], f"/{name}"))
         modules += [Module(label, f"/{name}?{query}") for label, query in views.items()]
         found[name] = Branch(tables[name].plural, tuple(modules))
     return found
