@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from compbench.app.pages import ROUTES
 from compbench.app.session import Session
+from compbench.app.visit import enter
 
 COOKIE = "session"
 
@@ -58,7 +59,7 @@ class Gateway:
             handler = _STATIC[scope["path"]]
         elif session := self._sessions.get(key):
             handler = self._pages
-            scope = {**scope, "path": scope["path"].removeprefix(root) or "/", "visitor": (session, root)}
+            scope = enter(scope, session, root)
         else:
             handler = PlainTextResponse("This session has ended, or never began.", 404)
         await handler(scope, receive, send)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
+from starlette.types import Scope
 
 from compbench.app.rendering import TEMPLATES
 from compbench.app.session import Session
@@ -18,6 +19,9 @@ from compbench.world.values import BadValue
 
 MAX_BODY = 256_000
 MAX_QUERY = 8_000
+
+FRAME = "/frame"
+"""A framed company serves its pages below this. Any other address gives the frameset around that page."""
 
 _HEADERS = {
     # Going back must ask again, or the page on screen would not be the one that the session records.
@@ -35,7 +39,7 @@ Pairs = list[tuple[str, str]]
 @dataclass(frozen=True)
 class Visit:
     session: Session
-    root: str
+    site: str
     """What precedes every path of this session."""
     path: str
     query: Pairs
@@ -46,8 +50,18 @@ class Visit:
         return self.session.world
 
     @property
+    def root(self) -> str:
+        """What precedes the path in a link to a page."""
+        return self.site + FRAME if self.world.company.look.framed else self.site
+
+    @property
     def address(self) -> str:
         return f"{self.path}?{urlencode(self.query)}" if self.query else self.path
+
+    @property
+    def location(self) -> str:
+        """The address, for a browser. Two slashes at its start would name another host."""
+        return "/" + quote(self.path.lstrip("/")) + self.address.removeprefix(self.path)
 
     def parameter(self, name: str) -> str:
         return dict(self.query).get(name, "").strip()
@@ -60,17 +74,35 @@ class Visit:
     def show(self, template: str, title: str, status: int = 200, **context: object) -> Response:
         self.session.see(self.address)
         notice, self.session.notice = self.session.notice, ""
+        return self._render(template, status, title=title, notice=notice, **context)
+
+    def frameset(self) -> Response:
+        """The session records nothing until the frame asks for its page."""
+        return self._render("frameset.html", 200)
+
+    def _render(self, template: str, status: int, **context: object) -> Response:
         html = TEMPLATES.get_template(template).render(
             visit=self,
             root=self.root,
             session=self.session,
             world=self.world,
             company=self.world.company,
-            title=title,
-            notice=notice,
+            surround=self._surround(),
             **context,
         )
         return HTMLResponse(html, status, _HEADERS)
+
+    def _surround(self) -> dict[str, object]:
+        """What the address bar, the masthead and the menu show. A framed page hands it to its frameset."""
+        session, trails = self.session, self.world.company.trails
+        return {
+            "address": self.site + self.location,
+            "trail": trails.get(self.address) or trails.get("/" + self.path.split("/")[1], ()),
+            "user": self.world.directory("user").names[session.user],
+            "role": self.world.role.name,
+            "profile": f"{self.root}/user/{session.user}",
+            "impersonating": session.impersonating,
+        }
 
     def complain(self, status: int, message: str) -> Response:
         return self.show("error.html", _HEADINGS.get(status, "Too large"), status, message=message)
@@ -78,6 +110,14 @@ class Visit:
     def redirect(self, address: str, notice: str = "") -> Response:
         self.session.notice = notice
         return RedirectResponse(self.root + address, 303)
+
+
+def enter(scope: Scope, session: Session, site: str) -> Scope:
+    """The request as routes see it: with its visitor, and with a path that is the same in every company."""
+    path, outside = scope["path"].removeprefix(site), session.world.company.look.framed
+    if outside and f"{path}/".startswith(f"{FRAME}/"):
+        path, outside = path.removeprefix(FRAME), False
+    return {**scope, "path": path or "/", "visitor": (session, site, outside)}
 
 
 def get(path: str, page: Callable[..., Response]) -> Route:
@@ -90,17 +130,19 @@ def post(path: str, page: Callable[..., Response]) -> Route:
 
 def _route(method: str, path: str, page: Callable[..., Response]) -> Route:
     async def endpoint(request: Request) -> Response:
-        session, root = request.scope["visitor"]
+        session, site, outside = request.scope["visitor"]
         query, body = request.scope["query_string"], b""
         async for chunk in request.stream():
             body += chunk
             if len(body) > MAX_BODY:
                 break
         with session.lock:
+            if outside and method == "GET":
+                return Visit(session, site, request.scope["path"], _pairs(query), []).frameset()
             if len(body) > MAX_BODY or len(query) > MAX_QUERY:
                 limits = f"A form holds at most {MAX_BODY:,} bytes, and an address {MAX_QUERY:,}."
-                return Visit(session, root, "/", [], []).complain(413 if body else 414, limits)
-            visit = Visit(session, root, request.scope["path"], _pairs(query), _pairs(body))
+                return Visit(session, site, "/", [], []).complain(413 if body else 414, limits)
+            visit = Visit(session, site, request.scope["path"], _pairs(query), _pairs(body))
             try:
                 return page(visit, **request.path_params)
             except tuple(_STATUS) as error:

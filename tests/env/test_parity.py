@@ -54,7 +54,11 @@ def comparable(observation):
 
 @pytest.mark.parametrize(
     ("task", "company"),
-    [("l3.balance-workload.small", "alderway"), ("l1.order.developer-laptop", "alderway")],
+    [
+        ("l3.balance-workload.small", "alderway"),
+        ("l1.order.developer-laptop", "alderway"),
+        ("l1.knowledge.fact", "dunmarrow"),
+    ],
 )
 def test_an_oracle_episode_is_the_same_in_a_stock_environment(play, seed_in, tmp_path, task, company):
     seed = seed_in(task, company)

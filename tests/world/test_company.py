@@ -9,7 +9,7 @@ from compbench.world.order_forms import ORDER_FORMS
 from compbench.world.schema import Kind
 from compbench.world.seeding.wording import words
 from compbench.world.tables import TABLES
-from compbench.world.tailoring import OPTIONAL_FIELDS, resemble
+from compbench.world.tailoring import OPTIONAL_FIELDS, repeated, resemble
 
 ALL = list(companies().values())
 ALDERWAY = (files("compbench.world") / "companies" / "alderway.toml").read_text()
@@ -40,6 +40,11 @@ def test_menus_differ_but_lead_to_the_same_pages():
     (paths,) = {frozenset(company.trails) for company in ALL}
     assert len(paths) > 100
     assert {len(trail) for company in ALL for trail in company.trails.values()} == {3, 4}
+
+
+@each_company
+def test_a_label_names_one_branch_of_its_menu(company):
+    assert not repeated(branch.label for branch in company.menu.branches())
 
 
 @each_company

@@ -2,9 +2,11 @@ import operator
 from functools import cache
 
 import pytest
-from hypothesis import given
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+from compbench.oracles import lists
+from compbench.oracles.clerk import Clerk
 from compbench.world.company import companies
 from compbench.world.query import OPERATORS, BadQuery, Condition, Op, Query, Sort, read_query
 from compbench.world.schema import Kind
@@ -69,9 +71,11 @@ def meets(table, row, condition, wanted):
 
 
 @st.composite
-def filters(draw):
+def filters(draw, most=3):
     table = draw(st.sampled_from(TABLES))
-    return table, draw(st.lists(st.lists(conditions(table), min_size=1, max_size=3), min_size=1, max_size=3))
+    return table, draw(
+        st.lists(st.lists(conditions(table), min_size=1, max_size=most), min_size=1, max_size=most)
+    )
 
 
 def query_of(table, groups):
@@ -87,6 +91,30 @@ def plainly(table, groups):
 @given(filters())
 def test_a_filter_selects_what_plain_python_selects(drawn):
     assert select_ids(the_world(), query_of(*drawn)) == plainly(*drawn)
+
+
+class Typist(Clerk):
+    def _pick_suggestion(self, name):
+        """A part of a name has no suggestion to pick."""
+
+
+@pytest.fixture
+def typist(play, seed_in):
+    played = play("l1.knowledge.fact", seed_in("l1.knowledge.fact", "alderway"), max_steps=1000)
+    return Typist(the_world().company, played.observations[0], played.step)
+
+
+@settings(
+    max_examples=8, phases=[Phase.generate], suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+@given(filters(most=2))
+def test_the_builder_in_the_browser_shows_what_plain_python_selects(typist, drawn):
+    table, world = drawn[0], the_world()
+    lists.show(typist, query_of(*drawn))
+    wanted = set(plainly(*drawn))
+    names = [world.name(table, row) for row in rows(table) if row["id"] in wanted]
+    assert [link.name for link in typist.main.one("table").all("link")] == names[:20]
+    assert (f" of {len(names):,} " if names else "No records match") in typist.main.text
 
 
 @given(filters())

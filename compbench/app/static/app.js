@@ -1,4 +1,4 @@
-// What every page needs: menus, dialogs, tabs, conditional fields and suggestions.
+// What every page needs: dialogs, tabs, conditional fields and suggestions.
 "use strict";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
@@ -16,40 +16,6 @@ function on(type, selector, handle) {
     if (element) handle(element, event);
   });
 }
-
-// Menus. An opener shows or hides the element after it.
-
-function expand(opener, open) {
-  opener.setAttribute("aria-expanded", open);
-  opener.nextElementSibling.hidden = !open;
-}
-
-function closePopups(except) {
-  for (const opener of all("[data-popup][aria-expanded=true]")) {
-    if (opener !== except && !opener.nextElementSibling.contains(except)) expand(opener, false);
-  }
-}
-
-on("click", ".opener", (opener) => expand(opener, opener.nextElementSibling.hidden));
-on("click", "*", closePopups);
-on("keydown", "*", (_, event) => event.key === "Escape" && closePopups(null));
-
-on("input", ".menu > input", (input) => {
-  const words = input.value.toLowerCase().split(/[\s>]+/).filter(Boolean);
-  const filter = (container, trail) => {
-    for (const entry of all(":scope > a, :scope > .opener", container)) {
-      const text = `${trail} ${entry.textContent.toLowerCase()}`;
-      if (entry.matches("a")) {
-        entry.hidden = !words.every((word) => text.includes(word));
-      } else {
-        entry.hidden = !filter(entry.nextElementSibling, text);
-        expand(entry, words.length > 0 && !entry.hidden);
-      }
-    }
-    return container.querySelector(":scope > :is(a, .opener):not([hidden])") !== null;
-  };
-  filter(input.parentElement, "");
-});
 
 // Buttons and dialogs.
 

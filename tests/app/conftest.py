@@ -1,0 +1,49 @@
+import asyncio
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.async_api import async_playwright
+
+from compbench.app.gateway import root_of
+from compbench.env.browser.install import playwright_browsers
+from compbench.env.episode import Episode
+from compbench.work.registry import get_task
+
+TASK = "l1.knowledge.fact"
+LAYOUTS = {"side": "hollinmere", "top": "fennimark", "framed": "brackenholt", "framed top": "dunmarrow"}
+
+
+@pytest.fixture(params=["side", "top", "framed"])
+def layout(request):
+    """The key of a company with that layout."""
+    return LAYOUTS[request.param]
+
+
+@pytest.fixture
+def play_in(play, seed_in):
+    return lambda company, **arguments: play(TASK, seed_in(TASK, company), max_steps=200, **arguments)
+
+
+@pytest.fixture
+def serve(seed_in):
+    """Serves a company, and gives the session and the URL that its paths follow."""
+    with ExitStack() as stack:
+
+        def start(company):
+            episode = stack.enter_context(closing(Episode(get_task(TASK), seed_in(TASK, company))))
+            return episode.session, episode.server.url + root_of(episode.key)
+
+        yield start
+
+
+@pytest.fixture
+def browse(monkeypatch, tmp_path):
+    """Runs a coroutine function on a page of Playwright's, as someone who brings their own browser."""
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(playwright_browsers(tmp_path)))
+
+    async def run(use):
+        async with async_playwright() as playwright:
+            browser = await playwright.chromium.launch()
+            return await use(await browser.new_page())
+
+    return lambda use: asyncio.run(run(use))
