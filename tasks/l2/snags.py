@@ -11,7 +11,7 @@ from compbench.world.schema import Field
 from compbench.world.seeding.strangers import CAN_BE_STRANGERS, stranger
 
 Snag = Literal["absent", "blocked"] | None
-"""An absent field or option is one that other companies have. Blocked work needs a record that is not there."""
+"""An absent field or option is one that other companies have. Blocked work needs a missing record."""
 
 
 def with_twins(argument: str, values: Mapping[str, str]) -> dict[str, Variant]:
