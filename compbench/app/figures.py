@@ -82,7 +82,7 @@ def _axes(chart: Chart, legend: dict[str, str]) -> tuple[Figure, list[float]]:
     width = _WIDE if legend else _WIDTH
     slot = (width - 50) / len(chart.labels)
     middles = [40 + slot * (index + 0.5) for index in range(len(chart.labels))]
-    crowded = 6.5 * max(map(len, chart.labels)) > slot
+    crowded = 7 * max(map(len, chart.labels)) > slot
     figure = Figure(width, _FLOOR + (80 if crowded else 24), legend)
     figure.shapes.append(Shape(f"M40 {_FLOOR}H{figure.width - 10}", "#b9c1cc"))
     for x, label in zip(middles, chart.labels, strict=True):

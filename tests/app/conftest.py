@@ -10,10 +10,10 @@ from compbench.env.episode import Episode
 from compbench.work.registry import get_task
 
 TASK = "l1.knowledge.fact"
-LAYOUTS = {"side": "hollinmere", "top": "fennimark", "framed": "brackenholt", "framed top": "dunmarrow"}
+LAYOUTS = {"side": "hollinmere", "top": "fennimark", "framed": "brackenholt"}
 
 
-@pytest.fixture(params=["side", "top", "framed"])
+@pytest.fixture(params=LAYOUTS)
 def layout(request):
     """The key of a company with that layout."""
     return LAYOUTS[request.param]

@@ -94,11 +94,12 @@ async def every_colour(audit):
 
 @pytest.fixture
 def faults(serve, browse):
-    def find(company, tour, options):
+    def find(keys, tour, options):
         async def use(page):
-            audit = Audit(page, *serve(company), options)
-            await tour(audit)
-            return audit.faults
+            audits = {key: Audit(page, *serve(key), options) for key in keys}
+            for audit in audits.values():
+                await tour(audit)
+            return {key: audit.faults for key, audit in audits.items() if audit.faults}
 
         return browse(use)
 
@@ -106,12 +107,11 @@ def faults(serve, browse):
 
 
 def test_every_kind_of_page_passes(faults, layout):
-    assert faults(layout, every_kind_of_page, EVERYTHING) == {}
+    assert faults([layout], every_kind_of_page, EVERYTHING) == {}
 
 
-@pytest.mark.parametrize("company", companies())
-def test_every_look_has_enough_contrast(faults, company):
-    assert faults(company, every_colour, CONTRAST) == {}
+def test_every_look_has_enough_contrast(faults):
+    assert faults(companies(), every_colour, CONTRAST) == {}
 
 
 def test_a_fault_inside_the_frame_would_be_found(faults):
@@ -120,4 +120,4 @@ def test_a_fault_inside_the_frame_would_be_found(faults):
         await audit.content.evaluate("document.querySelector('label').remove()")
         await audit.check("unlabelled")
 
-    assert faults("brackenholt", tour, EVERYTHING)["unlabelled"][0].startswith("label: ")
+    assert faults(["brackenholt"], tour, EVERYTHING)["brackenholt"]["unlabelled"][0].startswith("label: ")

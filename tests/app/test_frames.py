@@ -106,3 +106,11 @@ def test_the_frameset_alone_is_no_visit_and_frames_only_its_own_pages(serve):
         assert f'src="{httpx.URL(url).path}/frame/elsewhere.example/%22%3E%3Cb%3E"' in page.text
         assert session.visited == []
         assert client.get(f"{serve('alderway')[1]}/frame/incident").status_code == 404
+
+
+def test_an_episode_replays_with_the_same_bids(play, seed_in):
+    task = "l1.knowledge.fact"
+    solved, replayed = (play(task, seed_in(task, FRAMED)) for _ in range(2))
+    for action in solved.solve().actions:
+        replayed.step(action)
+    assert (replayed.trees, replayed.reward) == (solved.trees, 1.0)

@@ -4,6 +4,6 @@
 const surround = JSON.parse(document.getElementById("surround").textContent);
 
 // frameElement is null inside another origin's page, whose window cannot be touched.
-if (frameElement?.name !== "content") location.replace(surround.address);
+if (frameElement?.name !== "framed-page") location.replace(surround.address);
 else if (parent.follow) parent.follow(surround);
 else parent.addEventListener("DOMContentLoaded", () => parent.follow(surround));
