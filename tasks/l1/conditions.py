@@ -17,10 +17,10 @@ def draw_condition(scene: Scene, table: str, ids: Collection[int], avoid: Collec
         for field in scene.world.tables[table].fields.values()
         if not (field.name in avoid or field.unique or field.serial or field.kind is Kind.PARAGRAPH)
     ]
-    return _condition_on(scene, table, scene.dice.choice(fields), ids)
+    return condition_on(scene, table, scene.dice.choice(fields), ids)
 
 
-def _condition_on(scene: Scene, table: str, field: Field, ids: Collection[int]) -> Condition:
+def condition_on(scene: Scene, table: str, field: Field, ids: Collection[int]) -> Condition:
     dice, world = scene.dice, scene.world
     # A second look makes empty values rarer in filters than they are in the records.
     shown = (world.show(field, world.get(table, id)[field.name]) for id in dice.choices(sorted(ids), k=2))
@@ -46,7 +46,6 @@ def draw_conditions(
     count: int,
     every: bool,
     given: Sequence[Condition] = (),
-    first_on: Field | None = None,
 ) -> list[Condition]:
     """More conditions, or none if luck runs out. Each matters: it alone makes some row a near miss."""
     everything = scene.ids(Query(table))
@@ -60,10 +59,7 @@ def draw_conditions(
     if not (rest := everything.difference(*settled.values())) or not _each_matters(settled):
         return []
     for _ in range(_DRAWS):
-        if first_on and not drawn:
-            condition = _condition_on(scene, table, first_on, rest)
-        else:
-            condition = draw_condition(scene, table, rest, avoid={other.field for other in settled})
+        condition = draw_condition(scene, table, rest, avoid={other.field for other in settled})
         trial = {**settled, condition: settled_by(condition)}
         left = rest - trial[condition]
         if _each_matters(trial) and 2 ** (count - len(drawn)) <= len(left) <= 0.97 * len(rest):

@@ -13,18 +13,18 @@ from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, where
 from compbench.world.schema import Field
 
-from ..l1.conditions import draw_conditions
+from ..l1.conditions import condition_on, draw_conditions
 from ..l1.filter import TABLES, Listing
 from .snags import Snag, draw_scope, estrange, imagine, with_twins
 
-# Each list's date, and how many days back its values begin and end.
-_DATES = {
-    "asset": ("purchased", 1300, 0),
-    "catalog_item": ("created", 1825, 425),
-    "change": ("created", 425, 0),
-    "hardware": ("purchased", 1300, 0),
-    "incident": ("created", 425, 0),
-    "user": ("start_date", 3200, 0),
+# How many days ago each list's oldest and newest records were created.
+_AGES = {
+    "asset": (1300, 0),
+    "catalog_item": (1825, 425),
+    "change": (425, 0),
+    "hardware": (1300, 0),
+    "incident": (425, 0),
+    "user": (1825, 0),
 }
 
 
@@ -49,15 +49,15 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company) -> Rules:
-    def period(table: str, field: str, oldest: int, newest: int) -> Period:
+    def period(table: str, oldest: int, newest: int) -> Period:
         first, last = (
             newest + (oldest - newest) * dice.uniform(*part) for part in ((0.6, 0.92), (0.08, 0.4))
         )
         return Period(
-            company.tables[table][field], TODAY - timedelta(int(first)), TODAY - timedelta(int(last))
+            company.tables[table]["created"], TODAY - timedelta(int(first)), TODAY - timedelta(int(last))
         )
 
-    return Rules({table: period(table, *dates) for table, dates in _DATES.items()})
+    return Rules({table: period(table, *ages) for table, ages in _AGES.items()})
 
 
 @dataclass(frozen=True)
@@ -67,16 +67,23 @@ class Brief:
 
 
 def stage(scene: Scene, table: str, snag: Snag) -> Brief:
-    dice, (scene, absent) = scene.dice, imagine(scene, table, snag)
-    period, *decoys = (rules.periods[table].conditions for rules in (scene.rules, *scene.decoys))
+    """A record is dated to each side of each end of the period, so that no other period will do."""
+    dice, period = scene.dice, scene.rules.periods[table]
+    edges = (period.first - timedelta(1), period.first, period.last, period.last + timedelta(1))
     while True:
         scope = draw_scope(scene, table, least=12)
-        others = draw_conditions(scene, table, dice.randint(1, 2), True, (scope, *period), absent)
-        rows = (scene.ids(where(table, scope, *others, *dates)) for dates in (period, *decoys))
-        if others and next(rows) not in rows:
-            conditions = [estrange(scene, table, scope, snag), *others]
-            dice.shuffle(conditions)
-            return Brief(Listing(scene.world.tables[table], tuple(conditions), every=True), scene.rules)
+        others = draw_conditions(scene, table, dice.randint(1, 2), True, (scope, *period.conditions))
+        if others and len(rows := scene.ids(where(table, scope, *others))) >= len(edges):
+            break
+    for record, day in zip(
+        scene.sample(where(table, scope, *others), len(edges), "created"), edges, strict=True
+    ):
+        scene.update(record, created=day)
+    scene, absent = imagine(scene, table, snag)
+    if absent:
+        others[0] = condition_on(scene, table, absent, rows)
+    conditions = dice.sample([estrange(scene, table, scope, snag), *others], 1 + len(others))
+    return Brief(Listing(scene.world.tables[table], tuple(conditions), every=True), scene.rules)
 
 
 def perform(desk: Desk, brief: Brief) -> None:
