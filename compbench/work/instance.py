@@ -65,7 +65,9 @@ class Instance:
 
     @property
     def fingerprint(self) -> str:
-        expectation = json.dumps(self.expectation.model_dump(exclude_defaults=True), sort_keys=True)
+        expectation = json.dumps(
+            self.expectation.model_dump(mode="json", exclude_defaults=True), sort_keys=True
+        )
         parts = (self.world.store.digest, self.goal, self.start, expectation)
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
