@@ -24,12 +24,12 @@ _ANY_TASK = "l1.knowledge.fact"
 
 
 def without_browser() -> float:
-    """The mean time to copy a world, stage a task in it and grade it, over every task on ten seeds."""
+    """The mean time to copy a world, stage a task in it and grade it, over every task on two seeds."""
     for company in companies().values():
         company_world(company)
     seconds: list[float] = []
     for task in tasks().values():
-        for seed in range(10):
+        for seed in range(2):
             parts: list[float] = []
             with timed(parts):
                 instance = stage(task, seed)

@@ -5,13 +5,13 @@ import secrets
 from importlib.resources import files
 
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import Response
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from compbench.app.pages import ROUTES
 from compbench.app.session import Session
-from compbench.app.visit import enter
+from compbench.app.visit import ENDED, enter
 
 COOKIE = "session"
 
@@ -61,5 +61,5 @@ class Gateway:
             handler = self._pages
             scope = enter(scope, session, root)
         else:
-            handler = PlainTextResponse("This session has ended, or never began.", 404)
+            handler = ENDED
         await handler(scope, receive, send)

@@ -24,12 +24,18 @@ class Session:
     cart: list[Line] = field(default_factory=list)
     notice: str = ""
     """A confirmation for the next page to show."""
+    closed: bool = False
     lock: threading.Lock = field(default_factory=threading.Lock)
     """Held while a page is served, and while the session is graded."""
 
     @classmethod
     def begin(cls, original: World) -> "Session":
         return cls(original.copy().acting_as(CLERK))
+
+    def close(self) -> None:
+        with self.lock:
+            self.closed = True
+            self.world.close()
 
     def see(self, address: str) -> None:
         path, _, query = address.partition("?")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote, urlencode
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import Scope
 
@@ -32,6 +32,8 @@ _HEADERS = {
 }
 _STATUS = {Forbidden: 403, NotFound: 404, BadQuery: 400, BadValue: 400, Refused: 409}
 _HEADINGS = {400: "That did not make sense", 403: "Not allowed", 404: "Not found", 409: "That cannot be done"}
+
+ENDED = PlainTextResponse("This session has ended, or never began.", 404)
 
 Pairs = list[tuple[str, str]]
 
@@ -137,6 +139,8 @@ def _route(method: str, path: str, page: Callable[..., Response]) -> Route:
             if len(body) > MAX_BODY:
                 break
         with session.lock:
+            if session.closed:  # while the body was arriving
+                return ENDED
             if outside and method == "GET":
                 return Visit(session, site, request.scope["path"], _pairs(query), []).frameset()
             if len(body) > MAX_BODY or len(query) > MAX_QUERY:

@@ -37,11 +37,8 @@ class Episode:
     def hear(self, role: Literal["assistant", "infeasible"], message: str) -> str:
         """A message either ends the episode or gets the requester's reply, which is returned."""
         self.chat.add_message(role, message)
-        if (
-            ending := Ending(kind="infeasible", text=message)
-            if role == "infeasible"
-            else read_ending(message)
-        ):
+        ending = Ending(kind="infeasible", text=message) if role == "infeasible" else read_ending(message)
+        if ending:
             self.end(ending)
             return ""
         self.chat.add_message("user", REQUESTER_REPLY)
@@ -66,6 +63,5 @@ class Episode:
 
     def close(self) -> None:
         self._gateway.dismiss(self.key)
-        with self.session.lock:
-            self.session.world.close()
+        self.session.close()
         self.instance.world.close()

@@ -85,9 +85,9 @@ class StockTask(AbstractBrowserTask):
                 case "select_option":
                     get_elem_by_bid(page, arguments["bid"]).select_option(arguments["options"])
                 case _:
-                    chat_messages.append(
-                        {"role": "assistant", "timestamp": time.time(), "message": arguments["text"]}
-                    )
+                    role = "infeasible" if action.name == "report_infeasible" else "assistant"
+                    (message,) = arguments.values()
+                    chat_messages.append({"role": role, "timestamp": time.time(), "message": message})
             return look()
 
         part("oracle")(instance.assignment, look(), step)

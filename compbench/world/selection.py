@@ -31,7 +31,9 @@ def select(world: World, query: Query, *, limit: int | None = None, offset: int 
 def select_ids(world: World, query: Query) -> list[int]:
     """The ids of the selected rows, lowest first."""
     id = SQL[query.table].c.id
-    return list(world.store.connection.scalars(sa.select(id).where(*clauses(world, query)).order_by(id)))
+    return list(
+        world.store.connection.scalars(sa.select(id).where(*clauses(world, query)).order_by(id)).all()
+    )
 
 
 def count(world: World, query: Query) -> int:

@@ -1,5 +1,6 @@
 """Find what a colleague ordered, and order the same for someone else."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from compbench.work.desk import Desk, Record
@@ -8,7 +9,7 @@ from compbench.work.task import Variant, Workflow
 from compbench.world import orders
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.query import where
+from compbench.world.query import Query, where
 from compbench.world.seeding import COST_CENTRE
 from compbench.world.values import dollars
 
@@ -40,22 +41,23 @@ class Brief:
 
 
 def stage(scene: Scene, item: str) -> Brief:
-    """Some old orders become the colleague's. One is made the item, and one is cancelled."""
-    pick, listed = scene.rules.pick, scene.world.named("catalog_item", item)
+    """Four old orders become the colleague's. One is made the item, and one is cancelled."""
+    dice, pick, listed = scene.dice, scene.rules.pick, scene.world.named("catalog_item", item)
+    options = draw_options(scene, scene.company.options(listed["order_form"])).by_name
+    line = orders.configure(scene.world, listed, {**options, "quantity": str(dice.randint(1, 4))})
+    past = scene.find(Query("requested_item"), "request", "requested_for", "state", "created", "price")
+    customers, sizes = {old["requested_for"] for old in past}, Counter(old["request"] for old in past)
+    alone = [old for old in past if sizes[old["request"]] == 1 and old["state"] == "Delivered"]
+    while True:
+        target, cancelled, *kept = dice.sample(alone, 4)
+        target = replace(target, fields={**target.fields, "price": dollars(line.price)})
+        if pick.candidates([target, *kept]) == [target]:
+            break
     while True:
         colleague, recipient = scene.sample(where("user", active=True), 2, "name")
-        options = draw_options(scene, scene.company.options(listed["order_form"])).by_name
-        line = orders.configure(scene.world, listed, {**options, "quantity": str(scene.dice.randint(1, 4))})
-        sampled = scene.sample(where("requested_item", state="Delivered"), 4, "created", "price", "request")
-        target = replace(sampled[0], fields={**sampled[0].fields, "price": dollars(line.price)})
-        cancelled, *kept = sampled[1:]
-        if (
-            pick.candidates([target, *kept]) == [target]
-            and not scene.ids(where("requested_item", requested_for=colleague))
-            and all(len(scene.ids(where("requested_item", request=old["request"]))) == 1 for old in sampled)
-        ):
+        if colleague.name not in customers:
             break
-    for old in sampled:
+    for old in (target, cancelled, *kept):
         details = {"requested_for": colleague, "state": "Cancelled" if old is cancelled else "Delivered"}
         scene.update(old, **details)
         scene.update(Record("request", old["request"]), **details)

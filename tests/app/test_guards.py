@@ -189,3 +189,11 @@ def test_no_request_is_a_server_error(client, words, pairs, posted):
     path = "/".join(words).lstrip("/")
     response = client.post(path, data=pairs) if posted else client.get(path, params=pairs)
     assert response.status_code < 500
+
+
+def test_a_request_that_outlasts_its_episode_is_refused(episode, client):
+    def body():
+        yield b"summary=Late"
+        episode.session.close()
+
+    assert client.post("/incident/new", content=body()).status_code == 404

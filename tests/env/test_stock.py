@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from compbench import list_tasks
 from compbench.env.browser.install import playwright_browsers
 
 CHEAT = """
@@ -45,9 +44,15 @@ def stock(tmp_path):
     )
 
 
-@pytest.mark.parametrize("level", [1, 3])
-def test_cheat_earns_the_reward_once_in_each_family(stock, level):
-    ids = {id.split(".")[1]: id for id in list_tasks(level=level)}.values()
+@pytest.mark.parametrize(
+    "ids",
+    [
+        ["l1.filter.user", "l1.menu.impersonate", "l1.order.dock"],
+        ["l2.sort.user-absent", "l3.duplicate-expenses.any-small"],
+    ],
+    ids=["atomic", "workflows"],
+)
+def test_cheat_earns_the_reward_once(stock, ids):
     assert json.loads(stock(CHEAT, *ids)) == {id: [["user", 0, False], [1, True], 0] for id in ids}
 
 

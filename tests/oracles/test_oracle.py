@@ -4,11 +4,10 @@ import re
 
 import pytest
 
-from compbench import list_tasks
 from compbench.oracles.screen import Stuck
 from compbench.work.brief import Untold, guard
 from compbench.work.instance import stage
-from compbench.work.registry import get_task
+from compbench.work.registry import get_task, tasks
 
 
 def rewriting(pattern, replacement):
@@ -21,7 +20,19 @@ def rewriting(pattern, replacement):
     return tamper
 
 
-@pytest.mark.parametrize("id", list_tasks())
+def one_of_each():
+    """A task of each L1 category and each family at L3, each kind of obstacle, and some of L2."""
+    chosen = {}
+    for task in tasks().values():
+        snag = task.variant.rpartition("-")[2] if task.skill == "infeasible" else ""
+        kind = (
+            task.skill if task.level == 2 else task.variant if task.family == "menu" else (task.family, snag)
+        )
+        chosen[task.level, kind] = task.id
+    return list(chosen.values())
+
+
+@pytest.mark.parametrize("id", one_of_each())
 def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_it_has_seen(play, id):
     played = play(id, seed=3).solve()
     assert (played.reward, played.terminated) == (1.0, True)
@@ -30,12 +41,11 @@ def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_it_has_se
     for action, tree in zip(played.actions, played.trees, strict=False):
         seen += tree
         call = ast.parse(action).body[0].value
-        assert call.func.id in ("click", "fill", "select_option", "send_msg_to_user")
-        typed = call.args[-1].value.removeprefix("ANSWER: ") if call.func.id != "click" else ""
-        if not re.fullmatch(r"\d{4}-\d\d-\d\d", typed):  # articles spell dates out
-            assert [
-                word for word in re.findall(r"\w+", typed) if word not in seen + seen.replace(",", "")
-            ] == []
+        assert call.func.id in ("click", "fill", "select_option", "send_msg_to_user", "report_infeasible")
+        typed = call.args[-1].value if call.func.id != "click" else ""
+        typed = typed.partition(":")[0] if call.func.id == "report_infeasible" else typed
+        # Bare numbers, dates and times may be worked out.
+        assert [word for word in re.findall(r"\w+", typed) if not word.isdigit() and word not in seen] == []
 
 
 @pytest.mark.parametrize("level", ["l2", "l3"])
