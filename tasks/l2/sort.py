@@ -9,6 +9,7 @@ from compbench.work.task import Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Sort
+from compbench.world.schema import Table
 
 from ..l1.filter import TABLES, Listing
 from ..l1.sort import Ordering, sortable
@@ -21,10 +22,12 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company) -> Rules:
-    tables = [company.tables[name] for name in TABLES.values()]
-    return Rules(
-        {t.name: Ordering(t, (Sort(dice.choice(sortable(t)).name, dice.chance(0.5)),)) for t in tables}
-    )
+    def tie_break(table: Table) -> Ordering:
+        """Never by a reference, which the request may filter on."""
+        field = dice.choice([field for field in sortable(table) if not field.target])
+        return Ordering(table, (Sort(field.name, dice.chance(0.5)),))
+
+    return Rules({name: tie_break(company.tables[name]) for name in TABLES.values()})
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ import json, os, time_machine
 time_machine.travel(os.environ.get("DAY", "2026-01-01")).start()
 from compbench.work.instance import BENCHMARK_VERSION, stage
 from compbench.work.registry import tasks
-prints = {id: stage(task, 7).fingerprint for id, task in list(tasks().items())[:: int(os.environ.get("STEP", 1))]}
+chosen = list(tasks().values())[:: int(os.environ.get("STEP", 1))]
+prints = {task.id: stage(task, 7).fingerprint for task in chosen}
 print(json.dumps({"benchmark_version": BENCHMARK_VERSION, "seed 7": prints}, indent=2))
 """
 
