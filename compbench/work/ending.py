@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 CLOSING = (
-    "Change nothing that the work does not need. End with one of these: "
+    "Change no records beyond what the work needs. End with one of these: "
     'send_msg_to_user("DONE") when the work is done; '
     'send_msg_to_user("ANSWER: <value>") if you were asked for a value; or '
     'report_infeasible("<the field, option or record that blocks it>: <why>") if the work cannot be done.'

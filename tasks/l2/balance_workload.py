@@ -13,10 +13,10 @@ from compbench.world.seeding.codes import HANDOVER_CODE
 from .choosing import SIZES, Pick
 
 PICKS = (
-    Pick("with the lowest priority (5 is the lowest)", "priority", last=True),
-    Pick("with the highest priority (1 is the highest)", "priority", last=False),
-    Pick("that was created first", "created", last=False),
-    Pick("that was created most recently", "created", last=True),
+    Pick("with the lowest {} (5 is the lowest)", "priority", last=True),
+    Pick("with the highest {} (1 is the highest)", "priority", last=False),
+    Pick("with the earliest date in {}", "created", last=False),
+    Pick("with the latest date in {}", "created", last=True),
 )
 
 
@@ -27,7 +27,7 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company) -> Rules:
-    return Rules(dice.choice(PICKS), dice.code(HANDOVER_CODE))
+    return Rules(dice.choice(PICKS).labelled(company.tables["problem"]), dice.code(HANDOVER_CODE))
 
 
 @dataclass(frozen=True)

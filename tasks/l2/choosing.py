@@ -1,9 +1,10 @@
 """Rules that choose among records, which several families have."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from compbench.work.desk import Record
+from compbench.world.schema import Table
 
 SIZES = ("small", "medium", "large")
 
@@ -13,8 +14,12 @@ class Pick:
     """The first or the last record by one field."""
 
     words: str
+    """With {} for the field's label."""
     field: str
     last: bool
+
+    def labelled(self, table: Table) -> "Pick":
+        return replace(self, words=self.words.format(table[self.field].label))
 
     def candidates(self, records: Sequence[Record]) -> list[Record]:
         """More than one if they tie."""

@@ -1,7 +1,7 @@
 """Among someone's pending expense lines, keep one of each set of duplicates and delete the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
@@ -17,9 +17,9 @@ from compbench.world.seeding import COST_CENTRE
 from .choosing import SIZES, Pick, twins
 
 KEEPS = {
-    "linked": Pick("the one whose {change} is filled in", "change", last=True),
-    "oldest": Pick("the one with the earliest {date}", "date", last=False),
-    "dearest": Pick("the one with the highest {amount}", "amount", last=True),
+    "linked": Pick("the one whose {} is filled in", "change", last=True),
+    "oldest": Pick("the one with the earliest {}", "date", last=False),
+    "dearest": Pick("the one with the highest {}", "amount", last=True),
     "any": Pick("any one", "summary", last=True),
 }
 
@@ -31,9 +31,9 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company, keep: str | None = None) -> Rules:
-    pick = KEEPS[keep or dice.choice(list(KEEPS))]
-    labels = {name: field.label for name, field in company.tables["expense"].fields.items()}
-    return Rules(replace(pick, words=pick.words.format_map(labels)), dice.code(COST_CENTRE))
+    return Rules(
+        KEEPS[keep or dice.choice(list(KEEPS))].labelled(company.tables["expense"]), dice.code(COST_CENTRE)
+    )
 
 
 @dataclass(frozen=True)

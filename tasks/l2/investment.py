@@ -30,10 +30,12 @@ class Wish:
 
 WISHES = {
     "total": Wish("Answer with the total expected return of the chosen projects, in dollars.", total=True),
-    "selection": Wish("Answer with the numbers of the chosen projects, separated by commas.", selection=True),
+    "selection": Wish(
+        "Answer with the chosen projects' record numbers in full, separated by commas.", selection=True
+    ),
     "both": Wish(
-        "Answer with the numbers of the chosen projects, separated by commas, then a semicolon, and then "
-        "their total expected return in dollars.",
+        "Answer with the chosen projects' record numbers in full, separated by commas, then a semicolon, "
+        "and then their total expected return in dollars.",
         total=True,
         selection=True,
     ),

@@ -17,9 +17,9 @@ from ..l1.order import ITEMS, draw_options
 from .choosing import Pick
 
 PICKS = (
-    Pick("that was created most recently", "created", last=True),
-    Pick("that was created first", "created", last=False),
-    Pick("with the highest unit price", "price", last=True),
+    Pick("with the latest date in {}", "created", last=True),
+    Pick("with the earliest date in {}", "created", last=False),
+    Pick("with the highest {}", "price", last=True),
 )
 
 
@@ -30,7 +30,7 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company) -> Rules:
-    return Rules(dice.choice(PICKS), dice.code(COST_CENTRE))
+    return Rules(dice.choice(PICKS).labelled(company.tables["requested_item"]), dice.code(COST_CENTRE))
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from compbench.world.query import where
 from .choosing import Pick
 
 PICKS = (
-    Pick("that was purchased most recently", "purchased", last=True),
-    Pick("that was purchased first", "purchased", last=False),
-    Pick("that cost the most", "cost", last=True),
-    Pick("that cost the least", "cost", last=False),
+    Pick("with the latest date in {}", "purchased", last=True),
+    Pick("with the earliest date in {}", "purchased", last=False),
+    Pick("with the highest {}", "cost", last=True),
+    Pick("with the lowest {}", "cost", last=False),
 )
 
 
@@ -27,7 +27,7 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company) -> Rules:
-    return Rules(dice.choice(PICKS), dice.code("WTY-@@###"))
+    return Rules(dice.choice(PICKS).labelled(company.tables["hardware"]), dice.code("WTY-@@###"))
 
 
 @dataclass(frozen=True)
