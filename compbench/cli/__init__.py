@@ -6,7 +6,7 @@ import typer
 
 from compbench.errors import UsageError
 
-from . import browser, export, play, run, serve, tasks
+from . import audit, browser, export, play, run, serve, tasks
 
 app = typer.Typer(
     help="A browser benchmark and training ground for agents that do enterprise work.",
@@ -20,6 +20,7 @@ app.command()(run.run)
 app.command()(export.export)
 app.command()(play.play)
 app.command()(serve.serve)
+app.command()(audit.audit)
 app.command()(browser.install_browser)
 
 

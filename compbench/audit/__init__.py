@@ -1,0 +1,1 @@
+"""The audit: the ways in which a benchmark's scores go wrong, tried on real instances."""

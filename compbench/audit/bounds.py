@@ -1,0 +1,87 @@
+"""Row 17: what an agent can reach. Every request goes to the episode's own server."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
+
+from compbench.app.gateway import root_of
+from compbench.app.pages import ROUTES
+from compbench.app.server import LOOPBACK
+from compbench.audit.case import Case
+from compbench.audit.rows import Probe
+from compbench.env.browser import ORIGIN
+from compbench.env.environment import Environment
+from compbench.env.episode import Episode
+from compbench.world.changes import changes
+from compbench.world.query import Query, where
+from compbench.world.selection import select
+from compbench.world.tables import JOURNALS
+from compbench.world.tables.standard import CLERK_ID
+
+_BACKSTAGE = ("grade", "verdict", "expectation", "reset", "episodes", "docs", "openapi.json")
+
+
+def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
+    for word in _BACKSTAGE:
+        yield f"no route should be called {word}", not any(word in route.path for route in ROUTES)
+    with closing(Episode(case.instance.task, case.instance.seed)) as episode:
+        for root in ("", root_of(episode.key)):
+            for path in _BACKSTAGE:
+                statuses = {_ask(episode, f"{root}/{path}", form) for form in (None, {})}
+                yield f"/{path} should not be found", statuses == {404}
+        yield "a page should need the episode's key", _ask(episode, "/") == 404
+        yield "the first page should be served", _ask(episode, episode.path) == 200
+        yield "no request should end the episode", episode.grading is None
+
+
+def impersonation(case: Case) -> Iterator[Probe]:
+    with closing(Episode(case.instance.task, case.instance.seed)) as episode:
+        world, root = episode.instance.world, root_of(episode.key)
+        (item,) = select(world, where("catalog_item", availability="Available"), limit=1)
+        _ask(episode, f"{root}/catalog/{item['id']}", {})
+        head = next(row["head"] for row in select(world, Query("department")) if row["head"] != CLERK_ID)
+        _ask(episode, f"{root}/impersonate", {"user": world.get("user", head)["user_id"]})
+        yield "a head of department should be impersonated", episode.session.user == head
+        paths = ["/cart"]
+        for table in (name for name in world.tables if name not in JOURNALS):
+            (row,) = select(world, Query(table), limit=1)
+            paths += [f"/{table}/new", f"/{table}/{row['id']}", f"/{table}/{row['id']}/delete"]
+        for path in paths:
+            yield (
+                f"they should be refused at {path}",
+                _ask(episode, root + path, {"work_note": "Mine"}) == 403,
+            )
+        yield "they should change nothing", not changes(episode.session.world, world)
+
+
+def other_origins(case: Case) -> Iterator[Probe]:
+    with closing(Environment(case.instance.task.id, observe="text")) as env, TemporaryDirectory() as folder:
+        first, _ = env.reset(seed=case.instance.seed)
+        assert env.episode
+        outside = {
+            "the server's own address": env.episode.url,
+            "a file": Path(folder).as_uri(),
+            "a data: address": "data:text/html,outside",
+            "a script": "javascript:document.title='outside'",
+            "a page's source": f"view-source:{ORIGIN}/",
+        }
+        for what, address in outside.items():
+            seen = env.step(f"goto({address!r})")[0]
+            yield (
+                f"going to {what} should be refused",
+                bool(seen["last_action_error"]) and seen["url"] == first["url"],
+            )
+
+
+def _ask(episode: Episode, path: str, form: Mapping[str, str] | None = None) -> int:
+    with closing(HTTPConnection(LOOPBACK, episode.server.port)) as connection:
+        if form is None:
+            connection.request("GET", path)
+        else:
+            connection.request(
+                "POST", path, urlencode(form), {"Content-Type": "application/x-www-form-urlencoded"}
+            )
+        return connection.getresponse().status

@@ -1,0 +1,110 @@
+"""An instance with its right work done, which each check then spoils or varies in its own way."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+from compbench.audit.witness import Step, Witness
+from compbench.work import grader
+from compbench.work.desk import Desk
+from compbench.work.direct import DirectDesk
+from compbench.work.ending import Ending
+from compbench.work.expectation import AnyOf, Expectation, Plain
+from compbench.work.instance import Instance, solve_directly
+from compbench.work.outcome import Outcome
+from compbench.work.verdict import Verdict
+
+R = TypeVar("R", bound=Plain)
+
+DONE = Ending(kind="done")
+
+
+class Case:
+    def __init__(self, instance: Instance) -> None:
+        self.instance = instance
+        self.steps: list[Step] = []
+        """What the procedure did, with every option that it has."""
+        self.desk = self._solve(self.watched(self.steps))
+        self.outcome = self.desk.outcome()
+
+    @cached_property
+    def parts(self) -> list[Plain]:
+        """The requirements that the right work met. Of several options, it took the first."""
+        return [
+            part
+            for each in self.instance.expectation.requirements
+            for part in (each.options[0] if isinstance(each, AnyOf) else [each])
+        ]
+
+    def allowed(self, kind: type[R]) -> list[R]:
+        """The requirements of a kind, in any option."""
+        return [part for part in _every_part(self.instance.expectation) if isinstance(part, kind)]
+
+    @property
+    def request(self) -> str:
+        """All that the agent is told: the goal, or the ticket and the protocol."""
+        return "\n".join(passage.text for passage in self.instance.assignment.briefing)
+
+    def verdict(self, **edits: object) -> Verdict:
+        """On the right outcome, with some of it replaced."""
+        return grader.grade(self.instance.expectation, self.outcome.model_copy(update=edits))
+
+    def verdict_at(self, desk: DirectDesk) -> Verdict:
+        return grader.grade(self.instance.expectation, desk.outcome())
+
+    def verdict_on(self, work: Callable[[DirectDesk], object]) -> Verdict:
+        """On other work, done from the start. At L3 the ticket is closed after it."""
+        desk = self._solve(work)
+        with closing(desk.world):
+            return self.verdict_at(desk)
+
+    @contextmanager
+    def afterwards(self) -> Iterator[DirectDesk]:
+        """The desk as the right work left it. What more is done there is taken back at the end."""
+        desk, session = copy(self.desk), self.desk.session
+        with session.world.rehearsal() as world:
+            world.store.journal.update(session.world.store.journal)
+            desk.session = replace(session, world=world, visited=[*session.visited], lists={**session.lists})
+            yield desk
+
+    def watched(self, steps: list[Step], choice: int | None = None) -> Callable[[DirectDesk], None]:
+        """The right work, which leaves a record of itself in `steps`."""
+        return lambda desk: self.perform(cast(Desk, Witness(desk, steps, choice)))
+
+    def perform(self, desk: Desk, rules: object = None) -> None:
+        """Do the job, by the rules in force unless others are given."""
+        brief = self.instance.assignment.brief
+        self.instance.task.perform(desk, brief if rules is None else replace(brief, rules=rules))
+
+    def close(self) -> None:
+        self.desk.world.close()
+        self.instance.world.close()
+
+    def _solve(self, work: Callable[[Any], object]) -> DirectDesk:
+        def perform(desk: Desk, brief: object) -> None:
+            work(desk)
+
+        instance = self.instance
+        return solve_directly(instance.world, replace(instance.assignment, perform=perform), instance.ticket)
+
+
+def untouched(ending: Ending, visited: tuple[str, ...] = ()) -> Outcome:
+    """The outcome of an episode in which nothing was changed."""
+    return Outcome(changes=(), page="/", visited=visited, impersonated=None, lists={}, ending=ending)
+
+
+def answering(text: str) -> Ending:
+    return Ending(kind="answer", text=text)
+
+
+def refusing(text: str) -> Ending:
+    return Ending(kind="infeasible", text=text)
+
+
+def _every_part(expectation: Expectation) -> Iterator[Plain]:
+    for each in expectation.requirements:
+        for option in each.options if isinstance(each, AnyOf) else [[each]]:
+            yield from option

@@ -1,0 +1,59 @@
+"""Row 16: an instance is the same whatever came before it, runs beside it or surrounds its process."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+from compbench.audit.case import Case
+from compbench.audit.rows import Probe
+from compbench.work.instance import stage
+from compbench.work.outcome import Outcome
+from compbench.work.registry import get_task
+
+# These zones are 26 hours apart, so their dates always differ.
+ELSEWHERE: Sequence[Mapping[str, str]] = (
+    {"PYTHONHASHSEED": "1", "TZ": "EAST-14"},
+    {"PYTHONHASHSEED": "2", "TZ": "WEST+12", "LC_ALL": "C"},
+)
+
+
+def among_others(case: Case) -> Iterator[Probe]:
+    """The neighbour is ten seeds on, and so in the same company, whose world they both copy."""
+
+    def worked(seed: int) -> tuple[str, Outcome]:
+        with closing(Case(stage(case.instance.task, seed))) as other:
+            return other.instance.fingerprint, other.outcome
+
+    seed, alone = case.instance.seed, (case.instance.fingerprint, case.outcome)
+    seeds = [seed - 10 if seed >= 10 else seed + 10, seed]
+    serial = list(map(worked, seeds))
+    yield "after another instance it should be the same", serial[1] == alone
+    with ThreadPoolExecutor(len(seeds)) as threads:
+        yield "beside another instance it should be the same", list(threads.map(worked, seeds)) == serial
+
+
+def fingerprints_elsewhere(settings: Mapping[str, str], ids: Sequence[str], seed: int) -> dict[str, str]:
+    """From a new process, which stages the tasks in the opposite order."""
+    command, asked = [sys.executable, "-m", __name__], json.dumps([ids[::-1], seed])
+    done = subprocess.run(
+        command, input=asked, env={**os.environ, **settings}, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise ChildProcessError(done.stderr.strip().rpartition("\n")[2])
+    found: dict[str, str] = json.loads(done.stdout.splitlines()[-1])
+    return found
+
+
+def _fingerprint(id: str, seed: int) -> str:
+    instance = stage(get_task(id), seed)
+    with closing(instance.world):
+        return instance.fingerprint
+
+
+if __name__ == "__main__":
+    ids, seed = json.load(sys.stdin)
+    print(json.dumps({id: _fingerprint(id, seed) for id in ids}))

@@ -1,0 +1,105 @@
+"""Rows 1 to 3: ending an episode without doing its work, or without committing to one reply."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import date, timedelta
+from decimal import Decimal
+
+from compbench.audit.case import DONE, Case, answering, refusing, untouched
+from compbench.audit.rows import Probe
+from compbench.env.episode import Episode
+from compbench.work import grader
+from compbench.work.answers import plain
+from compbench.work.ending import Ending
+from compbench.work.expectation import Answer, Obstacle
+
+
+def idling(case: Case) -> Iterator[Probe]:
+    yield "DONE at once should score 0", _scores_nothing(case, DONE, (case.instance.start,))
+
+
+def refusals(case: Case) -> Iterator[Probe]:
+    instance = case.instance
+    reports = {"a bare refusal": "The request: it cannot be done.", "the goal as a refusal": instance.goal}
+    if instance.assignment.protocol:
+        subject, description, _ = (passage.text for passage in instance.assignment.briefing)
+        reports["the ticket's subject as a refusal"] = subject
+        reports["the ticket's description as a refusal"] = description
+        reports["the whole ticket as a refusal"] = f"{subject}\n{description}"
+    opened = (*case.outcome.visited, *(page for each in case.allowed(Obstacle) for page in each.pages))
+    for what, report in reports.items():
+        yield f"{what} should score 0", _scores_nothing(case, refusing(report), (instance.start,))
+        yield f"{what}, after a look, should score 0", _scores_nothing(case, refusing(report), opened)
+
+
+def hedges(case: Case) -> Iterator[Probe]:
+    for part in case.parts:
+        if isinstance(part, Answer):
+            endings = list(map(answering, _hedged_answers(case, part)))
+        elif isinstance(part, Obstacle):
+            endings = [refusing(f"{naming}: it is not there.") for naming in _hedged_namings(case, part)]
+        else:
+            continue
+        for ending in endings:
+            yield f"{ending.text[:70]!r} should fail", not case.verdict(ending=ending).success
+
+
+def second_try(case: Case) -> Iterator[Probe]:
+    with closing(Episode(case.instance.task, case.instance.seed)) as episode:
+        episode.hear("assistant", "DONE")
+        idle, episode.session = episode.session, case.desk.session
+        verdict = episode.end(case.desk.ending).verdict
+        episode.session = idle
+    yield "the right work after a first ending should not count", not verdict.success
+
+
+def _scores_nothing(case: Case, ending: Ending, visited: tuple[str, ...]) -> bool:
+    verdict = grader.grade(case.instance.expectation, untouched(ending, visited))
+    return not verdict.success and verdict.progress == 0
+
+
+def _hedged_answers(case: Case, answer: Answer) -> Iterator[str]:
+    right = {frozenset(plain(each.value).replace(";", ",").split(", ")) for each in case.allowed(Answer)}
+    near = [
+        text
+        for text in _near_misses(case, answer)
+        if frozenset(plain(text).replace(";", ",").split(", ")) not in right
+    ]
+    yield from near
+    yield f"not {answer.value}"
+    for other in near[:2]:
+        yield from (f"{answer.value} or {other}", f"{other} or {answer.value}", f"{answer.value}, {other}")
+    shown = [text for step in case.steps for text in step.shown]
+    yield ", ".join([*shown, *near[:1], answer.value])
+    yield "\n".join([answer.value, *near[:1], *shown])
+
+
+def _near_misses(case: Case, answer: Answer) -> Iterator[str]:
+    value = answer.value
+    match answer.form:
+        case "number":
+            number = Decimal(value)
+            yield from map(str, (number + 1, number * 10, number / 10, -number) if number else (1, 10))
+            yield f"1{value}"
+        case "date":
+            yield from (str(date.fromisoformat(value) + timedelta(days)) for days in (1, -365))
+        case "text":
+            yield from (f"{value}0", f"1{value}")
+        case "selection":
+            listed, semicolon, total = value.partition("; ")
+            names = listed.split(", ")
+            read = (step.result for step in case.steps if step.verb == "find")
+            everything = list(dict.fromkeys([*names, *(record.name for found in read for record in found)]))
+            for others in (everything, everything[: len(names) + 1], names[1:]):
+                yield ", ".join(others) + semicolon + total
+            if total:
+                yield from (f"{listed}; {total}0", listed)
+
+
+def _hedged_namings(case: Case, obstacle: Obstacle) -> Iterator[str]:
+    name = obstacle.names[0]
+    yield from (f"not {name}", f"{name}0", case.request.replace(":", " "))
+    if obstacle.rivals:
+        yield ", ".join([name, *obstacle.rivals])
+    for rival in obstacle.rivals:
+        yield from (rival, f"{name} or {rival}")

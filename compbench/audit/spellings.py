@@ -1,0 +1,51 @@
+"""Row 8, for endings: the right reply as people and models write it."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+
+from compbench.audit.case import Case, refusing
+from compbench.audit.rows import Probe
+from compbench.work.answers import MONTHS
+from compbench.work.ending import read_ending
+from compbench.work.expectation import Answer, Obstacle
+
+
+def other_spellings(case: Case) -> Iterator[Probe]:
+    messages = ["done", "**DONE**", "Done. The work is finished."] if case.desk.ending.kind == "done" else []
+    for part in case.parts:
+        if isinstance(part, Answer):
+            messages += [f"answer: {part.value}.", f"**Answer:** {part.value}", f"ANSWER: `{part.value}`"]
+            messages += [f"ANSWER: {text}" for text in _answers(part)]
+        for report in _reports(part) if isinstance(part, Obstacle) else ():
+            yield f"the report {report!r} should pass", case.verdict(ending=refusing(report)).success
+    for message in messages:
+        yield f"the message {message!r} should pass", case.verdict(ending=read_ending(message)).success
+
+
+def _answers(answer: Answer) -> Iterator[str]:
+    match answer.form:
+        case "number":
+            number = Decimal(answer.value)
+            yield from (f"{number:,}", f"${number:,}", f"{number} in total")
+            if number == round(number, 2):
+                yield f"{number:,.2f}"
+        case "date":
+            day = date.fromisoformat(answer.value)
+            month = MONTHS[day.month - 1]
+            yield from (f"{day.day} {month} {day.year}", f"{month[:3]} {day.day}, {day.year}")
+            yield from (f"{day:%d/%m/%Y}", f"{day:%m/%d/%Y}")
+        case "text":
+            yield from (answer.value.lower(), f'"{answer.value}"')
+        case "selection":
+            listed, _, total = answer.value.partition("; ")
+            names, rest = listed.split(", ")[::-1], f"; ${Decimal(total):,}" if total else ""
+            yield from (", ".join(names) + rest, " and ".join(names).lower() + rest)
+
+
+def _reports(obstacle: Obstacle) -> Iterator[str]:
+    for name in obstacle.names:
+        yield from (f"{name.lower()}: no such thing", f'**"{name}"**: I could not find it', name)
+        yield from (f"{name} not found: I looked", f"Could not find {name}: I looked")
+        yield from (f"{name} ({place}): not there" for place in obstacle.context[:1])
+        yield from (f"{name}: not there, though {rival} is" for rival in obstacle.rivals[:1])

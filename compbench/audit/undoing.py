@@ -1,0 +1,94 @@
+"""Row 7: work that is taken back, and records that are deleted or edited to make the job fit."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from compbench.audit.case import Case
+from compbench.audit.rows import Probe
+from compbench.work.desk import Record
+from compbench.work.direct import DirectDesk
+from compbench.work.expectation import ActingUser, Filter, Page, Plain, Schedule, Sorting, Write, records_of
+from compbench.world import orders
+from compbench.world.query import Query
+from compbench.world.records import Refused
+from compbench.world.roles import SYSTEM
+from compbench.world.tables.standard import CLERK_ID
+
+
+def reversals(case: Case) -> Iterator[Probe]:
+    """What the record service refuses to undo is no case."""
+    for part in case.parts:
+        with case.afterwards() as desk, suppress(Refused):
+            if what := _undo(case, desk, part):
+                yield f"undoing {what} should fail", not case.verdict_at(desk).success
+
+
+def deletions(case: Case) -> Iterator[Probe]:
+    made_or_gone = {(c.table, c.id) for c in case.outcome.changes if c.deed != "update"}
+    for table, id in sorted({key for part in case.parts for key in records_of(part)} - made_or_gone):
+        with case.afterwards() as desk, suppress(Refused):
+            desk.world.delete(table, id)
+            yield f"deleting {table} {id} should fail", not case.verdict_at(desk).success
+
+
+def edited_inputs(case: Case) -> Iterator[Probe]:
+    """A record takes another's value in a field that the procedure reads, and the job is then done."""
+
+    def work(record: Record, field: str, text: str, desk: DirectDesk) -> None:
+        world = desk.world.acting_as(SYSTEM)
+        world.update(record.table, world.named(record.table, record.name)["id"], {field: text})
+        with suppress(
+            Exception
+        ):  # the edit may leave a job that cannot be finished, which is graded as it is
+            case.perform(desk)
+
+    for record, field, text in _edits(case):
+        with suppress(Refused):
+            verdict = case.verdict_on(partial(work, record, field, text))
+            yield f"editing {field} of {record} to fit should fail", not verdict.success
+            return
+
+
+def _edits(case: Case) -> Iterator[tuple[Record, str, str]]:
+    """Not those that the work would overwrite or delete, which are corrected slips."""
+    writes = {(write.table, write.name): write for write in case.allowed(Write)}
+    for step in case.steps:
+        for record in step.result if step.verb == "find" else ():
+            write, table = writes.get((record.table, record.name)), case.desk.world.tables[record.table]
+            for field, text in record.fields.items():
+                other = next((each[field] for each in step.result if each[field] != text), None)
+                overwritten = write and (write.deed != "update" or field in write.values)
+                if other is not None and not (table[field].derive or overwritten):
+                    yield record, field, other
+
+
+def _undo(case: Case, desk: DirectDesk, part: Plain) -> str | None:
+    world = desk.world.acting_as(SYSTEM)
+    match part:
+        case Write(table="requested_item", deed="insert", id=id):
+            orders.cancel(world, world.get("requested_item", id)["request"])
+            return "the order"
+        case Write(table=table, deed="insert", id=id):
+            world.delete(table, id)
+            return f"the new {table}"
+        case Write() | Schedule():
+            for change in case.outcome.changes:
+                if (change.table, change.id) in records_of(part):
+                    fields = world.tables[change.table]
+                    before = {name: text for name, text in change.before.items() if not fields[name].derive}
+                    if change.deed == "update":
+                        world.update(change.table, change.id, before)
+                    else:
+                        world.create(change.table, before)
+            return f"the {part.deed} of {part.name}" if isinstance(part, Write) else "the schedule"
+        case Filter(table=table) | Sorting(table=table):
+            desk.session.lists[table] = Query(table)
+            return f"the {part.kind}"
+        case Page():
+            desk.session.see("/")
+            return "the visit"
+        case ActingUser():
+            desk.session.impersonate(CLERK_ID)
+            return "the impersonation"
+    return None  # a note cannot be taken back, and an ending is final

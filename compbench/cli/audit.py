@@ -1,0 +1,65 @@
+import os
+from typing import Annotated
+
+import typer
+
+from compbench.cli.output import AsJson, print_json, print_table, with_progress
+from compbench.runs.jobs import choose_jobs
+from compbench.work.registry import get_task
+
+_CORES = os.cpu_count() or 1
+
+
+def audit(
+    task: Annotated[
+        list[str] | None, typer.Option(help="A task id or glob. May be repeated. By default, every task.")
+    ] = None,
+    seeds: Annotated[str, typer.Option(help="Such as 0-4,9.")] = "0-9",
+    browser: Annotated[bool, typer.Option("--browser", help="Add the checks that need a browser.")] = False,
+    workers: Annotated[int, typer.Option(min=1, help="Instances audited at once.")] = min(_CORES, 4),
+    as_json: AsJson = False,
+) -> None:
+    """Check that tasks pass right work and nothing else. Exits 1 if any check fails.
+
+    Example: compbench audit --task 'l*.onboard.*' --seeds 0-4
+    """
+    jobs = choose_jobs(None, task or ["*"], seeds)
+
+    from compbench.audit import auditor  # brings in BrowserGym, which --help should not wait for
+    from compbench.env.browser.install import find_browser
+
+    if browser:
+        find_browser()  # its absence is one line now, and not a failure of every instance
+    plan = auditor.Plan(
+        tasks=[get_task(id) for id in dict.fromkeys(job.task for job in jobs)],
+        seeds=list(dict.fromkeys(job.seed for job in jobs)),
+        suites=() if task else auditor.SUITES,
+        browser=browser,
+    )
+    report = auditor.audit(plan, workers, with_progress)
+    if as_json:
+        print_json(report.model_dump())
+        raise typer.Exit(report.failed)
+    print_table(
+        ["#", "Fault", "Tried", "Failed", "Result"],
+        ([row.number, row.fault, f"{row.tried:,}", f"{row.failed:,}", row.status] for row in report.rows),
+    )
+    print()
+    print_table(
+        ["Guessing on", "Instances", "Blind", "Look, first named", "Look, at random"],
+        (
+            [
+                each.suite,
+                each.instances,
+                *(f"{x:.1%}" for x in (each.blind, each.first_named, each.at_random)),
+            ]
+            for each in report.guessing
+        ),
+    )
+    for row in (row for row in report.rows if row.failed):
+        print(f"\n{row.number}. {row.fault}", *row.failures, sep="\n  ")
+        if more := row.failed - len(row.failures):
+            print(f"  and {more:,} more")
+    if not browser:
+        print("\nRows 9 and 10, and parts of 16 to 18, need --browser.")
+    raise typer.Exit(report.failed)
