@@ -26,7 +26,7 @@ TICKETS = (
         "Please dispatch our routine incidents",
         """
         Hello,
-        Nobody has picked up the latest incidents for {team}.
+        Nobody has picked up the new incidents for {team}.
         The knowledge base describes routine dispatch. Could you take care of it?
         Many thanks, {requester}
         """,

@@ -17,7 +17,7 @@ TICKETS = (
     Ticket(
         "Duplicate expenses to remove",
         """
-        I cannot approve the pending claims of {claimant}, because some are there twice or even three times.
+        I cannot approve the pending claims of {claimant}, because some are there more than once.
         Please clean them up as the knowledge base says.
         {requester}
         """,

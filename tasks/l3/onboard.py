@@ -12,7 +12,7 @@ TICKETS = (
         {hire.first_name} {hire.last_name} joins {department} on {start}. The job title is "{title}".
         They will be based in the {office} and report to {manager}.
         HR has reserved the user ID {hire.user_id}.
-        The supplier is holding a laptop with serial number {serial}, and its asset tag will be {tag}.
+        Once ordered, their laptop will have the serial number {serial} and the asset tag {tag}.
         Could you do the usual onboarding? The protocol is in the knowledge base.
         Thanks, {requester}
         """,

@@ -9,7 +9,7 @@ TICKETS = (
         "Rewards for the best agents of {team}",
         """
         Hi,
-        The team had a great quarter, and its rewards have been approved.
+        The team has done well lately, and its rewards have been approved.
         Could you order them? The protocol is in the knowledge base.
         Thanks, {requester}
         """,
@@ -26,7 +26,7 @@ TICKETS = (
         "Please reward our best agents",
         """
         Hello,
-        I promised {team} that this quarter's rewards would go out today.
+        I promised {team} that their rewards would go out today.
         I believe there is a protocol for it in the knowledge base.
         Many thanks, {requester}
         """,
