@@ -1,12 +1,15 @@
 """Tasks, and the families that give each variant of a workflow at two levels."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from string import Template
 from typing import Any, Literal
 
+from compbench.work.claims import Claim, Either, Timetable
 from compbench.work.desk import Desk
+from compbench.work.examples import Example
+from compbench.work.ledger import Ledger
 from compbench.work.protocol import Protocol
 from compbench.work.scene import Scene
 
@@ -28,6 +31,15 @@ class Ticket:
 
 
 @dataclass(frozen=True)
+class Checks:
+    """A second opinion on `perform`, from the protocol's words. It shares no code with it."""
+
+    solve: Callable[[Ledger, Any], Iterable[Claim | Either | Timetable]]
+    """Finds every right outcome of a brief, from the stored rows."""
+    examples: Sequence[Example]
+
+
+@dataclass(frozen=True)
 class Task:
     level: Level
     family: str
@@ -41,6 +53,7 @@ class Task:
     protocol: Protocol | None = field(default=None, repr=False)
     """It tells `brief.rules`."""
     fixed_rules: Mapping[str, object] = field(default_factory=dict, repr=False)
+    checks: Checks | None = field(default=None, repr=False, compare=False)
 
     @property
     def id(self) -> str:
@@ -76,6 +89,7 @@ class Family:
     workflow: Workflow
     tickets: tuple[Ticket, ...]
     protocol: Protocol
+    checks: Checks | None = None
 
     def tasks(self) -> Iterator[Task]:
         workflow = self.workflow
@@ -91,6 +105,7 @@ class Family:
                 tickets=self.tickets,
                 protocol=self.protocol,
                 fixed_rules=variant.rules,
+                checks=self.checks,
             )
             yield explicit
             yield replace(explicit, level=3, goals=("Please handle the ticket that is open on your screen.",))
