@@ -28,6 +28,9 @@ class Ledger:
         names = tuple(result.keys())
         return [_stored(table, zip(names, values, strict=True)) for values in result.all()]
 
+    def row(self, table: str, id: int) -> Stored:
+        return _stored(table, self.world.get(table, id).items())
+
     def has(self, table: str, name: str) -> bool:
         return name in self.world.directory(table)
 

@@ -74,8 +74,7 @@ def failed_examples(task: Task) -> Iterator[str]:
         except (LookupError, ValueError, Unclear) as error:  # such as a field that the example does not show
             yield f"Example {number} of {task.family} raises {error!r}."
             continue
-        result = [each.strip() for each in example.result.strip().splitlines()]
-        yield from _differences(result, f"Example {number} of {task.family}", desk.done, "`perform`")
+        yield from _differences(example.lines, f"Example {number} of {task.family}", desk.done, "`perform`")
 
 
 def _differences(ours: Iterable[str], we: str, theirs: Iterable[str], they: str) -> Iterator[str]:
@@ -94,7 +93,7 @@ def _required(world: World, requirement: Requirement) -> list[str]:
                 for name, value in requirement.values.items()
             }
             if deed != "insert":
-                claim = Claim(deed, Ledger(world).rows(table, id=id)[0], **values)
+                claim = Claim(deed, Ledger(world).row(table, id), **values)
             elif table == "requested_item":
                 del values["price"]  # the catalog works it out
                 claim = Claim("order", values.pop("item"), **values)
@@ -171,5 +170,6 @@ def _misjudged(trials: Sequence[Timetable], terms: Sequence[Schedule]) -> Iterat
         }
         changes = [Change(table="change", id=ids[n], deed="update", name=n, after=times[n]) for n in times]
         if trial.valid == any(any(schedules.breaches(schedule, changes)) for schedule in terms):
-            yield f"The expectation {'fails a valid' if trial.valid else 'passes an invalid'} schedule: {times}"
+            fault = "fails a valid" if trial.valid else "passes an invalid"
+            yield f"The expectation {fault} schedule: {times}"
             return

@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.assign_by_category import CHECKS
 from ..l2.assign_by_category import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -33,4 +34,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("assign-by-category"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("assign-by-category"), draw_rules), CHECKS)

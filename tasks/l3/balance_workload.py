@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.balance_workload import CHECKS
 from ..l2.balance_workload import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -33,4 +34,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("balance-workload"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("balance-workload"), draw_rules), CHECKS)

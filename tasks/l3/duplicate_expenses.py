@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.duplicate_expenses import CHECKS
 from ..l2.duplicate_expenses import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -33,4 +34,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("duplicate-expenses"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("duplicate-expenses"), draw_rules), CHECKS)

@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.filter_by_chart import CHECKS
 from ..l2.filter_by_chart import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -33,4 +34,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("filter-by-chart"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("filter-by-chart"), draw_rules), CHECKS)

@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.investment import CHECKS
 from ..l2.investment import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -35,4 +36,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("investment"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("investment"), draw_rules), CHECKS)

@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.onboard import CHECKS
 from ..l2.onboard import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -44,4 +45,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("onboard"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("onboard"), draw_rules), CHECKS)

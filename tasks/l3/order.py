@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.order import CHECKS
 from ..l2.order import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -39,4 +40,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("order"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("order"), draw_rules), CHECKS)

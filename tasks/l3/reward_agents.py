@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.reward_agents import CHECKS
 from ..l2.reward_agents import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -33,4 +34,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("reward-agents"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("reward-agents"), draw_rules), CHECKS)

@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.schedule_changes import CHECKS
 from ..l2.schedule_changes import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -37,4 +38,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("schedule-changes"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("schedule-changes"), draw_rules), CHECKS)

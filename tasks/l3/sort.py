@@ -1,6 +1,7 @@
 from compbench.work.protocol import Protocol
 from compbench.work.task import Family, Ticket
 
+from ..checks.sort import CHECKS
 from ..l2.sort import WORKFLOW, draw_rules
 from .protocols import article
 
@@ -36,4 +37,4 @@ TICKETS = (
     ),
 )
 
-FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("sort"), draw_rules))
+FAMILY = Family(WORKFLOW, TICKETS, Protocol(article("sort"), draw_rules), CHECKS)

@@ -1,0 +1,40 @@
+from collections.abc import Iterator
+
+from compbench.work.claims import Claim, Unclear
+from compbench.work.examples import Example
+from compbench.work.ledger import Ledger
+from compbench.work.task import Checks
+from compbench.world.tables import TABLES
+
+from ..l1.create import Entry
+from ..l2.create import Brief, Rules, Stamp
+from .sifting import obstacles
+
+
+def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
+    table, values = brief.entry.table, brief.entry.values
+    stamp = brief.rules.stamps[table.name]
+    if stamp.field.name in values:
+        raise Unclear(f"the ticket and the stamp both set {stamp.field.label}")
+    yield from obstacles(ledger, table, values.items())
+    yield Claim("create", table.name, **values, **{stamp.field.name: stamp.text})
+
+
+_RULES = Rules(
+    {
+        "problem": Stamp(TABLES["problem"]["handover_code"], "H1"),
+        "hardware": Stamp(TABLES["hardware"]["cost_centre"], "CC-1"),
+    }
+)
+EXAMPLES = [
+    Example(
+        Brief(Entry(TABLES["problem"], {"summary": "VPN down", "known_error": "Yes"}), _RULES),
+        "create problem: handover_code=H1, known_error=Yes, summary=VPN down",
+    ),
+    Example(
+        Brief(Entry(TABLES["hardware"], {"tag": "T1", "model": "M1"}), _RULES),
+        "create hardware: cost_centre=CC-1, model=M1, tag=T1",
+    ),
+]
+
+CHECKS = Checks(solve, EXAMPLES)

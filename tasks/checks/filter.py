@@ -1,0 +1,52 @@
+from collections.abc import Iterator
+from datetime import date
+
+from compbench.work.claims import Claim
+from compbench.work.examples import Example
+from compbench.work.ledger import Ledger
+from compbench.work.task import Checks
+from compbench.world.query import Condition, Op
+from compbench.world.tables import TABLES
+
+from ..l1.filter import Listing
+from ..l2.filter import Brief, Period, Rules
+from .sifting import meeting, named_by, obstacles
+
+
+def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
+    table, conditions = brief.listing.table, brief.listing.conditions
+    if blocked := list(obstacles(ledger, table, named_by(conditions))):
+        yield from blocked
+        return
+    period = brief.rules.periods[table.name]
+    first, last = period.first.isoformat(), period.last.isoformat()
+    covered = [row for row in ledger.rows(table.name) if first <= (row[period.field.name] or "") <= last]
+    groups = [conditions] if brief.listing.every else [(condition,) for condition in conditions]
+    yield Claim("filter", table.name, rows=[row["id"] for row in meeting(ledger, covered, groups)])
+
+
+_CONDITIONS = (Condition("state", Op.IS, "Retired"), Condition("vendor", Op.EMPTY))
+_RULES = Rules(
+    {
+        "user": Period(TABLES["user"]["start_date"], date(2020, 1, 1), date(2020, 12, 31)),
+        "asset": Period(TABLES["asset"]["purchased"], date(2025, 1, 1), date(2025, 6, 30)),
+    }
+)
+EXAMPLES = [
+    Example(
+        Brief(Listing(TABLES["asset"], _CONDITIONS, every=True), _RULES),
+        """
+        filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired \
+            and vendor empty
+        """,
+    ),
+    Example(
+        Brief(Listing(TABLES["asset"], _CONDITIONS, every=False), _RULES),
+        """
+        filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired
+        filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and vendor empty
+        """,
+    ),
+]
+
+CHECKS = Checks(solve, EXAMPLES)

@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+
+from compbench.work.claims import Claim, Unclear
+from compbench.work.examples import Example
+from compbench.work.ledger import Ledger
+from compbench.work.task import Checks
+from compbench.world.query import Condition, Op, Sort
+from compbench.world.tables import TABLES
+
+from ..l1.filter import Listing
+from ..l1.sort import Ordering
+from ..l2.sort import Brief, Rules
+from .sifting import meeting, named_by, obstacles
+
+
+def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
+    table, scope = brief.ordering.table, brief.scope.conditions
+    sorts = [*brief.ordering.sorts, *brief.rules.tie_breaks[table.name].sorts]
+    if blocked := list(obstacles(ledger, table, [*named_by(scope), *((sort.field, "") for sort in sorts)])):
+        yield from blocked
+        return
+    if len({sort.field for sort in sorts}) < len(sorts):
+        raise Unclear("the tie-break is one of the ticket's own fields")
+    rows = meeting(ledger, ledger.rows(table.name), [scope])
+    yield Claim("filter", table.name, rows=[row["id"] for row in rows])
+    yield Claim(
+        "sort", table.name, by=[f"-{sort.field}" if sort.descending else sort.field for sort in sorts]
+    )
+
+
+_ASSET, _USER = TABLES["asset"], TABLES["user"]
+EXAMPLES = [
+    Example(
+        Brief(
+            Listing(_ASSET, (Condition("location", Op.IS, "Oslo"),), every=True),
+            Ordering(_ASSET, (Sort("vendor", descending=True), Sort("category"))),
+            Rules(
+                {"user": Ordering(_USER, (Sort("title"),)), "asset": Ordering(_ASSET, (Sort("cost", True),))}
+            ),
+        ),
+        """
+        filter asset: location is Oslo
+        sort asset: -vendor, category, -cost
+        """,
+    )
+]
+
+CHECKS = Checks(solve, EXAMPLES)

@@ -1,0 +1,53 @@
+from collections.abc import Iterator
+
+from compbench.work.claims import Claim, only
+from compbench.work.examples import Example
+from compbench.work.ledger import Ledger
+from compbench.work.task import Checks
+
+from ..l2.warranty import PICKS, Brief, Rules
+from .wording import foremost, meaning, saying
+
+_PICKS = {
+    "purchased most recently": ("purchased", "most"),
+    "purchased first": ("purchased", "least"),
+    "cost the most": ("cost", "most"),
+    "cost the least": ("cost", "least"),
+}
+
+
+def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
+    devices = ledger.rows("hardware", assigned_to=ledger.named("user", brief.person))
+    laptops = [device for device in devices if ledger.row("model", device["model"])["type"] == "Laptop"]
+    laptop = only(foremost(laptops, *meaning(brief.rules.pick, _PICKS)), "the laptop")
+    yield Claim("note", laptop, text=brief.rules.code)
+    yield Claim("answer", laptop["warranty_end"])
+
+
+_RECORDS = {
+    "model": """
+        name  | type
+        Book  | Laptop
+        Slate | Tablet
+    """,
+    "hardware": """
+        tag | assigned_to | model | purchased  | cost      | warranty_end
+        H1  | Ann         | Book  | 2025-01-01 | $1,100.00 | 2028-01-01
+        H2  | Ann         | Book  | 2022-12-31 | $1,200.00 | 2029-02-02
+        H3  | Ann         | Book  | 2024-05-05 | $1,200.50 | 2027-03-03
+        H4  | Ann         | Book  | 2023-05-05 | $990.00   | 2026-04-04
+        H5  | Ann         | Slate | 2026-01-01 | $300.00   | 2030-05-05
+        H6  | Bo          | Book  | 2021-01-01 | $2,000.00 | 2024-06-06
+    """,
+}
+EXAMPLES = [
+    Example(Brief("Ann", Rules(saying(words, PICKS), "W1")), f"note {laptop}: W1\nanswer {day}", _RECORDS)
+    for words, laptop, day in [
+        ("purchased most recently", "H1", "2028-01-01"),
+        ("purchased first", "H2", "2029-02-02"),
+        ("cost the most", "H3", "2027-03-03"),
+        ("cost the least", "H4", "2026-04-04"),
+    ]
+]
+
+CHECKS = Checks(solve, EXAMPLES)
