@@ -10,10 +10,10 @@ from .sifting import chart
 from .wording import foremost, meaning, saying
 
 _PICKS = {
-    "lowest priority": ("priority", "most"),
-    "highest priority": ("priority", "least"),
-    "created first": ("created", "least"),
-    "created most recently": ("created", "most"),
+    "the lowest": ("priority", "most"),
+    "the highest": ("priority", "least"),
+    "earliest date": ("created", "least"),
+    "latest date": ("created", "most"),
 }
 
 
@@ -44,10 +44,10 @@ EXAMPLES = [
         {"Open problems by agent: Desk": {"Ann": 3, "Bo": 4, "Cy": 1, "Di": 2}},
     )
     for words, moved in [
-        ("lowest priority", ["P1", "P4"]),
-        ("highest priority", ["P2"]),
-        ("created first", ["P3"]),
-        ("created most recently", ["P4"]),
+        ("the lowest", ["P1", "P4"]),
+        ("the highest", ["P2"]),
+        ("earliest date", ["P3"]),
+        ("latest date", ["P4"]),
     ]
 ]
 

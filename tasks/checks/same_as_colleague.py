@@ -9,9 +9,9 @@ from ..l2.same_as_colleague import PICKS, Brief, Rules
 from .wording import foremost, meaning, saying
 
 _PICKS = {
-    "created most recently": ("created", "most"),
-    "created first": ("created", "least"),
-    "highest unit price": ("price", "most"),
+    "latest date": ("created", "most"),
+    "earliest date": ("created", "least"),
+    "the highest": ("price", "most"),
 }
 
 
@@ -45,9 +45,9 @@ EXAMPLES = [
         {"requested_item": _ORDERS},
     )
     for words, same in [
-        ("created most recently", "9 Phone: colour=Blue"),
-        ("created first", "2 Dock: cable=HDMI"),
-        ("highest unit price", "1 Tablet: colour=Green"),  # though the phones cost more in all
+        ("latest date", "9 Phone: colour=Blue"),
+        ("earliest date", "2 Dock: cable=HDMI"),
+        ("the highest", "1 Tablet: colour=Green"),  # though the phones cost more in all
     ]
 ]
 

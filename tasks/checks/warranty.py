@@ -9,10 +9,10 @@ from ..l2.warranty import PICKS, Brief, Rules
 from .wording import foremost, meaning, saying
 
 _PICKS = {
-    "purchased most recently": ("purchased", "most"),
-    "purchased first": ("purchased", "least"),
-    "cost the most": ("cost", "most"),
-    "cost the least": ("cost", "least"),
+    "latest date": ("purchased", "most"),
+    "earliest date": ("purchased", "least"),
+    "the highest": ("cost", "most"),
+    "the lowest": ("cost", "least"),
 }
 
 
@@ -43,10 +43,10 @@ _RECORDS = {
 EXAMPLES = [
     Example(Brief("Ann", Rules(saying(words, PICKS), "W1")), f"note {laptop}: W1\nanswer {day}", _RECORDS)
     for words, laptop, day in [
-        ("purchased most recently", "H1", "2028-01-01"),
-        ("purchased first", "H2", "2029-02-02"),
-        ("cost the most", "H3", "2027-03-03"),
-        ("cost the least", "H4", "2026-04-04"),
+        ("latest date", "H1", "2028-01-01"),
+        ("earliest date", "H2", "2029-02-02"),
+        ("the highest", "H3", "2027-03-03"),
+        ("the lowest", "H4", "2026-04-04"),
     ]
 ]
 
