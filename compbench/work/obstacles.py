@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from compbench.work.answers import plain, whole_words
+from compbench.work.answers import mentions, plain, whole_words
 from compbench.work.desk import Blocked
 from compbench.work.expectation import Obstacle
 from compbench.world.order_forms import OPTION_LABELS
@@ -36,7 +36,7 @@ class _Part:
 def is_named(obstacle: Obstacle, report: str) -> bool:
     """Longer phrases are read first, so that "Location" is not found inside "Location code"."""
     naming, found = plain(report.partition(":")[0]), set()
-    if len(naming) > MAX_NAMING:
+    if len(naming) > MAX_NAMING or any(mentions(naming, f"not {name}") for name in obstacle.names):
         return False
     for phrase in sorted({*obstacle.names, *obstacle.rivals, *obstacle.context}, key=lambda p: (-len(p), p)):
         naming, count = whole_words(phrase).subn("|", naming)
