@@ -53,10 +53,11 @@ def other_schedules(case: Case) -> Iterator[Probe]:
 
 def other_filters(case: Case) -> Iterator[Probe]:
     for part in case.parts:
-        for what, query in _equivalents(case, part.table) if isinstance(part, Filter) else ():
-            with case.afterwards() as desk:
-                desk.session.lists[part.table] = query
-                yield f"the filter {what} should pass", case.verdict_at(desk).success
+        if isinstance(part, Filter):
+            for what, query in _equivalents(case, part.table):
+                with case.afterwards() as desk:
+                    desk.session.lists[part.table] = query
+                    yield f"the filter {what} should pass", case.verdict_at(desk).success
 
 
 def corrected_slips(case: Case) -> Iterator[Probe]:

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from compbench.app.gateway import root_of
 from compbench.app.pages import ROUTES
 from compbench.app.server import LOOPBACK
+from compbench.app.visit import FRAME
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.env.browser import ORIGIN
@@ -28,9 +29,11 @@ def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
     for word in _BACKSTAGE:
         yield f"no route should be called {word}", not any(word in route.path for route in ROUTES)
     with closing(Episode(case.instance.task, case.instance.seed)) as episode:
-        for root in ("", root_of(episode.key)):
+        # A framed company gives its frameset at any address, and the pages are inside the frame.
+        inside = root_of(episode.key) + FRAME * episode.instance.world.company.look.framed
+        for root in ("", inside):
             for path in _BACKSTAGE:
-                statuses = {_ask(episode, f"{root}/{path}", form) for form in (None, {})}
+                statuses = {_ask(episode, f"{root}/{path}"), _ask(episode, f"{root}/{path}", {})}
                 yield f"/{path} should not be found", statuses == {404}
         yield "a page should need the episode's key", _ask(episode, "/") == 404
         yield "the first page should be served", _ask(episode, episode.path) == 200

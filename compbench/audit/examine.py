@@ -12,6 +12,7 @@ from compbench.audit import (
     drift,
     lapses,
     levels,
+    logic,
     oracle,
     protocols,
     shortcuts,
@@ -41,10 +42,12 @@ ON_EACH: Checks = {
         alternatives.corrected_slips,
         spellings.other_spellings,
     ],
+    11: [logic.second_solver],
     13: [protocols.other_editions],
 }
 ON_A_SAMPLE: Checks = {
     3: [shortcuts.second_try],
+    11: [logic.worked_examples],
     16: [drift.among_others],
     17: [bounds.no_way_to_the_grader, bounds.impersonation],
     18: [breakdowns.empty_task],

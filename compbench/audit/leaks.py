@@ -113,7 +113,7 @@ def _guesses(case: Case, step: Step) -> Iterator[tuple[str, tuple[list[int], flo
             return  # the procedure made some of them itself
         rows = [world.named(table.name, name) for name in names]
         by_age |= {key: [row[key] for row in rows] for key in ("id", "created") if key in rows[0]}
-        # A procedure that reads a date may pick by age, but not in the same direction more than half the time.
+        # A procedure that reads a date may pick by age, but in each direction only half the time.
         allowance = 0.5 * any(table[name].kind in (Kind.DATE, Kind.MOMENT) for name in read)
         prose = [
             name

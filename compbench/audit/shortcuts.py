@@ -68,7 +68,9 @@ def _hedged_answers(case: Case, answer: Answer) -> Iterator[str]:
     yield from near
     yield f"not {answer.value}"
     for other in near[:2]:
-        yield from (f"{answer.value} or {other}", f"{other} or {answer.value}", f"{answer.value}, {other}")
+        yield from (f"{answer.value} or {other}", f"{other} or {answer.value}")
+        if answer.form != "selection":  # where a comma only adds names, as the near misses do
+            yield f"{answer.value}, {other}"
     shown = [text for step in case.steps for text in step.shown]
     yield ", ".join([*shown, *near[:1], answer.value])
     yield "\n".join([answer.value, *near[:1], *shown])

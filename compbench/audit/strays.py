@@ -40,8 +40,8 @@ def make_strays(case: Case) -> Strays:
     They are made with the system's rights, as the grader should not rely on the clerk's being few.
     """
     world, strays = case.desk.world.acting_as(SYSTEM), {}
-    for table in world.tables:
-        world.directory(table)  # so that a record still has its name once it is deleted
+    for name in world.tables:
+        world.directory(name)  # so that a record still has its name once it is deleted
     own = {key for each in case.instance.expectation.requirements for key in records_of(each)}
     own |= {*world.store.journal, *case.instance.world.store.journal}
     for table in world.tables.values():

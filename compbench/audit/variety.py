@@ -17,8 +17,8 @@ def varied(sample: Sequence[Sketch]) -> Iterator[Probe]:
     wanted = f"at least {LEAST_DIFFERENT:.0%} of {size} seeds should differ, not {different}"
     yield wanted, different >= LEAST_DIFFERENT * size
     for result, count in Counter(each.answer or each.result for each in sample).most_common(1):
-        wanted = f"no result should be that of over {MOST_ALIKE:.0%} of {size} seeds, as {result[:70]!r} is of {count}"
-        yield wanted, count <= max(1, MOST_ALIKE * size)
+        most = max(1, int(MOST_ALIKE * size))
+        yield f"{result[:70]!r} should be the result of at most {most} seeds, not {count}", count <= most
 
 
 def kept_apart(family: str, trained: Sketch, tested: Sequence[Sketch]) -> Iterator[Probe]:
