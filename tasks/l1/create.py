@@ -33,7 +33,7 @@ class Entry:
     def __format__(self, style: str) -> str:
         pairs = [(self.table[name].label, value) for name, value in self.values.items()]
         if style == "prose":
-            return ", ".join(f'{label} to "{value}"' for label, value in pairs)
+            return ", ".join(f'"{label}" to "{value}"' for label, value in pairs)
         return "\n".join(f"- {label}: {value}" for label, value in pairs)
 
 

@@ -105,7 +105,7 @@ def perform(desk: Desk, brief: Brief) -> None:
 
 
 GOALS = (
-    "Open {place}. What is {reading}? Answer with {reading.form}.",
+    "Look at {place}. What is {reading}? Answer with {reading.form}.",
     "According to {place}, what is {reading}? Give {reading.form}, and nothing else.",
     "I need one thing from {place}: {reading}. Reply with {reading.form}.",
 )

@@ -32,7 +32,7 @@ class Listing:
 
     def __format__(self, style: str) -> str:
         if style == "prose":
-            return self.query.words(self.table)
+            return ("; and " if self.every else "; or ").join(c.words(self.table) for c in self.conditions)
         lines = "".join(f"\n- {condition.words(self.table)}" for condition in self.conditions)
         return f"{'all' if self.every else 'at least one'} of these conditions:{lines}"
 

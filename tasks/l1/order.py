@@ -74,7 +74,7 @@ GOALS = (
     'Place a catalog order for yourself: "{item}", quantity {quantity}, configured as follows.\n{options}\n'
     "The checkout needs no other details.",
     'We need {quantity} of the catalog item "{item}", with {options:prose}. '
-    "Order it in your own name, and add nothing at checkout.",
+    "Order it in your own name, and leave the checkout details as they are.",
 )
 
 TASKS = [
