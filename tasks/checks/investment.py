@@ -20,7 +20,7 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Either]:
     def deliver(chosen: Sequence[Stored]) -> list[Claim]:
         if "Delete the proposals that are not chosen" in wish:
             return [Claim("delete", proposal) for proposal in proposals if proposal not in chosen]
-        if "the numbers" not in wish:
+        if "record numbers" not in wish:
             return [Claim("answer", most)]
         numbers = tuple(proposal["number"] for proposal in chosen)
         return [Claim("answer", Selection(numbers, most if "total expected return" in wish else None))]
