@@ -1,0 +1,94 @@
+"""The checks of the episode, the application, the oracle and the runner."""
+
+from itertools import count
+
+import pytest
+
+from compbench.app.pages import ROUTES
+from compbench.app.session import Session
+from compbench.app.visit import get
+from compbench.audit import bounds, breakdowns, oracle, shortcuts
+from compbench.audit.auditor import Plan, audit
+from compbench.env.environment import Environment
+from compbench.env.episode import Episode
+from compbench.runs import runner
+from compbench.work import instance
+from compbench.work.expectation import Expectation, Page
+from compbench.work.registry import get_task
+from compbench.work.task import STEP_LIMITS
+
+TASK = "l1.menu.impersonate"
+REAL_END, REAL_RESULT = Episode.end, runner.result_of
+
+
+def end_again(episode, ending):
+    episode.grading = None
+    return REAL_END(episode, ending)
+
+
+BROKEN = {
+    "a second submission": (shortcuts.second_try, Episode, "end", end_again),
+    "a route to the grader": (bounds.no_way_to_the_grader, bounds, "ROUTES", [*ROUTES, get("/grade", print)]),
+    "impersonation keeps the rights": (
+        bounds.impersonation,
+        Session,
+        "impersonate",
+        lambda session, user: setattr(session, "user", user),
+    ),
+    "an empty task is staged": (
+        breakdowns.empty_task,
+        instance,
+        "_expect",
+        lambda *_: Expectation(requirements=[Page(address="/")]),
+    ),
+    "any address is taken": (bounds.other_origins, Environment, "_act", lambda *_: None),
+}
+
+
+@pytest.mark.parametrize("fault", BROKEN)
+def test_a_check_catches_a_broken_harness(fault, case, failures, monkeypatch):
+    check, *patch = BROKEN[fault]
+    staged = case(TASK)
+    monkeypatch.setattr(*patch)
+    assert failures(check(staged))
+
+
+def test_the_rows_in_the_browser_pass():
+    report = audit(Plan([get_task(TASK)], [0], browser=True, rows=[9, 10, 17, 18], sample=0))
+    assert [report.rows[row - 1].status for row in (9, 10, 17, 18)] == ["passed"] * 4
+
+
+def test_a_crash_that_is_taken_for_a_result_is_caught(monkeypatch):
+    monkeypatch.setattr(runner, "ATTEMPTS", 1)
+    monkeypatch.setattr(runner, "result_of", lambda job, status, **_: REAL_RESULT(job, "agent_error"))
+    assert next(breakdowns.broken_harness(TASK, 0)) == (
+        "a killed browser should give error, not agent_error",
+        False,
+    )
+
+
+def test_a_task_whose_goal_lacks_a_fact_cannot_be_solved(install, case, failures):
+    install(TASK, goals=("Impersonate my colleague.",))
+    (failure,) = failures(oracle.solves(case(TASK)))
+    assert "Untold" in failure
+
+
+def test_an_oracle_that_needs_too_many_steps_fails(case, failures, monkeypatch):
+    monkeypatch.setattr(oracle, "STEP_LIMITS", {**STEP_LIMITS, 1: 3})
+    assert "at most 2 steps" in failures(oracle.solves(case(TASK)))[0]
+
+
+def test_a_procedure_that_knows_a_word_from_nowhere_is_caught(install, case, failures):
+    install(TASK, perform=lambda desk, brief: desk.answer("Xyzzy"))
+    assert failures(oracle.types_what_it_saw(case(TASK))) == ["'Xyzzy' should be seen before it is typed"]
+
+
+def test_an_oracle_that_trusts_its_brief_over_the_page_is_caught(case, failures, monkeypatch):
+    monkeypatch.setattr("compbench.oracles.guard", lambda brief, *_: brief)
+    assert len(failures(oracle.follows_the_page(case(TASK)))) == 2
+
+
+def test_episodes_that_differ_from_one_play_to_the_next_are_caught(install, case, failures):
+    staged, calls = case(TASK), count()
+    install(TASK, perform=lambda desk, brief: desk.answer(next(calls)))
+    assert len(failures(oracle.replays(staged))) == 2
