@@ -1,6 +1,5 @@
 """The oracle's attempt as a series of pictures, which need no more than a headless browser."""
 
-import io
 import sys
 from collections.abc import Callable
 from contextlib import closing
@@ -12,6 +11,7 @@ from PIL import Image, ImageDraw
 from compbench.agents.players import Observation, player
 from compbench.env.actions import parse
 from compbench.env.environment import Environment
+from compbench.env.pictures import png
 from compbench.play.captions import caption
 from compbench.play.pages import page
 from compbench.work.explanation import explain
@@ -76,10 +76,9 @@ def slideshow(demonstration: Demonstration) -> APIRouter:
 
 
 def _picture(observation: Observation, bid: str | None) -> bytes:
-    image, file = Image.fromarray(observation["screenshot"]), io.BytesIO()
+    image = Image.fromarray(observation["screenshot"])
     if box := observation["extra_element_properties"].get(bid, {}).get("bbox"):
         left, top, width, height = box
         around = (left - 5, top - 5, left + width + 4, top + height + 4)
         ImageDraw.Draw(image).rounded_rectangle(around, radius=7, outline=OUTLINE, width=3)
-    image.save(file, "PNG", compress_level=3)
-    return file.getvalue()
+    return png(image)

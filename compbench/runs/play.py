@@ -1,6 +1,5 @@
 """Playing and recording one episode."""
 
-import io
 import time
 import traceback
 from contextlib import closing
@@ -11,6 +10,7 @@ from PIL import Image
 
 from compbench.agents.players import Observation, player
 from compbench.env.environment import Environment
+from compbench.env.pictures import png
 from compbench.runs.format import Job, Result, Settings, Status, Step, Trace
 from compbench.work.registry import get_task
 from compbench.work.splits import company_of
@@ -52,7 +52,7 @@ class _Recorder:
         )
         picture = f"{len(self.steps):03}.png" if "screenshot" in observation else None
         if picture:
-            self.screenshots[picture] = _png(observation["screenshot"])
+            self.screenshots[picture] = png(Image.fromarray(observation["screenshot"]))
         tree = observation.get("axtree_object")
         self.steps.append(
             Step(
@@ -109,9 +109,3 @@ def result_of(job: Job, status: Status, **measured: Any) -> Result:
 def _text(text: str) -> str:
     """A model can emit half of a surrogate pair, which no file can hold."""
     return text.encode(errors="backslashreplace").decode()
-
-
-def _png(pixels: Any) -> bytes:
-    file = io.BytesIO()
-    Image.fromarray(pixels).save(file, "PNG", compress_level=3)
-    return file.getvalue()

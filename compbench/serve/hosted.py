@@ -1,6 +1,5 @@
 """One episode, played by an agent that is somewhere else."""
 
-import io
 import logging
 import secrets
 import threading
@@ -14,6 +13,7 @@ from fastapi import HTTPException
 from PIL import Image
 
 from compbench.env.environment import Environment, Observation
+from compbench.env.pictures import png
 from compbench.env.windowless import Windowless
 from compbench.serve.messages import Message, NewEpisode, State, Status, Tab, View
 from compbench.work.verdict import Verdict
@@ -81,9 +81,7 @@ class HostedEpisode:
             raise self._over()
         if pixels is None:
             raise HTTPException(404, "This episode has no screenshots.")
-        file = io.BytesIO()
-        Image.fromarray(pixels).save(file, "PNG", compress_level=3)
-        return file.getvalue()
+        return png(Image.fromarray(pixels))
 
     def expire_if_idle(self, seconds: float) -> None:
         # An episode that is in the middle of a step is not idle, and is not waited for.
