@@ -97,8 +97,10 @@ def _subject(difference: Difference, table: Table | None) -> str:
     subject = difference.subject
     if table and subject == "a new record":
         subject = f"a new record in {table.plural}"
-    elif table:
-        subject = f"{table.label} {subject}" if _is_record(difference) else f"{subject} of {table.plural}"
+    elif table and _is_record(difference):
+        subject = f"{table.label} {subject}"
+    elif table and subject in ("the filter", "the sort order"):
+        subject = f"{subject} of {table.plural}"
     if difference.field:
         subject += ": " + ", ".join(_label(field, table) for field in difference.field.split(", "))
     return subject[:1].upper() + subject[1:]

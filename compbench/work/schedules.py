@@ -32,7 +32,7 @@ def breaches(schedule: Schedule, changes: Sequence[Change]) -> Iterator[Differen
     for (_, end, earlier), (start, _, slot) in pairwise(sorted(timed, key=lambda times: times[:2])):
         gap = _minutes(start - end)
         if gap < 0:
-            yield _breach(slot, "no overlap", f"overlaps {earlier.name}")
+            yield _breach(slot, f"clear of {earlier.name}", f"overlapping {earlier.name}")
         if schedule.largest_gap is not None and gap > schedule.largest_gap:
             yield _breach(
                 slot, f"at most {schedule.largest_gap} minutes after {earlier.name}", f"{gap} minutes after"
