@@ -20,11 +20,12 @@ class Stored(dict[str, Any]):
 class Ledger:
     world: World
 
-    def rows(self, table: str, /, **equal: object) -> list[Stored]:
-        """The rows that have those stored values. A row stands for its id."""
+    def rows(self, table: str, /, *columns: str, **equal: object) -> list[Stored]:
+        """The rows with those stored values, where a row stands for its id. Naming columns saves time."""
         sql = SQL[table]
         tests = (sql.c[name] == (v["id"] if isinstance(v, Stored) else v) for name, v in equal.items())
-        result = self.world.store.connection.execute(sa.select(sql).where(*tests).order_by(sql.c.id))
+        selected = sql.c["id", *columns] if columns else sql.c
+        result = self.world.store.connection.execute(sa.select(*selected).where(*tests).order_by(sql.c.id))
         names = tuple(result.keys())
         return [_stored(table, zip(names, values, strict=True)) for values in result.all()]
 

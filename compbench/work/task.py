@@ -36,7 +36,8 @@ class Checks:
 
     solve: Callable[[Ledger, Any], Iterable[Claim | Either | Timetable]]
     """Finds every right outcome of a brief, from the stored rows."""
-    examples: Sequence[Example]
+    examples: Callable[[], Sequence[Example]]
+    """A function, so that an example that has gone stale fails the audit and not the import."""
 
 
 @dataclass(frozen=True)

@@ -35,18 +35,22 @@ _RECORDS = {
         I5     | Field | New     |             | Network  | 4 - Low
     """,
 }
-EXAMPLES = [
-    Example(
-        Brief("Desk", Rules(spared, "D1")),
-        f"""
-        update I1: assigned_to={one} OR update I1: assigned_to={other}
-        update I2: assigned_to=Di
-        note I1: D1
-        note I2: D1
-        """,
-        _RECORDS,
-    )
-    for spared, one, other in [("Senior", "Ann", "Bo"), ("Junior", "Bo", "Cy")]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief("Desk", Rules(spared, "D1")),
+            f"""
+            update I1: assigned_to={one} OR update I1: assigned_to={other}
+            update I2: assigned_to=Di
+            note I1: D1
+            note I2: D1
+            """,
+            _RECORDS,
+        )
+        for spared, one, other in [("Senior", "Ann", "Bo"), ("Junior", "Bo", "Cy")]
+    ]
+
+
+CHECKS = Checks(solve, examples)

@@ -38,24 +38,28 @@ _RECORDS = {
         I6     | Field | New     |             | Email    | 1 - Critical
     """,
 }
-EXAMPLES = [
-    Example(
-        Brief("Desk", Rules(ladder, "D1")),
-        f"""
-        update I1: assigned_to={high}
-        update I2: assigned_to={moderate}
-        update I3: assigned_to=Di OR update I3: assigned_to=Ed
-        note I1: D1
-        note I2: D1
-        note I3: D1
-        """,
-        _RECORDS,
-    )
-    for ladder, high, moderate in [
-        (Ladder(senior=1, junior=3), "Bo", "Ann"),
-        (Ladder(senior=2, junior=4), "Cy", "Bo"),
-        (Ladder(senior=3, junior=5), "Cy", "Cy"),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief("Desk", Rules(ladder, "D1")),
+            f"""
+            update I1: assigned_to={high}
+            update I2: assigned_to={moderate}
+            update I3: assigned_to=Di OR update I3: assigned_to=Ed
+            note I1: D1
+            note I2: D1
+            note I3: D1
+            """,
+            _RECORDS,
+        )
+        for ladder, high, moderate in [
+            (Ladder(senior=1, junior=3), "Bo", "Ann"),
+            (Ladder(senior=2, junior=4), "Cy", "Bo"),
+            (Ladder(senior=3, junior=5), "Cy", "Cy"),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

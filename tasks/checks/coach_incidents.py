@@ -27,21 +27,25 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
 
 # The counts add up to 42, so the mean is 6. The median is 4 and the mode is 3.
 _COUNTS = {"Ann": 6, "Bo": 3, "Cy": 1, "Di": 16, "Ed": 3, "Flo": 4, "Gus": 9}
-EXAMPLES = [
-    Example(
-        Brief("Desk", Rules(saying(words, BELOW.values()), "Coaching", "2 - Medium")),
-        "\n".join(
-            f"create incident: assigned_to={agent}, caller={agent}, summary=Coaching, urgency=2 - Medium"
-            for agent in coached
-        ),
-        charts={"Incidents finished by agent: Desk": _COUNTS},
-    )
-    for words, coached in [
-        ("equal to the lowest", ["Cy"]),
-        ("less than or equal to the mode", ["Bo", "Cy", "Ed"]),
-        ("less than or equal to the median", ["Bo", "Cy", "Ed", "Flo"]),
-        ("less than or equal to the mean", ["Ann", "Bo", "Cy", "Ed", "Flo"]),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief("Desk", Rules(saying(words, BELOW.values()), "Coaching", "2 - Medium")),
+            "\n".join(
+                f"create incident: assigned_to={agent}, caller={agent}, summary=Coaching, urgency=2 - Medium"
+                for agent in coached
+            ),
+            charts={"Incidents finished by agent: Desk": _COUNTS},
+        )
+        for words, coached in [
+            ("equal to the lowest", ["Cy"]),
+            ("less than or equal to the mode", ["Bo", "Cy", "Ed"]),
+            ("less than or equal to the median", ["Bo", "Cy", "Ed", "Flo"]),
+            ("less than or equal to the mean", ["Ann", "Bo", "Cy", "Ed", "Flo"]),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

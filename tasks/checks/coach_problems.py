@@ -20,21 +20,25 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
 
 # The counts add up to 47, so the mean is just under 6. The median is 4.5 and the mode is 3.
 _COUNTS = {"Ann": 6, "Bo": 3, "Cy": 1, "Di": 16, "Ed": 3, "Flo": 4, "Gus": 9, "Hal": 5}
-EXAMPLES = [
-    Example(
-        Brief("Desk", Rules(saying(words, BELOW.values()), "Practice", "1 - High")),
-        "\n".join(
-            f"create problem: assigned_to={agent}, group=Desk, impact=1 - High, summary=Practice"
-            for agent in coached
-        ),
-        charts={"Problems finished by agent: Desk": counts},
-    )
-    for words, counts, coached in [
-        ("equal to the lowest", {"Ann": 2, "Bo": 3, "Cy": 2}, ["Ann", "Cy"]),
-        ("less than or equal to the mode", _COUNTS, ["Bo", "Cy", "Ed"]),
-        ("less than or equal to the median", _COUNTS, ["Bo", "Cy", "Ed", "Flo"]),
-        ("less than or equal to the mean", _COUNTS, ["Bo", "Cy", "Ed", "Flo", "Hal"]),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief("Desk", Rules(saying(words, BELOW.values()), "Practice", "1 - High")),
+            "\n".join(
+                f"create problem: assigned_to={agent}, group=Desk, impact=1 - High, summary=Practice"
+                for agent in coached
+            ),
+            charts={"Problems finished by agent: Desk": counts},
+        )
+        for words, counts, coached in [
+            ("equal to the lowest", {"Ann": 2, "Bo": 3, "Cy": 2}, ["Ann", "Cy"]),
+            ("less than or equal to the mode", _COUNTS, ["Bo", "Cy", "Ed"]),
+            ("less than or equal to the median", _COUNTS, ["Bo", "Cy", "Ed", "Flo"]),
+            ("less than or equal to the mean", _COUNTS, ["Bo", "Cy", "Ed", "Flo", "Hal"]),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

@@ -26,15 +26,19 @@ _RULES = Rules(
         "hardware": Stamp(TABLES["hardware"]["cost_centre"], "CC-1"),
     }
 )
-EXAMPLES = [
-    Example(
-        Brief(Entry(TABLES["problem"], {"summary": "VPN down", "known_error": "Yes"}), _RULES),
-        "create problem: handover_code=H1, known_error=Yes, summary=VPN down",
-    ),
-    Example(
-        Brief(Entry(TABLES["hardware"], {"tag": "T1", "model": "M1"}), _RULES),
-        "create hardware: cost_centre=CC-1, model=M1, tag=T1",
-    ),
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief(Entry(TABLES["problem"], {"summary": "VPN down", "known_error": "Yes"}), _RULES),
+            "create problem: handover_code=H1, known_error=Yes, summary=VPN down",
+        ),
+        Example(
+            Brief(Entry(TABLES["hardware"], {"tag": "T1", "model": "M1"}), _RULES),
+            "create hardware: cost_centre=CC-1, model=M1, tag=T1",
+        ),
+    ]
+
+
+CHECKS = Checks(solve, examples)

@@ -2,31 +2,30 @@ from collections.abc import Iterator
 
 from compbench.work.claims import Claim, Either
 from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
+from compbench.work.ledger import Ledger, Stored
 from compbench.work.task import Checks
 
 from ..l2.duplicate_expenses import KEEPS, Brief, Rules
-from .wording import foremost, meaning, saying
+from .wording import picked, saying
 
 
 def solve(ledger: Ledger, brief: Brief) -> Iterator[Either]:
+    def keepable(alike: list[Stored]) -> list[Stored]:
+        if (words := str(brief.rules.keep)) == "any one":
+            return alike
+        if f"{ledger.world.tables['expense']['change'].label} is filled in" in words:
+            return [expense for expense in alike if expense["change"]]
+        return picked(ledger, alike, words)
+
+    def keep(kept: Stored, alike: list[Stored]) -> list[Claim]:
+        deleted = [Claim("delete", other) for other in alike if other is not kept]
+        return [Claim("update", kept, cost_centre=brief.rules.cost_centre), *deleted]
+
     pending = ledger.rows("expense", user=ledger.named("user", brief.claimant), state="Pending")
-    for summary in {expense["summary"] for expense in pending}:
+    for summary in sorted({expense["summary"] for expense in pending}):
         alike = [expense for expense in pending if expense["summary"] == summary]
-        keepable = {
-            "is filled in": [expense for expense in alike if expense["change"]],
-            "the earliest": foremost(alike, "date", "least"),
-            "the highest": foremost(alike, "amount", "most"),
-            "any one": alike,
-        }
         if len(alike) > 1:
-            yield Either(
-                [
-                    [Claim("update", kept, cost_centre=brief.rules.cost_centre)]
-                    + [Claim("delete", other) for other in alike if other is not kept]
-                    for kept in meaning(brief.rules.keep, keepable)
-                ]
-            )
+            yield Either([keep(kept, alike) for kept in keepable(alike)])
 
 
 _EXPENSES = """
@@ -41,14 +40,18 @@ _EXPENSES = """
 _KEEP_E1 = "delete E2 + delete E3 + update E1: cost_centre=CC-1"
 _KEEP_E2 = "delete E1 + delete E3 + update E2: cost_centre=CC-1"
 _KEEP_E3 = "delete E1 + delete E2 + update E3: cost_centre=CC-1"
-EXAMPLES = [
-    Example(Brief("Ann", Rules(saying(words, KEEPS.values()), "CC-1")), result, {"expense": _EXPENSES})
-    for words, result in [
-        ("is filled in", _KEEP_E1),
-        ("the earliest", _KEEP_E2),
-        ("the highest", _KEEP_E3),
-        ("any one", f"{_KEEP_E1} OR {_KEEP_E2} OR {_KEEP_E3}"),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(Brief("Ann", Rules(saying(words, KEEPS.values()), "CC-1")), result, {"expense": _EXPENSES})
+        for words, result in [
+            ("is filled in", _KEEP_E1),
+            ("the earliest", _KEEP_E2),
+            ("the highest", _KEEP_E3),
+            ("any one", f"{_KEEP_E1} OR {_KEEP_E2} OR {_KEEP_E3}"),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

@@ -45,19 +45,21 @@ def _merged(duplicate: str, original: str) -> str:
     return f"mark {duplicate} as a duplicate of {original} + update {duplicate}: handover_code=H1"
 
 
-EXAMPLES = [
-    Example(Brief("Ann", Rules(POLICIES[policy], "H1")), "\n".join(result), {"problem": _PROBLEMS})
-    for policy, result in [
-        ("priority", [_merged("P1", "P3"), _merged("P4", "P2")]),
-        ("critical", [_merged("P1", "P3"), _merged("P4", "P2"), "note P3: H1"]),
-        (
-            "either",
-            [
-                f"{_merged('P1', 'P3')} OR {_merged('P3', 'P1')}",
-                f"{_merged('P2', 'P4')} OR {_merged('P4', 'P2')}",
-            ],
-        ),
+def examples() -> list[Example]:
+    return [
+        Example(Brief("Ann", Rules(POLICIES[policy], "H1")), "\n".join(result), {"problem": _PROBLEMS})
+        for policy, result in [
+            ("priority", [_merged("P1", "P3"), _merged("P4", "P2")]),
+            ("critical", [_merged("P1", "P3"), _merged("P4", "P2"), "note P3: H1"]),
+            (
+                "either",
+                [
+                    f"{_merged('P1', 'P3')} OR {_merged('P3', 'P1')}",
+                    f"{_merged('P2', 'P4')} OR {_merged('P4', 'P2')}",
+                ],
+            ),
+        ]
     ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+CHECKS = Checks(solve, examples)

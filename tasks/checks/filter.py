@@ -32,21 +32,25 @@ _RULES = Rules(
         "asset": Period(TABLES["asset"]["purchased"], date(2025, 1, 1), date(2025, 6, 30)),
     }
 )
-EXAMPLES = [
-    Example(
-        Brief(Listing(TABLES["asset"], _CONDITIONS, every=True), _RULES),
-        """
-        filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired \
-            and vendor empty
-        """,
-    ),
-    Example(
-        Brief(Listing(TABLES["asset"], _CONDITIONS, every=False), _RULES),
-        """
-        filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired
-        filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and vendor empty
-        """,
-    ),
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief(Listing(TABLES["asset"], _CONDITIONS, every=True), _RULES),
+            """
+            filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired \
+                and vendor empty
+            """,
+        ),
+        Example(
+            Brief(Listing(TABLES["asset"], _CONDITIONS, every=False), _RULES),
+            """
+            filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired
+            filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and vendor empty
+            """,
+        ),
+    ]
+
+
+CHECKS = Checks(solve, examples)

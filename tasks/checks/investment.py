@@ -20,7 +20,7 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Either]:
     def deliver(chosen: Sequence[Stored]) -> list[Claim]:
         if "Delete the proposals that are not chosen" in wish:
             return [Claim("delete", proposal) for proposal in proposals if proposal not in chosen]
-        if "the numbers" not in wish:
+        if "numbers" not in wish:
             return [Claim("answer", most)]
         numbers = tuple(proposal["number"] for proposal in chosen)
         return [Claim("answer", Selection(numbers, most if "total expected return" in wish else None))]
@@ -42,18 +42,22 @@ _EXPENSES = """
     E5     | CC-1        | Travel   | Pending  | $100.00 | $5,000.00
     E6     | CC-2        | Project  | Pending  | $100.00 | $5,000.00
 """
-EXAMPLES = [
-    Example(Brief(WISHES[wish], Rules("CC-1", budget)), result, {"expense": _EXPENSES})
-    for wish, budget, result in [
-        ("total", 1000, "answer 1800"),
-        ("total", 999, "answer 1300"),
-        ("total", 1100, "answer 2200"),
-        ("selection", 1000, "answer E2, E3"),
-        ("selection", 1100, "answer E1, E2 OR answer E1, E3"),
-        ("both", 1600, "answer E1, E2, E3; 3100"),
-        ("prune", 1000, "delete E1"),
-        ("prune", 1100, "delete E2 OR delete E3"),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(Brief(WISHES[wish], Rules("CC-1", budget)), result, {"expense": _EXPENSES})
+        for wish, budget, result in [
+            ("total", 1000, "answer 1800"),
+            ("total", 999, "answer 1300"),
+            ("total", 1100, "answer 2200"),
+            ("selection", 1000, "answer E2, E3"),
+            ("selection", 1100, "answer E1, E2 OR answer E1, E3"),
+            ("both", 1600, "answer E1, E2, E3; 3100"),
+            ("prune", 1000, "delete E1"),
+            ("prune", 1100, "delete E2 OR delete E3"),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

@@ -15,28 +15,30 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
     yield Claim("delete", leaver)
 
 
-EXAMPLES = [
-    Example(
-        Brief("Ann Lee", "alee2", Rules("In repair", "CC-1")),
-        """
-        update H2: assigned_to=, cost_centre=CC-1, state=In repair
-        update H3: assigned_to=, cost_centre=CC-1, state=In repair
-        delete Ann Lee (alee2)
-        """,
-        {
-            "user": """
-                name            | user_id
-                Ann Lee (alee)  | alee
-                Ann Lee (alee2) | alee2
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief("Ann Lee", "alee2", Rules("In repair", "CC-1")),
+            """
+            update H2: assigned_to=, cost_centre=CC-1, state=In repair
+            update H3: assigned_to=, cost_centre=CC-1, state=In repair
+            delete Ann Lee (alee2)
             """,
-            "hardware": """
-                tag | assigned_to     | state
-                H1  | Ann Lee (alee)  | In use
-                H2  | Ann Lee (alee2) | In use
-                H3  | Ann Lee (alee2) | In repair
-            """,
-        },
-    )
-]
+            {
+                "user": """
+                    name            | user_id
+                    Ann Lee (alee)  | alee
+                    Ann Lee (alee2) | alee2
+                """,
+                "hardware": """
+                    tag | assigned_to     | state
+                    H1  | Ann Lee (alee)  | In use
+                    H2  | Ann Lee (alee2) | In use
+                    H3  | Ann Lee (alee2) | In repair
+                """,
+            },
+        )
+    ]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+CHECKS = Checks(solve, examples)

@@ -34,18 +34,22 @@ _ITEMS = """
     Sales Laptop  | M1
     Travel Laptop | M2
 """
-EXAMPLES = [
-    Example(
-        Brief(_HIRE, "Clerk", department, "Oslo", "Bo", date(2026, 4, 1), "T1", "S1", _RULES),
-        f"""
-        create user: department={department}, first_name=Ann, last_name=Lee, location=Oslo, manager=Bo, \
-            start_date=2026-04-01, title=Clerk, user_id=alee
-        order 1 {laptop}: cost_centre=CC-1, requested_for=the new user
-        create hardware: assigned_to=the new user, model={model}, serial_number=S1, state=On order, tag=T1
-        """,
-        {"catalog_item": _ITEMS},
-    )
-    for department, laptop, model in [("Legal", "Travel Laptop", "M2"), ("Finance", "Sales Laptop", "M1")]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief(_HIRE, "Clerk", department, "Oslo", "Bo", date(2026, 4, 1), "T1", "S1", _RULES),
+            f"""
+            create user: department={department}, first_name=Ann, last_name=Lee, location=Oslo, manager=Bo, \
+                start_date=2026-04-01, title=Clerk, user_id=alee
+            order 1 {laptop}: cost_centre=CC-1, requested_for=the new user
+            create hardware: assigned_to=the new user, model={model}, serial_number=S1, state=On order, tag=T1
+            """,
+            {"catalog_item": _ITEMS},
+        )
+        for department, laptop, model in [("Legal", "Travel Laptop", "M2"), ("Finance", "Sales Laptop", "M1")]
+    ]
+
+
+CHECKS = Checks(solve, examples)

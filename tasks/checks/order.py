@@ -28,13 +28,19 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
     )
 
 
-EXAMPLES = [
-    Example(
-        Brief(
-            "Tablet", 3, Options({boolean("stylus"): "Yes", text("engraving"): "AL"}), "Ann", Rules("CC-1")
-        ),
-        "order 3 Tablet: cost_centre=CC-1, engraving=AL, requested_for=Ann, stylus=Yes",
-    )
-]
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief(
+                "Tablet",
+                3,
+                Options({boolean("stylus"): "Yes", text("engraving"): "AL"}),
+                "Ann",
+                Rules("CC-1"),
+            ),
+            "order 3 Tablet: cost_centre=CC-1, engraving=AL, requested_for=Ann, stylus=Yes",
+        )
+    ]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+CHECKS = Checks(solve, examples)

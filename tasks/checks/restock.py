@@ -28,21 +28,25 @@ _ITEMS = """
 """
 # The counts add up to 44, so the mean is 7.33. The median is 6.5 and the mode is 5.
 _STOCK = {"M1": 5, "M2": 2, "M3": 8, "M4": 5, "M5": 15, "M6": 9}
-EXAMPLES = [
-    Example(
-        Brief("Oslo office", Rules(saying(words, STATISTICS.values()), "CC-1")),
-        f"order {quantity} Phone: cost_centre=CC-1, location=Oslo office",
-        {"catalog_item": _ITEMS},
-        {"Stock by model: Oslo office": stock},
-    )
-    for words, stock, quantity in [
-        ("the highest", _STOCK, 13),
-        ("the mean", _STOCK, 6),
-        ("the mean", {"M1": 4, "M2": 1, "M3": 10}, 4),  # exactly 5, which is not rounded
-        ("the median", _STOCK, 5),
-        ("the median", {"M1": 4, "M2": 1, "M3": 10}, 3),
-        ("the mode", _STOCK, 3),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief("Oslo office", Rules(saying(words, STATISTICS.values()), "CC-1")),
+            f"order {quantity} Phone: cost_centre=CC-1, location=Oslo office",
+            {"catalog_item": _ITEMS},
+            {"Stock by model: Oslo office": stock},
+        )
+        for words, stock, quantity in [
+            ("the highest", _STOCK, 13),
+            ("the mean", _STOCK, 6),
+            ("the mean", {"M1": 4, "M2": 1, "M3": 10}, 4),  # exactly 5, which is not rounded
+            ("the median", _STOCK, 5),
+            ("the median", {"M1": 4, "M2": 1, "M3": 10}, 3),
+            ("the mode", _STOCK, 3),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

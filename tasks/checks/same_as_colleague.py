@@ -6,20 +6,14 @@ from compbench.work.ledger import Ledger
 from compbench.work.task import Checks
 
 from ..l2.same_as_colleague import PICKS, Brief, Rules
-from .wording import foremost, meaning, saying
-
-_PICKS = {
-    "created most recently": ("created", "most"),
-    "created first": ("created", "least"),
-    "highest unit price": ("price", "most"),
-}
+from .wording import picked, saying
 
 
 def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
     theirs = ledger.rows(
         "requested_item", requested_for=ledger.named("user", brief.colleague), state="Delivered"
     )
-    match = only(foremost(theirs, *meaning(brief.rules.pick, _PICKS)), "the order to match")
+    match = only(picked(ledger, theirs, brief.rules.pick), "the order to match")
     yield Claim(
         "order",
         ledger.row("catalog_item", match["item"])["name"],
@@ -38,17 +32,21 @@ _ORDERS = """
     R4     | Ann           | Cancelled | Monitor | 1        | $2,000.00 | 2026-02-01 | Cable: USB-C
     R5     | Bo            | Delivered | Monitor | 1        | $3,000.00 | 2024-01-01 | Cable: USB-C
 """
-EXAMPLES = [
-    Example(
-        Brief(colleague="Ann", recipient="Bo", rules=Rules(saying(words, PICKS), "CC-1")),
-        f"order {same}, cost_centre=CC-1, requested_for=Bo",
-        {"requested_item": _ORDERS},
-    )
-    for words, same in [
-        ("created most recently", "9 Phone: colour=Blue"),
-        ("created first", "2 Dock: cable=HDMI"),
-        ("highest unit price", "1 Tablet: colour=Green"),  # though the phones cost more in all
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief(colleague="Ann", recipient="Bo", rules=Rules(saying(words, PICKS), "CC-1")),
+            f"order {same}, cost_centre=CC-1, requested_for=Bo",
+            {"requested_item": _ORDERS},
+        )
+        for words, same in [
+            ("latest", "9 Phone: colour=Blue"),
+            ("earliest", "2 Dock: cable=HDMI"),
+            ("highest", "1 Tablet: colour=Green"),  # though the phones cost more in all
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

@@ -49,17 +49,27 @@ _CHANGES = """
     C5     | Field | Assess | Low      | 1 - High
 """
 _MINUTES = {"High": 90, "Moderate": 60, "Low": 30}
-EXAMPLES = [
-    Example(
-        Brief("Desk", "2026-04-01 22:00", "2026-04-02 01:00", "", Rules(_MINUTES, sequencing)),
-        f"between 2026-04-01 22:00 and 2026-04-02 01:00 + schedule {terms}",
-        {"change": _CHANGES},
-    )
-    for sequencing, terms in [
-        (Sequencing(None, by_impact=False), "C1 for 90 and C2 for 30 and C3 for 60"),
-        (Sequencing(15, by_impact=False), "C1 for 90 and C2 for 30 and C3 for 60 + with gaps of at most 15"),
-        (Sequencing(20, by_impact=True), "C2 for 30, then C1 for 90 and C3 for 60 + with gaps of at most 20"),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief("Desk", "2026-04-01 22:00", "2026-04-02 01:00", "", Rules(_MINUTES, sequencing)),
+            f"between 2026-04-01 22:00 and 2026-04-02 01:00 + schedule {terms}",
+            {"change": _CHANGES},
+        )
+        for sequencing, terms in [
+            (Sequencing(None, by_impact=False), "C1 for 90 and C2 for 30 and C3 for 60"),
+            (
+                Sequencing(15, by_impact=False),
+                "C1 for 90 and C2 for 30 and C3 for 60 + with gaps of at most 15",
+            ),
+            (
+                Sequencing(20, by_impact=True),
+                "C2 for 30, then C1 for 90 and C3 for 60 + with gaps of at most 20",
+            ),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

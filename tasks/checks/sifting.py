@@ -1,8 +1,9 @@
 """Filters, charts and missing things, worked out row by row rather than by the application's queries."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from typing import Any
 
 from compbench.work.claims import Claim, only
 from compbench.work.ledger import Ledger, Stored
@@ -34,7 +35,7 @@ def sift(ledger: Ledger, rows: Sequence[Stored], condition: Condition) -> list[S
         # A day stands for all of its moments.
         length = len(text) if field.kind is Kind.MOMENT else None
         values = [value and value.lower()[:length] for value in values]
-    holds = {
+    holds: Callable[[Any], bool] = {
         Op.IS: lambda value: value == wanted,
         Op.IS_NOT: lambda value: value != wanted,
         Op.CONTAINS: lambda value: wanted in value,
@@ -66,7 +67,8 @@ def chart(ledger: Ledger, title: str) -> Counter[int]:
     """A report's count for each record that it groups by."""
     report = only(ledger.rows("report", title=title), f"the report “{title}”")
     source = read_query(ledger.world.tables[report["table"]], report["filter"])
-    rows = meeting(ledger, ledger.rows(source.table), source.groups)
+    columns = {report["group_by"], *(condition.field for group in source.groups for condition in group)}
+    rows = meeting(ledger, ledger.rows(source.table, *columns), source.groups)
     return Counter(row[report["group_by"]] for row in rows if row[report["group_by"]])
 
 

@@ -29,20 +29,27 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
 
 
 _ASSET, _USER = TABLES["asset"], TABLES["user"]
-EXAMPLES = [
-    Example(
-        Brief(
-            Listing(_ASSET, (Condition("location", Op.IS, "Oslo"),), every=True),
-            Ordering(_ASSET, (Sort("vendor", descending=True), Sort("category"))),
-            Rules(
-                {"user": Ordering(_USER, (Sort("title"),)), "asset": Ordering(_ASSET, (Sort("cost", True),))}
-            ),
-        ),
-        """
-        filter asset: location is Oslo
-        sort asset: -vendor, category, -cost
-        """,
-    )
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(
+            Brief(
+                Listing(_ASSET, (Condition("location", Op.IS, "Oslo"),), every=True),
+                Ordering(_ASSET, (Sort("vendor", descending=True), Sort("category"))),
+                Rules(
+                    {
+                        "user": Ordering(_USER, (Sort("title"),)),
+                        "asset": Ordering(_ASSET, (Sort("cost", True),)),
+                    }
+                ),
+            ),
+            """
+            filter asset: location is Oslo
+            sort asset: -vendor, category, -cost
+            """,
+        )
+    ]
+
+
+CHECKS = Checks(solve, examples)

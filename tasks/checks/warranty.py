@@ -6,20 +6,13 @@ from compbench.work.ledger import Ledger
 from compbench.work.task import Checks
 
 from ..l2.warranty import PICKS, Brief, Rules
-from .wording import foremost, meaning, saying
-
-_PICKS = {
-    "purchased most recently": ("purchased", "most"),
-    "purchased first": ("purchased", "least"),
-    "cost the most": ("cost", "most"),
-    "cost the least": ("cost", "least"),
-}
+from .wording import picked, saying
 
 
 def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
     devices = ledger.rows("hardware", assigned_to=ledger.named("user", brief.person))
     laptops = [device for device in devices if ledger.row("model", device["model"])["type"] == "Laptop"]
-    laptop = only(foremost(laptops, *meaning(brief.rules.pick, _PICKS)), "the laptop")
+    laptop = only(picked(ledger, laptops, brief.rules.pick), "the laptop")
     yield Claim("note", laptop, text=brief.rules.code)
     yield Claim("answer", laptop["warranty_end"])
 
@@ -40,14 +33,18 @@ _RECORDS = {
         H6  | Bo          | Book  | 2021-01-01 | $2,000.00 | 2024-06-06
     """,
 }
-EXAMPLES = [
-    Example(Brief("Ann", Rules(saying(words, PICKS), "W1")), f"note {laptop}: W1\nanswer {day}", _RECORDS)
-    for words, laptop, day in [
-        ("purchased most recently", "H1", "2028-01-01"),
-        ("purchased first", "H2", "2029-02-02"),
-        ("cost the most", "H3", "2027-03-03"),
-        ("cost the least", "H4", "2026-04-04"),
-    ]
-]
 
-CHECKS = Checks(solve, EXAMPLES)
+
+def examples() -> list[Example]:
+    return [
+        Example(Brief("Ann", Rules(saying(words, PICKS), "W1")), f"note {laptop}: W1\nanswer {day}", _RECORDS)
+        for words, laptop, day in [
+            ("latest", "H1", "2028-01-01"),
+            ("earliest", "H2", "2029-02-02"),
+            ("highest", "H3", "2027-03-03"),
+            ("lowest", "H4", "2026-04-04"),
+        ]
+    ]
+
+
+CHECKS = Checks(solve, examples)

@@ -1,12 +1,13 @@
 """What the words of a rule mean, for the rules that several protocols have."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
-from compbench.work.claims import only
-from compbench.work.ledger import Stored
+from compbench.work.claims import Unclear, only
+from compbench.work.ledger import Ledger, Stored
 
 T = TypeVar("T")
 
@@ -20,10 +21,16 @@ def saying(phrase: str, rules: Iterable[T]) -> T:
     return only((rule for rule in rules if phrase in str(rule)), f"a rule that says “{phrase}”")
 
 
-def foremost(rows: Sequence[Stored], field: str, end: str) -> list[Stored]:
-    """The rows that tie for the "least" or the "most"."""
-    values = sorted(row[field] for row in rows)
-    return [row for row in rows if row[field] == values[{"least": 0, "most": -1}[end]]]
+def picked(ledger: Ledger, rows: Sequence[Stored], rule: object) -> list[Stored]:
+    """The rows that tie for a rule such as "with the lowest Priority (5 is the lowest)"."""
+    said = re.search(r"(lowest|highest|earliest|latest) (?:date in )?(.+?)( \(\d is the \w+\))?$", str(rule))
+    if not said or not rows:
+        raise Unclear(f"there is no record “{rule}”")
+    extreme, label, counts_down = said.groups()
+    fields = ledger.world.tables[rows[0].table].fields
+    field = only((name for name in fields if fields[name].label == label), f"the field {label}")
+    values = sorted((row[field] for row in rows), reverse=bool(counts_down))
+    return [row for row in rows if row[field] == values[-1 if extreme in ("highest", "latest") else 0]]
 
 
 def level(rule: object, counts: Iterable[int]) -> Fraction:
