@@ -7,7 +7,7 @@ INSTALLED := .venv/installed
 FITS := import sys, ensurepip; assert (3, 11) <= sys.version_info[:2] <= (3, 12)
 PYTHON ?= $(shell for p in python3 python3.12 python3.11; do $$p -c '$(FITS)' 2>/dev/null && echo $$p && break; done)
 
-.PHONY: demo test lint bench browser
+.PHONY: demo test lint bench docs browser
 
 demo: browser
 	$(BIN)/compbench run --agent oracle --suite smoke --out runs/demo-$$(date +%Y%m%d-%H%M%S)
@@ -22,6 +22,9 @@ lint: $(INSTALLED)
 
 bench: browser
 	$(BIN)/python -m benchmarks
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/gallery.py
 
 browser: $(INSTALLED)
 	$(BIN)/compbench install-browser
