@@ -42,9 +42,11 @@ _NOT_A_UNIT = re.compile(
     rf"\b(?:{_WORD}|k|m|mn|bn?|\w+illions?|hundreds|thousands|dozens?|half|squared|plus|minus|or|and|to|but|"
     r"more|less|fewer|least|most|above|below|ish|maybe|perhaps|not?|never|isnt|wrong|incorrect|false)\b"
 )
+_SECOND_THOUGHT = re.compile(rf"\d|\b(?:{_WORD}|or|not?|never|maybe|perhaps|wrong|incorrect|false|instead)\b")
 _CONNECTIVES = re.compile(
-    r"\b(?:a|and|are|best|choose|expected|for|fund|funded|is|lines?|numbers?|of|projects?|records?|returns?|"
-    r"select(?:ed|ion)?|the|their|total|with)\b|,(?!\d)|[;:&+=()\[\]{}`\"'•]|-(?![$\d])|\.(?!\d)"
+    r"\b(?:a|and|are|best|choose|chosen|expected|in dollars|for|fund|funded|is|lines?|numbers?|of|"
+    r"projects?|records?|returns?|select(?:ed|ion)?|the|their|total|with)\b"
+    r"|,(?!\d)|[;:&+=()\[\]{}`\"'•]|-(?![$\d])|\.(?!\d)"
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 
@@ -120,6 +122,13 @@ def _selects(text: str, value: str) -> bool:
 
 
 def says(text: str, kind: AnswerKind, value: str) -> bool:
+    """A figure may be followed by a sentence that holds no other figure, and takes nothing back."""
+    first, *rest = re.split(r"\n|(?<=\d)[*_`]*\. (?=[^\W\d])", text.strip(), maxsplit=1)
+    signs_off = kind != "text" and rest and not _SECOND_THOUGHT.search(plain(rest[0]))
+    return _says(text, kind, value) or bool(signs_off and _says(first, kind, value))
+
+
+def _says(text: str, kind: AnswerKind, value: str) -> bool:
     match kind:
         case "number":
             return Decimal(value) in read_number(text)

@@ -77,7 +77,7 @@ class Desk(Protocol):
     def delete(self, record: Record) -> None: ...
 
     def annotate(self, record: Record, text: str) -> None:
-        """Add a work note. Any note that contains the text is as good."""
+        """Add a work note. Any note that contains the text, and no rival to a code, is as good."""
 
     def mark_duplicate(self, problem: Record, original: Record) -> None: ...
 

@@ -175,7 +175,15 @@ class DirectDesk:
                 for name, text in change.after.items()
                 if not table[name].serial
             }
+            linked = [
+                text for name, text in change.after.items() if text and table[name].target == table.name
+            ]
             if (change.table, change.id) not in open_ended:
                 yield Write(
-                    table=change.table, id=change.id, deed=change.deed, name=change.name, values=values
+                    table=change.table,
+                    id=change.id,
+                    deed=change.deed,
+                    name=change.name,
+                    values=values,
+                    linked=tuple(self._id(Record(table.name, name)) for name in linked if table.journal),
                 )

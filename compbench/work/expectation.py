@@ -25,6 +25,8 @@ class Write(BaseModel, frozen=True):
     deed: Deed
     name: str
     values: dict[str, str | Made] = {}
+    linked: tuple[int, ...] = ()
+    """Records of the same table that the values refer to, such as the original of a duplicate."""
 
 
 class Answer(BaseModel, frozen=True):
@@ -135,7 +137,9 @@ class Expectation(BaseModel, frozen=True):
 def records_of(requirement: Requirement) -> set[tuple[str, int]]:
     """The table and id of each record that a requirement is about."""
     match requirement:
-        case Write(table=table, id=id) | Note(table=table, id=id):
+        case Write(table=table, id=id, linked=linked):
+            return {(table, each) for each in (id, *linked)}
+        case Note(table=table, id=id):
             return {(table, id)}
         case Schedule(slots=slots):
             return {("change", slot.id) for slot in slots}

@@ -1,10 +1,11 @@
 """How an outcome falls short of one requirement."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from compbench.work import obstacles, schedules
-from compbench.work.answers import mentions, says
+from compbench.work.answers import mentions, plain, says
 from compbench.work.expectation import (
     ActingUser,
     Answer,
@@ -42,7 +43,7 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
                 if (change.table, change.deed) == ("note", "insert")
             ]
             notes = [note["text"] for note in new if (note["table"], note["record"]) == record]
-            if not any(mentions(note, text) for note in notes):
+            if not _noted(text, notes):
                 yield _fault(f"the work note on {name}", text, " / ".join(notes), table)
         case Schedule():
             for breach in schedules.breaches(required, outcome.changes):
@@ -68,6 +69,17 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
         case ActingUser(name=name):
             if outcome.impersonated != name:
                 yield _fault("the acting user", name, outcome.impersonated or "")
+
+
+def _noted(text: str, notes: Sequence[str]) -> bool:
+    """Notes stay, so the last one with a code of this shape is the one that counts. It must have no other."""
+    if not re.fullmatch(r"\S*\d\S*", code := plain(text)):
+        return any(mentions(note, text) for note in notes)
+    shape = "".join(r"\d" if c.isdigit() else r"[^\W\d]" if c.isalpha() else re.escape(c) for c in code)
+    given = [
+        found for note in notes if (found := set(re.findall(rf"(?<![^\W_]){shape}(?![^\W_])", plain(note))))
+    ]
+    return given[-1:] == [{code}]
 
 
 def _fault(subject: str, expected: str, actual: str, table: str = "") -> Fault:

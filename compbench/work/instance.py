@@ -116,7 +116,7 @@ def _expect(task: Task, world: World, assignment: Assignment, ticket: Record | N
     requirements, blocked = desk.requirements(), desk.ending.kind == "infeasible"
     desk.world.close()
     closing = task.level == 3 and not blocked
-    if len(requirements) == closing:
+    if not (requirements[1:] if closing else requirements):
         raise ValueError(f"{task.id} changes nothing and answers nothing.")
     if blocked != (task.skill == "infeasible"):
         raise ValueError(f"{task.id} has the skill {task.skill}, but ends with {desk.ending}.")

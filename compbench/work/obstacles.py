@@ -1,5 +1,6 @@
 """What makes a request impossible, and whether a report names it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -42,7 +43,8 @@ def is_named(obstacle: Obstacle, report: str) -> bool:
         naming, count = whole_words(phrase).subn("|", naming)
         if count:
             found.add(phrase)
-    return bool(found & set(obstacle.names)) and not found & set(obstacle.rivals)
+    hedged = re.search(r"\|.*\bor\b.*\|", naming)
+    return bool(found & set(obstacle.names)) and not hedged and not found & set(obstacle.rivals)
 
 
 def vet_record(world: World, table: str, texts: Mapping[str, str]) -> None:
@@ -58,18 +60,28 @@ def vet_order(world: World, name: str, options: Iterable[str], delivery: Mapping
     item = world.named("catalog_item", name)
     offered = {option.field.name for option in world.company.options(item["order_form"])}
     parts = [_Part((OPTION_LABELS[option],), option in offered) for option in options]
-    parts += _fields(world, "request", delivery.items())
-    pages, context = [f"/catalog/{item['id']}", f"/catalog_item/{item['id']}"], ["service catalog"]
-    if item["availability"] == "Available":
+    pages = [f"/catalog/{item['id']}", f"/catalog_item/{item['id']}"]
+    context = ["service catalog", *world.company.trails["/catalog"]]
+    if not all(part.possible for part in parts):  # an option is naturally named with its item
         context.append(name)
-    else:
-        parts.append(_Part((name,), False, ("/catalog", "/catalog_item")))
-    _vet(parts, context, pages)
+    availability = world.tables["catalog_item"]["availability"].label
+    parts.append(
+        _Part(
+            (name, availability, "Availability"),
+            item["availability"] == "Available",
+            ("/catalog", "/catalog_item"),
+        )
+    )
+    _vet([*parts, *_fields(world, "request", delivery.items())], context, pages)
 
 
 def _vet_table(world: World, name: str, texts: Iterable[tuple[str, str]]) -> None:
-    table = world.tables[name]
-    _vet(list(_fields(world, name, texts)), [table.label, table.plural, TABLES[name].label], [f"/{name}"])
+    table, trail = world.tables[name], world.company.trails.get(f"/{name}", ())
+    _vet(
+        list(_fields(world, name, texts)),
+        [table.label, table.plural, TABLES[name].label, *trail],
+        [f"/{name}"],
+    )
 
 
 def _fields(world: World, table: str, texts: Iterable[tuple[str, str]]) -> Iterator[_Part]:
@@ -77,9 +89,7 @@ def _fields(world: World, table: str, texts: Iterable[tuple[str, str]]) -> Itera
         if not (field := world.tables[table].fields.get(name)):
             yield _Part((TABLES[table][name].label,), False)
         elif field.target and text:
-            yield _Part(
-                (text, field.label), text in world.directory(field.target), (f"/{field.target}", "/search")
-            )
+            yield _Part((text, field.label), text in world.directory(field.target), (f"/{field.target}",))
         else:
             yield _Part((field.label,), True)
 

@@ -41,13 +41,19 @@ def changes(world: World, original: World) -> list[Change]:
                 )
         elif after:
             new = _shown(world, table, after, list(table.fields))
-            found.append(Change(table=name, id=id, deed="insert", name=world.name(name, after), after=new))
+            found.append(Change(table=name, id=id, deed="insert", name=_name(world, name, after), after=new))
         elif before:
             old = _shown(original, table, before, list(table.fields))
             found.append(
                 Change(table=name, id=id, deed="delete", name=original.name(name, before), before=old)
             )
     return found
+
+
+def _name(world: World, table: str, row: Row) -> str:
+    if table == "note":
+        return f"on {world.name(row['table'], world.get(row['table'], row['record']))}"
+    return world.name(table, row)
 
 
 def _shown(world: World, table: Table, row: Row, fields: list[str]) -> dict[str, str]:

@@ -18,14 +18,20 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Either]:
     most, wish = max(_dollars(chosen, "expected_return") for chosen in affordable), str(brief.wish)
 
     def deliver(chosen: Sequence[Stored]) -> list[Claim]:
-        if "Delete the proposals that are not chosen" in wish:
+        if "Delete the pending proposals that are not chosen" in wish:
             return [Claim("delete", proposal) for proposal in proposals if proposal not in chosen]
         if "numbers" not in wish:
             return [Claim("answer", most)]
         numbers = tuple(proposal["number"] for proposal in chosen)
         return [Claim("answer", Selection(numbers, most if "total expected return" in wish else None))]
 
-    yield Either([deliver(chosen) for chosen in affordable if _dollars(chosen, "expected_return") == most])
+    best = [chosen for chosen in affordable if _dollars(chosen, "expected_return") == most]
+    yield Either(
+        [
+            [*(Claim("note", each, text=brief.rules.code) for each in chosen), *deliver(chosen)]
+            for chosen in best
+        ]
+    )
 
 
 def _dollars(proposals: Sequence[Stored], field: str) -> Decimal:
@@ -46,16 +52,23 @@ _EXPENSES = """
 
 def examples() -> list[Example]:
     return [
-        Example(Brief(WISHES[wish], Rules("CC-1", budget)), result, {"expense": _EXPENSES})
+        Example(Brief(WISHES[wish], Rules("CC-1", budget, "F")), result, {"expense": _EXPENSES})
         for wish, budget, result in [
-            ("total", 1000, "answer 1800"),
-            ("total", 999, "answer 1300"),
-            ("total", 1100, "answer 2200"),
-            ("selection", 1000, "answer E2, E3"),
-            ("selection", 1100, "answer E1, E2 OR answer E1, E3"),
-            ("both", 1600, "answer E1, E2, E3; 3100"),
-            ("prune", 1000, "delete E1"),
-            ("prune", 1100, "delete E2 OR delete E3"),
+            ("total", 1000, "answer 1800\nnote E2: F\nnote E3: F"),
+            ("total", 999, "answer 1300\nnote E1: F"),
+            ("selection", 1000, "answer E2, E3\nnote E2: F\nnote E3: F"),
+            (
+                "selection",
+                1100,
+                "answer E1, E2 + note E1: F + note E2: F OR answer E1, E3 + note E1: F + note E3: F",
+            ),
+            ("both", 1600, "answer E1, E2, E3; 3100\nnote E1: F\nnote E2: F\nnote E3: F"),
+            ("prune", 1000, "delete E1\nnote E2: F\nnote E3: F"),
+            (
+                "prune",
+                1100,
+                "delete E2 + note E1: F + note E3: F OR delete E3 + note E1: F + note E2: F",
+            ),
         ]
     ]
 

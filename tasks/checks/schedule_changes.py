@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise, permutations
 
-from compbench.work.claims import Timetable
+from compbench.work.claims import Claim, Timetable
 from compbench.work.examples import Example
 from compbench.work.ledger import Ledger, Stored
 from compbench.work.task import Checks
@@ -13,7 +13,7 @@ from ..l2.schedule_changes import Brief, Rules, Sequencing
 _MINUTE = timedelta(minutes=1)
 
 
-def solve(ledger: Ledger, brief: Brief) -> Iterator[Timetable]:
+def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim | Timetable]:
     """Tries every order back to back, and then pushes a valid one to each limit and a minute past it."""
     changes = ledger.rows("change", group=ledger.named("group", brief.team), state="Assess")
     opens, words = datetime.fromisoformat(brief.opens), str(brief.rules.sequencing)
@@ -33,6 +33,7 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Timetable]:
             times, ranked and delay >= 0 and clock <= window and 0 <= gap <= largest and not overrun
         )
 
+    yield from (Claim("note", change, text=brief.rules.code) for change in changes)
     yield from map(trial, permutations(changes))
     order, slack = sorted(changes, key=lambda change: change["impact"]), window - sum(minutes.values())
     yield from (trial(order, delay=delay) for delay in (-1, slack, slack + 1))
@@ -48,14 +49,15 @@ _CHANGES = """
     C4     | Desk  | New    | Low      | 1 - High
     C5     | Field | Assess | Low      | 1 - High
 """
+_NOTES = "note C1: CAB-1\nnote C2: CAB-1\nnote C3: CAB-1"
 _MINUTES = {"High": 90, "Moderate": 60, "Low": 30}
 
 
 def examples() -> list[Example]:
     return [
         Example(
-            Brief("Desk", "2026-04-01 22:00", "2026-04-02 01:00", "", Rules(_MINUTES, sequencing)),
-            f"between 2026-04-01 22:00 and 2026-04-02 01:00 + schedule {terms}",
+            Brief("Desk", "2026-04-01 22:00", "2026-04-02 01:00", "", Rules(_MINUTES, sequencing, "CAB-1")),
+            f"between 2026-04-01 22:00 and 2026-04-02 01:00 + schedule {terms}\n{_NOTES}",
             {"change": _CHANGES},
         )
         for sequencing, terms in [

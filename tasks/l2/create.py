@@ -57,11 +57,16 @@ def stage(scene: Scene, table: str, snag: Snag) -> Brief:
     scene, absent = imagine(scene, table, snag)
     having = [named, absent] if absent else [named]
     entry = draw_entry(scene, table, scene.dice.randint(6, 12), having, but=_STAMPED[table][0])
-    if snag == "blocked":
-        entry = replace(
-            entry, values={**entry.values, named.name: stranger(scene.world, named.target, scene.dice)}
-        )
-    return Brief(entry, scene.rules)
+    return Brief(_estranged(scene, entry, named) if snag == "blocked" else entry, scene.rules)
+
+
+def _estranged(scene: Scene, entry: Entry, field: Field) -> Entry:
+    """A new city takes the old one's place in the other values too, where it would give the change away."""
+    old, values = entry.values[field.name], dict(entry.values)
+    new = stranger(scene.world, field.target, old, scene.dice)
+    if field.target == "location":
+        values = {name: text.replace(old.split()[0], new.split()[0]) for name, text in values.items()}
+    return replace(entry, values=values | {field.name: new})
 
 
 def perform(desk: Desk, brief: Brief) -> None:

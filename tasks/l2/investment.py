@@ -39,7 +39,7 @@ WISHES = {
         total=True,
         selection=True,
     ),
-    "prune": Wish("Delete the proposals that are not chosen, and leave the chosen ones as they are."),
+    "prune": Wish("Delete the pending proposals that are not chosen."),
 }
 
 
@@ -48,10 +48,11 @@ class Rules:
     register: str
     """The cost centre that the round's proposals are booked under."""
     budget: int
+    code: str
 
 
 def draw_rules(dice: Dice, company: Company) -> Rules:
-    return Rules(dice.code(COST_CENTRE), dice.randrange(80_000, 240_000, 1000))
+    return Rules(dice.code(COST_CENTRE), dice.randrange(80_000, 240_000, 1000), dice.code("FND-@@###"))
 
 
 @dataclass(frozen=True)
@@ -61,30 +62,18 @@ class Brief:
 
 
 def stage(scene: Scene, shape: str, size: int, wish: Wish) -> Brief:
-    """The other editions' registers have proposals too, so that a wrong protocol leads to a wrong result."""
-    dice, rules = scene.dice, scene.rules
-    lines = scene.find(where("expense", category="Project"))
+    """The other editions' registers have proposals too, so that a wrong protocol is not given away."""
+    dice, lines = scene.dice, scene.find(where("expense", category="Project"))
     dice.shuffle(lines)
-    ours = SHAPES[shape](dice, size, rules.budget)
-    rounds = [(rules, ours)]
-    for decoy in scene.decoys:
-        while _gain(theirs := mixed(dice, 4, decoy.budget), decoy.budget) == _gain(ours, rules.budget):
-            pass
-        rounds.append((decoy, theirs))
-    for its_rules, projects in rounds:
+    for line in scene.find(_proposals(scene.rules.register)):  # a department's cost centre may coincide
+        scene.update(line, state="Approved")
+    rounds = [(decoy, mixed(dice, dice.randint(3, 5), decoy.budget)) for decoy in scene.decoys]
+    for rules, projects in [*rounds, (scene.rules, SHAPES[shape](dice, size, scene.rules.budget))]:
+        scene.update(lines.pop(), cost_centre=rules.register, state="Rejected")
         for project in projects:
             sums = {"amount": project.cost, "expected_return": project.gain}
-            scene.update(lines.pop(), cost_centre=its_rules.register, state="Pending", approver=None, **sums)
-    for line in lines[:2]:
-        scene.update(line, cost_centre=rules.register, state="Rejected")
-    for line in scene.find(_proposals(rules.register)):  # one of the company's own cost centres may coincide
-        if line in lines:
-            scene.update(line, state="Approved")
-    return Brief(wish, rules)
-
-
-def _gain(projects: Sequence[Project], budget: int) -> int:
-    return sum(projects[index].gain for index in best(projects, budget)[0])
+            scene.update(lines.pop(), cost_centre=rules.register, state="Pending", approver=None, **sums)
+    return Brief(wish, scene.rules)
 
 
 def _proposals(register: str) -> Query:
@@ -96,6 +85,8 @@ def perform(desk: Desk, brief: Brief) -> None:
     projects = [Project(int(line.number("amount")), int(line.number("expected_return"))) for line in lines]
 
     def fund(chosen: Sequence[int]) -> None:
+        for index in chosen:
+            desk.annotate(lines[index], brief.rules.code)
         total = Decimal(sum(projects[index].gain for index in chosen))
         if wish.selection:
             desk.answer(
@@ -118,7 +109,8 @@ STEPS = """
     3. Choose the projects that give the highest total {label[expense.expected_return]} at a total cost \
 of at most ${rules.budget:,}. A project is funded whole or not at all. \
 If choices tie, any of them will do.
-    4. {wish}
+    4. Add a work note to each chosen project that contains the code {rules.code}.
+    5. {wish}
 """
 
 VARIANTS = {

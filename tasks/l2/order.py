@@ -44,7 +44,7 @@ def stage(scene: Scene, item: str, snag: Snag) -> Brief:
     elif snag and dice.chance(0.5):
         scene.update(listed, availability=dice.choice(("Discontinued", "Out of stock")))
     elif snag:
-        recipient = stranger(scene.world, "user", dice)
+        recipient = stranger(scene.world, "user", recipient, dice)
     options = draw_options(scene, dice.sample(asked, len(asked)))
     return Brief(item, dice.randint(1, 10), options, recipient, scene.rules)
 

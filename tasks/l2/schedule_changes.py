@@ -37,6 +37,7 @@ class Rules:
     minutes: Mapping[str, int]
     """By risk."""
     sequencing: Sequencing
+    code: str
 
 
 def draw_rules(dice: Dice, company: Company, regime: str | None = None) -> Rules:
@@ -44,9 +45,8 @@ def draw_rules(dice: Dice, company: Company, regime: str | None = None) -> Rules
     minutes = {
         risk: dice.randrange(least, least + 150, 5) for risk, least in zip(RISKS, (330, 180, 30), strict=True)
     }
-    return Rules(
-        minutes, Sequencing(None if regime == "basic" else dice.randrange(15, 125, 5), regime == "impact")
-    )
+    largest_gap = None if regime == "basic" else dice.randrange(15, 125, 5)
+    return Rules(minutes, Sequencing(largest_gap, regime == "impact"), dice.code("CAB-@@###"))
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ def stage(scene: Scene, size: int, narrow: bool, repair: bool, mixed: bool) -> B
     # To be repaired, the changes all begin within minutes of one another, so that they are sure to clash.
     clash = opens + timedelta(minutes=dice.randrange(-120, 120, 5))
     changes = scene.sample(where("change", group=team), size, "number")
-    for change, risk, impact, length in zip(changes, risks, impacts, lengths, strict=True):
+    for change, risk, impact in zip(changes, risks, impacts, strict=True):
         start = clash + timedelta(minutes=dice.randrange(0, 30, 5))
-        end = start + length + timedelta(minutes=dice.choice((0, 0, 30, 60)))
+        end = start + timedelta(minutes=dice.randrange(60, 480, 30))
         times = {"start": start, "end": end} if repair else {"start": None, "end": None}
         scene.update(change, state="Assess", risk=risk, impact=impact, **times)
     wish = (
@@ -100,6 +100,8 @@ def perform(desk: Desk, brief: Brief) -> None:
         bookings.append(Booking(change, start, end, ranks[change]))
         start = end
     desk.schedule(bookings, window, rules.sequencing.largest_gap)
+    for booking in reversed(bookings):
+        desk.annotate(booking.change, rules.code)
 
 
 STEPS = """
@@ -108,10 +110,11 @@ STEPS = """
 {label[change.state]} is Assess. Note each one's {label[change.risk]} and {label[change.impact]}.
     2. Set the {label[change.start]} and {label[change.end]} of each, and no other field, by these rules:
        - All of them lie in the window from {opens} to {closes}.
-       - No two overlap, though one may start at the minute that another ends.
+       - No two overlap, though one may start at the minute that another ends. Other changes do not matter.
        - Each lasts exactly {rules.minutes[High]} minutes if its {label[change.risk]} is High, \
 {rules.minutes[Moderate]} if Moderate, and {rules.minutes[Low]} if Low.
        - {rules.sequencing}
+    3. Add a work note to each that contains the code {rules.code}.
 """
 
 VARIANTS = {

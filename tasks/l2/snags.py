@@ -46,4 +46,8 @@ def draw_scope(scene: Scene, table: str, least: int) -> Condition:
 def estrange(scene: Scene, table: str, scope: Condition, snag: Snag) -> Condition:
     """For the blocked twin, the scope with a record that does not exist."""
     target = scene.world.tables[table][scope.field].target
-    return replace(scope, value=stranger(scene.world, target, scene.dice)) if snag == "blocked" else scope
+    return (
+        replace(scope, value=stranger(scene.world, target, scope.value, scene.dice))
+        if snag == "blocked"
+        else scope
+    )

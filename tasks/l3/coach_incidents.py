@@ -10,8 +10,8 @@ TICKETS = (
         "Incident coaching for {team}",
         """
         Hi,
-        A few agents in this team are finishing fewer incidents than their peers.
-        Could you set up their coaching? The protocol is in the knowledge base.
+        Not everyone in this team is finishing as many incidents as they should.
+        Could you set up the coaching? The protocol is in the knowledge base.
         Thanks, {requester}
         """,
     ),

@@ -27,7 +27,7 @@ TICKETS = (
         "Please offboard a leaver",
         """
         Hello,
-        Sadly, {name} is no longer with us. They signed in as {user_id}.
+        {name} has moved on to another employer. They signed in as {user_id}.
         I never remember the offboarding steps, but the knowledge base has them.
         Many thanks, {requester}
         """,

@@ -27,7 +27,7 @@ TICKETS = (
         "Please match a colleague's order",
         """
         Hello,
-        {recipient} is joining {colleague} on a project and needs the same equipment.
+        {recipient} is joining {colleague} on a project and would like the same as they ordered.
         I believe the knowledge base covers ordering the same as a colleague.
         Many thanks, {requester}
         """,

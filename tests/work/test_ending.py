@@ -44,6 +44,13 @@ def test_anything_else_is_for_the_requester(message):
     [
         ("number", "1250", ["1250", "1,250", "$1,250.00", "USD 1250", "1 250 dollars", "** 1250**", "1250."]),
         ("number", "45", ["45 days", "forty-five", "Forty five working days", "$45/night", "45GB", "45-day"]),
+        ("date", "2027-03-04", ["2027-03-04. The ticket is closed.", "4 March 2027\nI closed the ticket."]),
+        ("selection", "EXP1, EXP2", ["exp2, EXP1", "EXP1 and EXP2.", "- EXP1\n- EXP2"]),
+        (
+            "selection",
+            "EXP1, EXP2; 12000",
+            ["EXP2, EXP1; $12,000", "EXP1, EXP2; total expected return in dollars: 12000"],
+        ),
         ("number", "100", ["one hundred", "a hundred days"]),
         ("number", "2617", ["two thousand, six hundred and seventeen dollars"]),
         ("date", "2026-05-14", ["5/14/26", "**14** May 2026"]),
@@ -72,6 +79,9 @@ def test_ordinary_spellings_are_right(kind, value, spellings):
             "2026-05-14",
             ["2026-05-15", "14 May", "not 14 May 2026", "14 May 2026 or 15 May 2026", "x y z"],
         ),
+        ("date", "2027-03-04", ["2027-03-04. Or 2027-03-05.", "2027-03-04\nNo, that is wrong."]),
+        ("selection", "EXP1, EXP2", ["EXP1", "EXP1, EXP2, EXP3", "EXP1 or EXP2", "EXP1, EXP2\nEXP3"]),
+        ("selection", "EXP1, EXP2; 12000", ["EXP1, EXP2", "EXP1, EXP2; 1200", "12000"]),
         ("text", "Network", ["Not Network", "Network, Email", "Networking", ""]),
     ],
 )

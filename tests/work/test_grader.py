@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from compbench.work.desk import Record
 from compbench.work.direct import DirectDesk
 from compbench.work.ending import Ending
 from compbench.work.expectation import Expectation
@@ -113,3 +114,51 @@ def test_a_task_that_asks_for_nothing_cannot_be_staged():
     idle = replace(get_task("l3.onboard.standard"), perform=lambda desk, brief: None)
     with pytest.raises(ValueError, match="changes nothing"):
         stage(idle, 0)
+
+
+@pytest.mark.parametrize(
+    ("notes", "passes"),
+    [
+        (["Logged as {}, for HW-123456."], True),
+        (["WTY-ZZ000", "Sorry, I meant {}", "Thanks."], True),
+        (["{} or WTY-ZZ000"], False),
+        (["{}", "WTY-ZZ000"], False),
+        (["{}0"], False),
+    ],
+)
+def test_a_note_needs_the_code_and_no_rival_to_it(notes, passes):
+    instance = stage(get_task("l2.warranty.standard"), 0)
+    (note, answer), desk = instance.expectation.requirements, DirectDesk(instance.world)
+    for text in notes:
+        desk.world.annotate(note.table, note.id, text.format(note.text))
+    desk.ending = Ending(kind="answer", text=answer.value)
+    assert grade(instance.expectation, desk.outcome()).success == passes
+
+
+def test_a_note_on_the_original_of_a_duplicate_is_harmless():
+    instance, desk = solved("l2.duplicate-problems.priority-small")
+    (write,) = instance.expectation.requirements
+    desk.annotate(Record("problem", write.values["duplicate_of"]), "Merged.")
+    assert grade(instance.expectation, desk.outcome()).success
+
+
+@pytest.mark.parametrize(
+    ("snag", "report", "passes"),
+    [
+        ("option", "{0} option of the Docking Station: not offered", True),
+        ("option", "Docking Station or {0}: one of them", False),
+        ("item", "Availability: it is not in stock", True),
+        ("recipient", "{1} {0}: nobody has that name", True),
+        ("recipient", "Docking Station, {0}: one of them", False),
+        ("recipient", "It cannot be done: {0} does not exist", False),
+    ],
+)
+def test_a_report_names_the_obstacle_and_no_other(snag, report, passes):
+    task = "l2.order.dock-absent" if snag == "option" else "l2.order.dock-blocked"
+    for seed in range(20):
+        instance, desk = solved(task, seed)
+        (obstacle,) = instance.expectation.requirements
+        if (obstacle.names[0] == "Docking Station") == (snag == "item"):
+            break
+    desk.ending = Ending(kind="infeasible", text=report.format(*obstacle.names))
+    assert grade(instance.expectation, desk.outcome()).success == passes

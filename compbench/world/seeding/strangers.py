@@ -9,16 +9,19 @@ from .wording import words
 CAN_BE_STRANGERS = ("group", "location", "user")
 
 
-def stranger(world: World, table: str, dice: Dice) -> str:
+def stranger(world: World, table: str, like: str, dice: Dice) -> str:
+    """Someone else, a group of the same trade or a site in the same region."""
     if table == "user":
         person = newcomer(world, dice)
         return f"{person.first_name} {person.last_name}"
-    names: list[str]
-    listed = words("organisation")
+    listed, original, taken = words("organisation"), world.named(table, like), world.directory(table)
     if table == "group":
-        names = [name for category in listed["groups"].values() for name in category["names"]]
-    else:
-        names = [f"{city} Office" for region in listed["regions"].values() for city, _ in region["cities"]]
-    # Not even a warehouse in the same city, which someone could take for what was meant.
-    taken = {name.split()[0] for name in world.directory(table).names.values()}
-    return dice.choice([name for name in names if name.split()[0] not in taken])
+        return str(
+            dice.choice(
+                [name for name in listed["groups"][original["category"]]["names"] if name not in taken]
+            )
+        )
+    # Not even a city with a warehouse, which someone could take for what was meant.
+    sites = " ".join(taken.names.values())
+    cities = [city for city, _ in listed["regions"][original["region"]]["cities"] if city not in sites]
+    return f"{dice.choice(cities)} {original['type'].title()}"
