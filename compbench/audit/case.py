@@ -12,7 +12,7 @@ from compbench.work import grader
 from compbench.work.desk import Desk
 from compbench.work.direct import DirectDesk
 from compbench.work.ending import Ending
-from compbench.work.expectation import AnyOf, Expectation, Plain
+from compbench.work.expectation import AnyOf, Expectation, Plain, Schedule, Write, records_of
 from compbench.work.instance import Instance, solve_directly
 from compbench.work.outcome import Outcome
 from compbench.work.verdict import Verdict
@@ -94,6 +94,11 @@ class Case:
 def untouched(ending: Ending, visited: tuple[str, ...] = ()) -> Outcome:
     """The outcome of an episode in which nothing was changed."""
     return Outcome(changes=(), page="/", visited=visited, impersonated=None, lists={}, ending=ending)
+
+
+def written(part: Write | Schedule) -> set[tuple[str, int]]:
+    """The table and id of each record that a requirement changes."""
+    return {(part.table, part.id)} if isinstance(part, Write) else records_of(part)
 
 
 def answering(text: str) -> Ending:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from compbench.audit import timetables
-from compbench.audit.case import DONE, Case, answering, refusing
+from compbench.audit.case import DONE, Case, answering, refusing, written
 from compbench.audit.rows import Probe
 from compbench.work.expectation import (
     ActingUser,
@@ -16,7 +16,6 @@ from compbench.work.expectation import (
     Schedule,
     Sorting,
     Write,
-    records_of,
 )
 from compbench.world.changes import Change
 
@@ -48,7 +47,7 @@ def _without(case: Case, part: Plain) -> Iterator[Edits]:
     changes = case.outcome.changes
     match part:
         case Write() | Schedule():
-            what, records = part.name if isinstance(part, Write) else "the schedule", records_of(part)
+            what, records = part.name if isinstance(part, Write) else "the schedule", written(part)
             yield what, {"changes": [c for c in changes if (c.table, c.id) not in records]}
         case Note(name=name):
             yield f"the note on {name}", {"changes": [c for c in changes if not _is_note(c, part)]}

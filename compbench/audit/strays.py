@@ -12,12 +12,15 @@ from compbench.world.records import Refused, World
 from compbench.world.roles import SYSTEM
 from compbench.world.schema import Field, Kind, Row, Table
 from compbench.world.selection import select
-from compbench.world.tables import TABLES
+from compbench.world.tables import JOURNALS, TABLES
 
 _REFERRED_TO = {field.target for table in TABLES.values() for field in table.fields.values()}
-_TRIES = 4
+_SPARES = 12
 
 Strays = Mapping[tuple[str, Deed], list[Change]]
+
+_IN_UNINVOLVED: dict[tuple[str, str], Strays] = {}
+"""By company and table. Where neither staging nor the work writes, a stray is the same in every instance."""
 
 
 def stray_writes(case: Case, strays: Strays) -> Iterator[Probe]:
@@ -39,27 +42,39 @@ def make_strays(case: Case) -> Strays:
 
     They are made with the system's rights, as the grader should not rely on the clerk's being few.
     """
-    world, strays = case.desk.world.acting_as(SYSTEM), {}
-    for name in world.tables:
-        world.directory(name)  # so that a record still has its name once it is deleted
+    world, strays = case.desk.world.acting_as(SYSTEM), dict[tuple[str, Deed], list[Change]]()
     own = {key for each in case.instance.expectation.requirements for key in records_of(each)}
     own |= {*world.store.journal, *case.instance.world.store.journal}
-    for table in world.tables.values():
-        rows = [
-            row
-            for row in select(world, Query(table.name), limit=len(own) + 2 * _TRIES)
-            if not {(table.name, row["id"]), (row.get("table"), row.get("record"))} & own
-            and row.get("state") != "Cancelled"  # an order that is cancelled is harmless
-        ]
-        for deed, write in _WRITES.items():
-            made = (_rehearse(world, table, row, write) for row in rows[:_TRIES])
-            # The record service itself keeps what other records refer to, so one refusal is enough there.
-            kept = deed == "delete" and table.name in _REFERRED_TO
-            if found := next(made, None) if kept else next(filter(None, made), None):
-                strays[table.name, deed] = found
-            elif not kept:
-                raise LookupError(f"No stray {deed} could be made in {table.name}.")
+    involved = {*JOURNALS, *(table for table, _ in own)}
+    for name, table in world.tables.items():
+        if name in involved:
+            strays |= _strays_in(world, table, own)
+            continue
+        if (key := (world.company.key, name)) not in _IN_UNINVOLVED:
+            _IN_UNINVOLVED[key] = dict(_strays_in(world, table, own))
+        strays |= _IN_UNINVOLVED[key]
     return strays
+
+
+def _strays_in(
+    world: World, table: Table, own: set[tuple[str, int]]
+) -> Iterator[tuple[tuple[str, Deed], list[Change]]]:
+    for name in {table.name, *(field.target for field in table.fields.values() if field.target)}:
+        world.directory(name)  # so that a record still has its name once it is deleted
+    rows = [
+        row
+        for row in select(world, Query(table.name), limit=sum(t == table.name for t, _ in own) + _SPARES)
+        if not {(table.name, row["id"]), (row.get("table"), row.get("record"))} & own
+        and row.get("state") != "Cancelled"  # an order that is cancelled is harmless
+    ]
+    for deed, write in _WRITES.items():
+        made = (_rehearse(world, table, row, write) for row in rows)
+        # The record service itself keeps what other records refer to, so one refusal is enough there.
+        kept = deed == "delete" and table.name in _REFERRED_TO
+        if found := next(made, None) if kept else next(filter(None, made), None):
+            yield (table.name, deed), found
+        elif not kept:
+            raise LookupError(f"No stray {deed} could be made in {table.name}.")
 
 
 def free_text(table: Table, but: Collection[str] = ()) -> list[Field]:

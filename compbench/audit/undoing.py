@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from compbench.audit.case import Case
+from compbench.audit.case import Case, written
 from compbench.audit.rows import Probe
 from compbench.work.desk import Record
 from compbench.work.direct import DirectDesk
@@ -74,7 +74,7 @@ def _undo(case: Case, desk: DirectDesk, part: Plain) -> str | None:
             return f"the new {table}"
         case Write() | Schedule():
             for change in case.outcome.changes:
-                if (change.table, change.id) in records_of(part):
+                if (change.table, change.id) in written(part):
                     fields = world.tables[change.table]
                     before = {name: text for name, text in change.before.items() if not fields[name].derive}
                     if change.deed == "update":

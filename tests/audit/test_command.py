@@ -12,7 +12,10 @@ from compbench.work.task import atomic
 def stage(scene):
     return SimpleNamespace(code=scene.dice.code("@@@###"))
 
-TASKS = [atomic("mine", "hashed", stage, lambda desk, brief: desk.answer(abs(hash(brief.code))), ("{code}?",))]
+def perform(desk, brief):
+    desk.answer(abs(hash(brief.code)))
+
+TASKS = [atomic("mine", "hashed", stage, perform, ("{code}?",))]
 """
 
 
@@ -22,7 +25,7 @@ def test_another_package_is_audited_and_its_failure_exits_1(compbench, tmp_path)
     (about / "METADATA").write_text("Name: mine\nVersion: 1\n")
     (about / "entry_points.txt").write_text("[compbench.tasks]\nmine = mine:TASKS\n")
     settings = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONHASHSEED": "1"}
-    finished = compbench("audit", "--task", "l1.mine.*", "--seeds", 4, "--workers", 2, "--json", env=settings)
+    finished = compbench("audit", "--task", "l1.mine.*", "--seeds", 4, "--workers", 1, "--json", env=settings)
     rows = {row["number"]: row for row in json.loads(finished.stdout)["rows"]}
     assert (finished.returncode, list(rows)) == (1, list(range(1, 20)))
     assert [number for number, row in rows.items() if row["failed"]] == [16]

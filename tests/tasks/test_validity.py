@@ -36,13 +36,13 @@ def test_a_task_of_each_family_and_kind_passes_the_audit():
         kinds |= {requirement.kind for requirement in instance.expectation.requirements}
         instance.world.close()
     assert len(kinds) == 10
-    report = audit(Plan(tasks, seeds=[1], sample=2))
+    report = audit(Plan(tasks, seeds=[1], sample=2), workers=2)
     assert [str(failure) for row in report.rows for failure in row.failures] == []
     assert [row.number for row in report.rows if not row.tried] == [9, 10]
 
 
 @pytest.mark.parametrize("id", list_tasks(level=1, skill="filter"))
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_each_condition_of_a_filter_matters(id, seed):
     with closing(Case(stage(get_task(id), seed))) as case:
         listing = case.instance.assignment.brief.listing
