@@ -10,7 +10,7 @@ TICKETS = (
         "Request to register a new {entry.noun} record",
         """
         Hi,
-        Could you register this for me? These are the values.
+        Could you register this for me? These are the values:
         {entry}
         The knowledge base has the protocol for registering records on request.
         Thanks, {requester}
@@ -19,7 +19,7 @@ TICKETS = (
     Ticket(
         "Please register a record on request",
         """
-        I have no access to the form, and need one new {entry.noun} record, as follows.
+        I have no access to the form, and need one new {entry.noun} record, as follows:
         {entry}
         Please do it the way that the knowledge base says.
         {requester}
