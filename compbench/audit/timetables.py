@@ -14,7 +14,7 @@ _MINUTE = timedelta(minutes=1)
 
 
 def valid(terms: Schedule) -> Iterator[tuple[str, Timetable]]:
-    turned = sorted(terms.slots[::-1], key=lambda slot: slot.rank)
+    turned = sorted(terms.slots, key=lambda slot: -slot.rank)[::-1]  # equal ranks change places
     slack = _slack(terms)
     gap = slack // max(1, len(turned) - 1)
     yield "in another order", _lay_out(turned, terms.opens)

@@ -42,6 +42,12 @@ def in_another_order(expectation, outcome):
     return written != writes(expectation)
 
 
+def opening(expectation):
+    return next(
+        f"{each.opens:%Y-%m-%d %H:%M}" for each in expectation.requirements if each.kind == "schedule"
+    )
+
+
 def stray_writes(case):
     return strays.stray_writes(case, strays.make_strays(case))
 
@@ -103,7 +109,7 @@ BROKEN = {
     },
     **{
         f"a schedule need not be {words}": (lapses.corruptions, SCHEDULE, overlooking_breaches(words))
-        for words in ("minutes long", "between", "no overlap", "at most", "before")
+        for words in ("minutes long", "between", "clear of", "at most", "before")
     },
     "an undone order": (undoing.reversals, "l1.order.dock", overlooking("write")),
     "a cleared filter": (undoing.reversals, "l1.filter.user", overlooking("filter")),
@@ -111,6 +117,7 @@ BROKEN = {
         undoing.deletions,
         SCHEDULE,
         overlooking_breaches("scheduled"),
+        (faults, "_noted", lambda *_: True),
         NO_EXTRAS,
     ),
     "edited inputs": (undoing.edited_inputs, SCHEDULE, overlooking("schedule"), NO_EXTRAS),
@@ -126,8 +133,7 @@ BROKEN = {
         SCHEDULE,
         failing(
             lambda expectation, outcome: all(
-                change.after["start"] != f"{expectation.requirements[0].opens:%Y-%m-%d %H:%M}"
-                for change in outcome.changes
+                change.after.get("start") != opening(expectation) for change in outcome.changes
             )
         ),
     ),

@@ -55,7 +55,7 @@ def test_a_check_catches_a_broken_harness(fault, case, failures, monkeypatch):
 
 def test_the_rows_in_the_browser_pass(monkeypatch):
     monkeypatch.setattr(runner, "ATTEMPTS", 1)
-    report = audit(Plan([get_task(TASK)], [0], browser=True, rows=[9, 10, 17, 18], sample=0))
+    report = audit(Plan([get_task(TASK)], [0], browser=True, rows=[9, 10, 17, 18], sample=0), workers=2)
     assert [report.rows[row - 1].status for row in (9, 10, 17, 18)] == ["passed"] * 4
 
 
