@@ -7,7 +7,7 @@ from .protocols import article
 
 TICKETS = (
     Ticket(
-        "Catalog order on behalf of {recipient}",
+        "Catalog order on behalf of a colleague",
         """
         Hi,
         Could you order "{item}" for {recipient}, quantity {quantity}, with these options?
