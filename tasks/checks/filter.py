@@ -9,7 +9,8 @@ from compbench.world.query import Condition, Op
 from compbench.world.tables import TABLES
 
 from ..l1.filter import Listing
-from ..l2.filter import Brief, Period, Rules
+from ..l2.filter import Brief, Rules
+from ..l2.periods import Period
 from .sifting import meeting, named_by, obstacles
 
 

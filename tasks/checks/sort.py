@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from datetime import date
 
 from compbench.work.claims import Claim, Unclear
 from compbench.work.examples import Example
@@ -9,6 +10,7 @@ from compbench.world.tables import TABLES
 
 from ..l1.filter import Listing
 from ..l1.sort import Ordering
+from ..l2.periods import Period
 from ..l2.sort import Brief, Rules
 from .sifting import meeting, named_by, obstacles
 
@@ -21,7 +23,11 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
         return
     if len({sort.field for sort in sorts}) < len(sorts):
         raise Unclear("the tie-break is one of the ticket's own fields")
-    rows = meeting(ledger, ledger.rows(table.name), [scope])
+    period = brief.rules.periods[table.name]
+    covered = [
+        row for row in ledger.rows(table.name) if str(period.first) <= row["created"] <= str(period.last)
+    ]
+    rows = meeting(ledger, covered, [scope])
     yield Claim("filter", table.name, rows=[row["id"] for row in rows])
     yield Claim(
         "sort", table.name, by=[f"-{sort.field}" if sort.descending else sort.field for sort in sorts]
@@ -41,11 +47,12 @@ def examples() -> list[Example]:
                     {
                         "user": Ordering(_USER, (Sort("title"),)),
                         "asset": Ordering(_ASSET, (Sort("cost", True),)),
-                    }
+                    },
+                    {"asset": Period(_ASSET["created"], date(2025, 1, 1), date(2025, 6, 30))},
                 ),
             ),
             """
-            filter asset: location is Oslo
+            filter asset: created ge 2025-01-01 and created le 2025-06-30 and location is Oslo
             sort asset: -vendor, category, -cost
             """,
         )

@@ -2,45 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
 
 from compbench.work.desk import Desk
 from compbench.work.scene import Scene
 from compbench.work.task import Workflow
-from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.query import Condition, Op, where
-from compbench.world.schema import Field
+from compbench.world.query import where
 
 from ..l1.conditions import condition_on, draw_conditions
 from ..l1.filter import TABLES, Listing
+from .periods import EDGES, Period, draw_periods, plant_edges
 from .snags import Snag, draw_scope, estrange, imagine, with_twins
-
-# How many days ago each list's oldest and newest records were created.
-_AGES = {
-    "asset": (1300, 0),
-    "catalog_item": (1825, 425),
-    "change": (425, 0),
-    "hardware": (1300, 0),
-    "incident": (425, 0),
-    "user": (1825, 0),
-}
-
-
-@dataclass(frozen=True)
-class Period:
-    field: Field
-    first: date
-    last: date
-
-    @property
-    def conditions(self) -> tuple[Condition, Condition]:
-        name = self.field.name
-        return Condition(name, Op.AT_LEAST, str(self.first)), Condition(name, Op.AT_MOST, str(self.last))
-
-    def __str__(self) -> str:
-        return f"{self.field.label} is on or after {self.first} and on or before {self.last}"
 
 
 @dataclass(frozen=True)
@@ -49,15 +22,7 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company) -> Rules:
-    def period(table: str, oldest: int, newest: int) -> Period:
-        first, last = (
-            newest + (oldest - newest) * dice.uniform(*part) for part in ((0.6, 0.92), (0.08, 0.4))
-        )
-        return Period(
-            company.tables[table]["created"], TODAY - timedelta(int(first)), TODAY - timedelta(int(last))
-        )
-
-    return Rules({table: period(table, *ages) for table, ages in _AGES.items()})
+    return Rules(draw_periods(dice, company))
 
 
 @dataclass(frozen=True)
@@ -67,18 +32,13 @@ class Brief:
 
 
 def stage(scene: Scene, table: str, snag: Snag) -> Brief:
-    """A record is dated to each side of each end of the period, so that no other period will do."""
     dice, period = scene.dice, scene.rules.periods[table]
-    edges = (period.first - timedelta(1), period.first, period.last, period.last + timedelta(1))
     while True:
         scope = draw_scope(scene, table, least=12)
         others = draw_conditions(scene, table, dice.randint(1, 2), True, (scope, *period.conditions))
-        if others and len(rows := scene.ids(where(table, scope, *others))) >= len(edges):
+        if others and len(rows := scene.ids(where(table, scope, *others))) >= EDGES:
             break
-    for record, day in zip(
-        scene.sample(where(table, scope, *others), len(edges), "created"), edges, strict=True
-    ):
-        scene.update(record, created=day)
+    plant_edges(scene, where(table, scope, *others), period)
     scene, absent = imagine(scene, table, snag)
     if absent:
         others[0] = condition_on(scene, table, absent, rows)
