@@ -49,8 +49,18 @@ class Result(Job, frozen=True):
     status: Status
     success: bool | None = None
     progress: float | None = None
+    ending: Literal["done", "answer", "infeasible"] | None = None
+    """How the agent ended the episode, if it did."""
+    side_effects: int | None = None
+    """How many changes the verdict counts as extra."""
+    protocol_opened: bool | None = None
+    """At L3, whether the edition in force was opened."""
     steps: int = 0
     seconds: float = 0.0
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    model_seconds: float | None = None
+    """With the tokens, summed over the episode's steps. None if the agent does not tell."""
     actions: tuple[str, ...] = ()
     attempts: int = 1
     """More than one if the harness failed and the episode was begun again."""

@@ -80,6 +80,7 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
         except (Exception, SystemExit):  # noqa: BLE001
             error = _text(traceback.format_exc())
         grading, fingerprint = env.episode.end(None), instance.fingerprint
+        protocol = instance.protocol
     actions = [step.action for step in recorder.steps if step.action is not None]
     result = result_of(
         job,
@@ -87,6 +88,9 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
         fingerprint=fingerprint,
         success=grading.verdict.success,
         progress=grading.verdict.progress,
+        ending=grading.outcome.ending and grading.outcome.ending.kind,
+        side_effects=sum(bool(difference.table) for difference in grading.verdict.extra),
+        protocol_opened=protocol and f"/article/{protocol['id']}" in grading.outcome.visited,
         steps=len(actions),
         seconds=round(time.monotonic() - started, 3),
         actions=actions,

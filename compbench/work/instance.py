@@ -25,7 +25,9 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
 from compbench.world.records import World
+from compbench.world.schema import Row
 from compbench.world.seeding import company_world
+from compbench.world.selection import select
 from compbench.world.tables.standard import CLERK_ID, REGIONS
 
 BENCHMARK_VERSION = 1
@@ -62,6 +64,14 @@ class Instance:
     expectation: Expectation
     decoys: tuple[Any, ...]
     """The rules of the protocol's retired version and of its look-alikes."""
+
+    @property
+    def protocol(self) -> Row | None:
+        """At L3, the article that is in force for the ticket."""
+        if not (self.ticket and self.assignment.protocol):
+            return None
+        title = self.assignment.protocol.title(self.world.named("ticket", self.ticket.name)["region"])
+        return select(self.world, where("article", title=title, state="Published"))[0]
 
     @property
     def fingerprint(self) -> str:
