@@ -1,32 +1,32 @@
 """Turning an agent's name into something that plays an episode."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn
 
+from compbench.agents import llm
+from compbench.agents.model import Model
+from compbench.agents.steps import Observation, Step
 from compbench.errors import UsageError, unknown
 from compbench.work.instance import Assignment
 from compbench.work.registry import part
 
-Observation = Mapping[str, Any]
-
-
-class Step(Protocol):
-    """Takes an action and returns the next observation. It raises once the episode is over."""
-
-    def __call__(self, action: str, reasoning: str = "") -> Observation: ...
-
-
 Player = Callable[[Assignment, Observation, Step], None]
 
 
-def player(name: str) -> Player:
+def player(name: str, model: Model | None = None) -> Player:
+    if (name == "llm") != bool(model):
+        raise UsageError("--agent llm needs --model and --base-url, and no other agent takes them.")
+    if model:
+        return lambda _, observation, step: llm.play(model, observation, step)
     if name == "oracle":
         oracle: Player = part("oracle")
         return oracle
     if ":" not in name:
-        raise unknown("agent", name, ["oracle"], "Use oracle, or module:attribute for one of your own.")
+        raise unknown(
+            "agent", name, ["llm", "oracle"], "Use oracle, llm, or module:attribute for one of your own."
+        )
     try:
         factory = resolve_name(name)
     except Exception as error:  # importing runs the user's code, which may raise anything

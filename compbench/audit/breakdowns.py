@@ -12,7 +12,9 @@ from compbench.audit.rows import Probe
 from compbench.env import episode
 from compbench.env.browser import chromium
 from compbench.runs import runner
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings
+from compbench.runs.workers import local_workers
 from compbench.work.instance import stage
 
 
@@ -29,11 +31,10 @@ def empty_task(case: Case) -> Iterator[Probe]:
 def broken_harness(task: str, seed: int) -> Iterator[Probe]:
     """Real runs, whose agents break the worker process that the runner starts for them."""
     for what, agent in (("a killed browser", BrowserKiller), ("a grader that raises", GraderBreaker)):
-        with TemporaryDirectory() as folder:
-            name, jobs = f"{agent.__module__}:{agent.__name__}", [Job(task=task, seed=seed)]
-            (result,) = runner.run(
-                runner.prepare(Path(folder, "run"), name, Settings(observe="text"), jobs), 1
-            )
+        name, jobs = f"{agent.__module__}:{agent.__name__}", [Job(task=task, seed=seed)]
+        with TemporaryDirectory() as path, local_workers(1) as workers:
+            folder = RunFolder.create(Path(path), runner.plan(name, Settings(observe="text"), jobs))
+            (result,) = runner.run(folder, jobs, workers)
         yield (
             f"{what} should give error, not {result.status}",
             (result.status, result.success) == ("error", None),

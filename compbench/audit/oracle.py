@@ -8,7 +8,7 @@ from contextlib import closing
 from functools import lru_cache
 from typing import Any
 
-from compbench.agents.players import Observation, player
+from compbench.agents.steps import Observation
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.audit.witness import READING, texts
@@ -16,6 +16,7 @@ from compbench.env.browser.protocol import BrowserError
 from compbench.env.environment import Environment
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
+from compbench.work.registry import part
 from compbench.work.task import STEP_LIMITS
 
 _TYPING = ("fill", "select_option", "send_msg_to_user", "keyboard_type", "goto")
@@ -91,7 +92,7 @@ def _typed_when(case: Case, value: str, instead: str) -> Iterable[str]:
                 return {key: each if key in _PLUMBING else altered(each) for key, each in shown.items()}
         return shown
 
-    def step(action: str, reasoning: str = "") -> Observation:
+    def step(action: str) -> Observation:
         typed.append(_typed(action))
         observation: Observation = altered(env.step(action)[0])
         return observation
@@ -99,7 +100,7 @@ def _typed_when(case: Case, value: str, instead: str) -> Iterable[str]:
     with closing(Environment(case.instance.task.id, observe="text")) as env:
         first = altered(env.reset(seed=case.instance.seed)[0])
         try:
-            player("oracle")(case.instance.assignment, first, step)
+            part("oracle")(case.instance.assignment, first, step)
         except BrowserError:
             raise
         except Exception:  # noqa: BLE001  # an oracle that is stuck has rightly failed

@@ -1,48 +1,68 @@
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
+from compbench.agents.model import KEY, Model
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.env.browser import Observe
-from compbench.runs.format import Settings
+from compbench.errors import UsageError
+from compbench.runs.format import Job, Result, Settings
 from compbench.runs.jobs import choose_jobs
 from compbench.runs.tally import Tally, by_level
 
 _CORES = os.cpu_count() or 1
+_YEAR = 365 * 24 * 3600
 
 
 def run(
-    agent: Annotated[str, typer.Option(help="oracle, or module:attribute for a BrowserGym agent.")],
-    out: Annotated[Path, typer.Option(help="A new folder for the results.")],
+    agent: Annotated[str, typer.Option(help="oracle, llm, or module:attribute for a BrowserGym agent.")],
+    out: Annotated[Path, typer.Option(help="A new folder, or that of the same run, to go on with it.")],
     suite: Annotated[str | None, typer.Option(help="A named set of instances, such as smoke.")] = None,
     task: Annotated[list[str] | None, typer.Option(help="A task id or glob. May be repeated.")] = None,
+    instances: Annotated[Path | None, typer.Option(help="A CSV file with the columns task and seed.")] = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
-    observe: Annotated[Observe, typer.Option(help="What observations hold.")] = "full",
+    repeats: Annotated[int, typer.Option(min=1, help="How often each instance is played.")] = 1,
+    observe: Annotated[
+        Observe | None, typer.Option(help="By default text for llm, and otherwise full.")
+    ] = None,
     max_steps: Annotated[int | None, typer.Option(min=1, help="By default 50, 150 or 200 by level.")] = None,
+    timeout: Annotated[int, typer.Option(min=1, max=_YEAR, help="Seconds for an episode.")] = 3600,
+    give_protocol: Annotated[bool, typer.Option("--give-protocol", help="Put it in L3 goals.")] = False,
     workers: Annotated[int, typer.Option(min=1, help="Episodes played at once.")] = min(_CORES, 4),
+    model: Annotated[str | None, typer.Option(help="For llm: the model's name on its server.")] = None,
+    base_url: Annotated[str | None, typer.Option(help=f"For llm: the server. The key is {KEY}.")] = None,
+    prompt_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a prompt.")] = 32_000,
+    reply_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a reply.")] = 4096,
+    temperature: Annotated[
+        float | None, typer.Option(min=0, max=2, help="For llm: by default the server's.")
+    ] = None,
+    model_timeout: Annotated[int, typer.Option(min=1, max=_YEAR, help="For llm: seconds for a reply.")] = 300,
     as_json: AsJson = False,
 ) -> None:
     """Let an agent play episodes, and store them. Exits 1 if any got no verdict.
 
     Example: compbench run --agent oracle --task 'l1.*' --seeds 0-4 --out runs/first
     """
-    from compbench.runs import runner  # brings in BrowserGym, which --help should not wait for
-
-    jobs = choose_jobs(suite, task or [], seeds)
-    sys.path.append(str(Path.cwd()))  # where an agent's module usually is
-    folder = runner.prepare(out, agent, Settings(observe=observe, max_steps=max_steps), jobs)
-    results = []
-    for result in with_progress(runner.run(folder, workers), len(jobs), "Episodes"):
-        results.append(result)
-        if result.error:
-            print(
-                f"{result.task} seed {result.seed}: {result.status}: {result.error.splitlines()[-1]}",
-                file=sys.stderr,
-            )
-    tallies = by_level(results)
+    served = None
+    if model and base_url:
+        limits = {"prompt_tokens": prompt_tokens, "reply_tokens": reply_tokens, "timeout": model_timeout}
+        served = Model(name=model, base_url=_checked(base_url), temperature=temperature, **limits)
+    elif model or base_url:
+        raise UsageError("--model and --base-url go together, with --agent llm.")
+    settings = Settings(
+        observe=observe or ("text" if served else "full"),
+        max_steps=max_steps,
+        timeout=timeout,
+        give_protocol=give_protocol,
+        model=served,
+    )
+    jobs = choose_jobs(suite, task or [], seeds, instances, repeats)
+    tallies = by_level(_play(out, agent, settings, jobs, workers))
     if as_json:
         print_json([tally.model_dump() for tally in tallies])
     else:
@@ -51,6 +71,41 @@ def run(
         )
         print(f"\nThe results are in {out.resolve()}")
     raise typer.Exit(any(tally.errors for tally in tallies))
+
+
+def _checked(base_url: str) -> str:
+    try:
+        parts = urlsplit(base_url)
+        plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        plain = False
+    if not plain or "@" in parts.netloc or parts.query:
+        raise UsageError(
+            f"--base-url is like http://127.0.0.1:8080/v1. It is stored, so a key goes in {KEY}."
+        )
+    return base_url.rstrip("/")
+
+
+def _play(out: Path, agent: str, settings: Settings, jobs: list[Job], workers: int) -> list[Result]:
+    from compbench.runs import runner  # these bring in BrowserGym, which --help should not wait for
+    from compbench.runs.resuming import claim
+    from compbench.runs.workers import local_workers
+
+    sys.path.append(str(Path.cwd()))  # where an agent's module usually is
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with claim(out, runner.plan(agent, settings, jobs)) as (folder, left):
+        if len(left) < len(jobs):
+            print(f"{len(jobs) - len(left):,} of {len(jobs):,} episodes are there already.", file=sys.stderr)
+        try:
+            with local_workers(max(1, min(workers, len(left)))) as pool:
+                for result in with_progress(runner.run(folder, left, pool), len(left), "Episodes"):
+                    if result.error:
+                        cause = result.error.strip().splitlines()[-1]
+                        print(f"{result.task} seed {result.seed}: {result.status}: {cause}", file=sys.stderr)
+        except KeyboardInterrupt:
+            print("Stopped. Finished episodes are stored: repeat the command to go on.", file=sys.stderr)
+            raise typer.Exit(130) from None
+        return list(folder.results())
 
 
 def _row(tally: Tally) -> list[object]:

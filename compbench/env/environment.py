@@ -58,6 +58,7 @@ class Environment(BrowserEnv):
         *,
         observe: Observe = "full",
         max_steps: int | None = None,
+        give_protocol: bool = False,
         headless: bool = True,
         viewport: Mapping[str, int] | None = None,
         action_mapping: Callable[[str], str] | None = None,
@@ -74,7 +75,7 @@ class Environment(BrowserEnv):
                 f"compbench's environment has no {refused[0]}. Use task_class in a stock BrowserEnv."
             )
         super().__init__(task_class(task_id), headless=headless)
-        self._task, self._observe = get_task(task_id), observe
+        self._task, self._observe, self._give_protocol = get_task(task_id), observe, give_protocol
         self._size = (viewport["width"], viewport["height"]) if viewport else (1280, 720)
         self.max_steps = max_steps or STEP_LIMITS[self._task.level]
         self.action_space = ActionSpace()  # type: ignore[no-untyped-call]
@@ -90,7 +91,7 @@ class Environment(BrowserEnv):
     ) -> tuple[Observation, dict[str, Any]]:
         self.close()
         drawn = self.np_random.integers(TRAIN_SEEDS.start, TRAIN_SEEDS.stop)
-        episode = Episode(self._task, int(drawn) if seed is None else seed)
+        episode = Episode(self._task, int(drawn) if seed is None else seed, self._give_protocol)
         gym.Env.reset(self, seed=None if seed is None else episode.instance.seed)
         with ExitStack() as unless_it_opens:
             unless_it_opens.callback(episode.close)
@@ -156,8 +157,8 @@ class Environment(BrowserEnv):
     def _observation(self, episode: Episode) -> Observation:
         return {
             "chat_messages": tuple(dict(message) for message in self.chat.messages),
-            "goal": episode.instance.goal,
-            "goal_object": ({"type": "text", "text": episode.instance.goal},),
+            "goal": episode.goal,
+            "goal_object": ({"type": "text", "text": episode.goal},),
             **self._page(),
             "last_action": self.last_action,
             "last_action_error": self.last_action_error,

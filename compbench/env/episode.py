@@ -6,7 +6,7 @@ from compbench.app.gateway import root_of
 from compbench.app.server import shared_server
 from compbench.app.session import Session
 from compbench.env.chat import Chat
-from compbench.work.ending import REQUESTER_REPLY, Ending, read_ending
+from compbench.work.ending import CLOSING, REQUESTER_REPLY, Ending, read_ending
 from compbench.work.grader import grade
 from compbench.work.instance import stage
 from compbench.work.outcome import Outcome
@@ -17,12 +17,16 @@ from compbench.work.verdict import Grading
 class Episode:
     """Stages an instance and serves a private copy of its world until it is closed."""
 
-    def __init__(self, task: Task, seed: int) -> None:
+    def __init__(self, task: Task, seed: int, give_protocol: bool = False) -> None:
         self.instance = stage(task, seed)
+        self.goal = self.instance.goal
+        if article := give_protocol and self.instance.protocol:
+            given = f"This protocol applies to it.\n\n# {article['title']}\n\n{article['body']}\n\n{CLOSING}"
+            self.goal = self.goal.replace(CLOSING, given)
         self.session = Session.begin(self.instance.world)
         self._gateway, self.server = shared_server()
         self.key = self._gateway.admit(self.session)
-        self.chat = Chat(self.instance.goal)
+        self.chat = Chat(self.goal)
         self.grading: Grading | None = None
 
     @property
@@ -47,7 +51,7 @@ class Episode:
     def end(self, ending: Ending | None) -> Grading:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""
         if self.grading is None:
-            goal, expectation = self.instance.goal, self.instance.expectation
+            goal, expectation = self.goal, self.instance.expectation
             outcome = Outcome.of(self.session, self.instance.world, ending)
             self.grading = Grading(
                 goal=goal, expectation=expectation, outcome=outcome, verdict=grade(expectation, outcome)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, HTTPException, Response
 from PIL import Image, ImageDraw
 
-from compbench.agents.players import Observation, player
+from compbench.agents.steps import Observation
 from compbench.env.actions import parse
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
@@ -16,6 +16,7 @@ from compbench.play.captions import caption
 from compbench.play.pages import page
 from compbench.work.explanation import explain
 from compbench.work.instance import Instance
+from compbench.work.registry import part
 from compbench.work.verdict import Verdict
 
 OUTLINE = (232, 17, 127)
@@ -43,7 +44,7 @@ def demonstrate(task: str, seed: int, on_slide: Callable[[int, Slide], None]) ->
         seen, _ = env.reset(seed=seed)
         assert env.episode
 
-        def step(action: str, reasoning: str = "") -> Observation:
+        def step(action: str) -> Observation:
             nonlocal seen
             parsed = parse(action)
             words = caption(parsed, seen["axtree_object"])
@@ -54,7 +55,7 @@ def demonstrate(task: str, seed: int, on_slide: Callable[[int, Slide], None]) ->
             seen = env.step(action)[0]
             return seen
 
-        player("oracle")(env.episode.instance.assignment, seen, step)
+        part("oracle")(env.episode.instance.assignment, seen, step)
         return Demonstration(env.episode.instance, tuple(slides), env.episode.end(None).verdict)
 
 

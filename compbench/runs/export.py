@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from compbench.agents.prompt import Messages, Turn, completion, prompt
+from compbench.agents.prompt import DEFAULT_BUDGET, Messages, Move, Turn, completion, prompt
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Result
@@ -29,16 +29,14 @@ def exportable(folder: RunFolder, allow_test: bool) -> list[Result]:
 
 def trl_rows(folder: RunFolder, result: Result) -> Iterator[dict[str, Messages]]:
     """A row for each action that worked. One that drew an error stays in the history only."""
-    goal, history = folder.grading(result).goal, list[Turn]()
+    goal, history, model = folder.grading(result).goal, list[Turn](), folder.manifest.settings.model
+    budget = model.prompt_tokens if model else DEFAULT_BUDGET
     for step, following in pairwise(folder.steps(result)):
         assert step.action is not None
-        assert step.tree is not None
+        move = Move(step.action, step.reasoning, step.notes)
         if not following.last_action_error:
-            yield {
-                "prompt": prompt(goal, history, step.tree),
-                "completion": completion(step.action, step.reasoning),
-            }
-        history.append(Turn(step.action, following.last_action_error or following.reply))
+            yield {"prompt": prompt(goal, history, step.tree, budget=budget), "completion": completion(move)}
+        history.append(Turn(move, following.last_action_error or following.reply))
 
 
 def write_jsonl(rows: Iterable[object], out: Path) -> int:

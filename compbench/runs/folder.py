@@ -3,7 +3,9 @@
 import gzip
 import json
 import os
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -18,6 +20,29 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+MANIFEST, RESULTS, LOCK = "manifest.json", "results.jsonl", ".lock"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UsageError(
+            f"Cannot write to {path}: {error.strerror}. Mend that and try again, or choose another folder."
+        ) from None
+
+
+def replace_file(file: Path, content: bytes) -> None:
+    """The file is left as it was or as it should be, whenever the process or the machine stops."""
+    partial = file.with_name(f"{file.name}.partial")
+    with partial.open("wb") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+    partial.replace(file)
+
+
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
@@ -25,23 +50,22 @@ class RunFolder:
 
     @classmethod
     def create(cls, path: Path, manifest: Manifest) -> Self:
-        try:
+        with writing(path):
             path.mkdir(parents=True, exist_ok=True)
             if any(path.iterdir()):
                 raise UsageError(f"{path} is not empty. Give --out a new folder.")
-            with (path / "manifest.json").open("x", encoding="utf-8") as file:
-                file.write(manifest.model_dump_json(indent=2))
-            (path / "results.jsonl").touch()
-        except OSError as error:
-            raise UsageError(
-                f"Cannot write to {path}: {error.strerror}. Give --out another folder."
-            ) from None
+            return cls.begin(path, manifest)
+
+    @classmethod
+    def begin(cls, path: Path, manifest: Manifest) -> Self:
+        replace_file(path / RESULTS, b"")
+        replace_file(path / MANIFEST, manifest.model_dump_json(indent=2).encode())
         return cls(path, manifest)
 
     @classmethod
     def open(cls, path: Path) -> Self:
         try:
-            stored = json.loads((path / "manifest.json").read_bytes())
+            stored = json.loads((path / MANIFEST).read_bytes())
             if stored["format_version"] > FORMAT_VERSION:
                 raise UsageError(
                     f"{path} has format version {stored['format_version']}, and this compbench reads up to "
@@ -59,22 +83,36 @@ class RunFolder:
     def add(self, played: Trace | Result) -> Result:
         """Store an episode. Its row is written last, so that every row has its files."""
         result = played.result if isinstance(played, Trace) else played
-        if isinstance(played, Trace):
-            steps = "".join(f"{step.model_dump_json()}\n" for step in played.steps)
-            files = {
-                **played.screenshots,
-                "steps.jsonl.gz": gzip.compress(steps.encode(), mtime=0),
-                "grading.json": played.grading.model_dump_json().encode(),
-            }
-            self.episode(result).mkdir(parents=True)
-            for name, content in files.items():
-                (self.episode(result) / name).write_bytes(content)
-        with (self.path / "results.jsonl").open("a", encoding="utf-8") as file:
-            file.write(f"{result.model_dump_json()}\n")
+        with writing(self.path):
+            if self.episode(result).exists():  # from an attempt whose row was never written
+                shutil.rmtree(self.episode(result))
+            if isinstance(played, Trace):
+                self._store(played)
+            self._append(f"{result.model_dump_json()}\n".encode())
         return result
 
+    def _store(self, trace: Trace) -> None:
+        steps = "".join(f"{step.model_dump_json()}\n" for step in trace.steps)
+        files = {
+            **trace.screenshots,
+            "steps.jsonl.gz": gzip.compress(steps.encode(), mtime=0),
+            "grading.json": trace.grading.model_dump_json().encode(),
+        }
+        self.episode(trace.result).mkdir(parents=True)
+        for name, content in files.items():
+            (self.episode(trace.result) / name).write_bytes(content)
+
+    def _append(self, row: bytes) -> None:
+        size = (file := self.path / RESULTS).stat().st_size
+        try:
+            with file.open("ab") as stream:
+                stream.write(row)
+        except OSError:
+            os.truncate(file, size)  # a full disk can take half a row
+            raise
+
     def results(self) -> Iterator[Result]:
-        file = self.path / "results.jsonl"
+        file = self.path / RESULTS
         if not file.is_file():
             raise UsageError(f"{file} is missing. Copy the whole run folder.")
         with file.open("rb") as lines:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from compbench.agents.model import Model, Usage
 from compbench.env.browser import Observe
 from compbench.work.verdict import Grading
 
@@ -17,6 +18,10 @@ class Settings(BaseModel, frozen=True):
     observe: Observe = "full"
     max_steps: int | None = None
     """None for each level's default."""
+    timeout: float | None = None
+    """The seconds that an agent has for an episode."""
+    give_protocol: bool = False
+    model: Model | None = None
 
 
 class Job(BaseModel, frozen=True):
@@ -79,6 +84,8 @@ class Step(BaseModel, frozen=True):
     """What the requester said to the last action."""
     action: str | None = None
     reasoning: str = ""
+    notes: str = ""
+    usage: Usage | None = None
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,18 @@
 """Playing and recording one episode."""
 
+import signal
 import time
 import traceback
-from contextlib import closing
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, NoReturn
 
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
-from compbench.agents.players import Observation, player
+from compbench.agents.model import ModelFault, ModelRefusal, Usage
+from compbench.agents.players import player
+from compbench.agents.steps import Observation, reply_in, storable
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
 from compbench.runs.format import Job, Result, Settings, Status, Step, Trace
@@ -30,26 +34,41 @@ class _Recorder:
         self.fault: Exception | None = None
         self._record(observation)
 
-    def step(self, action: str, reasoning: str = "") -> Observation:
-        self.steps[-1] = self.steps[-1].model_copy(
-            update={"action": _text(action), "reasoning": _text(reasoning)}
-        )
+    def step(
+        self, action: str, reasoning: str = "", notes: str = "", usage: Usage | None = None
+    ) -> Observation:
+        said = {"action": storable(action), "reasoning": storable(reasoning), "notes": storable(notes)}
+        self.steps[-1] = self.steps[-1].model_copy(update={**said, "usage": usage})
         try:
             observation, _, terminated, truncated, _ = self._env.step(action)
+            if terminated or truncated:
+                self.status = "finished" if terminated else "step_limit"
             self._record(observation)
         except Exception as fault:
             self.fault = fault
             raise _Stop from fault
-        if terminated or truncated:
-            self.status = "finished" if terminated else "step_limit"
+        if self.status:
             raise _Stop
         return observation
 
+    @contextmanager
+    def limit(self, seconds: float | None) -> Iterator[None]:
+        """The alarm goes on ringing, for an agent that catches everything."""
+
+        def ring(*_: object) -> NoReturn:
+            self.status = self.status or "timeout"
+            raise _Stop
+
+        if seconds:
+            signal.signal(signal.SIGALRM, ring)
+            signal.setitimer(signal.ITIMER_REAL, seconds, 1)
+        try:
+            yield
+        finally:
+            if seconds:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+
     def _record(self, observation: Observation) -> None:
-        new, self._messages = (
-            observation["chat_messages"][self._messages :],
-            len(observation["chat_messages"]),
-        )
         picture = f"{len(self.steps):03}.png" if "screenshot" in observation else None
         if picture:
             self.screenshots[picture] = png(Image.fromarray(observation["screenshot"]))
@@ -60,27 +79,32 @@ class _Recorder:
                 tree=flatten_axtree_to_str(tree) if tree else None,
                 screenshot=picture,
                 last_action_error=observation["last_action_error"],
-                reply=" ".join(message["message"] for message in new if message["role"] == "user"),
+                reply=reply_in(observation, after=self._messages),
             )
         )
+        self._messages = len(observation["chat_messages"])
 
 
 def play(agent: str, settings: Settings, job: Job) -> Trace:
     """What the agent raises is its failure, and is recorded. A fault of the harness is raised."""
     started, error = time.monotonic(), None
-    with closing(Environment(job.task, observe=settings.observe, max_steps=settings.max_steps)) as env:
+    arguments = settings.model_dump(include={"observe", "max_steps", "give_protocol"})
+    with closing(Environment(job.task, **arguments)) as env:
         observation, _ = env.reset(seed=job.seed)
         assert env.episode
         instance, recorder = env.episode.instance, _Recorder(env, observation)
+        plays = player(agent, settings.model)
         try:
-            player(agent)(instance.assignment, observation, recorder.step)
+            with recorder.limit(settings.timeout):
+                plays(instance.assignment, observation, recorder.step)
         except _Stop:
             if recorder.fault:
                 raise recorder.fault from None
+        except (ModelFault, ModelRefusal):
+            raise
         except (Exception, SystemExit):  # noqa: BLE001
-            error = _text(traceback.format_exc())
-        grading, fingerprint = env.episode.end(None), instance.fingerprint
-        protocol = instance.protocol
+            error = storable(traceback.format_exc())
+        grading, fingerprint, protocol = env.episode.end(None), instance.fingerprint, instance.protocol
     actions = [step.action for step in recorder.steps if step.action is not None]
     result = result_of(
         job,
@@ -95,6 +119,7 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
         seconds=round(time.monotonic() - started, 3),
         actions=actions,
         error=error,
+        **_totals([step.usage for step in recorder.steps if step.usage]),
     )
     return Trace(result, grading, recorder.steps, recorder.screenshots)
 
@@ -110,6 +135,11 @@ def result_of(job: Job, status: Status, **measured: Any) -> Result:
     return Result.model_validate({**dict(job), **about, "status": status, **measured})
 
 
-def _text(text: str) -> str:
-    """A model can emit half of a surrogate pair, which no file can hold."""
-    return text.encode(errors="backslashreplace").decode()
+def _totals(usages: Sequence[Usage]) -> dict[str, Any]:
+    """A sum with a part missing would pass for the whole, so it is left out."""
+    columns: dict[str, list[Any]] = {
+        "prompt_tokens": [usage.prompt_tokens for usage in usages],
+        "completion_tokens": [usage.completion_tokens for usage in usages],
+        "model_seconds": [usage.seconds for usage in usages],
+    }
+    return {name: round(sum(values), 3) for name, values in columns.items() if values and None not in values}

@@ -1,6 +1,5 @@
-"""Playing many episodes on a pool of worker processes."""
+"""Playing a run's episodes, and beginning again those that the harness failed."""
 
-import multiprocessing
 import platform
 import subprocess
 from collections.abc import Iterator, Sequence
@@ -9,16 +8,15 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import islice
-from pathlib import Path
-
-from pebble import ProcessPool
 
 from compbench.agents.players import player
+from compbench.agents.steps import storable
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings, Trace
-from compbench.runs.play import play, result_of
+from compbench.runs.play import result_of
+from compbench.runs.workers import Workers
 from compbench.work.instance import BENCHMARK_VERSION
 
 ATTEMPTS = 3
@@ -27,14 +25,14 @@ ATTEMPTS = 3
 _PACKAGES = ("compbench", "browsergym-core", "gymnasium", "playwright")
 
 
-def prepare(out: Path, agent: str, settings: Settings, jobs: Sequence[Job]) -> RunFolder:
-    """Make the run's folder, having checked all that can be checked before the first episode."""
-    player(agent)
+def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
+    """Describe a run, having checked all that can be checked before the first episode."""
+    player(agent, settings.model)
     if agent == "oracle" and settings.observe == "screenshot":
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
     browser = subprocess.run([find_browser(), "--version"], capture_output=True, text=True).stdout
     versions = {name: version(name) for name in _PACKAGES}
-    manifest = Manifest(
+    return Manifest(
         benchmark_version=BENCHMARK_VERSION,
         agent=agent,
         settings=settings,
@@ -42,41 +40,39 @@ def prepare(out: Path, agent: str, settings: Settings, jobs: Sequence[Job]) -> R
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         versions=versions | {"python": platform.python_version(), "browser": browser.strip()},
     )
-    return RunFolder.create(out, manifest)
 
 
-def run(folder: RunFolder, workers: int) -> Iterator[Result]:
-    """Play the run's episodes, and yield each result once it is stored."""
-    manifest = folder.manifest
-    waiting = iter(manifest.jobs)
+def run(folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> Iterator[Result]:
+    """Play the episodes, and yield each result once it is stored."""
+    waiting = iter(jobs)
     playing: dict[Future[Trace], tuple[Job, int]] = {}
-    pool = ProcessPool(min(workers, len(manifest.jobs)), context=multiprocessing.get_context("spawn"))
 
     def begin(job: Job, attempt: int) -> None:
-        playing[pool.schedule(play, [manifest.agent, manifest.settings, job])] = (job, attempt)
+        playing[workers.begin(folder.manifest.agent, folder.manifest.settings, job)] = (job, attempt)
 
-    try:
-        while True:
-            # Only a few are queued at once, so that a long run takes no more memory than a short one.
-            for job in islice(waiting, 2 * workers - len(playing)):
-                begin(job, 1)
-            if not playing:
-                return
-            for future in wait(playing, return_when=FIRST_COMPLETED).done:
-                job, attempt = playing.pop(future)
-                if not (fault := future.exception()):
+    while True:
+        # Only a few are queued at once, so that a long run takes no more memory than a short one.
+        for job in islice(waiting, 2 * workers.count - len(playing)):
+            begin(job, 1)
+        if not playing:
+            return
+        # Finished episodes are stored before any refusal stops the run.
+        for future in sorted(
+            wait(playing, return_when=FIRST_COMPLETED).done, key=lambda f: bool(f.exception())
+        ):
+            job, attempt = playing.pop(future)
+            match future.exception():
+                case None:
                     trace = future.result()
                     yield folder.add(
                         replace(trace, result=trace.result.model_copy(update={"attempts": attempt}))
                     )
-                elif isinstance(fault, UsageError):
-                    raise fault
-                elif attempt < ATTEMPTS:
+                case UsageError() as refusal:
+                    raise refusal
+                case TimeoutError():
+                    yield folder.add(result_of(job, "timeout", success=False, progress=0.0, attempts=attempt))
+                case _ if attempt < ATTEMPTS:
                     begin(job, attempt + 1)
-                else:
-                    yield folder.add(
-                        result_of(job, "error", attempts=attempt, error=f"{type(fault).__name__}: {fault}")
-                    )
-    finally:
-        pool.stop()
-        pool.join()
+                case fault:
+                    cause = storable(f"{type(fault).__name__}: {fault}")
+                    yield folder.add(result_of(job, "error", attempts=attempt, error=cause))

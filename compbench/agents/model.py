@@ -1,0 +1,111 @@
+"""A language model behind an OpenAI-compatible server."""
+
+import os
+import time
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+
+from compbench.errors import UsageError
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+KEY = "OPENAI_API_KEY"
+TRIES = 4
+
+
+class Model(BaseModel, frozen=True):
+    name: str
+    base_url: str
+    prompt_tokens: int
+    reply_tokens: int
+    temperature: float | None
+    """None leaves it to the server."""
+    timeout: float
+
+
+class Usage(BaseModel, frozen=True):
+    """The tokens are None if the server does not count them."""
+
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    usage: Usage
+
+
+class ModelFault(RuntimeError):
+    """The server failed, try after try. It is no failure of the agent's."""
+
+
+class ModelRefusal(UsageError):
+    """No request of this run can succeed, so the run stops."""
+
+
+def without_key(text: str) -> str:
+    """Servers and tracebacks may quote the key, which must never be stored or shown."""
+    key = os.environ.get(KEY, "").strip()
+    return text.replace(key, f"<{KEY}>") if len(key) >= 8 else text
+
+
+def ask(model: Model, messages: list[Any]) -> Reply:
+    """The client retries 429s, 5xx replies and time-outs. Empty and cut-off replies are retried here."""
+    for _ in range(TRIES):
+        started = time.monotonic()
+        body = _request(model, messages)
+        choice = (body.get("choices") or [{}])[0]
+        text, counts = (choice.get("message") or {}).get("content") or "", body.get("usage") or {}
+        cut_off = choice.get("finish_reason") == "length" and "</action>" not in text
+        if text.strip() and not cut_off:
+            tokens = {name: counts.get(name) for name in ("prompt_tokens", "completion_tokens")}
+            return Reply(text, Usage(**tokens, seconds=round(time.monotonic() - started, 3)))
+    trouble = "cut off before its action. Raise --reply-tokens" if cut_off else "empty or unreadable"
+    raise ModelFault(f"The model's reply was {trouble}. It was asked {TRIES} times.")
+
+
+def _request(model: Model, messages: list[Any]) -> dict[str, Any]:
+    import openai  # slow to import, and most runs have no use for it
+
+    # OpenAI's newer models refuse the name that all other servers know.
+    limit = "max_completion_tokens" if "//api.openai.com" in model.base_url else "max_tokens"
+    request: dict[str, Any] = {"model": model.name, "messages": messages, limit: model.reply_tokens}
+    if model.temperature is not None:
+        request["temperature"] = model.temperature
+    try:
+        response = _client(model).chat.completions.with_raw_response.create(**request)
+    except openai.APIError as error:
+        status, cause = getattr(error, "status_code", 0), " ".join(without_key(str(error)).split())[:400]
+        if remedy := _REMEDIES.get(status):
+            raise ModelRefusal(f"{model.base_url} refuses the request ({cause}). {remedy}") from None
+        raise ModelFault(f"{model.base_url} failed {TRIES} times: {cause}") from None
+    try:
+        body = response.http_response.json()
+    except ValueError:
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+_REMEDIES = {
+    400: "Check --model, --observe and --prompt-tokens.",
+    401: f"Set {KEY} to a valid key.",
+    403: f"Check that {KEY} may use this model.",
+    404: "Check --model, and that --base-url ends as the server's documents say, usually in /v1.",
+    413: "Lower --prompt-tokens.",
+    422: "Check --model, --observe and --prompt-tokens.",
+}
+
+
+@cache
+def _client(model: Model) -> "OpenAI":
+    from openai import OpenAI
+
+    # Local servers need no key, but the client insists on one.
+    key = os.environ.get(KEY, "").strip() or "none"
+    return OpenAI(base_url=model.base_url, api_key=key, timeout=model.timeout, max_retries=TRIES - 1)

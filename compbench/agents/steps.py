@@ -1,0 +1,28 @@
+"""How a player acts on an episode."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from compbench.agents.model import Usage, without_key
+
+Observation = Mapping[str, Any]
+
+
+class Step(Protocol):
+    """Takes an action and returns the next observation. It raises once the episode is over."""
+
+    def __call__(
+        self, action: str, reasoning: str = "", notes: str = "", usage: Usage | None = None
+    ) -> Observation: ...
+
+
+def reply_in(observation: Observation, after: int) -> str:
+    """What the requester has said since the chat had that many messages."""
+    return " ".join(
+        each["message"] for each in observation["chat_messages"][after:] if each["role"] == "user"
+    )
+
+
+def storable(text: str) -> str:
+    """Without the key, and without halves of surrogate pairs, which a model can emit and no file can hold."""
+    return without_key(text).encode(errors="backslashreplace").decode()

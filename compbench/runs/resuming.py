@@ -1,0 +1,66 @@
+"""Taking a folder for a run: a new one, or one in which the same run was begun."""
+
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from compbench.errors import UsageError
+from compbench.runs.folder import LOCK, MANIFEST, RESULTS, RunFolder, replace_file, writing
+from compbench.runs.format import Job, Manifest
+
+
+@contextmanager
+def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]]]:
+    """The folder, which no other runner can have meanwhile, and the episodes that it has no verdict for."""
+    with writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+        if (present := {file.name for file in path.iterdir()}) and not present & {LOCK, MANIFEST}:
+            raise UsageError(f"{path} is not empty, and holds no run. Give --out a new folder.")
+        if MANIFEST in present:
+            RunFolder.open(path)  # leave no lock in another program's folder
+        lock = (path / LOCK).open("a")
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(
+                f"Another run is writing to {path}. Wait for it, or give --out another folder."
+            ) from None
+        with writing(path):
+            folder = _take_over(path, manifest)
+        done = {(result.task, result.seed, result.repeat) for result in folder.results()}
+        yield folder, [job for job in manifest.jobs if (job.task, job.seed, job.repeat) not in done]
+
+
+def _take_over(path: Path, manifest: Manifest) -> RunFolder:
+    """Rows of `error` go, so that their episodes are played again. So does a row that was cut short."""
+    results = path / RESULTS
+    if not (path / MANIFEST).exists():
+        return RunFolder.begin(path, manifest)
+    folder = RunFolder.open(path)
+    if difference := _difference(folder.manifest, manifest):
+        if any(result.status != "error" for result in folder.results()):
+            raise UsageError(
+                f"{path} holds a run with {difference}. Repeat its command, or give --out a new folder."
+            )
+        return RunFolder.begin(path, manifest)  # it has nothing to lose, as after a misspelt model
+    if results.exists() and not (stored := results.read_bytes()).endswith(b"\n"):
+        replace_file(results, stored[: stored.rfind(b"\n") + 1])
+    kept = [result for result in folder.results() if result.status != "error"]
+    replace_file(results, "".join(f"{result.model_dump_json()}\n" for result in kept).encode())
+    return folder
+
+
+def _difference(stored: Manifest, wanted: Manifest) -> str:
+    before, now = (_flattened(manifest) for manifest in (stored, wanted))
+    for name in before | now:
+        if before.get(name) != now.get(name):
+            return f"{name} {before.get(name)}, not {now.get(name)}"
+    return "" if set(stored.jobs) == set(wanted.jobs) else "other tasks, seeds or repeats"
+
+
+def _flattened(manifest: Manifest) -> dict[str, object]:
+    settings = manifest.settings.model_dump()
+    model = {f"model {name}": value for name, value in (settings.pop("model") or {}).items()}
+    return {"benchmark version": manifest.benchmark_version, "agent": manifest.agent, **settings, **model}

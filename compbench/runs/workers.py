@@ -1,0 +1,60 @@
+"""The processes that play episodes on this machine."""
+
+import multiprocessing
+import os
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from pebble import ProcessPool
+
+from compbench.runs.format import Job, Settings, Trace
+from compbench.runs.play import play
+
+GRACE = 45
+"""Seconds past an episode's limit, after which a worker that has not stopped its agent is killed."""
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int
+    begin: Callable[[str, Settings, Job], Future[Trace]]
+    """The future fails with a `TimeoutError` if the worker had to be killed."""
+
+
+@contextmanager
+def local_workers(count: int) -> Iterator[Workers]:
+    pool = ProcessPool(count, initializer=_end_with_parent, context=multiprocessing.get_context("spawn"))
+
+    def begin(agent: str, settings: Settings, job: Job) -> Future[Trace]:
+        return pool.schedule(
+            guarded_play, [agent, settings, job], timeout=settings.timeout and settings.timeout + GRACE
+        )
+
+    try:
+        yield Workers(count, begin)
+    finally:
+        pool.stop()
+        pool.join()
+
+
+def guarded_play(agent: str, settings: Settings, job: Job) -> Trace:
+    """A time-out inside the harness must not pass for the agent's."""
+    try:
+        return play(agent, settings, job)
+    except TimeoutError as error:
+        raise RuntimeError(f"The harness timed out: {error}") from error
+
+
+def _end_with_parent() -> None:
+    """A runner that is killed cannot stop its workers. Each one's browser then ends with it."""
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,138 @@
+import asyncio
+import json
+import os
+from contextlib import closing
+
+import pytest
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from compbench.agents.model import TRIES, Model, ModelFault, ModelRefusal, ask
+from compbench.app.server import Server
+from compbench.runs.export import trl_rows
+from compbench.runs.folder import RunFolder
+
+KEY = "sk-not-to-be-stored"
+DONE = "<action>send_msg_to_user('DONE')</action>"
+SLOW = object()
+
+
+def said(text, finish="stop"):
+    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
+    return JSONResponse({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}})
+
+
+def failed(status):
+    return JSONResponse({"error": {"message": f"No, {KEY}"}}, status, {"retry-after-ms": "1"})
+
+
+class Scripted:
+    """A model's server that gives its replies in turn, and then the last one for ever."""
+
+    def __init__(self):
+        self.replies, self.requests, self.keys = [], [], set()
+
+    async def __call__(self, scope, receive, send):
+        request = Request(scope, receive)
+        self.requests.append(await request.json())
+        self.keys.add(request.headers["authorization"])
+        reply = self.replies[min(len(self.requests), len(self.replies)) - 1]
+        if reply is SLOW:
+            await asyncio.wait_for(receive(), 30)  # until the client gives up
+            return
+        await (said(reply) if isinstance(reply, str) else reply)(scope, receive, send)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    scripted = Scripted()
+    with closing(Server(scripted)) as running:
+        scripted.url = f"{running.url}/v1"
+        yield scripted
+
+
+def asked(server, *replies):
+    server.replies += replies
+    limits = {"prompt_tokens": 1, "reply_tokens": 9, "temperature": None, "timeout": 2}
+    return ask(Model(name="m", base_url=server.url, **limits), [{"role": "user", "content": "Go."}])
+
+
+@pytest.fixture
+def run_llm(compbench, server, tmp_path):
+    def run(replies, *more, task="l1.menu.module"):
+        server.replies, server.requests = replies, []
+        named = ("--agent", "llm", "--model", "m", "--base-url", server.url, "--task", task)
+        finished = compbench("run", *named, "--out", tmp_path / "out", *more, env=os.environ)
+        return finished, RunFolder.open(tmp_path / "out")
+
+    return run
+
+
+FAULTS = {
+    "429": failed(429),
+    "503": failed(503),
+    "empty": said(""),
+    "null": said(None),
+    "no choices": JSONResponse({"choices": []}),
+    "cut off": said("<think>Let me", "length"),
+    "half a body": Response('{"choices": [{"mess', media_type="application/json"),
+}
+
+
+@pytest.mark.parametrize("fault", [*FAULTS.values(), SLOW], ids=[*FAULTS, "time-out"])
+def test_a_passing_fault_is_retried(server, fault):
+    assert (asked(server, fault, DONE).text, len(server.requests)) == (DONE, 2)
+
+
+@pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
+def test_a_lasting_fault_is_the_servers(server, fault):
+    with pytest.raises(ModelFault) as raised:
+        asked(server, fault)
+    assert len(server.requests) == TRIES
+    assert KEY not in str(raised.value)
+
+
+@pytest.mark.parametrize(("status", "remedy"), [(401, "OPENAI_API_KEY to a valid"), (404, "Check --model")])
+def test_a_wrong_key_or_model_is_not_retried(server, status, remedy):
+    with pytest.raises(ModelRefusal, match=remedy):
+        asked(server, failed(status))
+    assert len(server.requests) == 1
+
+
+def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(run_llm, server, play):
+    actions = play("l1.menu.module").solve().actions
+    replies = [f"<think>Next.</think><action>{action}</action>" for action in actions]
+    finished, folder = run_llm(["<notes>Remember X7.</notes>Hm.", "send_msg_to_user('Which?')", *replies])
+    (result,) = folder.results()
+    steps = len(actions) + 2
+    assert (finished.returncode, result.success, result.steps) == (0, True, steps)
+    assert (result.prompt_tokens, result.completion_tokens, result.ending) == (100 * steps, 7 * steps, "done")
+    last = server.requests[-1]["messages"][-1]["content"]
+    assert "# Your notes\nRemember X7.\n" in last
+    assert "1. Hm. -> The action is malformed" in last
+    assert "2. send_msg_to_user('Which?') -> I have nothing to add" in last
+    assert [row["prompt"] for row in trl_rows(folder, result)] == [r["messages"] for r in server.requests[1:]]
+    assert server.keys == {f"Bearer {KEY}"}
+
+
+def test_a_model_gets_the_screenshot_and_the_protocol_if_asked(run_llm, server):
+    _, folder = run_llm([DONE], "--observe", "screenshot", "--give-protocol", task="l3.warranty.standard")
+    text, picture = server.requests[0]["messages"][-1]["content"]
+    (result,) = folder.results()
+    assert folder.grading(result).expectation.requirements[1].text in text["text"]
+    assert picture["image_url"]["url"].startswith("data:image/png;base64,iVBOR")
+    assert (result.protocol_opened, result.success) == (False, False)
+
+
+def test_a_wrong_key_stops_the_run_and_a_failing_server_is_no_score_until_it_is_mended(run_llm, tmp_path):
+    refused, folder = run_llm([failed(401)], "--seeds", "0-9", "--workers", 1)
+    assert (refused.returncode, list(folder.results())) == (2, [])
+    assert "valid key" in refused.stderr.splitlines()[-1]
+    broken, folder = run_llm([failed(500)])
+    assert (broken.returncode, [(r.status, r.success) for r in folder.results()]) == (1, [("error", None)])
+    stored = "".join(file.read_text() for file in folder.path.iterdir())
+    assert KEY not in stored + refused.stderr + broken.stderr
+    mended, folder = run_llm([DONE], "--json")
+    assert [result.status for result in folder.results()] == ["finished"]
+    assert json.loads(mended.stdout)[0]["errors"] == 0

@@ -1,0 +1,153 @@
+"""Whatever befalls a run, no finished episode is lost and none is stored twice."""
+
+import os
+import resource
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+
+from compbench.errors import UsageError
+from compbench.runs import runner, workers
+from compbench.runs.folder import RunFolder
+from compbench.runs.format import Job, Settings
+from compbench.runs.play import play, result_of
+from compbench.runs.resuming import claim
+
+AGENTS = """
+import signal, sys, threading
+from pathlib import Path
+
+class StallsInItsThird:
+    def get_action(self, obs):
+        with open("begun", "a") as file:
+            file.write("x")
+        if Path("begun").read_text() == "xxx":
+            print("stalling", flush=True)
+            threading.Event().wait()
+        return "send_msg_to_user('DONE')", {}
+
+class Hangs:
+    def get_action(self, obs):
+        if obs["last_action"]:
+            threading.Event().wait()
+        return "goto('/user')", {}
+
+class HangsDeaf:
+    def get_action(self, obs):
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        threading.Event().wait()
+"""
+TASK = "l1.sort.user"
+RUN = ("run", "--agent", "mishaps:StallsInItsThird", "--task", TASK, "--seeds", "0-1", "--repeats", "2")
+HERE = ("--observe", "text", "--workers", "1", "--out", "out")
+JOBS = [Job(task=TASK, seed=seed) for seed in range(2)]
+
+
+@pytest.fixture(autouse=True)
+def agents(tmp_path, monkeypatch):
+    (tmp_path / "mishaps.py").write_text(AGENTS)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+def stored():
+    return sorted((result.seed, result.repeat) for result in RunFolder.open(Path("out")).results())
+
+
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
+def test_a_run_that_is_stopped_leaves_no_process_and_goes_on_where_it_was(compbench, blow):
+    command = [Path(sys.executable).with_name("compbench"), *RUN, *HERE]
+    with subprocess.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        text=True,
+        process_group=0,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
+    ) as process:
+        assert process.stdout.readline() == "stalling\n"
+        assert "Another run is writing" in compbench(*RUN, *HERE).stderr
+        family = psutil.Process(process.pid).children(recursive=True)
+        assert any("chrom" in member.name() for member in family)
+        (os.killpg if blow == signal.SIGINT else os.kill)(process.pid, blow)
+    assert process.returncode == (130 if blow == signal.SIGINT else -blow)
+    alive = psutil.wait_procs(family, timeout=20)[1]
+    assert [member for member in alive if member.status() != psutil.STATUS_ZOMBIE] == []
+    assert stored() == [(0, 0), (1, 0)]
+    assert compbench(*RUN, *HERE).returncode == 0
+    assert stored() == [(0, 0), (0, 1), (1, 0), (1, 1)]
+    assert Path("begun").read_text() == "x" * 5
+
+
+def played(agent, timeout):
+    manifest = runner.plan(f"mishaps:{agent}", Settings(observe="text", timeout=timeout), JOBS[:1])
+    with claim(Path("out"), manifest) as (folder, left), workers.local_workers(1) as pool:
+        (result,) = runner.run(folder, left, pool)
+    return result
+
+
+def test_an_agent_that_hangs_fails_and_keeps_its_steps():
+    result = played("Hangs", timeout=3)
+    assert (result.status, result.success, result.actions) == ("timeout", False, ("goto('/user')",))
+
+
+def test_an_agent_that_cannot_be_interrupted_is_killed(monkeypatch):
+    monkeypatch.setattr(workers, "GRACE", 5)
+    result = played("HangsDeaf", timeout=1)
+    assert (result.status, result.success, result.attempts) == ("timeout", False, 1)
+
+
+@pytest.fixture
+def manifest():
+    manifest = runner.plan("oracle", Settings(observe="text"), JOBS)
+    with claim(Path("out"), manifest) as (folder, _):
+        folder.add(result_of(JOBS[0], "finished", success=True, progress=1.0))
+    return manifest
+
+
+@pytest.mark.parametrize("room", [20, None], ids=["in the row", "in the files"])
+def test_a_full_disk_loses_no_episode_and_the_run_goes_on_once_there_is_room(manifest, room):
+    trace, limits = play("oracle", manifest.settings, JOBS[1]), resource.getrlimit(resource.RLIMIT_FSIZE)
+    with claim(Path("out"), manifest) as (folder, _):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (Path("out/results.jsonl").stat().st_size + 20, limits[1]))
+        try:
+            with pytest.raises(UsageError, match="Cannot write to out"):
+                folder.add(trace.result if room else trace)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert stored() == [(0, 0)]
+    with claim(Path("out"), manifest) as (folder, left):
+        assert left == JOBS[1:]
+        assert folder.steps(folder.add(trace)) == trace.steps
+
+
+def test_a_row_that_was_cut_short_is_played_again(manifest):
+    with Path("out/results.jsonl").open("a") as file:
+        file.write('{"task": "l1.so')
+    with claim(Path("out"), manifest) as (_, left):
+        assert (left, stored()) == (JOBS[1:], [(0, 0)])
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        ({"agent": "mine:Agent"}, "agent oracle, not mine:Agent"),
+        ({"settings": Settings(observe="text", max_steps=5)}, "max_steps None, not 5"),
+        ({"benchmark_version": 0}, "benchmark version"),
+        ({"jobs": tuple(JOBS[:1])}, "other tasks, seeds or repeats"),
+    ],
+)
+def test_other_settings_for_the_same_folder_are_refused(manifest, change, said):
+    with pytest.raises(UsageError, match=said), claim(Path("out"), manifest.model_copy(update=change)):
+        pass
+    assert (RunFolder.open(Path("out")).manifest, stored()) == (manifest, [(0, 0)])
+
+
+def test_a_folder_with_other_things_in_it_is_left_alone(manifest):
+    before = set(Path().iterdir())
+    with pytest.raises(UsageError, match="holds no run"), claim(Path(), manifest):
+        pass
+    assert set(Path().iterdir()) == before
