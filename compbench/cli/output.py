@@ -1,6 +1,9 @@
 """How commands print. Results go to standard output, and progress to standard error."""
 
 import json
+import sys
+import threading
+import webbrowser
 from collections.abc import Iterable, Sequence
 from typing import Annotated, TypeVar
 
@@ -33,3 +36,14 @@ def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[
         *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)
     ) as progress:
         yield from progress.track(items, total, description=description)
+
+
+def open_in_browser(url: str, invitation: str, as_json: bool = False) -> None:
+    print(invitation, url, file=sys.stderr if as_json else sys.stdout, flush=True)
+    # Some browsers' commands return only when their window closes.
+    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+
+def inert(text: str) -> str:
+    """What was typed into a page, or stored in a run, must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

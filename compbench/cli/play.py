@@ -1,12 +1,11 @@
 import sys
 import threading
-import webbrowser
 from contextlib import closing, suppress
 from typing import Annotated
 
 import typer
 
-from compbench.cli.output import AsJson, print_json
+from compbench.cli.output import AsJson, inert, open_in_browser, print_json
 from compbench.work.explanation import explain
 from compbench.work.registry import get_task
 from compbench.work.task import Task
@@ -35,7 +34,7 @@ def _attempt(task: Task, seed: int, as_json: bool) -> None:
     with closing(Episode(task, seed)) as episode:
         routes, verdict = attempt(episode)
         with published(routes) as url:
-            _open(url, "Do the task at", as_json)
+            open_in_browser(url, "Do the task at", as_json)
             _print_verdict(verdict.result(), episode.instance.world.company, as_json)
 
 
@@ -44,18 +43,12 @@ def _watch(task: Task, seed: int, as_json: bool) -> None:
     from compbench.play.pages import published
 
     shown = demonstrate(
-        task.id, seed, lambda number, slide: print(f"{number:3}. {_inert(slide.caption)}", file=sys.stderr)
+        task.id, seed, lambda number, slide: print(f"{number:3}. {inert(slide.caption)}", file=sys.stderr)
     )
     _print_verdict(shown.verdict, shown.instance.world.company, as_json)
     with suppress(KeyboardInterrupt), published(slideshow(shown)) as url:
-        _open(url, "Until Ctrl-C, watch the oracle at", as_json)
+        open_in_browser(url, "Until Ctrl-C, watch the oracle at", as_json)
         threading.Event().wait()
-
-
-def _open(url: str, invitation: str, as_json: bool) -> None:
-    print(invitation, url, file=sys.stderr if as_json else sys.stdout, flush=True)
-    # Some browsers' commands return only when their window closes.
-    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def _print_verdict(verdict: Verdict, company: Company, as_json: bool) -> None:
@@ -65,10 +58,5 @@ def _print_verdict(verdict: Verdict, company: Company, as_json: bool) -> None:
         explanation = explain(verdict, company)
         print(f"\n{explanation.headline}. {explanation.summary}")
         for heading, sentences in explanation.sections:
-            print(f"\n{heading}", *(f"  - {_inert(sentence)}" for sentence in sentences), sep="\n")
+            print(f"\n{heading}", *(f"  - {inert(sentence)}" for sentence in sentences), sep="\n")
     sys.stdout.flush()
-
-
-def _inert(text: str) -> str:
-    """What was typed into a page must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

@@ -1,4 +1,4 @@
-"""What these pages share: their templates, their headers and an address that cannot be guessed."""
+"""What these pages and the viewer's share: templates, headers and an address that cannot be guessed."""
 
 import re
 import secrets
@@ -7,19 +7,11 @@ from contextlib import closing, contextmanager
 
 from fastapi import APIRouter, FastAPI
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from compbench.app.server import Server
 from compbench.work.ending import CLOSING
 from compbench.work.instance import Instance
-
-_TEMPLATES = Environment(
-    loader=PackageLoader(__package__),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def _lines(goal: str) -> list[tuple[str, str, str]]:
@@ -27,15 +19,25 @@ def _lines(goal: str) -> list[tuple[str, str, str]]:
     return re.findall(r"^( *)(- |\d+\. )?(.+)", goal.removesuffix(CLOSING), re.MULTILINE)
 
 
+LOADER = PackageLoader(__package__)
+TEMPLATES = Environment(
+    loader=LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+)
+TEMPLATES.filters["lines"] = _lines
+
+
 def page(template: str, instance: Instance, **context: object) -> HTMLResponse:
-    nonce = secrets.token_urlsafe(16)
-    html = _TEMPLATES.get_template(template).render(
-        goal=_lines(instance.goal),
+    return render(
+        TEMPLATES.get_template(template),
+        goal=instance.goal,
         name=f"{instance.task.id}, seed {instance.seed}",
         company=instance.world.company,
-        nonce=nonce,
         **context,
     )
+
+
+def render(template: Template, **context: object) -> HTMLResponse:
+    nonce = secrets.token_urlsafe(16)
     policy = (
         f"default-src 'self' 'nonce-{nonce}'; style-src 'unsafe-inline'; img-src 'self' data:; frame-src *"
     )
@@ -44,12 +46,12 @@ def page(template: str, instance: Instance, **context: object) -> HTMLResponse:
         "Content-Security-Policy": policy,
         "Referrer-Policy": "no-referrer",
     }
-    return HTMLResponse(html, headers=headers)
+    return HTMLResponse(template.render(nonce=nonce, **context), headers=headers)
 
 
 @contextmanager
 def published(routes: APIRouter) -> Iterator[str]:
-    """Serve the routes on loopback, under a secret that keeps other sites from posting to them."""
+    """Serve the routes on loopback, under a secret that keeps other sites from reaching them."""
     site, root = FastAPI(openapi_url=None), f"/{secrets.token_urlsafe(16)}"
     site.include_router(routes, prefix=root)
     with closing(Server(site)) as server:
