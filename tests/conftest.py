@@ -7,13 +7,23 @@ import httpx
 import pytest
 from browsergym.utils.obs import flatten_axtree_to_str
 from hypothesis import settings
+from PIL import Image
 
 from compbench.app.gateway import root_of
 from compbench.env.environment import Environment
 from compbench.env.episode import Episode
+from compbench.env.pictures import png
 from compbench.oracles import solve
 from compbench.oracles.clerk import Clerk
+from compbench.runs.folder import RunFolder
+from compbench.runs.format import Job, Manifest, Result, Settings, Step, Trace
+from compbench.work.ending import Ending
+from compbench.work.expectation import Expectation, Write
+from compbench.work.grader import grade
+from compbench.work.outcome import Outcome
 from compbench.work.registry import get_task
+from compbench.work.verdict import Grading
+from compbench.world.changes import Change
 from compbench.world.company import companies
 from compbench.world.roles import CLERK
 from compbench.world.seeding import company_world
@@ -106,3 +116,68 @@ def compbench():
         return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
     return run
+
+
+@pytest.fixture
+def new_run(tmp_path):
+    """Makes an empty run folder that plans three episodes."""
+
+    def create(name="run", benchmark_version=1):
+        jobs = [Job(task="l2.triage.small", seed=seed) for seed in range(3)]
+        about = {"agent": "agents:Clerk", "settings": Settings(), "started": "", "versions": {"python": "3"}}
+        manifest = Manifest(benchmark_version=benchmark_version, jobs=jobs, **about)
+        return RunFolder.create(tmp_path / name, manifest)
+
+    return create
+
+
+@pytest.fixture
+def trace():
+    """Makes up an episode of three actions. If it fails, it has a missing, a wrong and an extra change."""
+
+    def closing_of(id, state="Closed"):
+        sides = {"before": {"state": "New"}, "after": {"state": state}}
+        return Change(table="incident", id=id, deed="update", name=f"INC{id}", **sides)
+
+    def make(passes=False, observe="full", **row):
+        asked = {"table": "incident", "deed": "update", "values": {"state": "Closed"}}
+        expectation = Expectation(requirements=[Write(id=id, name=f"INC{id}", **asked) for id in (1, 2)])
+        changes = [closing_of(1), closing_of(2)] if passes else [closing_of(1, "On hold"), closing_of(3)]
+        outcome = Outcome(
+            changes=changes, page="/", visited=[], impersonated=None, lists={}, ending=Ending(kind="done")
+        )
+        verdict = grade(expectation, outcome)
+        script = [
+            {"action": "click('7')", "reasoning": "Open the list."},
+            {"action": "send_msg_to_user('Which?')", "last_action_error": "The link is hidden."},
+            {"action": "send_msg_to_user('DONE')", "reply": "Both of them."},
+            {},
+        ]
+        steps = [
+            Step(
+                url=f"http://company/{number}",
+                tree=None if observe == "screenshot" else f"[70] main\n\t[7] link 'Page {number}'",
+                screenshot=None if observe == "text" else f"{number:03}.png",
+                **{"last_action_error": "", "reply": "", **said},
+            )
+            for number, said in enumerate(script)
+        ]
+        # Each picture has a width of its own, by which a test can tell them apart.
+        pictures = {
+            step.screenshot: png(Image.new("RGB", (160 + number, 90)))
+            for number, step in enumerate(steps)
+            if step.screenshot
+        }
+        about = {"task": "l2.triage.small", "seed": 0, "level": 2, "skill": "planning", "family": "triage"}
+        scores = {
+            "success": verdict.success,
+            "progress": verdict.progress,
+            "side_effects": len(verdict.extra),
+        }
+        result = Result(**{**about, **scores, "company": "alderway", "status": "finished", "steps": 3, **row})
+        grading = Grading(
+            goal="Close INC1 and INC2.", expectation=expectation, outcome=outcome, verdict=verdict
+        )
+        return Trace(result, grading, steps, pictures)
+
+    return make

@@ -1,0 +1,83 @@
+"""Grading a stored run again, from each episode's expectation and outcome."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from pydantic import BaseModel
+
+from compbench.errors import UsageError
+from compbench.runs.folder import RunFolder
+from compbench.runs.format import Job, Result, Trace
+from compbench.runs.stored import StoredEpisode
+from compbench.work.grader import grade
+from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.verdict import Grading, Verdict
+
+
+class Revision(Job, frozen=True):
+    """An episode whose verdict changed."""
+
+    before: Verdict
+    after: Verdict
+
+
+class Regrading(BaseModel, frozen=True):
+    regraded: int
+    skipped: int
+    """Episodes that left nothing to grade."""
+    changed: tuple[Revision, ...]
+
+
+def regrade(folder: RunFolder, results: Iterable[Result], into: RunFolder | None = None) -> Regrading:
+    """Grade these episodes of the folder again. If there is another folder, store them there as well."""
+    regraded, skipped, changed = 0, 0, []
+    for result in results:
+        episode = StoredEpisode(folder, result)
+        if result.status == "error" or (result.status == "timeout" and not episode.has_files()):
+            skipped += 1
+            if into:
+                into.add(result)
+            continue
+        regraded += 1
+        old = episode.grading()
+        verdict = grade(old.expectation, old.outcome)
+        if verdict != old.verdict:
+            job = result.model_dump(include=set(Job.model_fields))
+            changed.append(Revision(**job, before=old.verdict, after=verdict))
+        if into:
+            into.add(_trace(episode, result, old.model_copy(update={"verdict": verdict})))
+    return Regrading(regraded=regraded, skipped=skipped, changed=tuple(changed))
+
+
+def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:
+    verdict, steps = grading.verdict, episode.steps()
+    scores = {
+        "success": verdict.success,
+        "progress": verdict.progress,
+        "side_effects": sum(bool(difference.table) for difference in verdict.extra),
+    }
+    screenshots = {step.screenshot: episode.screenshot(step.screenshot) for step in steps if step.screenshot}
+    return Trace(result.model_copy(update=scores), grading, steps, screenshots)
+
+
+@contextmanager
+def successor(folder: RunFolder, out: Path) -> Iterator[RunFolder]:
+    """A folder for the new verdicts, which appears at `out` whole or not at all."""
+    # The instances are the old ones, so the benchmark version stays, and the grader's is recorded apart.
+    grader = {"regraded_by_benchmark": str(BENCHMARK_VERSION), "regraded_by_compbench": version("compbench")}
+    manifest = folder.manifest.model_copy(update={"versions": folder.manifest.versions | grader})
+    try:
+        if (target := out.resolve()).is_relative_to(folder.path.resolve()):
+            raise UsageError(f"{out} would alter the run itself. Give --out a folder outside {folder.path}.")
+        if target.exists() and any(target.iterdir()):
+            raise UsageError(f"{out} is not empty. Give --out a new folder.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as partial:
+            new = RunFolder.create(Path(partial) / "run", manifest)
+            yield new
+            new.path.rename(target)
+    except OSError as error:
+        raise UsageError(f"Cannot write to {out}: {error.strerror}. Give --out another folder.") from None
