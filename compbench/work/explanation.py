@@ -51,7 +51,7 @@ def _labelled(difference: Difference, company: Company) -> Difference:
         if difference.subject == "the sort order" and value:
             table = company.tables.get(difference.table)
             return ", then ".join(
-                f"{_label(key.removeprefix('-'), table)} {'descending' if key[0] == '-' else 'ascending'}"
+                f"{_label(key.removeprefix('-'), table)} {'descending' if key[:1] == '-' else 'ascending'}"
                 for key in value.split(", ")
             )
         return value

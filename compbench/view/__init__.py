@@ -1,0 +1,1 @@
+"""Browsing stored runs, and stepping through their episodes."""

@@ -1,0 +1,63 @@
+"""An episode as the viewer shows it: a frame for each action, and then the verdict."""
+
+import re
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from compbench.runs.format import Step
+from compbench.runs.stored import StoredEpisode, Unreadable
+from compbench.view.runs import Row
+from compbench.work.explanation import Explanation, explain
+from compbench.world.company import companies
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A step, with what came of its action, which the run stores with the next observation."""
+
+    number: int
+    step: Step
+    error: str
+    reply: str
+
+    @property
+    def target(self) -> str:
+        """The tree's line for the element that the action names."""
+        named = re.match(r"""\s*\w+\(\s*(?:bid\s*=\s*)?['"](\w+)['"]""", self.step.action or "")
+        line = named and re.search(rf"^\t*(\[{named[1]}\] .*)", self.step.tree or "", re.MULTILINE)
+        return line[1] if line else ""
+
+
+@dataclass(frozen=True)
+class Replay:
+    goal: str = ""
+    frames: tuple[Frame, ...] = ()
+    last: Frame | None = None
+    """The page that the episode ended on."""
+    explanation: Explanation | None = None
+    troubles: tuple[str, ...] = ()
+    """What could not be read."""
+
+
+def replay(episode: StoredEpisode, row: Row) -> Replay:
+    """As much as can be read. Damaged steps do not hide the verdict, nor a damaged verdict the steps."""
+    goal, explanation, steps, troubles = "", None, [], []
+    try:
+        if row.status in ("error", "timeout") and not episode.has_files():
+            return Replay()
+        grading = episode.grading()
+        # The company only lends its labels, so another will do for one that this version lacks.
+        company = companies().get(row.company) or next(iter(companies().values()))
+        goal, explanation = grading.goal, explain(grading.verdict, company)
+    except Unreadable as trouble:
+        troubles.append(str(trouble))
+    try:
+        steps = episode.steps()
+    except Unreadable as trouble:
+        troubles.append(str(trouble))
+    frames = [
+        Frame(number, step, after.last_action_error if after else "", after.reply if after else "")
+        for number, (step, after) in enumerate(zip_longest(steps, steps[1:]), 1)
+    ]
+    last = frames.pop() if frames and frames[-1].step.action is None else None
+    return Replay(goal, tuple(frames), last, explanation, tuple(troubles))

@@ -1,0 +1,282 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import urljoin
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from compbench.cli import main
+from compbench.env.browser.install import find_browser
+from compbench.play.pages import published
+from compbench.view.pages import viewer
+
+AXE = (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
+EPISODE = "1/l2.triage.small/0-0/"
+NO_VERDICT = {"status": "error", "success": None, "progress": None}
+
+
+@pytest.fixture(scope="module")
+def page():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser())
+        with closing(browser):
+            yield browser.new_page(viewport={"width": 1280, "height": 720})
+
+
+@pytest.fixture(scope="module")
+def get():
+    with httpx.Client(trust_env=False) as client:
+        yield client.get
+
+
+@pytest.fixture
+def run(new_run):
+    return new_run()
+
+
+@pytest.fixture
+def view():
+    with ExitStack() as stack:
+        yield lambda *folders: stack.enter_context(published(viewer(folders)))
+
+
+def listed(page):
+    return page.get_by_role("table", name="Episodes").get_by_role("link").all_inner_texts()
+
+
+def card(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def arrive(page, heading):
+    expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+    page.wait_for_load_state()
+
+
+def width_of_screenshot(page):
+    return page.get_by_role("img").evaluate("picture => picture.naturalWidth")
+
+
+def test_the_command_opens_a_browser_on_the_run_until_ctrl_c(page, run, trace):
+    run.add(trace())
+    line = [Path(sys.executable).with_name("compbench"), "view", run.path]
+    env = os.environ | {"BROWSER": "sh -c 'echo $0 >&2' %s"}
+    with subprocess.Popen(
+        line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
+    ) as process:
+        try:
+            url = process.stderr.readline().strip()
+            assert url.startswith("http://127.0.0.1:")
+            assert url in process.stdout.readline()
+            page.goto(url)
+            assert listed(page) == ["l2.triage.small"]
+            process.send_signal(signal.SIGINT)
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+
+
+def test_a_folder_that_is_no_run_gets_one_line(monkeypatch, capsys, run, tmp_path):
+    monkeypatch.setattr(sys, "argv", ["compbench", "view", str(run.path), str(tmp_path)])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "no readable manifest.json" in line
+
+
+def test_a_failure_is_found_and_stepped_through_to_its_verdict(page, view, run, trace):
+    run.add(trace(passes=True, task="l2.triage.large"))
+    run.add(trace())
+    page.goto(view(run))
+    page.get_by_label("Outcome").select_option("failed")
+    page.get_by_role("button", name="Apply").click()
+    arrive(page, "1 episode")
+    page.get_by_role("link", name="l2.triage.small").click()
+
+    arrive(page, "Step 1 of 3")
+    expect(card(page, "Goal")).to_contain_text("Close INC1 and INC2.")
+    expect(card(page, "Reasoning")).to_contain_text("Open the list.")
+    expect(card(page, "Action")).to_contain_text("click('7') on [7] link 'Page 0'")
+    expect(card(page, "Error")).to_contain_text("The link is hidden.")
+    expect(card(page, "Accessibility tree").locator("mark")).to_have_text("[7] link 'Page 0'")
+    expect(page.get_by_role("link", name="Previous")).to_be_disabled()
+    assert width_of_screenshot(page) == 160
+
+    page.keyboard.press("ArrowRight")
+    arrive(page, "Step 2 of 3")
+    expect(card(page, "The requester's reply")).to_contain_text("Both of them.")
+    expect(card(page, "Error")).to_have_count(0)
+    assert width_of_screenshot(page) == 161
+    page.get_by_role("link", name="Next").click()
+    arrive(page, "Step 3 of 3")
+
+    page.keyboard.press("ArrowRight")
+    arrive(page, "Verdict")
+    assert page.locator("#verdict h3").all_inner_texts() == ["Missing", "Wrong", "Not asked for"]
+    expect(page.locator("#verdict")).to_contain_text("INC1: State is “On hold”, but should be “Closed”.")
+    assert width_of_screenshot(page) == 163
+    page.keyboard.press("ArrowLeft")
+    arrive(page, "Step 3 of 3")
+    page.get_by_role("link", name="click('7')").click()
+    arrive(page, "Step 1 of 3")
+    page.get_by_role("link", name="Episodes").click()
+    arrive(page, "1 episode")
+
+
+def test_each_filter_narrows_the_list_of_several_runs(page, view, new_run, trace):
+    first, second = new_run("first"), new_run("second")
+    rows = {
+        "outcome=passed": {"success": True},
+        "outcome=no+verdict": NO_VERDICT,
+        "status=step_limit": {"status": "step_limit"},
+        "level=3": {"level": 3},
+        "skill=memory": {"skill": "memory"},
+        "family=onboard": {"family": "onboard"},
+        "task=+K6": {},
+        "run=2": {},
+    }
+    for number, (query, row) in enumerate(rows.items()):
+        (second if query == "run=2" else first).add(trace(task=f"task{number}", **row).result)
+    url = view(first, second)
+    for number, query in enumerate(rows):
+        page.goto(f"{url}?{query}")
+        assert listed(page) == [f"task{number}"]
+    expect(page.get_by_role("combobox", name="Run")).to_have_value("2")
+    page.goto(f"{url}?level=3&skill=memory")
+    expect(page.get_by_role("main")).to_contain_text("No episode matches")
+
+
+def test_a_long_list_is_paged_and_keeps_its_filter(page, view, run, trace):
+    result = trace().result
+    for number in reversed(range(500)):
+        run.add(result.model_copy(update={"task": f"task{number:03}", "success": number % 2 == 1}))
+    url, failed = view(run), [f"task{number:03}" for number in range(0, 500, 2)]
+    page.goto(f"{url}?outcome=failed")
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_role("navigation")).to_contain_text("Page 2 of 3")
+    page.wait_for_load_state()
+    assert listed(page) == failed[100:200]
+    page.goto(f"{url}?outcome=failed&page=99")
+    assert listed(page) == failed[200:]
+
+
+def test_a_run_is_followed_while_it_is_written(view, get, run, trace):
+    url, row = view(run), trace(seed=1).result.model_dump_json()
+    assert "no episodes yet" in get(url).text
+    run.add(trace())
+    assert "Step 1 of 3" in get(url + EPISODE).text
+    with (run.path / "results.jsonl").open("a", buffering=1) as file:
+        print(row[:40], end="", file=file, flush=True)
+        assert "1 of 3 so far" in get(url).text
+        assert "damaged" not in get(url).text
+        print(row[40:], file=file)
+        assert "2 of 3 so far" in get(url).text
+        print("{", file=file)
+    assert "Line 3 of" in get(url).text
+    assert "2 of 3 so far" in get(url).text
+    (run.path / "results.jsonl").unlink()
+    assert "Cannot read the results" in get(url).text
+
+
+def test_only_what_was_observed_is_shown(view, get, run, trace):
+    run.add(trace(observe="text"))
+    run.add(trace(observe="screenshot", seed=1, company="of-a-later-version"))
+    url = view(run)
+    shown = [get(f"{url}1/l2.triage.small/{seed}-0/1").text for seed in (0, 1)]
+    assert [("<img" in html, "Accessibility tree" in html) for html in shown] == [
+        (False, True),
+        (True, False),
+    ]
+
+
+def test_an_episode_without_files_says_what_stopped_it(view, get, run, trace):
+    run.add(trace(**NO_VERDICT, error="The browser died.").result)
+    run.add(trace(seed=1, status="timeout").result)
+    url = view(run)
+    assert "The browser died." in get(url + EPISODE).text
+    assert "ran out of time. No steps were stored." in get(f"{url}1/l2.triage.small/1-0/").text
+
+
+def test_a_damaged_file_is_told_of_and_hides_nothing_else(page, view, run, trace):
+    episode, url = run.episode(run.add(trace())), view(run) + EPISODE
+    shown, steps = page.get_by_role("main"), episode / "steps.jsonl.gz"
+    (episode / "000.png").unlink()
+    page.goto(url)
+    expect(page.get_by_text("The screenshot is missing or damaged.")).to_be_visible()
+
+    whole = steps.read_bytes()
+    for damaged in (whole[:-20], whole[:20] + bytes(40) + whole[60:], b"text"):
+        steps.write_bytes(damaged)
+        page.goto(url)
+        expect(shown).to_contain_text("Cannot read the steps")
+        expect(shown).to_contain_text("Not passed")
+
+    steps.write_bytes(whole)
+    (episode / "grading.json").write_text("[]")
+    page.goto(url)
+    expect(shown).to_contain_text("Cannot read the grading")
+    expect(shown).to_contain_text("Open the list.")
+
+    shutil.rmtree(episode)
+    assert page.goto(url).ok
+    expect(shown).to_contain_text("is missing. Copy the whole run folder.")
+
+
+def test_no_run_or_address_reaches_a_file_that_is_not_a_steps_own(view, get, new_run, trace, tmp_path):
+    run, other, secret = new_run(), new_run("other"), tmp_path / "secret.png"
+    secret.write_text("private")
+    elsewhere, played = other.episode(other.add(trace(task="t"))), trace()
+    names = ["../../../../secret.png", str(secret), "a\0b", "003.png"]
+    steps = [s.model_copy(update={"screenshot": name}) for s, name in zip(played.steps, names, strict=True)]
+    run.add(replace(played, steps=steps))
+    linked = run.episode(run.add(trace(task="file"))) / "000.png"
+    linked.unlink()
+    linked.symlink_to(secret)
+    run.add(trace(task="folder").result)
+    (run.path / "episodes/folder").symlink_to(elsewhere.parent)
+    run.add(trace(task="../../other/episodes/t").result)
+
+    url, climbing = view(run), "1/%2e%2e/%2e%2e/other/episodes/t/0-0/"
+    assert get(f"{url}{EPISODE}4.png").content == played.screenshots["003.png"]
+    assert get(urljoin(url, f"/{EPISODE}4.png")).status_code == 404
+    places = ["0.png", "1.png", "2.png", "3.png", "000.png", "grading.json", "9", "..%2f..%2f..%2fsecret.png"]
+    episodes = ["1/file/0-0/", "1/folder/0-0/", climbing, "2/t/0-0/"]
+    for address in [EPISODE + place for place in places] + [f"{episode}1.png" for episode in episodes]:
+        assert get(url + address).status_code == 404, address
+    assert "A link leads out" in get(f"{url}1/folder/0-0/").text
+    assert "no task id" in get(url + climbing).text
+
+
+def test_what_a_run_says_stays_text(page, view, run, trace):
+    markup = "\"'><i id=planted>x</i>"
+    played = trace(task=markup.replace("/", ""), skill=markup, status="agent_error", error=markup)
+    said = dict.fromkeys(("url", "tree", "action", "reasoning", "reply", "last_action_error"), markup)
+    steps = [step.model_copy(update=said) for step in played.steps]
+    run.add(replace(played, steps=steps, grading=played.grading.model_copy(update={"goal": markup})))
+    page.goto(str(httpx.URL(view(run), params={"task": markup[:6]})))
+    for link, heading in (("planted", "1 episode"), ("Verdict", "Step 1 of 4"), ("Episodes", "Verdict")):
+        arrive(page, heading)
+        expect(page.get_by_role("main")).to_contain_text(markup)
+        expect(page.locator("#planted")).to_have_count(0)
+        page.get_by_role("link", name=link).click()
+    arrive(page, "1 episode")
+
+
+def test_axe_finds_nothing(page, view, run, trace):
+    run.add(trace())
+    run.add(trace(seed=1, passes=True))
+    run.add(trace(seed=2, **NO_VERDICT).result)
+    url = view(run)
+    for address in ("", f"{EPISODE}1", f"{EPISODE}verdict", "nowhere"):
+        page.goto(url + address)
+        page.evaluate(f"{AXE}; 0")
+        found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
+        assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found] == [], address
