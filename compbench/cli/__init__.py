@@ -6,7 +6,7 @@ import typer
 
 from compbench.errors import UsageError
 
-from . import audit, browser, export, play, run, serve, tasks
+from . import audit, browser, export, play, regrade, run, serve, tasks, view
 
 app = typer.Typer(
     help="A browser benchmark and training ground for agents that do enterprise work.",
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 app.command()(tasks.tasks)
 app.command()(run.run)
+app.command()(view.view)
+app.command()(regrade.regrade)
 app.command()(export.export)
 app.command()(play.play)
 app.command()(serve.serve)

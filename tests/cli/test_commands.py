@@ -71,7 +71,9 @@ def test_tasks_lists_by_level_and_skill(compbench):
     assert [id for id in list_tasks() if id not in table] == []
 
 
-@pytest.mark.parametrize("command", ["tasks", "run", "export", "play", "serve", "install-browser"])
+@pytest.mark.parametrize(
+    "command", ["tasks", "run", "view", "regrade", "export", "play", "serve", "install-browser"]
+)
 def test_help_has_an_example_and_needs_no_browser(compbench, command):
     finished = compbench(command, "--help", env=os.environ | {"COMPBENCH_BROWSER": "none"})
     assert f"Example: compbench {command}" in finished.stdout
