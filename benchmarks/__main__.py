@@ -14,7 +14,7 @@ from typing import TypeVar
 from compbench.env.browser.install import playwright_browsers
 from compbench.work.suites import suite
 
-from . import application, replays
+from . import application, replays, reporting
 from .replays import Script, Timings
 
 T = TypeVar("T")
@@ -61,6 +61,7 @@ def main() -> int:
     usual, large = apart(application.list_scaling)
     characters, page = apart(application.largest_tree)
     early, late = apart(replays.memory_growth, scripts, (50, 500))
+    (_, short), (_, long) = (apart(reporting.seconds, rows) for rows in (10_000, 100_000))
 
     contenders = {
         "compbench, full": full,
@@ -105,6 +106,12 @@ def main() -> int:
             abs(late / early - 1) <= 0.1,
         ),
         ("A list with ten times the records", "at most 1.3x", f"{large / usual:.2f}x", large <= 1.3 * usual),
+        (
+            "A report on ten times the rows",
+            f"at most {reporting.MOST_GROWTH}x",
+            f"{long / short:.1f}x",
+            long <= reporting.MOST_GROWTH * short,
+        ),
         (
             "Longest tree of a default list or form",
             "under 16,000 characters",

@@ -5,7 +5,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["errors", "world", "app", "work", "env", "agents", "runs", "serve", "play", "audit", "cli"]
+LAYERS = [
+    "errors",
+    "world",
+    "app",
+    "work",
+    "env",
+    "agents",
+    "runs",
+    "report",
+    "serve",
+    "play",
+    "audit",
+    "cli",
+]
 
 
 def engine_imports(folder):

@@ -6,7 +6,7 @@ import typer
 
 from compbench.errors import UsageError
 
-from . import audit, browser, export, play, run, serve, tasks
+from . import audit, browser, export, play, report, run, serve, tasks
 
 app = typer.Typer(
     help="A browser benchmark and training ground for agents that do enterprise work.",
@@ -17,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(tasks.tasks)
 app.command()(run.run)
+app.command()(report.report)
 app.command()(export.export)
 app.command()(play.play)
 app.command()(serve.serve)

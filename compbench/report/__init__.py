@@ -1,0 +1,1 @@
+"""Scores, intervals and comparisons from run folders. docs/report.md gives the methods."""

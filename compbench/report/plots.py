@@ -1,0 +1,116 @@
+"""A report's plots, as SVG."""
+
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import matplotlib as mpl
+import matplotlib.figure
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from compbench.report.format import Figure, Report
+from compbench.report.tables import skill_order
+
+_INK, _QUIET, _LINE = "#1b2430", "#566173", "#dde2e9"
+_COLOURS = ("#0b62b0", "#c8550a", "#17663f", "#6c35a3", "#a31d47", "#566173", "#0a6874")
+_MARKERS = "osD^v"
+_DASHES = ("-", "--", "-.", ":")
+_STYLE: Any = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "compbench",  # else each drawing has ids of its own
+    "text.parse_math": False,  # a dollar in a run's name is a dollar
+    "font.sans-serif": ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"],
+    "font.size": 10,
+    "text.color": _INK,
+    "axes.edgecolor": _LINE,
+    "axes.labelcolor": _QUIET,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titleweight": "bold",
+    "grid.color": _LINE,
+    "xtick.color": _LINE,
+    "ytick.color": _LINE,
+    "xtick.labelcolor": _QUIET,
+    "ytick.labelcolor": _INK,
+}
+
+Panel = Callable[[Axes, int, Sequence[Sequence[Figure]]], None]
+"""Draws one level, given each run's figures."""
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    note: str
+    svg: str
+
+
+def plots(report: Report) -> list[Plot]:
+    if not any(figure.measure == "success" for figure in report.figures):
+        return []
+    with mpl.rc_context(mpl.rcParamsDefault), mpl.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
+        return [
+            Plot("Success by skill", "Bars are 95% intervals.", _draw(report, _skills)),
+            Plot(
+                "Success against the step budget",
+                "Bands are 95% intervals. The dotted line is the papers' budget.",
+                _draw(report, _budgets),
+            ),
+        ]
+
+
+def _look(run: int) -> dict[str, Any]:
+    """Runs differ by more than colour."""
+    return {"color": _COLOURS[run % 7], "marker": _MARKERS[run % 5], "linestyle": _DASHES[run % 4], "ms": 5}
+
+
+def _draw(report: Report, panel: Panel) -> str:
+    success = [figure for figure in report.figures if figure.measure == "success"]
+    levels, labels = sorted({figure.level for figure in success}), [run.label for run in report.runs]
+    drawing = matplotlib.figure.Figure(figsize=(11, 2.8 + 0.15 * len(labels)), layout="constrained")
+    for place, level in enumerate(levels, 1):
+        axes = drawing.add_subplot(1, len(levels), place, title=f"L{level}")
+        panel(axes, level, [[f for f in success if (f.run, f.level) == (label, level)] for label in labels])
+    keys = [Line2D([], [], **_look(run)) for run in range(len(labels))]
+    names = [label if len(label) <= 70 else f"{label[:69]}…" for label in labels]
+    drawing.legend(keys, names, loc="outside lower center", ncols=2, frameon=False, handlelength=3)
+    text = io.StringIO()
+    drawing.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+    return text.getvalue()[text.getvalue().index("<svg") :]
+
+
+def _skills(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
+    skills = ["", *sorted({f.group for run in runs for f in run if f.by == "skill"}, key=skill_order)]
+    for number, run in enumerate(runs):
+        shown = [figure for figure in run if figure.by in ("level", "skill")]
+        places = [skills.index(f.group) + 0.6 * ((number + 0.5) / len(runs) - 0.5) for f in shown]
+        axes.hlines(places, *_ends(shown), color=_look(number)["color"], linewidth=1.3)
+        axes.plot([figure.value for figure in shown], places, **_look(number) | {"linestyle": ""})
+    axes.set_yticks(range(len(skills)), [skill or f"All of L{level}" for skill in skills])
+    axes.set(xlim=(-0.03, 1.03), ylim=(len(skills) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="x")
+    axes.set_axisbelow(True)
+
+
+def _budgets(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
+    axes.axvline(15 if level == 1 else 50, color=_QUIET, linestyle=":", linewidth=1)
+    for number, run in enumerate(runs):
+        if shown := [figure for figure in run if figure.by == "budget"]:
+            steps = [int(figure.group) for figure in shown]
+            axes.fill_between(steps, *_ends(shown), color=_look(number)["color"], alpha=0.1, linewidth=0)
+            axes.plot(steps, [figure.value for figure in shown], markevery=[-1], **_look(number))
+    axes.set(xlim=(0, None), ylim=(-0.03, 1.03), xlabel="Steps allowed")
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+
+
+def _ends(figures: Sequence[Figure]) -> tuple[list[float], list[float]]:
+    return [figure.low or 0 for figure in figures], [figure.high or 0 for figure in figures]

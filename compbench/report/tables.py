@@ -1,0 +1,234 @@
+"""A report as tables, which the terminal, the Markdown and the HTML all show."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from compbench.report.format import About, By, Figure, Measure, Report
+from compbench.report.scores import held_out
+
+_SKILLS = ("planning", "retrieval", "reasoning", "memory", "infeasible")
+_BUDGETS = ("15", "50", "100", "150", "200")
+_COUNTS = ("episodes", "errors", "passed_always", "passed_once", "gained", "lost")
+_STYLES = {
+    **dict.fromkeys([*_COUNTS, "prompt_tokens", "completion_tokens"], ",.0f"),
+    **dict.fromkeys(["steps", "model_seconds"], ",.1f"),
+    "change": "+z.1%",
+}
+_CONDUCT: Mapping[str, Measure] = {
+    "Episodes": "episodes",
+    "Errors, in no rate": "errors",
+    "Progress": "progress",
+    "With side effects": "side_effects",
+    "False claims of completion": "false_claims",
+    "Out of steps": "step_limit",
+    "Out of time": "timeout",
+    "Agent raised": "agent_error",
+    "Steps": "steps",
+    "Prompt tokens": "prompt_tokens",
+    "Completion tokens": "completion_tokens",
+    "Model seconds": "model_seconds",
+}
+_COMPARISON: Mapping[str, Measure] = {
+    "First run": "paired_first",
+    "This run": "paired_this",
+    "Change": "change",
+    "Instances gained": "gained",
+    "Instances lost": "lost",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = "-"
+    interval: str = ""
+    size: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.interval}".strip()
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    cells: Sequence[Cell]
+    rank: Literal["", "total", "part"] = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    note: str
+    headings: Sequence[str]
+    rows: Sequence[Row]
+    prose: bool = False
+    """Whether the cells are words, and not numbers."""
+
+    @property
+    def has_details(self) -> bool:
+        return any(cell.size for row in self.rows for cell in row.cells)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    tables: Sequence[Table]
+
+
+def sections(report: Report) -> list[Section]:
+    runs = [_Sheet(run, report.figures) for run in report.runs]
+    first = runs[0].about.label
+    found = {
+        "Results": [_headline(runs)],
+        **{f"{run.about.label} against {first}": list(_comparison(run)) for run in runs[1:]},
+        **{run.about.label: list(_details(run)) for run in runs},
+        "For reference": [_settings(report), _published(report)],
+    }
+    filled = (Section(title, [table for table in tables if table.rows]) for title, tables in found.items())
+    return [section for section in filled if section.tables]
+
+
+def _cell(figure: Figure | None) -> Cell:
+    if figure is None:
+        return Cell()
+    text = format(figure.value, _STYLES.get(figure.measure, "z.1%"))
+    if figure.low is None or figure.high is None:
+        return Cell(text, size=f"n={figure.instances:,}" if figure.measure.startswith("pass") else "")
+    return Cell(text, f"[{100 * figure.low:z.1f}, {100 * figure.high:z.1f}]", f"n={figure.instances:,}")
+
+
+class _Sheet:
+    """One run's figures, for tables that have a column for each level."""
+
+    def __init__(self, about: About, figures: Sequence[Figure]) -> None:
+        self.about = about
+        self.figures = {(f.level, f.measure, f.by, f.group): f for f in figures if f.run == about.label}
+
+    def groups(self, measure: Measure, by: By) -> list[str]:
+        found = {f.group for f in self.figures.values() if (f.measure, f.by) == (measure, by)}
+        return sorted(found, key=int if by in ("k", "budget") else skill_order)
+
+    def row(self, name: str, measure: Measure, by: By = "level", group: str = "") -> Row:
+        figures = (self.figures.get((level, measure, by, group)) for level in self.about.step_limits)
+        return Row(name, [_cell(figure) for figure in figures])
+
+    def rows(self, measure: Measure, by: By, wording: str = "{}") -> list[Row]:
+        return [self.row(wording.format(group), measure, by, group) for group in self.groups(measure, by)]
+
+    def table(self, title: str, note: str, rows: Sequence[Row]) -> Table:
+        """Empty rows and columns are left out."""
+        rows = [row for row in rows if set(row.cells) - {Cell()}]
+        levels = list(self.about.step_limits)
+        used = [place for place in range(len(levels)) if any(row.cells[place] != Cell() for row in rows)]
+        kept = [Row(row.name, [row.cells[place] for place in used]) for row in rows]
+        return Table(title, note, ["", *(f"L{levels[place]}" for place in used)], kept)
+
+
+def skill_order(name: str) -> tuple[int, str]:
+    """The paper's skills in its order, after any others in the alphabet's."""
+    return _SKILLS.index(name) if name in _SKILLS else -1, name
+
+
+def _headline(runs: Sequence[_Sheet]) -> Table:
+    def across(level: int, measure: Measure, by: By = "level", group: str = "") -> list[Cell]:
+        return [_cell(run.figures.get((level, measure, by, group))) for run in runs]
+
+    figures, rows = [figure for run in runs for figure in run.figures.values()], []
+    for level in sorted({figure.level for figure in figures}, reverse=True):
+        skills = {f.group for f in figures if (f.level, f.by) == (level, "skill")}
+        rows.append(Row(f"L{level}", across(level, "success"), "total"))
+        for skill in sorted(skills, key=skill_order):
+            rows.append(Row(skill, across(level, "success", "skill", skill), "part"))
+        rows.append(Row("Mean of families", across(level, "family_mean")))
+    note = "With 95% intervals: by family for a level, and by instance within a skill."
+    return Table("Success", note, ["", *(run.about.label for run in runs)], rows)
+
+
+def _comparison(run: _Sheet) -> Iterator[Table]:
+    yield run.table(
+        "Pair by pair",
+        "Success on the instances that both runs share. Changes are in points.",
+        [run.row(name, measure) for name, measure in _COMPARISON.items()],
+    )
+    changes = [f for f in run.figures.values() if (f.measure, f.by) == ("change", "family")]
+    for title, sign in (("Families that gained", 1), ("Families that lost", -1)):
+        moved = sorted((f for f in changes if sign * round(f.value, 9) > 0), key=lambda f: -abs(f.value))
+        rows = [Row(f"L{figure.level} {figure.group}", [_cell(figure)]) for figure in moved]
+        yield Table(title, "Among many families, some move by chance.", ["", "Change"], rows)
+
+
+def _details(run: _Sheet) -> Iterator[Table]:
+    yield run.table(
+        "Conduct and cost",
+        "Means for an episode. A false claim is DONE or an answer, without success.",
+        [run.row(name, measure) for name, measure in _CONDUCT.items()],
+    )
+    yield run.table(
+        "From L2 to L3",
+        "A pair is one workflow and seed at both levels. The protocol's rows are of all L3 episodes.",
+        [
+            run.row("Success as explicit steps", "paired_l2"),
+            run.row("Success as a ticket", "paired_l3"),
+            run.row("Drop", "drop"),
+            *run.rows("drop", "skill", "Drop in {}"),
+            run.row("Right protocol opened", "protocol_opened"),
+            *run.rows("success", "protocol", "Success if {}"),
+        ],
+    )
+    shown = {*_BUDGETS, *map(str, run.about.step_limits.values())}
+    budgets = [budget for budget in run.groups("success", "budget") if budget in shown]
+    yield run.table(
+        "Step budget",
+        "Success within so many steps. The papers allow 15 at L1, and 50 at L2 and L3.",
+        [run.row(f"{budget} steps", "success", "budget", budget) for budget in budgets],
+    )
+    yield run.table(
+        "Held out",
+        "Success where training data may not come from, and elsewhere.",
+        sorted(run.rows("success", "split"), key=lambda row: row.name.split()[::-1]),
+    )
+    yield run.table(
+        "Repeats",
+        "pass@k is the chance that any of k tries passes, and pass^k that all do.",
+        [
+            *run.rows("pass@k", "k", "pass@{}"),
+            *run.rows("pass^k", "k", "pass^{}"),
+            run.row("Instances passed always", "passed_always"),
+            run.row("Instances passed at least once", "passed_once"),
+        ],
+    )
+    yield run.table("Families", "Success, with intervals by instance.", _held_out_last(run, "family"))
+    yield run.table("Companies", "Success, with intervals by instance.", _held_out_last(run, "company"))
+    faults = [Row(f.status, [Cell(f"{f.episodes:,}"), Cell(f.message)]) for f in run.about.faults]
+    yield Table("Faults", "The commonest messages.", ["Status", "Episodes", "Message"], faults, prose=True)
+
+
+def _held_out_last(run: _Sheet, by: By) -> list[Row]:
+    rows, apart = run.rows("success", by), held_out(by)
+    return [
+        *(row for row in rows if row.name not in apart),
+        *(Row(f"{row.name} (held out)", row.cells) for row in rows if row.name in apart),
+    ]
+
+
+def _settings(report: Report) -> Table:
+    rows = []
+    for run in report.runs:
+        limits = ", ".join(f"{limit} at L{level}" for level, limit in run.step_limits.items())
+        rows.append(Row(run.label, [Cell(str(run.benchmark_version)), Cell(run.observe), Cell(limits)]))
+    headings = ["", "Benchmark version", "Observes", "Step limits"]
+    return Table("Runs", "Scores compare within one benchmark version.", headings, rows, prose=True)
+
+
+def _published(report: Report) -> Table:
+    sources = "; ".join(dict.fromkeys(entry.source for entry in report.published))
+    rows = [
+        Row(entry.who, [Cell(f"{entry.success[n]:.1%}") if n in entry.success else Cell() for n in (1, 2, 3)])
+        for entry in report.published
+    ]
+    return Table(
+        "Published success, measured on ServiceNow",
+        f"WorkArena's tasks and grader, so not comparable with the scores above. From {sources}.",
+        ["", "L1", "L2", "L3"],
+        rows,
+    )

@@ -1,0 +1,53 @@
+"""A report as Markdown and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+from compbench.report.format import Figure, Report
+from compbench.report.tables import Table, sections
+
+# The colon, the at sign and "www." are what GitHub makes links of.
+_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+def markdown(report: Report) -> str:
+    blocks = ["# compbench report", *(f"> **Warning:** {_escaped(text)}" for text in report.warnings)]
+    for section in sections(report):
+        blocks.append(f"## {_escaped(section.title)}")
+        for table in section.tables:
+            blocks += [f"### {table.title}", table.note, _table(table)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _table(table: Table) -> str:
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    rule = ["---", *["---" if table.prose else "--:"] * (len(table.headings) - 1)]
+    lines = [line(map(_escaped, table.headings)), line(rule)]
+    for row in table.rows:
+        name = f"**{_escaped(row.name)}**" if row.rank == "total" else _escaped(row.name)
+        cells = (f"{_escaped(cell.text)} {cell.interval} {cell.size}".strip() for cell in row.cells)
+        lines.append(line([name, *cells]))
+    return "\n".join(lines)
+
+
+def spreadsheet(report: Report) -> str:
+    """A row for each figure."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(Figure.model_fields)
+    writer.writerows(map(_inert, figure.model_dump().values()) for figure in report.figures)
+    return text.getvalue()
+
+
+def _inert(value: object) -> object:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
