@@ -1,10 +1,10 @@
 """95% intervals for rates whose episodes are not independent.
 
-Each is Wilson's interval, on the number of independent trials that the data are worth.
+A rate gets Wilson's interval, on the number of independent trials that the data are worth.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
@@ -35,7 +35,7 @@ class Interval(Estimate):
 
 @dataclass(frozen=True)
 class Sample:
-    """For each instance: its mean over its graded repeats, how many those are, and its family's number."""
+    """For each instance: its mean over its graded repeats, how many those are, and its family, from 0 up."""
 
     scores: Floats
     repeats: Floats
@@ -54,53 +54,86 @@ def _wilson(rate: float, trials: float) -> Interval:
 
 
 def by_instance(sample: Sample) -> Interval:
-    """For new instances of the same families. Repeats count for as much as they disagree."""
-    instances, rate = len(sample.scores), float(sample.scores.mean())
+    """For new instances of the same families."""
+    return _wilson(float(sample.scores.mean()), _trials(sample))
+
+
+def _trials(sample: Sample) -> float:
+    """Repeats count for as much as they disagree."""
+    instances, rate = len(sample.scores), sample.scores.mean()
     # The 1s stand for an instance whose repeats all agree, which decides the matter at 0% and 100%.
     share = (instances * sample.scores.var() + 1) / (instances * rate * (1 - rate) + 1)
-    return _wilson(rate, min(instances / float(share), float(sample.repeats.sum())))
+    return float(min(instances / share, sample.repeats.sum()))
 
 
 def by_family(sample: Sample) -> Interval:
     """For new families of the same kind. Every instance weighs the same."""
-    sizes, means = _families(sample.scores, sample.families)
+    sizes, means = _families(sample)
     return _clustered(float(sample.scores.mean()), means, sizes, sizes / sizes.sum())
 
 
 def family_mean(sample: Sample) -> Interval:
     """As `by_family`, but every family weighs the same."""
-    sizes, means = _families(sample.scores, sample.families)
+    sizes, means = _families(sample)
     return _clustered(float(means.mean()), means, sizes, np.full(len(sizes), 1 / len(sizes)))
 
 
-def _families(scores: Floats, families: Codes) -> tuple[Floats, Floats]:
-    sizes = np.bincount(families).astype(float)
-    return sizes[sizes > 0], np.bincount(families, scores)[sizes > 0] / sizes[sizes > 0]
+def _families(sample: Sample) -> tuple[Floats, Floats]:
+    """The size and the mean of each."""
+    sizes = np.bincount(sample.families).astype(float)
+    return sizes, np.bincount(sample.families, sample.scores) / sizes
+
+
+def _worth(weights: Floats) -> float:
+    """How many families of equal weight would tell as much."""
+    return float(1 / np.sum(weights**2))
+
+
+def _doubt(families: float) -> float:
+    """By how much a variance must grow when it is itself estimated from so few families."""
+    return float(stdtrit(families - 1, 0.975) / _Z) ** 2
+
+
+def _variance(mean: float, means: Floats, weights: Floats) -> float:
+    """Of a weighted mean of families. The divisor makes up for the pull of a heavy family on that mean."""
+    return float(np.sum((weights * (means - mean)) ** 2 / (1 - weights)))
 
 
 def _clustered(rate: float, means: Floats, sizes: Floats, weights: Floats) -> Interval:
-    families = float(1 / np.sum(weights**2))
-    if families < 2:
+    if (families := _worth(weights)) < 2:
         return _wilson(rate, families)
     # Both are variances of the rate, as multiples of one trial's.
     least = np.sum(weights**2 * (_LEAST_CORRELATION + (1 - _LEAST_CORRELATION) / sizes))
-    seen = np.sum((weights * (means - rate)) ** 2 / (1 - weights)) / (rate * (1 - rate) or 1)
-    trials = (_Z / stdtrit(families - 1, 0.975)) ** 2 / max(seen, least)
+    seen = _variance(rate, means, weights) / (rate * (1 - rate) or 1)
+    trials = 1 / (_doubt(families) * max(seen, least))
     # At worst a family passes or fails as one, and is then still one trial.
     return _wilson(rate, max(float(trials), families))
 
 
-def difference(changes: Sample, method: Method) -> Interval:
+def change_by_instance(changes: Sample) -> Interval:
+    return _change(changes, lambda trials: trials)
+
+
+def change_by_family(changes: Sample) -> Interval:
+    """The trials are cut by as much as the families' changes vary more than the instances' would explain."""
+    sizes, means = _families(changes)
+    weights, scores = sizes / sizes.sum(), changes.scores
+    if (families := _worth(weights)) < 2:
+        return _change(changes, lambda _: families)
+    excess = _variance(float(scores.mean()), means, weights) * len(scores) / (float(scores.var()) or 1)
+    return _change(changes, lambda trials: max(trials / max(excess * _doubt(families), 1), families))
+
+
+def _change(changes: Sample, worth: Callable[[float], float]) -> Interval:
     """The mean of paired changes, as gains less losses, so that pairs which all agree still leave doubt."""
     gains, losses = changes.scores.clip(min=0), (-changes.scores).clip(min=0)
-    gain, loss = (method(Sample(part, changes.repeats, changes.families)) for part in (gains, losses))
-    if method is not by_instance:
-        gains, losses = (_families(part, changes.families)[1] for part in (gains, losses))
-    # An instance that gains cannot lose, so a positive correlation is taken for chance.
-    tie = min(float(np.corrcoef(gains, losses)[0, 1]), 0) if gains.var() and losses.var() else 0
+    gain, loss = (
+        _wilson(float(part.mean()), worth(_trials(replace(changes, scores=part)))) for part in (gains, losses)
+    )
+    correlation = float(np.corrcoef(gains, losses)[0, 1]) if gains.var() and losses.var() else 0
 
     def reach(a: float, b: float) -> float:
-        return sqrt(a**2 + b**2 - 2 * tie * a * b)
+        return sqrt(a**2 + b**2 - 2 * correlation * a * b)
 
     value = gain.value - loss.value
     return Interval(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from compbench.report.format import By, Measure
-from compbench.report.intervals import Estimate, by_family, by_instance, difference
+from compbench.report.intervals import Estimate, by_family, change_by_family, change_by_instance
 from compbench.report.reading import INSTANCE
 from compbench.report.scores import Score, sample
 
@@ -20,10 +20,10 @@ def _paired(these: pd.DataFrame, others: pd.DataFrame, on: list[str]) -> pd.Data
 
 
 def _changes(measure: Measure, pairs: pd.DataFrame, *within: By) -> Iterator[Score]:
-    yield Score(measure, difference(sample(pairs, "change"), by_family), len(pairs))
+    yield Score(measure, change_by_family(sample(pairs, "change")), len(pairs))
     for by in within:
         for group, members in pairs.groupby(by):
-            yield Score(measure, difference(sample(members, "change"), by_instance), len(members), by, group)
+            yield Score(measure, change_by_instance(sample(members, "change")), len(members), by, group)
 
 
 def drop(instances: pd.DataFrame) -> Iterator[Score]:

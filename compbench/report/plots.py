@@ -65,9 +65,10 @@ def plots(report: Report) -> list[Plot]:
         ]
 
 
-def _look(run: int) -> dict[str, Any]:
+def _look(run: int, **changes: str) -> dict[str, Any]:
     """Runs differ by more than colour."""
-    return {"color": _COLOURS[run % 7], "marker": _MARKERS[run % 5], "linestyle": _DASHES[run % 4], "ms": 5}
+    look = {"color": _COLOURS[run % 7], "marker": _MARKERS[run % 5], "linestyle": _DASHES[run % 4], "ms": 5}
+    return look | changes
 
 
 def _draw(report: Report, panel: Panel) -> str:
@@ -82,7 +83,8 @@ def _draw(report: Report, panel: Panel) -> str:
     drawing.legend(keys, names, loc="outside lower center", ncols=2, frameon=False, handlelength=3)
     text = io.StringIO()
     drawing.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
-    return text.getvalue()[text.getvalue().index("<svg") :]
+    # The page names the picture as a whole; read aloud, its labels mean nothing.
+    return '<svg aria-hidden="true"' + text.getvalue().partition("<svg")[2]
 
 
 def _skills(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
@@ -91,7 +93,7 @@ def _skills(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
         shown = [figure for figure in run if figure.by in ("level", "skill")]
         places = [skills.index(f.group) + 0.6 * ((number + 0.5) / len(runs) - 0.5) for f in shown]
         axes.hlines(places, *_ends(shown), color=_look(number)["color"], linewidth=1.3)
-        axes.plot([figure.value for figure in shown], places, **_look(number) | {"linestyle": ""})
+        axes.plot([figure.value for figure in shown], places, **_look(number, linestyle=""))
     axes.set_yticks(range(len(skills)), [skill or f"All of L{level}" for skill in skills])
     axes.set(xlim=(-0.03, 1.03), ylim=(len(skills) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))

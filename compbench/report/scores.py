@@ -33,7 +33,7 @@ def sample(instances: pd.DataFrame, column: str = "success") -> Sample:
     return Sample(instances[column].to_numpy(float), instances.repeats.to_numpy(float), families)
 
 
-def held_out(by: By) -> list[str]:
+def held_out(by: str) -> list[str]:
     """The families or companies that training data leaves out."""
     if by == "family":
         return list(HELD_OUT_FAMILIES)

@@ -68,6 +68,10 @@ class Table:
     def has_details(self) -> bool:
         return any(cell.size for row in self.rows for cell in row.cells)
 
+    @property
+    def is_narrow(self) -> bool:
+        return not self.prose and (len(self.headings) == 2 or not self.has_details)
+
 
 @dataclass(frozen=True)
 class Section:
@@ -94,7 +98,8 @@ def _cell(figure: Figure | None) -> Cell:
     text = format(figure.value, _STYLES.get(figure.measure, "z.1%"))
     if figure.low is None or figure.high is None:
         return Cell(text, size=f"n={figure.instances:,}" if figure.measure.startswith("pass") else "")
-    return Cell(text, f"[{100 * figure.low:z.1f}, {100 * figure.high:z.1f}]", f"n={figure.instances:,}")
+    ends = (f"{100 * end:z.1f}".replace("100.0", "100") for end in (figure.low, figure.high))
+    return Cell(text, f"[{', '.join(ends)}]", f"n={figure.instances:,}")
 
 
 class _Sheet:
@@ -165,7 +170,7 @@ def _details(run: _Sheet) -> Iterator[Table]:
     )
     yield run.table(
         "From L2 to L3",
-        "A pair is one workflow and seed at both levels. The protocol's rows are of all L3 episodes.",
+        "A pair is one workflow and seed at both levels. The protocol rows need no pair.",
         [
             run.row("Success as explicit steps", "paired_l2"),
             run.row("Success as a ticket", "paired_l3"),
@@ -184,7 +189,7 @@ def _details(run: _Sheet) -> Iterator[Table]:
     )
     yield run.table(
         "Held out",
-        "Success where training data may not come from, and elsewhere.",
+        "Success in what training data leaves out, and in the rest. Intervals are by instance.",
         sorted(run.rows("success", "split"), key=lambda row: row.name.split()[::-1]),
     )
     yield run.table(

@@ -5,7 +5,14 @@ from functools import cache
 import numpy as np
 import pytest
 
-from compbench.report.intervals import Sample, by_family, by_instance, difference, family_mean
+from compbench.report.intervals import (
+    Sample,
+    by_family,
+    by_instance,
+    change_by_family,
+    change_by_instance,
+    family_mean,
+)
 from compbench.work.registry import get_task
 from compbench.work.suites import suite
 
@@ -54,7 +61,15 @@ def test_no_success_in_twenty_families_of_ten_is_worth_92_trials():
 
 
 def test_pairs_that_all_agree_leave_doubt():
-    assert ends(difference(sample([0] * 20), by_instance)) == (-0.1611, 0.1611)
+    assert ends(change_by_instance(sample([0] * 20))) == (-0.1611, 0.1611)
+    assert ends(change_by_family(sample([0] * 20, families=[0, 1, 2, 3] * 5))) == (-0.1611, 0.1611)
+
+
+def test_families_that_change_as_one_are_a_trial_each():
+    families = np.repeat(range(10), 30)
+    # Gains are 5 of 10 (0.2366 to 0.7634), losses 0 of 10 (to 0.2775), and hypot(0.2634, 0.2775) = 0.3826.
+    assert ends(change_by_family(sample(families % 2, families=families))) == (0.1174, 0.7634)
+    assert ends(change_by_family(sample([0] * 300))) == (-0.7935, 0.7935)
 
 
 @cache
@@ -123,5 +138,10 @@ def test_a_paired_interval_covers_the_change():
             after = before * level_chances(random, families, kept, 0.3)
             trials = play(random, after, repeats) - play(random, before, repeats)
             truth = rate * kept - rate
-            coverages.append(covered(lambda s: difference(s, by_family), trials, repeats, families, truth))
-    check("difference on l2", coverages)
+            coverages.append(covered(change_by_family, trials, repeats, families, truth))
+    check("change_by_family on l2", coverages)
+
+
+def test_a_gain_in_every_family_is_told_from_none():
+    families = shape("l1", 1)
+    assert change_by_family(sample(np.arange(330) % 10 == 0, families=families)).low > 0.05
