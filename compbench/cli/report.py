@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def report(
-    runs: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
+    runs: Annotated[list[Path], typer.Argument(metavar="DIR", help="Run folders.")],
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one page, with plots.")] = None,
     markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the tables.")] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each figure.")] = None,
