@@ -121,6 +121,8 @@ class RunFolder:
                     if line.strip():
                         yield Result.model_validate_json(line)
                 except ValidationError as error:
+                    if not line.endswith(b"\n"):  # it is still being written, or the runner was killed
+                        return
                     problem = error.errors()[0]
                     cause = " ".join([*map(str, problem["loc"]), problem["msg"]])
                     raise UsageError(

@@ -41,6 +41,11 @@ class Manifest(BaseModel, frozen=True):
     started: str
     versions: dict[str, str]
 
+    @property
+    def player(self) -> str:
+        """The model's name, or else the agent's."""
+        return self.settings.model.name if self.settings.model else self.agent
+
 
 class Result(Job, frozen=True):
     """A row of results.jsonl. After an `error` there is no verdict, so `success` and `progress` are None."""

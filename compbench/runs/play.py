@@ -113,7 +113,7 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
         success=grading.verdict.success,
         progress=grading.verdict.progress,
         ending=grading.outcome.ending and grading.outcome.ending.kind,
-        side_effects=sum(bool(difference.table) for difference in grading.verdict.extra),
+        side_effects=grading.verdict.side_effects,
         protocol_opened=protocol and f"/article/{protocol['id']}" in grading.outcome.visited,
         steps=len(actions),
         seconds=round(time.monotonic() - started, 3),

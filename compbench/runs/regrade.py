@@ -57,7 +57,7 @@ def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:
     scores = {
         "success": verdict.success,
         "progress": verdict.progress,
-        "side_effects": sum(bool(difference.table) for difference in verdict.extra),
+        "side_effects": verdict.side_effects,
     }
     screenshots = {step.screenshot: episode.screenshot(step.screenshot) for step in steps if step.screenshot}
     return Trace(result.model_copy(update=scores), grading, steps, screenshots)

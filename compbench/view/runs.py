@@ -52,7 +52,7 @@ class Run:
     @property
     def agent(self) -> str:
         """Who played, as every page names them."""
-        return self.folder.manifest.agent
+        return self.folder.manifest.player
 
     def count(self, outcome: str) -> int:
         return sum(row.outcome == outcome for row in self.rows.values())
@@ -70,9 +70,7 @@ class Run:
                 for result in self.folder.results():
                     rows.append(Row.of(self.number, result))
             except UsageError as error:
-                # A last line that has no end yet is being written, and is no damage.
-                if not file.is_file() or file.read_bytes().count(b"\n") > len(rows):
-                    trouble = f"{error} No rows are shown from there on."
+                trouble = f"{error} No rows are shown from there on."
         except (OSError, RuntimeError, UsageError) as error:  # RuntimeError is a loop of links
             self._stamp, trouble = None, f"Cannot read the results. {error}"
         self.rows, self.trouble = {row.address: row for row in rows}, trouble

@@ -25,6 +25,11 @@ class Verdict(BaseModel, frozen=True):
     wrong: tuple[Difference, ...]
     extra: tuple[Difference, ...]
 
+    @property
+    def side_effects(self) -> int:
+        """The extra changes to records. A wrong ending is extra too, but is none."""
+        return sum(bool(difference.table) for difference in self.extra)
+
 
 class Grading(BaseModel, frozen=True):
     """All that is needed to grade the episode again."""

@@ -72,7 +72,7 @@ def test_tasks_lists_by_level_and_skill(compbench):
 
 
 @pytest.mark.parametrize(
-    "command", ["tasks", "run", "view", "regrade", "export", "play", "serve", "install-browser"]
+    "command", ["tasks", "run", "view", "regrade", "export", "install-browser", "play", "serve"]
 )
 def test_help_has_an_example_and_needs_no_browser(compbench, command):
     finished = compbench(command, "--help", env=os.environ | {"COMPBENCH_BROWSER": "none"})
@@ -210,7 +210,7 @@ def test_an_earlier_run_is_never_overwritten(compbench, trained):
     [
         ("manifest.json", lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
         ("manifest.json", lambda text: "", "no readable manifest"),
-        ("results.jsonl", lambda text: text[:-20], "Line 4"),
+        ("results.jsonl", lambda text: text[:-20] + "\n", "Line 4"),
     ],
 )
 def test_a_newer_or_damaged_run_is_refused_with_the_cause(trained, tmp_path, file, damage, said):
