@@ -60,7 +60,7 @@ def main() -> int:
     staging = apart(application.without_browser)
     usual, large = apart(application.list_scaling)
     characters, page = apart(application.largest_tree)
-    early, late = apart(replays.memory_growth, scripts, (50, 500))
+    early, late = apart(replays.memory_growth, "l3.onboard.standard", (50, 500))
     (_, short), (_, long) = (apart(reporting.seconds, rows) for rows in (10_000, 100_000))
 
     contenders = {

@@ -15,6 +15,7 @@ from compbench.env.browser import Observe
 from compbench.env.environment import Environment, Observation
 from compbench.work.registry import part
 from compbench.work.suites import Suite
+from compbench.world.company import companies
 
 _CDP_CALLS: dict[str, dict[str, object]] = {
     "Accessibility.getFullAXTree": {},
@@ -120,16 +121,15 @@ def floor(scripts: Sequence[Script]) -> dict[str, float]:
     return {method: fmean(times) for method, times in seconds.items()}
 
 
-def memory_growth(scripts: Sequence[Script], marks: Sequence[int]) -> list[float]:
-    """Megabytes after each of those numbers of episodes, each of four steps with the full observation."""
-    sizes = []
+def memory_growth(task: str, marks: Sequence[int]) -> list[float]:
+    """Megabytes after each of those numbers of episodes, each a new instance with the full observation."""
+    sizes, lap = [], len(companies())
     for episode in range(1, max(marks) + 1):
-        script = scripts[episode % len(scripts)]
-        with closing(Environment(script.task)) as env:
-            env.reset(seed=script.seed)
-            for action in script.actions[:4]:
-                env.step(action)
-            # A mean over one round of the scripts, so that each mark is measured on the same pages.
-            if any(0 <= mark - episode < len(scripts) for mark in marks):
+        with closing(Environment(task)) as env:
+            env.reset(seed=episode)
+            for page in ("/incident", "/knowledge?q=protocol", "/user/new"):
+                env.step(f"goto({page!r})")
+            # A mean over one round of the companies, so that each mark is measured on the same pages.
+            if any(0 <= mark - episode < lap for mark in marks):
                 sizes.append(megabytes())
-    return [fmean(sizes[start : start + len(scripts)]) for start in range(0, len(sizes), len(scripts))]
+    return [fmean(sizes[start : start + lap]) for start in range(0, len(sizes), lap)]
