@@ -38,9 +38,8 @@ def edited_inputs(case: Case) -> Iterator[Probe]:
     def work(record: Record, field: str, text: str, desk: DirectDesk) -> None:
         world = desk.world.acting_as(SYSTEM)
         world.update(record.table, world.named(record.table, record.name)["id"], {field: text})
-        with suppress(
-            Exception
-        ):  # the edit may leave a job that cannot be finished, which is graded as it is
+        # The edit may leave a job that cannot be finished, which is graded as it is.
+        with suppress(Exception):
             case.perform(desk)
 
     for record, field, text in _edits(case):
@@ -51,14 +50,14 @@ def edited_inputs(case: Case) -> Iterator[Probe]:
 
 
 def _edits(case: Case) -> Iterator[tuple[Record, str, str]]:
-    """Not those that the work would overwrite or delete, which are corrected slips."""
-    writes = {(write.table, write.name): write for write in case.allowed(Write)}
+    """Not those that any right way of working would overwrite or delete, which are corrected slips."""
     for step in case.steps:
         for record in step.result if step.verb == "find" else ():
-            write, table = writes.get((record.table, record.name)), case.desk.world.tables[record.table]
+            writes = [w for w in case.allowed(Write) if (w.table, w.name) == (record.table, record.name)]
+            table = case.desk.world.tables[record.table]
             for field, text in record.fields.items():
                 other = next((each[field] for each in step.result if each[field] != text), None)
-                overwritten = write and (write.deed != "update" or field in write.values)
+                overwritten = any(write.deed != "update" or field in write.values for write in writes)
                 if other is not None and not (table[field].derive or overwritten):
                     yield record, field, other
 
