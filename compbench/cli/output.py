@@ -26,9 +26,10 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False)
     for column in table.columns:
         column.overflow = "fold"
+    table.columns[0].no_wrap = True  # an id must be whole to be copied
     for row in rows:
         table.add_row(*map(str, row))
-    Console(markup=False, highlight=False).print(table)
+    Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 1000).print(table)
 
 
 def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:

@@ -3,7 +3,6 @@
 import gzip
 import json
 import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -84,8 +83,6 @@ class RunFolder:
         """Store an episode. Its row is written last, so that every row has its files."""
         result = played.result if isinstance(played, Trace) else played
         with writing(self.path):
-            if self.episode(result).exists():  # from an attempt whose row was never written
-                shutil.rmtree(self.episode(result))
             if isinstance(played, Trace):
                 self._store(played)
             self._append(f"{result.model_dump_json()}\n".encode())

@@ -1,6 +1,7 @@
 """Taking a folder for a run: a new one, or one in which the same run was begun."""
 
 import fcntl
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,13 +30,15 @@ def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]
             ) from None
         with writing(path):
             folder = _take_over(path, manifest)
-        done = {(result.task, result.seed, result.repeat) for result in folder.results()}
-        yield folder, [job for job in manifest.jobs if (job.task, job.seed, job.repeat) not in done]
+            done = {(result.task, result.seed, result.repeat) for result in folder.results()}
+            left = [job for job in manifest.jobs if (job.task, job.seed, job.repeat) not in done]
+            for files in filter(Path.exists, map(folder.episode, left)):  # whose row was never written
+                shutil.rmtree(files)
+        yield folder, left
 
 
 def _take_over(path: Path, manifest: Manifest) -> RunFolder:
     """Rows of `error` go, so that their episodes are played again. So does a row that was cut short."""
-    results = path / RESULTS
     if not (path / MANIFEST).exists():
         return RunFolder.begin(path, manifest)
     folder = RunFolder.open(path)
@@ -45,10 +48,8 @@ def _take_over(path: Path, manifest: Manifest) -> RunFolder:
                 f"{path} holds a run with {difference}. Repeat its command, or give --out a new folder."
             )
         return RunFolder.begin(path, manifest)  # it has nothing to lose, as after a misspelt model
-    if results.exists() and not (stored := results.read_bytes()).endswith(b"\n"):
-        replace_file(results, stored[: stored.rfind(b"\n") + 1])
     kept = [result for result in folder.results() if result.status != "error"]
-    replace_file(results, "".join(f"{result.model_dump_json()}\n" for result in kept).encode())
+    replace_file(path / RESULTS, "".join(f"{result.model_dump_json()}\n" for result in kept).encode())
     return folder
 
 

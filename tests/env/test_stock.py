@@ -47,7 +47,7 @@ def stock(tmp_path):
 @pytest.mark.parametrize(
     "ids",
     [
-        ["l1.filter.user", "l1.menu.impersonate", "l1.order.dock"],
+        ["l1.sort.user", "l1.menu.impersonate"],
         ["l2.sort.user-absent", "l3.duplicate-expenses.any-small"],
     ],
     ids=["atomic", "workflows"],

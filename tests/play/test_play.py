@@ -144,7 +144,7 @@ def test_a_target_below_the_fold_is_brought_into_view_and_outlined(monkeypatch):
 
     environment, low = demonstration.Environment, {"width": 1280, "height": 200}
     monkeypatch.setattr(demonstration, "Environment", lambda *a, **k: environment(*a, **k, viewport=low))
-    monkeypatch.setattr(demonstration, "player", lambda name: oracle)
+    monkeypatch.setattr(demonstration, "part", lambda name: oracle)
     slides = demonstration.demonstrate(FACT, 0, lambda *_: None).slides
     pictures = [np.array(Image.open(io.BytesIO(slide.picture))) for slide in slides]
     assert [(picture == demonstration.OUTLINE).all(axis=2).any() for picture in pictures] == [False, True]

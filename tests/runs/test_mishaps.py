@@ -66,7 +66,6 @@ def test_a_run_that_is_stopped_leaves_no_process_and_goes_on_where_it_was(compbe
         stdout=subprocess.PIPE,
         text=True,
         process_group=0,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background shell ignores it
     ) as process:
         assert process.stdout.readline() == "stalling\n"
         assert "Another run is writing" in compbench(*RUN, *HERE).stderr

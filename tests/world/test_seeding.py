@@ -220,7 +220,7 @@ def test_a_newcomer_is_nobody_we_know(world):
         assert person.email.endswith(f"@{world.company.domain}")
 
 
-def test_fields_that_a_company_leaves_out_are_empty_and_in_no_report():
+def test_fields_that_a_company_leaves_out_are_in_no_table_and_no_report():
     model = next(iter(companies().values()))
     lean = Company(
         key="lean",
@@ -231,7 +231,7 @@ def test_fields_that_a_company_leaves_out_are_empty_and_in_no_report():
         tailoring={"incident": Tailoring(without=("channel", "major"))},
     )
     world = company_world(lean)
-    assert {(row["channel"], row["major"]) for row in select(world, where("incident"))} == {(None, None)}
+    assert not {"channel", "major"} & world.tables["incident"].fields.keys()
     assert not count(world, where("report", group_by="channel"))
 
 
