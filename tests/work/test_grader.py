@@ -1,4 +1,4 @@
-"""Right work passes however it is done. tests/tasks/test_validity.py has the ways to do it wrong."""
+"""Right work passes however it is done. The audit tries the ways to do it wrong."""
 
 from dataclasses import replace
 
