@@ -7,13 +7,22 @@ INSTALLED := .venv/installed
 FITS := import sys, ensurepip; assert (3, 11) <= sys.version_info[:2] <= (3, 12)
 PYTHON ?= $(shell for p in python3 python3.12 python3.11; do $$p -c '$(FITS)' 2>/dev/null && echo $$p && break; done)
 
-.PHONY: demo test lint bench docs browser
+# Each extra is tested in an environment of its own, as their requirements conflict.
+EXTRAS := $(notdir $(wildcard tests/extras/[a-z]*))
+
+.PRECIOUS: .venvs/%/installed
+.PHONY: demo test test-extras lint bench docs browser
 
 demo: browser
 	$(BIN)/compbench run --agent oracle --suite smoke --out runs/demo-$$(date +%Y%m%d-%H%M%S)
 
 test: browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+test-extras: $(EXTRAS:%=test-extra-%)
+
+test-extra-%: .venvs/%/installed browser
+	.venvs/$*/bin/pytest tests/extras/$*
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -31,6 +40,11 @@ browser: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+.venvs/%/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/python -m venv .venvs/$*
+	.venvs/$*/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[$*,test]'
 	touch $@
 
 # Without a fitting interpreter, uv fetches one.
