@@ -13,6 +13,7 @@ from compbench import task_class
 from compbench.env.actions import ACTION_SET
 from compbench.env.browser import Observe
 from compbench.env.environment import Environment, Observation
+from compbench.work.move import Move
 from compbench.work.registry import part
 from compbench.work.suites import Suite
 from compbench.world.company import companies
@@ -64,9 +65,9 @@ def record(suite: Suite) -> list[Script]:
 def _record(task: str, seed: int) -> Script:
     actions = []
 
-    def step(action: str) -> Observation:
-        actions.append(action)
-        return env.step(action)[0]
+    def step(move: Move) -> Observation:
+        actions.append(move.action)
+        return env.step(move.action)[0]
 
     with closing(Environment(task, observe="text")) as env:
         observation, _ = env.reset(seed=seed)

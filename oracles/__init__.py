@@ -3,22 +3,35 @@
 from compbench.work.brief import guard
 from compbench.work.desk import Blocked
 from compbench.work.instance import Assignment
+from compbench.world.dice import Dice
 
 from . import ticket
 from .browser_desk import BrowserDesk
-from .clerk import Clerk, Observation, Step
+from .clerk import Clerk
+from .hands import ByBid
+from .mind import Mind, Observation, Step
+from .pointing import ByCoordinates
+from .slips import Slips
 
 
-def solve(assignment: Assignment, observation: Observation, step: Step) -> None:
+def solve(
+    assignment: Assignment,
+    observation: Observation,
+    step: Step,
+    mistakes: float = 0,
+    coordinates: bool = False,
+) -> None:
     """Play an episode to its end, from its first observation."""
-    clerk = Clerk(assignment.company, observation, step)
+    mind = Mind(observation, step)
+    slips = Slips(mistakes, Dice(assignment.company.key, *(passage.text for passage in assignment.briefing)))
+    clerk = Clerk(assignment.company, mind, ByCoordinates(mind) if coordinates else ByBid(mind), slips)
     desk = BrowserDesk(clerk)
     own_ticket = ticket.take_up(clerk, assignment.protocol) if assignment.protocol else None
     try:
-        assignment.perform(desk, guard(assignment.brief, assignment.briefing, clerk.has_seen))
+        assignment.perform(desk, guard(assignment.brief, assignment.briefing, mind.has_seen))
     except Blocked as report:
-        clerk.act("report_infeasible", str(report))
+        mind.finish("report_infeasible", str(report), "The work cannot be done as asked.")
         return
     if own_ticket:
         ticket.close(desk, own_ticket)
-    clerk.act("send_msg_to_user", desk.last_word)
+    mind.finish("send_msg_to_user", desk.last_word, "The work is done.")

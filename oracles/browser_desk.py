@@ -1,11 +1,13 @@
-"""The desk whose verbs are carried out in the browser."""
+"""The desk whose verbs are carried out in the browser. Each begins with a note of what comes next."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from compbench.work.desk import Booking, Record, Reply, Window
 from compbench.world.charts import Mark
 from compbench.world.query import Query
+from compbench.world.tables import TABLES
 from compbench.world.values import spelt
 
 from . import catalog, charts, forms, impersonation, knowledge, lists, navigation
@@ -16,36 +18,49 @@ T = TypeVar("T")
 
 class BrowserDesk:
     def __init__(self, clerk: Clerk) -> None:
-        self._clerk = clerk
+        self._clerk, self._note = clerk, clerk.mind.note
         self._tables = clerk.company.tables
         self.last_word = "DONE"
 
     def find(self, query: Query, *fields: str) -> list[Record]:
+        self._note(f"Next: look up {self._described(query)}.")
         lists.show(self._clerk, query)
         return list(lists.read(self._clerk, self._tables[query.table], fields))
 
     def show_list(self, query: Query) -> None:
+        self._note(f"Next: list {self._described(query)}.")
         lists.show(self._clerk, query)
 
     def open_module(self, path: str) -> None:
+        self._note(f"Next: open {' > '.join(self._clerk.company.trails[path])}.")
         navigation.open_module(self._clerk, path)
 
     def impersonate(self, user: Record) -> None:
+        self._note(f'Next: impersonate "{user}".')
         impersonation.impersonate(self._clerk, user.name)
 
     def create(self, table: str, /, **values: object) -> Record:
-        return forms.create(self._clerk, self._tables[table], spelt(values))
+        self._note(f"Next: create the {self._tables[table].label.lower()}.")
+        record = forms.create(self._clerk, self._tables[table], spelt(values))
+        self._note(f"Created {record}.")
+        return record
 
     def update(self, record: Record, /, **values: object) -> None:
-        forms.update(self._clerk, record, spelt(values))
+        table, texts = self._tables[record.table], spelt(values)
+        changes = ", ".join(f'{table[name].label} to "{text}"' for name, text in texts.items())
+        self._note(f"Next: in {record}, set {changes}.")
+        forms.update(self._clerk, record, texts)
 
     def delete(self, record: Record) -> None:
+        self._note(f"Next: delete {record}.")
         forms.delete(self._clerk, record)
 
     def annotate(self, record: Record, text: str) -> None:
+        self._note(f'Next: add the work note "{text}" to {record}.')
         forms.annotate(self._clerk, record, text)
 
     def mark_duplicate(self, problem: Record, original: Record) -> None:
+        self._note(f"Next: mark {problem} as a duplicate of {original}.")
         forms.mark_duplicate(self._clerk, problem, original)
 
     def schedule(self, bookings: Sequence[Booking], window: Window, largest_gap: int | None) -> None:
@@ -53,16 +68,34 @@ class BrowserDesk:
             self.update(booking.change, start=booking.start, end=booking.end)
 
     def order(self, item: str, quantity: int, options: Mapping[str, object], /, **delivery: object) -> None:
+        recipient = f" for {delivery['requested_for']}" if "requested_for" in delivery else ""
+        self._note(f'Next: order {quantity} of "{item}"{recipient}.')
         catalog.order(self._clerk, item, quantity, spelt(options), spelt(delivery))
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
+        self._note(f'Next: read the chart "{title}".')
         return charts.read_chart(self._clerk, title, dashboard)
 
     def read_article(self, question: str, title: str) -> str:
-        return knowledge.read_article(self._clerk, question, title)
+        self._note("Next: search the knowledge base.")
+        article = knowledge.open_article(self._clerk, question, title)
+        for passage in article.passages():
+            self._clerk.read(passage, passage.text)
+        return article.text
+
+    def conclude(self, finding: str) -> None:
+        self._note(finding)
 
     def answer(self, value: Reply) -> None:
+        self._note(f"The answer is {value}.")
         self.last_word = f"ANSWER: {value}"
 
     def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
         do(candidates[0])
+
+    def _described(self, query: Query) -> str:
+        # A list may be asked for by a field that this company lacks.
+        table = self._tables[query.table]
+        table = replace(table, main=(*TABLES[table.name].fields.values(), *table.main))
+        selection, order = query.words(table), ", then ".join(sort.words(table) for sort in query.order)
+        return f"{table.plural.lower()}{selection and ' where '}{selection}{order and ', sorted by '}{order}"

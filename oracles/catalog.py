@@ -16,7 +16,7 @@ def order(
     open_module(clerk, "/catalog")
     clerk.enter("Search the catalog", item)
     clerk.press("Search")
-    clerk.click(clerk.main.one("link", item))
+    clerk.click(clerk.main.one("link", item), f'Open "{item}".')
     if not clerk.main.maybe("button", "Add to cart"):
         raise Blocked(f"{item}: the catalog says that it cannot be ordered.")
     for name in options:

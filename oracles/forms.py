@@ -66,7 +66,7 @@ def _open(clerk: Clerk, record: Record) -> None:
 
 def _open_tab(clerk: Clerk, label: str) -> None:
     if not (tab := clerk.main.one("tab", label)).has("selected"):
-        clerk.click(tab)
+        clerk.click(tab, f'Look on the tab "{label}".')
 
 
 def _search_tabs_in_vain(clerk: Clerk, table: Table, label: str) -> NoReturn:

@@ -4,16 +4,16 @@ from compbench.world.knowledge import keywords
 
 from .clerk import Clerk
 from .navigation import open_module, pages
-from .screen import Stuck
+from .screen import Node, Stuck
 
 
-def read_article(clerk: Clerk, question: str, title: str) -> str:
+def open_article(clerk: Clerk, question: str, title: str) -> Node:
     open_module(clerk, "/knowledge")
     clerk.enter("Search articles", " ".join(keywords(question)))
     clerk.press("Search")
     for page in pages(clerk):
         for result in page.all("article"):
             if (link := result.maybe("link", title)) and result.maybe("StaticText", "Published"):
-                clerk.click(link)
-                return clerk.main.one("article", "Text").text
+                clerk.click(link, f'"{title}" fits, and it is published.')
+                return clerk.main.one("article", "Text")
     raise Stuck(f"A search for “{question}” does not find “{title}”.")

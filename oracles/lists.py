@@ -9,6 +9,7 @@ from compbench.world.tables import TABLES
 
 from .clerk import Clerk
 from .navigation import open_module, pages
+from .screen import Node
 
 
 def show(clerk: Clerk, query: Query) -> None:
@@ -50,13 +51,14 @@ def read(clerk: Clerk, table: Table, fields: Sequence[str]) -> Iterator[Record]:
             clerk.enter(label, "Yes")
         clerk.press("Apply")
     for page in pages(clerk):
-        header, *rows = (
-            [cell.name for cell in row.all("columnheader", "cell")] for row in page.one("table").all("row")
-        )
+        header, *rows = page.one("table").all("row")
         for row in rows:
-            cells = dict(zip(header, row, strict=True))
-            yield Record(
-                table.name,
-                cells[table[table.title].label],
-                {name: cells[table[name].label] for name in fields},
-            )
+            cells = dict(zip(_cells(header), _cells(row), strict=True))
+            name, texts = cells[table[table.title].label], {each: cells[table[each].label] for each in fields}
+            details = ", ".join(f'{table[each].label} "{text}"' for each, text in texts.items())
+            clerk.read(row, f"Found {name}{details and ': '}{details}.")
+            yield Record(table.name, name, texts)
+
+
+def _cells(row: Node) -> list[str]:
+    return [cell.name for cell in row.all("columnheader", "cell")]

@@ -6,7 +6,7 @@ from .clerk import Clerk
 from .screen import Node, Stuck
 
 
-def open_module(clerk: Clerk, path: str) -> None:
+def open_module(clerk: Clerk, path: str, careful: bool = False) -> None:
     *branches, module = clerk.company.trails[path]
 
     def below(depth: int) -> Node:
@@ -17,30 +17,34 @@ def open_module(clerk: Clerk, path: str) -> None:
 
     for depth, label in enumerate(branches):
         if not (opener := below(depth).one("button", label)).has("expanded"):
-            clerk.click(opener)
-    clerk.click(below(len(branches)).one("link", module))
+            clerk.click(opener, f'Open "{label}" in the menu.')
+    branch, why = below(len(branches)), f'Follow the link "{module}".'
+    if not careful and clerk.stray([link for link in branch.all("link") if link.name != module], why):
+        open_module(clerk, path, careful=True)
+    else:
+        clerk.click(branch.one("link", module), why)
 
 
 def open_record(clerk: Clerk, table: str, name: str) -> None:
     """Follow the record's link if it is on the page, and otherwise search for it."""
     plural = clerk.company.tables[table].plural
 
-    def link() -> Node | None:
+    def links() -> dict[str, Node]:
         listing = clerk.main.maybe("table", plural)
-        return listing.maybe("link", name) if listing else None
+        return {link.name: link for link in listing.all("link")} if listing else {}
 
-    if not link():
+    if name not in links():
         header = clerk.screen.one("banner")
-        clerk.act("fill", header.one("searchbox").bid, name)
-        clerk.click(header.one("button", "Go"))
-    if not (found := link()):
+        clerk.write(header.one("searchbox"), name, f'Search for "{name}".')
+        clerk.click(header.one("button", "Go"), 'Press "Go".')
+    if name not in links():
         raise Stuck(f"A search for {name} finds no such record.")
-    clerk.click(found)
+    clerk.click(links()[name], f'Open "{name}".')
 
 
 def pages(clerk: Clerk) -> Iterator[Node]:
     """Each page of the results on screen. The next is fetched only when it is asked for."""
     yield clerk.main
     while (more := clerk.main.maybe("button", "Next page")) and not more.has("disabled"):
-        clerk.click(more)
+        clerk.click(more, "There are more on the next page.")
         yield clerk.main

@@ -52,6 +52,18 @@ class Node:
             return node
         raise Stuck(f"The page shows no {role} {name or ''}".strip())
 
+    def passages(self) -> Iterator["Node"]:
+        """The paragraphs, list items and table rows of a text."""
+        for child in self.children:
+            if child.role in ("paragraph", "listitem", "row"):
+                yield child
+            else:
+                yield from child.passages()
+
+    def find(self, earlier: "Node") -> "Node":
+        """A node of an earlier observation of this page, as it is now."""
+        return next(node for node in self.all(earlier.role) if node.bid == earlier.bid)
+
     def has(self, state: str) -> bool:
         return self.properties.get(state) in (True, "true")
 

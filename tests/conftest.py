@@ -16,6 +16,9 @@ from compbench.env.episode import Episode
 from compbench.env.pictures import png
 from compbench.oracles import solve
 from compbench.oracles.clerk import Clerk
+from compbench.oracles.hands import ByBid
+from compbench.oracles.mind import Mind
+from compbench.oracles.slips import Slips
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings, Step, Trace
 from compbench.work.ending import Ending
@@ -26,6 +29,7 @@ from compbench.work.registry import get_task
 from compbench.work.verdict import Grading
 from compbench.world.changes import Change
 from compbench.world.company import companies
+from compbench.world.dice import Dice
 from compbench.world.roles import CLERK
 from compbench.world.seeding import company_world
 
@@ -78,7 +82,7 @@ class Play:
         self._tamper = tamper
         self.observations = [tamper(self.env.reset(seed=seed)[0])]
         self.instance, self.session = self.env.episode.instance, self.env.episode.session
-        self.actions = []
+        self.actions, self.moves = [], []
 
     def step(self, action):
         self.actions.append(action)
@@ -86,12 +90,17 @@ class Play:
         self.observations.append(self._tamper(observation))
         return self.observations[-1]
 
-    def solve(self):
-        solve(self.instance.assignment, self.observations[-1], self.step)
+    def move(self, move):
+        self.moves.append(move)
+        return self.step(move.action)
+
+    def solve(self, **manner):
+        solve(self.instance.assignment, self.observations[-1], self.move, **manner)
         return self
 
-    def clerk(self):
-        return Clerk(self.instance.world.company, self.observations[-1], self.step)
+    def clerk(self, hands=ByBid):
+        mind = Mind(self.observations[-1], self.move)
+        return Clerk(self.instance.world.company, mind, hands(mind), Slips(0, Dice()))
 
     @property
     def trees(self):

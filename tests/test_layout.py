@@ -13,6 +13,7 @@ LAYERS = [
     "env",
     "agents",
     "runs",
+    "export",
     "report",
     "serve",
     "play",

@@ -25,6 +25,11 @@ class Model(BaseModel, frozen=True):
     temperature: float | None
     """None leaves it to the server."""
     timeout: float
+    compact: bool = False
+
+
+def default_budget(compact: bool) -> int:
+    return 4000 if compact else 32_000
 
 
 class Usage(BaseModel, frozen=True):

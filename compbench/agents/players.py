@@ -10,19 +10,21 @@ from compbench.agents.model import Model
 from compbench.agents.steps import Observation, Step
 from compbench.errors import UsageError, unknown
 from compbench.work.instance import Assignment
+from compbench.work.move import Move
 from compbench.work.registry import part
 
 Player = Callable[[Assignment, Observation, Step], None]
 
 
-def player(name: str, model: Model | None = None) -> Player:
+def player(name: str, model: Model | None = None, mistakes: float = 0, coordinates: bool = False) -> Player:
     if (name == "llm") != bool(model):
         raise UsageError("--agent llm needs --model and --base-url, and no other agent takes them.")
+    if (mistakes or coordinates) and name != "oracle":
+        raise UsageError("--mistakes and --coordinates are for --agent oracle.")
     if model:
         return lambda _, observation, step: llm.play(model, observation, step)
     if name == "oracle":
-        oracle: Player = part("oracle")
-        return oracle
+        return partial(part("oracle"), mistakes=mistakes, coordinates=coordinates)
     if ":" not in name:
         raise unknown(
             "agent", name, ["llm", "oracle"], "Use oracle, llm, or module:attribute for one of your own."
@@ -47,4 +49,4 @@ def _play(factory: Callable[[], Any], _: Assignment, observation: Observation, s
         action, info = agent.get_action(prepare(observation))
         if not isinstance(action, str):
             raise TypeError(f"get_action returned {action!r} where an action string belongs.")
-        observation = step(action, str((info and info.get("think")) or ""))
+        observation = step(Move(action, str((info and info.get("think")) or "")))

@@ -1,23 +1,26 @@
 """The prompt for one step, and the reply that is expected to it. The LLM agent and the exports share them."""
 
-import base64
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Self
 
+from compbench.agents.outline import element, outline
 from compbench.env.actions import ACTION_SET
+from compbench.work.ending import CLOSING
+from compbench.work.move import Move
 
-Messages = list[dict[str, Any]]
-
-DEFAULT_BUDGET = 32_000
 BYTES_PER_TOKEN = 2.5
 """Fewer than tokenisers take on these pages, so that a prompt which fits by this measure does fit."""
 PICTURE_TOKENS = 1300
 MAX_ECHO = 300
-MAX_NOTE = 1000
+MAX_NOTE = 4000
+RECENT_ACTIONS = 4
+"""All that the compact form keeps."""
 
 _LEAST_ROOM = 1000
+_FRAMING = 140
+"""Bytes for the headings, a chat template and the count of lines left out."""
 _INSTRUCTIONS = """\
 You work in a company's web application. Each turn you see the goal, your notes, what you have done so far \
 and the page. In its accessibility tree, [42] is the bid of an element. Coordinates are pixels.
@@ -26,6 +29,15 @@ You will not see this page or your reasoning again, so put what you need later b
 
 # Actions
 """ + "\n".join(action.signature for action in ACTION_SET.action_set.values())
+_BRIEF_INSTRUCTIONS = """\
+Do the goal in this web application. Reply with <think>why</think>, any <notes>to keep</notes>, \
+and one <action>: {}, or one that the goal names."""
+_BY_BID = "click('bid'), fill('bid', 'text'), select_option('bid', 'option')"
+_BY_COORDINATES = (
+    "mouse_click(x, y), scroll_at(x, y, dx, dy), keyboard_insert_text('text'), keyboard_type('text'), "
+    "keyboard_press('key')"
+)
+_BID = re.compile(r"""(?:click|fill|select_option|dblclick|hover|press|focus|clear)\(['"](\w+)['"]""")
 
 
 class BudgetTooSmall(ValueError):
@@ -33,54 +45,72 @@ class BudgetTooSmall(ValueError):
 
 
 @dataclass(frozen=True)
-class Move:
-    action: str
-    reasoning: str = ""
-    notes: str = ""
+class Form:
+    """How many tokens a prompt may have, and whether it is the compact one."""
+
+    budget: int
+    compact: bool = False
 
 
 @dataclass(frozen=True)
 class Turn:
-    """An earlier move, and the error or reply that it drew."""
+    """An earlier move, the element that it was aimed at, and the error or reply that it drew."""
 
     move: Move
+    target: str
     response: str
+
+    @classmethod
+    def of(cls, move: Move, tree: str | None, response: str) -> Self:
+        """A bid means nothing once its page is gone, so the element's name is kept."""
+        bid = bid_in(move.action)
+        return cls(move, element(tree, bid)[:MAX_ECHO] if tree and bid else "", response)
+
+
+def bid_in(action: str) -> str | None:
+    found = _BID.match(action)
+    return found and found[1]
 
 
 def prompt(
-    goal: str,
-    history: Sequence[Turn],
-    tree: str | None,
-    picture: bytes | None = None,
-    budget: int = DEFAULT_BUDGET,
-) -> Messages:
-    """Over the budget, the oldest actions go, then the oldest notes, then the end of the page."""
-    sections = {
-        "Goal": [goal],
-        "Your notes": [turn.move.notes[:MAX_NOTE] for turn in history if turn.move.notes],
-        "Actions so far": [_echo(number, turn) for number, turn in enumerate(history, 1)],
-        "Page": tree.split("\n") if tree else ["See the screenshot."],
-    }
-    tokens = budget - (PICTURE_TOKENS if picture else 0)
-    room = int(tokens * BYTES_PER_TOKEN) - _size([_INSTRUCTIONS, goal, *sections]) - 100
+    goal: str, history: Sequence[Turn], tree: str | None, picture: bool, form: Form
+) -> tuple[str, str]:
+    """The instructions and the request.
+
+    Over the budget, the oldest actions go, then the oldest notes, then part of the page.
+    """
+    instructions, echoes = _INSTRUCTIONS, [_echo(number, turn) for number, turn in enumerate(history, 1)]
+    if form.compact:
+        instructions = _BRIEF_INSTRUCTIONS.format(_BY_BID if tree else _BY_COORDINATES)
+        echoes = echoes[-RECENT_ACTIONS:]
+    notes = [turn.move.notes[:MAX_NOTE] for turn in history if turn.move.notes]
+    tokens = form.budget - (PICTURE_TOKENS if picture else 0)
+    room = int(tokens * BYTES_PER_TOKEN) - _size([instructions, goal]) - _FRAMING
     if room < _LEAST_ROOM:
         raise BudgetTooSmall(
-            f"{budget:,} tokens do not hold the instructions, the goal and a little of the page."
+            f"{form.budget:,} tokens do not hold the instructions, the goal and a little of the page."
         )
-    _fit(sections, room)
+    page = tree.split("\n") if tree else ["See the screenshot."]
+    # However long the page is, actions keep a sixth of the room, and notes a third, or in the compact form
+    # two thirds: the page can be pruned, and a protocol cannot.
+    echoes = _latest(echoes, max(room // 6, room - _size([*notes, *page])))
+    notes = _latest(notes, max(room // 3 * (1 + form.compact), room - _size([*echoes, *page])))
+    room -= _size([*notes, *echoes])
+    if form.compact and tree:
+        page = outline(tree, " ".join([goal.removesuffix(CLOSING), *notes[-1:]]), room)
+    else:
+        page = _cut(page, room)
+    sections = {"Goal": [goal], "Your notes": notes, "Actions so far": echoes, "Page": page}
     request = "\n\n".join(
         f"# {heading}\n" + ("\n".join(lines) or "None.") for heading, lines in sections.items()
     )
-    return [
-        {"role": "system", "content": _INSTRUCTIONS},
-        {"role": "user", "content": _content(request, picture)},
-    ]
+    return instructions, request
 
 
-def completion(move: Move) -> Messages:
+def completion(move: Move) -> str:
     parts = {"think": move.reasoning, "notes": move.notes}
     before = "".join(f"<{tag}>{text}</{tag}>\n" for tag, text in parts.items() if text)
-    return [{"role": "assistant", "content": f"{before}<action>{move.action}</action>"}]
+    return f"{before}<action>{move.action}</action>"
 
 
 def read_move(reply: str) -> Move:
@@ -101,27 +131,22 @@ def _tagged(tag: str, text: str) -> list[str]:
 
 def _echo(number: int, turn: Turn) -> str:
     action = turn.move.action if len(turn.move.action) <= MAX_ECHO else f"{turn.move.action[:MAX_ECHO]}…"
-    return f"{number}. {action}{turn.response and ' -> '}{turn.response}"
+    return f"{number}. {action}{turn.target and ' on '}{turn.target}{turn.response and ' -> '}{turn.response}"
 
 
-def _fit(sections: dict[str, list[str]], room: int) -> None:
-    """Actions keep a sixth of the room, and notes a third, however long the page is."""
-    cuttable = {"Actions so far": room // 6, "Your notes": room // 3, "Page": 0}
-    for name, least in cuttable.items():
-        others = sum(_size(sections[other]) for other in cuttable if other != name)
-        sections[name] = _cut(sections[name], max(least, room - others), keep_end=name != "Page")
+def _latest(lines: list[str], room: int) -> list[str]:
+    return _cut(lines[::-1], room)[::-1]
 
 
-def _cut(lines: list[str], room: int, keep_end: bool) -> list[str]:
+def _cut(lines: list[str], room: int) -> list[str]:
     if _size(lines) <= room:
         return lines
     kept, room = [], room - _size([_omission(len(lines))])
-    for line in reversed(lines) if keep_end else lines:
+    for line in lines:
         if (room := room - _size([line])) < 0:
             break
         kept.append(line)
-    omission = _omission(len(lines) - len(kept))
-    return [omission, *reversed(kept)] if keep_end else [*kept, omission]
+    return [*kept, _omission(len(lines) - len(kept))]
 
 
 def _omission(count: int) -> str:
@@ -130,10 +155,3 @@ def _omission(count: int) -> str:
 
 def _size(lines: Iterable[str]) -> int:
     return sum(len(line.encode()) + 1 for line in lines)
-
-
-def _content(request: str, picture: bytes | None) -> str | list[dict[str, Any]]:
-    if not picture:
-        return request
-    url = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
-    return [{"type": "text", "text": request}, {"type": "image_url", "image_url": {"url": url}}]

@@ -4,16 +4,15 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from compbench.agents.model import Usage, without_key
+from compbench.work.move import Move
 
 Observation = Mapping[str, Any]
 
 
 class Step(Protocol):
-    """Takes an action and returns the next observation. It raises once the episode is over."""
+    """Takes a move and returns the next observation. It raises once the episode is over."""
 
-    def __call__(
-        self, action: str, reasoning: str = "", notes: str = "", usage: Usage | None = None
-    ) -> Observation: ...
+    def __call__(self, move: Move, usage: Usage | None = None) -> Observation: ...
 
 
 def reply_in(observation: Observation, after: int) -> str:

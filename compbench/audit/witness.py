@@ -45,6 +45,9 @@ class Witness:
         else:
             do(candidates[self._choice % len(candidates)])
 
+    def conclude(self, finding: str) -> None:
+        """It is no step of the work."""
+
     def __getattr__(self, verb: str) -> Callable[..., Any]:
         def call(*arguments: Any, **values: Any) -> Any:
             result = getattr(self._desk, verb)(*arguments, **values)

@@ -3,30 +3,35 @@ from typing import Annotated, Literal
 
 import typer
 
-from compbench.cli.output import AsJson, print_json, with_progress
+from compbench.cli.output import AsJson, Compact, PromptTokens, print_json, with_progress
+from compbench.env.browser import Observe
 from compbench.runs.folder import RunFolder
 
 
 def export(
     run: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
-    out: Annotated[Path, typer.Option(help="A new JSONL file.")],
+    out: Annotated[Path, typer.Option(help="A new .jsonl or .parquet file.")],
     format: Annotated[
-        Literal["trl"], typer.Option(help="trl: a prompt and a completion for each step.")
+        Literal["trl", "sharegpt"], typer.Option(help="For TRL, or for LLaMA-Factory.")
     ] = "trl",
+    per: Annotated[Literal["step", "episode"], typer.Option(help="What a row holds.")] = "step",
+    observe: Annotated[Observe | None, typer.Option(help="By default what the player went by.")] = None,
+    compact: Compact = False,
+    prompt_tokens: PromptTokens = None,
     allow_test: Annotated[bool, typer.Option("--allow-test", help="Export test instances too.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run's successful episodes as fine-tuning data.
+    """Write a run's successful episodes as fine-tuning data, with a data card.
 
     Example: compbench export runs/train --format trl --out train.jsonl
     """
-    from compbench.runs.export import exportable, trl_rows, write_jsonl  # brings in BrowserGym
+    from compbench.export import exporter, files, lessons  # these bring in BrowserGym
 
     folder = RunFolder.open(run)
-    results = exportable(folder, allow_test)
-    episodes = with_progress(results, len(results), "Episodes")
-    rows = write_jsonl((row for result in episodes for row in trl_rows(folder, result)), out)
+    view = lessons.view_of(folder, observe, compact, prompt_tokens)
+    jobs = lessons.exportable(folder, view, allow_test)
+    card = exporter.export(folder, with_progress(jobs, len(jobs), "Episodes"), view, format, per, out)
     if as_json:
-        print_json({"episodes": len(results), "rows": rows, "out": str(out)})
+        print_json({**card.model_dump(), "out": str(out)})
     else:
-        print(f"Wrote {rows:,} steps of {len(results):,} episodes to {out}")
+        print(f"Wrote {card.steps:,} steps of {card.episodes:,} episodes to {out}. See {files.card_of(out)}.")

@@ -7,13 +7,14 @@ from urllib.parse import urlsplit
 
 import typer
 
-from compbench.agents.model import KEY, Model
-from compbench.cli.output import AsJson, print_json, print_table, with_progress
+from compbench.agents.model import KEY, Model, default_budget
+from compbench.cli.output import AsJson, Compact, PromptTokens, print_json, print_table, with_progress
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Result, Settings
-from compbench.runs.jobs import choose_jobs
+from compbench.runs.jobs import choose_jobs, draw_jobs
 from compbench.runs.tally import Tally, by_level
+from compbench.work.splits import Split
 
 _CORES = os.cpu_count() or 1
 _YEAR = 365 * 24 * 3600
@@ -26,6 +27,8 @@ def run(
     task: Annotated[list[str] | None, typer.Option(help="A task id or glob. May be repeated.")] = None,
     instances: Annotated[Path | None, typer.Option(help="A CSV file with the columns task and seed.")] = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
+    split: Annotated[Split | None, typer.Option(help="Draw --episodes instances from this split.")] = None,
+    episodes: Annotated[int | None, typer.Option(min=1, help="How many, balanced over families.")] = None,
     repeats: Annotated[int, typer.Option(min=1, help="How often each instance is played.")] = 1,
     observe: Annotated[
         Observe | None, typer.Option(help="By default text for llm, and otherwise full.")
@@ -34,9 +37,12 @@ def run(
     timeout: Annotated[int, typer.Option(min=1, max=_YEAR, help="Seconds for an episode.")] = 3600,
     give_protocol: Annotated[bool, typer.Option("--give-protocol", help="Put it in L3 goals.")] = False,
     workers: Annotated[int, typer.Option(min=1, help="Episodes played at once.")] = min(_CORES, 4),
+    mistakes: Annotated[float, typer.Option(min=0, max=1, help="For oracle: how often it slips.")] = 0,
+    coordinates: Annotated[bool, typer.Option("--coordinates", help="For oracle: no bids.")] = False,
     model: Annotated[str | None, typer.Option(help="For llm: the model's name on its server.")] = None,
     base_url: Annotated[str | None, typer.Option(help=f"For llm: the server. The key is {KEY}.")] = None,
-    prompt_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a prompt.")] = 32_000,
+    compact: Compact = False,
+    prompt_tokens: PromptTokens = None,
     reply_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a reply.")] = 4096,
     temperature: Annotated[
         float | None, typer.Option(min=0, max=2, help="For llm: by default the server's.")
@@ -50,8 +56,15 @@ def run(
     """
     served = None
     if model and base_url:
-        limits = {"prompt_tokens": prompt_tokens, "reply_tokens": reply_tokens, "timeout": model_timeout}
-        served = Model(name=model, base_url=_checked(base_url), temperature=temperature, **limits)
+        served = Model(
+            name=model,
+            base_url=_checked(base_url),
+            prompt_tokens=prompt_tokens or default_budget(compact),
+            reply_tokens=reply_tokens,
+            temperature=temperature,
+            timeout=model_timeout,
+            compact=compact,
+        )
     elif model or base_url:
         raise UsageError("--model and --base-url go together, with --agent llm.")
     settings = Settings(
@@ -60,8 +73,15 @@ def run(
         timeout=timeout,
         give_protocol=give_protocol,
         model=served,
+        mistakes=mistakes,
+        coordinates=coordinates,
     )
-    jobs = choose_jobs(suite, task or [], seeds, instances, repeats)
+    if not (split or episodes):
+        jobs = choose_jobs(suite, task or [], seeds, instances, repeats)
+    elif split and episodes and not (suite or instances):
+        jobs = draw_jobs(split, episodes, task or [], seeds, repeats)
+    else:
+        raise UsageError("--split and --episodes go together, in place of --suite and --instances.")
     tallies = by_level(_play(out, agent, settings, jobs, workers))
     if as_json:
         print_json([tally.model_dump() for tally in tallies])

@@ -11,6 +11,7 @@ from playwright.sync_api import Page
 
 from compbench.env.actions import parse
 from compbench.env.episode import Episode
+from compbench.work.move import Move
 from compbench.work.registry import get_task, part
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.task import Task
@@ -73,8 +74,8 @@ class StockTask(AbstractBrowserTask):
             observation._post_extract(page)
             return {"goal": instance.goal, "axtree_object": tree, "last_action_error": ""}
 
-        def step(text: str) -> dict[str, Any]:
-            action = parse(text)
+        def step(move: Move) -> dict[str, Any]:
+            action = parse(move.action)
             arguments = action.arguments
             # BrowserGym's own actions give up after half a second, which a busy machine can exceed.
             match action.name:

@@ -16,6 +16,7 @@ from compbench.play.captions import caption
 from compbench.play.pages import page
 from compbench.work.explanation import explain
 from compbench.work.instance import Instance
+from compbench.work.move import Move
 from compbench.work.registry import part
 from compbench.work.verdict import Verdict
 
@@ -44,15 +45,15 @@ def demonstrate(task: str, seed: int, on_slide: Callable[[int, Slide], None]) ->
         seen, _ = env.reset(seed=seed)
         assert env.episode
 
-        def step(action: str) -> Observation:
+        def step(move: Move) -> Observation:
             nonlocal seen
-            parsed = parse(action)
+            parsed = parse(move.action)
             words = caption(parsed, seen["axtree_object"])
             if bid := parsed.arguments.get("bid"):
                 seen = env.step(f"hover({bid!r})")[0]
             slides.append(Slide(words, _picture(seen, bid)))
             on_slide(len(slides), slides[-1])
-            seen = env.step(action)[0]
+            seen = env.step(move.action)[0]
             return seen
 
         part("oracle")(env.episode.instance.assignment, seen, step)

@@ -22,6 +22,10 @@ class Settings(BaseModel, frozen=True):
     """The seconds that an agent has for an episode."""
     give_protocol: bool = False
     model: Model | None = None
+    mistakes: float = 0
+    """How often the oracle slips, where it can."""
+    coordinates: bool = False
+    """The oracle uses mouse and keyboard, and no bids."""
 
 
 class Job(BaseModel, frozen=True):
@@ -90,6 +94,8 @@ class Step(BaseModel, frozen=True):
     action: str | None = None
     reasoning: str = ""
     notes: str = ""
+    slip: bool = False
+    """The oracle made this mistake on purpose."""
     usage: Usage | None = None
 
 

@@ -1,15 +1,17 @@
 """Choosing the episodes of a run."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 from compbench.errors import UsageError
 from compbench.runs.format import Job
 from compbench.runs.instances import read_instances
 from compbench.work.registry import match_tasks
-from compbench.work.splits import TRAIN_SEEDS
+from compbench.work.splits import HELD_OUT_FAMILIES, TEST_SEEDS, TRAIN_SEEDS, Split, is_for_training
 from compbench.work.suites import suite
+from compbench.world.dice import Dice
 
 MAX_JOBS = 1_000_000
 
@@ -38,6 +40,43 @@ def choose_jobs(
         ids, ranges = dict.fromkeys(id for id, _ in instances), read_seeds(seeds)
         _limit(len(ids) * sum(map(len, ranges)))
         instances = [(id, seed) for id in ids for each in ranges for seed in each]
+    return _jobs(instances, repeats)
+
+
+def draw_jobs(
+    split: Split, count: int, patterns: Sequence[str], seeds: str | None, repeats: int = 1
+) -> list[Job]:
+    """Distinct instances of a split. The families of each level take turns, and so do the tasks of each."""
+    _limit(count)
+    whole = TRAIN_SEEDS if split == "train" else TEST_SEEDS
+    pool, *more = [whole] if seeds is None else read_seeds(seeds)
+    if more or pool[0] not in whole or pool[-1] not in whole:
+        raise UsageError(f"With --split {split}, --seeds is one range from {whole[0]} to {whole[-1]}.")
+    families = dict[tuple[int, str], list[str]]()
+    for task in {task.id: task for pattern in patterns or ["*"] for task in match_tasks(pattern)}.values():
+        if split == "test" or is_for_training(task.family, pool[0]):
+            families.setdefault((task.level, task.family), []).append(task.id)
+    if not families:
+        raise UsageError(
+            f"Those tasks are held out of training, as are all of {', '.join(HELD_OUT_FAMILIES)}."
+        )
+    if count > (most := len(families) * min(map(len, families.values())) * len(pool)):
+        raise UsageError(
+            f"Those tasks and seeds give {most:,} balanced instances. Ask for fewer, or add seeds."
+        )
+    turns = [_instances(families[key], pool) for key in Dice(split).sample(sorted(families), len(families))]
+    return _jobs([next(family) for family in islice(cycle(turns), count)], repeats)
+
+
+def _instances(ids: Sequence[str], seeds: range) -> Iterator[tuple[str, int]]:
+    """A task's seeds are consecutive, so that they go round the companies."""
+    dice = Dice(*ids)
+    starts = {id: dice.randrange(len(seeds)) for id in dice.sample(ids, len(ids))}
+    for turn in range(len(seeds)):
+        yield from ((id, seeds[(start + turn) % len(seeds)]) for id, start in starts.items())
+
+
+def _jobs(instances: Iterable[tuple[str, int]], repeats: int) -> list[Job]:
     _limit(len(distinct := dict.fromkeys(instances)) * repeats)
     # Each round is played through before the next, so that a run which is stopped early is still balanced.
     return [Job(task=id, seed=seed, repeat=repeat) for repeat in range(repeats) for id, seed in distinct]

@@ -16,6 +16,7 @@ from compbench.agents.steps import Observation, reply_in, storable
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
 from compbench.runs.format import Job, Result, Settings, Status, Step, Trace
+from compbench.work.move import Move
 from compbench.work.registry import get_task
 from compbench.work.splits import company_of
 
@@ -34,13 +35,11 @@ class _Recorder:
         self.fault: Exception | None = None
         self._record(observation)
 
-    def step(
-        self, action: str, reasoning: str = "", notes: str = "", usage: Usage | None = None
-    ) -> Observation:
-        said = {"action": storable(action), "reasoning": storable(reasoning), "notes": storable(notes)}
-        self.steps[-1] = self.steps[-1].model_copy(update={**said, "usage": usage})
+    def step(self, move: Move, usage: Usage | None = None) -> Observation:
+        said = {name: storable(getattr(move, name)) for name in ("action", "reasoning", "notes")}
+        self.steps[-1] = self.steps[-1].model_copy(update={**said, "slip": move.slip, "usage": usage})
         try:
-            observation, _, terminated, truncated, _ = self._env.step(action)
+            observation, _, terminated, truncated, _ = self._env.step(move.action)
             if terminated or truncated:
                 self.status = "finished" if terminated else "step_limit"
             self._record(observation)
@@ -93,7 +92,7 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
         observation, _ = env.reset(seed=job.seed)
         assert env.episode
         instance, recorder = env.episode.instance, _Recorder(env, observation)
-        plays = player(agent, settings.model)
+        plays = player(agent, settings.model, settings.mistakes, settings.coordinates)
         try:
             with recorder.limit(settings.timeout):
                 plays(instance.assignment, observation, recorder.step)

@@ -27,9 +27,11 @@ _PACKAGES = ("compbench", "browsergym-core", "gymnasium", "playwright")
 
 def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     """Describe a run, having checked all that can be checked before the first episode."""
-    player(agent, settings.model)
+    player(agent, settings.model, settings.mistakes, settings.coordinates)
     if agent == "oracle" and settings.observe == "screenshot":
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
+    if settings.coordinates and settings.observe != "full":
+        raise UsageError("--coordinates needs --observe full.")
     browser = subprocess.run([find_browser(), "--version"], capture_output=True, text=True).stdout
     versions = {name: version(name) for name in _PACKAGES}
     return Manifest(

@@ -94,6 +94,9 @@ class Desk(Protocol):
     def read_article(self, question: str, title: str) -> str:
         """The text of the published article of that title, found by searching for the question."""
 
+    def conclude(self, finding: str) -> None:
+        """Say what follows from what has been read. It changes nothing, and goes into the oracle's notes."""
+
     def answer(self, value: Reply) -> None: ...
 
     def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:

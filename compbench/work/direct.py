@@ -128,6 +128,9 @@ class DirectDesk:
         (article,) = select(self.world, where("article", title=title, state="Published"))
         return str(article["body"])
 
+    def conclude(self, finding: str) -> None:
+        """Only a trace has a use for it."""
+
     def answer(self, value: Reply) -> None:
         self.ending = Ending(kind="answer", text=str(value))
         self._asked.append(Answer(form=_FORMS.get(type(value), "number"), value=str(value)))

@@ -104,6 +104,9 @@ class ScriptedDesk:
     def order(self, item: str, quantity: int, options: Mapping[str, object], /, **delivery: object) -> None:
         self.done.append(line("order", f"{quantity} {item}", {**options, **delivery}))
 
+    def conclude(self, finding: str) -> None:
+        """It is no part of the result."""
+
     def answer(self, value: Reply) -> None:
         self.done.append(answer_line(value))
 

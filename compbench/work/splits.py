@@ -1,11 +1,14 @@
 """What may be trained on, and what is kept for testing."""
 
+from typing import Literal
+
 from compbench.work.task import Task
 from compbench.world.company import Company, companies
 from compbench.world.dice import Dice
 
+TEST_SEEDS = range(10_000)
 TRAIN_SEEDS = range(10_000, 2**31)
-"""Lower seeds are the test split."""
+Split = Literal["train", "test"]
 
 HELD_OUT_FAMILIES = ("assign-by-priority", "coach-problems", "duplicate-expenses", "offboard")
 

@@ -59,8 +59,10 @@ def stage(scene: Scene, size: int) -> Brief:
 def perform(desk: Desk, brief: Brief) -> None:
     load = sorted(desk.read_chart(f"Open problems by agent: {brief.team}"), key=lambda mark: mark.count)
     idlest, busiest = load[0].label, load[-1].label
+    desk.conclude(f"{busiest} has the most, and {idlest} the fewest.")
     problems = desk.find(where("problem", assigned_to=busiest, state="Open"), brief.rules.pick.field)
     (problem,) = brief.rules.pick.candidates(problems)
+    desk.conclude(f"{problem} is the one {brief.rules.pick}.")
     desk.update(problem, assigned_to=idlest, handover_code=brief.rules.code)
 
 

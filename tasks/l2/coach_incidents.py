@@ -9,7 +9,7 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.tables.standard import LEVELS
 
-from .thresholds import BELOW, Threshold, counts_of, plant_team_chart, skill_for
+from .thresholds import BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for
 
 CHART = "Incidents finished by agent"
 
@@ -39,7 +39,7 @@ def stage(scene: Scene) -> Brief:
 
 def perform(desk: Desk, brief: Brief) -> None:
     rules = brief.rules
-    for agent in rules.threshold.passes(counts_of(desk.read_chart(f"{CHART}: {brief.team}"))):
+    for agent in agents_who_pass(desk, f"{CHART}: {brief.team}", rules.threshold):
         desk.create("incident", caller=agent, summary=rules.summary, urgency=rules.urgency, assigned_to=agent)
 
 

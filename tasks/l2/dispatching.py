@@ -47,6 +47,7 @@ def dispatch(desk: Desk, team: str, code: str, seniorities: Callable[[Record], S
             for a in agents
             if a["skill"] == incident["category"] and a["seniority"] in seniorities(incident)
         ]
+        desk.conclude(f"For {incident}, skill and seniority fit {' or '.join(map(str, fit))}.")
         desk.any_of(fit, partial(assign, incident))
 
 

@@ -70,6 +70,7 @@ def stage(scene: Scene, size: int, sets: int) -> Brief:
 
 def perform(desk: Desk, brief: Brief) -> None:
     def keep(alike: Sequence[Record], kept: Record) -> None:
+        desk.conclude(f"{' and '.join(map(str, alike))} are duplicates. By the rule, {kept} is kept.")
         desk.update(kept, cost_centre=brief.rules.cost_centre)
         for line in alike:
             if line != kept:

@@ -81,6 +81,7 @@ def perform(desk: Desk, brief: Brief) -> None:
 
     def merge(pair: Sequence[Record]) -> None:
         original, duplicate = pair
+        desk.conclude(f"{original} and {duplicate} say the same. By the rule, {original} is the original.")
         desk.update(duplicate, handover_code=code)
         desk.mark_duplicate(duplicate, original)
         if policy.flags_critical and original["priority"] == PRIORITIES[0]:

@@ -14,7 +14,7 @@ from compbench.world.query import Condition, Op, Query, Sort, where
 from compbench.world.schema import Table
 
 from .coach_incidents import CHART
-from .thresholds import ABOVE, BELOW, Threshold, counts_of, plant_team_chart, skill_for
+from .thresholds import ABOVE, BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for
 
 # A state of each list's records that the chart does not count.
 _IN_HAND = {"change": "Scheduled", "hardware": "In use", "incident": "In progress", "problem": "Open"}
@@ -70,7 +70,7 @@ def stage(scene: Scene, table: str) -> Brief:
 
 
 def perform(desk: Desk, brief: Brief) -> None:
-    agents = brief.rules.threshold.passes(counts_of(desk.read_chart(f"{CHART}: {brief.team}")))
+    agents = agents_who_pass(desk, f"{CHART}: {brief.team}", brief.rules.threshold)
     desk.show_list(_selection(brief.listing.table.name, agents, brief.rules.since))
 
 

@@ -85,13 +85,13 @@ def perform(desk: Desk, brief: Brief) -> None:
     projects = [Project(int(line.number("amount")), int(line.number("expected_return"))) for line in lines]
 
     def fund(chosen: Sequence[int]) -> None:
+        names = tuple(lines[index].name for index in chosen)
+        total = Decimal(sum(projects[index].gain for index in chosen))
+        desk.conclude(f"Within the budget, {', '.join(names)} give the highest return, {total}.")
         for index in chosen:
             desk.annotate(lines[index], brief.rules.code)
-        total = Decimal(sum(projects[index].gain for index in chosen))
         if wish.selection:
-            desk.answer(
-                Selection(tuple(lines[index].name for index in chosen), total if wish.total else None)
-            )
+            desk.answer(Selection(names, total if wish.total else None))
         elif wish.total:
             desk.answer(total)
         else:

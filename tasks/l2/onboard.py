@@ -83,6 +83,7 @@ def perform(desk: Desk, brief: Brief) -> None:
         start_date=brief.start,
     )
     laptop = brief.rules.laptops[brief.department]
+    desk.conclude(f'The laptop for {brief.department} is "{laptop}".')
     desk.order(laptop, 1, {}, requested_for=user, cost_centre=brief.rules.cost_centre)
     (item,) = desk.find(where("catalog_item", name=laptop), "model")
     desk.create(

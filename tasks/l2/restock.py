@@ -71,7 +71,9 @@ def _draw_counts(dice: Dice, size: int) -> list[int]:
 def perform(desk: Desk, brief: Brief) -> None:
     stock = counts_of(desk.read_chart(f"Stock by model: {brief.site}"))
     scarcest = min(stock, key=stock.__getitem__)
-    shortfall = math.ceil(brief.rules.level.of(list(stock.values()))) - stock[scarcest]
+    target = math.ceil(brief.rules.level.of(list(stock.values())))
+    shortfall = target - stock[scarcest]
+    desk.conclude(f"{scarcest} is the scarcest. The target level is {target}, so it is {shortfall} short.")
     (item,) = desk.find(where("catalog_item", model=scarcest))
     desk.order(item.name, shortfall, {}, location=brief.site, cost_centre=brief.rules.cost_centre)
 

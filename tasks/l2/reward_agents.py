@@ -11,7 +11,7 @@ from compbench.world.seeding import COST_CENTRE
 
 from ..l1.order import ITEMS
 from .coach_incidents import CHART
-from .thresholds import ABOVE, Threshold, counts_of, plant_team_chart, skill_for
+from .thresholds import ABOVE, Threshold, agents_who_pass, plant_team_chart, skill_for
 
 REWARDS = {**ITEMS, "travel-laptop": "Travel Laptop"}
 
@@ -43,7 +43,7 @@ def stage(scene: Scene) -> Brief:
 
 def perform(desk: Desk, brief: Brief) -> None:
     rules = brief.rules
-    for agent in rules.threshold.passes(counts_of(desk.read_chart(f"{CHART}: {brief.team}"))):
+    for agent in agents_who_pass(desk, f"{CHART}: {brief.team}", rules.threshold):
         desk.order(rules.item, 1, {}, requested_for=agent, cost_centre=rules.cost_centre)
 
 

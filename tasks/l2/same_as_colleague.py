@@ -69,6 +69,7 @@ def stage(scene: Scene, item: str) -> Brief:
 def perform(desk: Desk, brief: Brief) -> None:
     rules, delivered = brief.rules, where("requested_item", requested_for=brief.colleague, state="Delivered")
     (model,) = rules.pick.candidates(desk.find(delivered, "item", "quantity", "options", rules.pick.field))
+    desk.conclude(f"{model} is the one {rules.pick}.")
     desk.order(
         model["item"],
         int(model["quantity"]),

@@ -97,6 +97,7 @@ def perform(desk: Desk, brief: Brief) -> None:
     bookings, start = [], window.opens
     for change in sorted(changes, key=ranks.__getitem__):
         end = start + timedelta(minutes=rules.minutes[change["risk"]])
+        desk.conclude(f"{change} takes {rules.minutes[change['risk']]} minutes, from {start:%H:%M}.")
         bookings.append(Booking(change, start, end, ranks[change]))
         start = end
     desk.schedule(bookings, window, rules.sequencing.largest_gap)

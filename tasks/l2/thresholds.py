@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
+from compbench.work.desk import Desk
 from compbench.work.scene import Scene
 from compbench.world.charts import Mark
 from compbench.world.clock import TODAY
@@ -60,6 +61,13 @@ ABOVE = {name: Threshold(name, above=True) for name in ("max", "mean", "median",
 
 def counts_of(marks: Sequence[Mark]) -> dict[str, int]:
     return {mark.label: mark.count for mark in marks}
+
+
+def agents_who_pass(desk: Desk, chart: str, threshold: Threshold) -> list[str]:
+    counts = counts_of(desk.read_chart(chart))
+    limit, agents = STATISTICS[threshold.statistic].of(list(counts.values())), threshold.passes(counts)
+    desk.conclude(f"The count must be {threshold}, which is {limit:.4g}. That gives {', '.join(agents)}.")
+    return agents
 
 
 def plant_team_chart(scene: Scene, table: str, title: str, threshold: Threshold) -> tuple[str, list[str]]:

@@ -60,6 +60,7 @@ def perform(desk: Desk, brief: Brief) -> None:
     pick, laptops = brief.rules.pick, _laptop_models(desk)
     devices = desk.find(where("hardware", assigned_to=brief.person), "model", pick.field, "warranty_end")
     (laptop,) = pick.candidates([device for device in devices if device["model"] in laptops])
+    desk.conclude(f"Of the laptops, {laptop} is the one {pick}.")
     desk.annotate(laptop, brief.rules.code)
     desk.answer(date.fromisoformat(laptop["warranty_end"]))
 

@@ -1,13 +1,11 @@
 """Side menus, menu bars and frames: each works by keyboard and by coordinates, and stays small."""
 
-import ast
-
 import httpx
 import pytest
 
-from compbench.oracles.clerk import Clerk
 from compbench.oracles.forms import fill_in
 from compbench.oracles.navigation import open_module
+from compbench.oracles.pointing import ByCoordinates
 from compbench.world.changes import changes
 from compbench.world.company import companies
 from compbench.world.query import Query
@@ -19,15 +17,8 @@ MAX_TREE = 16_000
 
 def test_a_record_can_be_created_by_coordinates_alone(play_in, layout):
     played = play_in(layout, observe="full")
-
-    def by_coordinates(action):
-        bid, *text = (argument.value for argument in ast.parse(action).body[0].value.args)
-        x, y, width, height = played.observations[-1]["extra_element_properties"][bid]["bbox"]
-        clicked = played.step(f"mouse_click({x + width / 2}, {y + height / 2})")
-        return played.step(f"keyboard_insert_text({text[0]!r})") if text else clicked
-
     world = played.session.world
-    clerk = Clerk(world.company, played.observations[-1], by_coordinates)
+    clerk = played.clerk(ByCoordinates)
     values = {"caller": world.directory("user").names[5], "summary": "Pointed at", "resolution_notes": "None"}
     open_module(clerk, "/incident/new")
     fill_in(clerk, world.tables["incident"], values)

@@ -37,6 +37,7 @@ def perform(desk: Desk, brief: Brief) -> None:
     devices = desk.find(where("hardware", assigned_to=brief.person, state="In use"), "cost")
     extreme = min if brief.rules.extreme == "lowest" else max
     cost = extreme(device.number("cost") for device in devices)
+    desk.conclude(f"The {brief.rules.extreme} cost is {cost}.")
     desk.any_of([device for device in devices if device.number("cost") == cost], retire)
 
 

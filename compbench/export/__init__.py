@@ -1,0 +1,1 @@
+"""Successful episodes as fine-tuning data."""

@@ -1,0 +1,106 @@
+"""The steps of a run that are worth learning, each with the prompt that the LLM agent would have had."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+from compbench.agents.model import default_budget
+from compbench.agents.prompt import BudgetTooSmall, Form, Turn, bid_in, completion, prompt
+from compbench.env.browser import Observe
+from compbench.errors import UsageError
+from compbench.runs.folder import RunFolder
+from compbench.runs.format import Job, Step
+from compbench.runs.stored import StoredEpisode
+from compbench.work.move import Move
+from compbench.work.splits import is_for_training
+
+Flaw = Literal["slip", "error", "pruned"]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    instructions: str
+    request: str
+    picture: bytes | None
+    reply: str
+    flaw: Flaw | None
+    """Why the step is no training target. It is in the history of later steps all the same."""
+
+
+@dataclass(frozen=True)
+class View:
+    """What the learner is shown."""
+
+    observe: Observe
+    form: Form
+
+
+def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: int | None) -> View:
+    """What is not asked for is as the run's own player had it."""
+    settings, model = folder.manifest.settings, folder.manifest.settings.model
+    if not observe:
+        blind = settings.coordinates or settings.observe == "screenshot"
+        observe = settings.observe if model else "screenshot" if blind else "text"
+    if settings.observe not in ("full", observe):
+        raise UsageError(f"{folder.path} was run with --observe {settings.observe}, and has nothing else.")
+    if model and (model.compact or not compact):
+        return View(observe, Form(budget or model.prompt_tokens, model.compact))
+    return View(observe, Form(budget or default_budget(compact), compact))
+
+
+def exportable(folder: RunFolder, view: View, allow_test: bool) -> list[Job]:
+    """The successful episodes, in the order of the run's plan, which mixes the families."""
+    passed, tests = set(), 0
+    for result in folder.results():
+        if not result.success:
+            continue
+        if view.observe == "screenshot" and any(map(bid_in, result.actions)):
+            raise UsageError(
+                f"{result.task} was played by bids, which a screenshot does not show. "
+                "Run the oracle with --coordinates, or export with --observe text or full."
+            )
+        passed.add((result.task, result.seed, result.repeat))
+        if not is_for_training(result.family, result.seed):
+            tests, example = tests + 1, f"{result.task} on seed {result.seed}"
+    if not passed:
+        raise UsageError(f"{folder.path} has no successful episode to export.")
+    if tests and not allow_test:
+        raise UsageError(
+            f"{tests} episodes are kept for testing, such as {example}. "
+            "Run with --split train, or pass --allow-test."
+        )
+    return [job for job in folder.manifest.jobs if (job.task, job.seed, job.repeat) in passed]
+
+
+def lessons(episode: StoredEpisode, view: View) -> Iterator[Lesson]:
+    goal, history = episode.grading().goal, list[Turn]()
+    for step, following in pairwise(episode.steps()):
+        move = Move(step.action or "", step.reasoning, step.notes)
+        tree = None if view.observe == "screenshot" else step.tree
+        picture = None if view.observe == "text" else episode.screenshot(step.screenshot or "")
+        try:
+            instructions, request = prompt(goal, history, tree, bool(picture), view.form)
+        except BudgetTooSmall as error:
+            raise UsageError(f"{error} Raise --prompt-tokens.") from None
+        uncut = "\n".join([tree or "", *(turn.move.notes for turn in history)])
+        yield Lesson(instructions, request, picture, completion(move), _flaw(step, following, request, uncut))
+        history.append(Turn.of(move, tree, following.last_action_error or following.reply))
+
+
+def _flaw(step: Step, following: Step, request: str, uncut: str) -> Flaw | None:
+    if step.slip:
+        return "slip"
+    if following.last_action_error:
+        return "error"
+    # A target whose source was cut from the prompt would teach the model to make things up.
+    bid = bid_in(step.action or "")
+    used = _words(f"{(step.action or '').partition('(')[2]} {step.notes}") - {bid}
+    lost = (used & _words(uncut)) - _words(request)
+    return "pruned" if lost or (bid and f"[{bid}] " not in request) else None
+
+
+def _words(text: str) -> set[str]:
+    """Those that can be data: with a digit or a capital, and no bids."""
+    return set(re.findall(r"(?<![\[\w])[A-Z\d]\w*", text))
