@@ -1,9 +1,11 @@
 """The viewer's addresses. Each only picks among rows and steps, so none can name a file."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from jinja2 import ChoiceLoader, PackageLoader
 
 from compbench.play.pages import LOADER, TEMPLATES, render
@@ -19,9 +21,26 @@ _TEMPLATES = TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), 
 Selected = Annotated[Selection, Query()]
 
 
+class _Route(APIRoute):
+    """FastAPI would answer a mistyped address in JSON."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def answer(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except RequestValidationError as error:  # of all parameters, only `page` is not text
+                page = error.errors()[0]["input"]
+                return _missing(request, f"There is no page {page!r}. Pages are numbered from 1.")
+
+        return answer
+
+
 def viewer(folders: Sequence[RunFolder]) -> APIRouter:
     """The handlers all run on the server's one thread, so none sees a run half refreshed."""
-    routes, runs = APIRouter(), [Run(number, folder) for number, folder in enumerate(folders, 1)]
+    routes = APIRouter(route_class=_Route)
+    runs = [Run(number, folder) for number, folder in enumerate(folders, 1)]
 
     def find(address: str) -> tuple[Run, Row, StoredEpisode] | None:
         for run in runs:

@@ -168,6 +168,14 @@ def test_a_long_list_is_paged_and_keeps_its_filter(page, view, run, trace):
     assert listed(page) == failed[200:]
 
 
+@pytest.mark.parametrize("address", ["", EPISODE])
+def test_a_page_that_is_no_number_gets_a_page_that_says_so(view, get, run, trace, address):
+    run.add(trace())
+    response = get(f"{view(run)}{address}?page=x")
+    assert (response.status_code, response.headers["content-type"]) == (404, "text/html; charset=utf-8")
+    assert "There is no page &#39;x&#39;. Pages are numbered from 1." in response.text
+
+
 def test_a_run_is_followed_while_it_is_written(view, get, run, trace):
     url, row = view(run), trace(seed=1).result.model_dump_json()
     assert "no episodes yet" in get(url).text
