@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from compbench.report.reading import INSTANCE, Run, printable
+from compbench.runs.regrade import GRADER
 from compbench.work.splits import TRAIN_SEEDS
 
 
@@ -13,6 +14,12 @@ def about_one(run: Run) -> Iterator[str]:
             yield f"{name} is unfinished: it has {played:,} of {planned:,} episodes."
         if part.superseded:
             yield f"{name} has several rows for an episode. The last counts; left out: {part.superseded:,}."
+        staged = str(part.folder.manifest.benchmark_version)
+        if (graded := part.folder.manifest.versions.get(GRADER, staged)) != staged:
+            yield (
+                f"{name} was played with benchmark version {staged} and regraded by {printable(graded)}. "
+                "Its scores compare only with runs of the same pair."
+            )
     if errors := len(run.episodes) - len(run.graded):
         yield f"{run.label} has episodes with no verdict, which are in no rate: {errors:,}."
     if trained := (run.instances.seed >= TRAIN_SEEDS.start).sum():

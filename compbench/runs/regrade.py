@@ -16,6 +16,9 @@ from compbench.work.grader import grade
 from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.verdict import Grading, Verdict
 
+GRADER = "regraded_by_benchmark"
+"""Among a regraded copy's `versions`, the benchmark version that gave its verdicts."""
+
 
 class Revision(Job, frozen=True):
     """An episode whose verdict changed."""
@@ -67,7 +70,7 @@ def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:
 def successor(folder: RunFolder, out: Path) -> Iterator[RunFolder]:
     """A folder for the new verdicts, which appears at `out` whole or not at all."""
     # The instances are the old ones, so the benchmark version stays, and the grader's is recorded apart.
-    grader = {"regraded_by_benchmark": str(BENCHMARK_VERSION), "regraded_by_compbench": version("compbench")}
+    grader = {GRADER: str(BENCHMARK_VERSION), "regraded_by_compbench": version("compbench")}
     manifest = folder.manifest.model_copy(update={"versions": folder.manifest.versions | grader})
     try:
         if (target := out.resolve()).is_relative_to(folder.path.resolve()):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from compbench.errors import UsageError
 from compbench.runs.folder import LOCK, MANIFEST, RESULTS, RunFolder, replace_file, writing
-from compbench.runs.format import Job, Manifest
+from compbench.runs.format import Job, Manifest, Result
+from compbench.runs.regrade import GRADER
 
 
 @contextmanager
@@ -18,8 +19,12 @@ def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]
         path.mkdir(parents=True, exist_ok=True)
         if (present := {file.name for file in path.iterdir()}) and not present & {LOCK, MANIFEST}:
             raise UsageError(f"{path} is not empty, and holds no run. Give --out a new folder.")
-        if MANIFEST in present:
-            RunFolder.open(path)  # leave no lock in another program's folder
+        # Opened before locking, to leave no lock in another program's folder.
+        if MANIFEST in present and GRADER in RunFolder.open(path).manifest.versions:
+            raise UsageError(
+                f"{path} is a regraded copy, which takes no more episodes. "
+                "Give --out the original run, or a new folder."
+            )
         lock = (path / LOCK).open("a")
     with lock:
         try:
@@ -29,28 +34,28 @@ def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]
                 f"Another run is writing to {path}. Wait for it, or give --out another folder."
             ) from None
         with writing(path):
-            folder = _take_over(path, manifest)
-            done = {(result.task, result.seed, result.repeat) for result in folder.results()}
+            folder, kept = _take_over(path, manifest)
+            done = {(result.task, result.seed, result.repeat) for result in kept}
             left = [job for job in manifest.jobs if (job.task, job.seed, job.repeat) not in done]
             for files in filter(Path.exists, map(folder.episode, left)):  # whose row was never written
                 shutil.rmtree(files)
         yield folder, left
 
 
-def _take_over(path: Path, manifest: Manifest) -> RunFolder:
+def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]:
     """Rows of `error` go, so that their episodes are played again. So does a row that was cut short."""
     if not (path / MANIFEST).exists():
-        return RunFolder.begin(path, manifest)
+        return RunFolder.begin(path, manifest), []
     folder = RunFolder.open(path)
+    kept = [result for result in folder.results() if result.status != "error"]
     if difference := _difference(folder.manifest, manifest):
-        if any(result.status != "error" for result in folder.results()):
+        if kept:
             raise UsageError(
                 f"{path} holds a run with {difference}. Repeat its command, or give --out a new folder."
             )
-        return RunFolder.begin(path, manifest)  # it has nothing to lose, as after a misspelt model
-    kept = [result for result in folder.results() if result.status != "error"]
+        return RunFolder.begin(path, manifest), []  # it has nothing to lose, as after a misspelt model
     replace_file(path / RESULTS, "".join(f"{result.model_dump_json()}\n" for result in kept).encode())
-    return folder
+    return folder, kept
 
 
 def _difference(stored: Manifest, wanted: Manifest) -> str:

@@ -27,7 +27,7 @@ def row():
 
 @pytest.fixture
 def write_run(tmp_path):
-    def write(name, rows, agent="clerk", version=1, unplayed=0, **settings):
+    def write(name, rows, agent="clerk", version=1, unplayed=0, versions=None, **settings):
         jobs = {Job(task=row.task, seed=row.seed, repeat=row.repeat) for row in rows}
         manifest = Manifest(
             benchmark_version=version,
@@ -35,7 +35,7 @@ def write_run(tmp_path):
             settings=Settings(**settings),
             jobs=(*jobs, *(Job(task="l1.menu.module", seed=seed) for seed in range(unplayed))),
             started="",
-            versions={},
+            versions=versions or {},
         )
         folder = RunFolder.create(tmp_path / name, manifest)
         for row in rows:

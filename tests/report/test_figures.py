@@ -169,6 +169,16 @@ def test_an_unfinished_run_a_second_row_and_train_seeds_are_warned_of(write_run,
     ]
 
 
+def test_a_run_regraded_by_another_benchmark_version_is_warned_of(write_run, row):
+    same, other = (
+        summarise([write_run(grader, [row(ONBOARD, 0, True)], versions={"regraded_by_benchmark": grader})])
+        for grader in "12"
+    )
+    assert same.warnings == []
+    (warning,) = other.warnings
+    assert "played with benchmark version 1 and regraded by 2" in warning
+
+
 def test_folders_of_one_name_are_told_apart_by_path(write_run, row, tmp_path):
     report = summarise([write_run(f"{parent}/run", [row(ONBOARD, 0, True)]) for parent in "ab"])
     assert [run.label for run in report.runs] == [f"{tmp_path}/a/run (clerk)", f"{tmp_path}/b/run (clerk)"]

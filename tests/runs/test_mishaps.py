@@ -15,6 +15,7 @@ from compbench.runs import runner, workers
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings
 from compbench.runs.play import play, result_of
+from compbench.runs.regrade import successor
 from compbench.runs.resuming import claim
 
 AGENTS = """
@@ -143,6 +144,22 @@ def test_other_settings_for_the_same_folder_are_refused(manifest, change, said):
     with pytest.raises(UsageError, match=said), claim(Path("out"), manifest.model_copy(update=change)):
         pass
     assert (RunFolder.open(Path("out")).manifest, stored()) == (manifest, [(0, 0)])
+
+
+def test_a_regraded_copy_is_not_gone_on_with(manifest):
+    with successor(RunFolder.open(Path("out")), Path("copy")):
+        pass
+    before = set(Path("copy").iterdir())
+    with pytest.raises(UsageError, match="regraded copy"), claim(Path("copy"), manifest):
+        pass
+    assert set(Path("copy").iterdir()) == before
+
+
+def test_going_on_reads_the_rows_once(manifest, monkeypatch):
+    readings, results = [], RunFolder.results
+    monkeypatch.setattr(RunFolder, "results", lambda folder: readings.append(folder) or results(folder))
+    with claim(Path("out"), manifest) as (folder, left):
+        assert (left, readings) == (JOBS[1:], [folder])
 
 
 def test_a_folder_with_other_things_in_it_is_left_alone(manifest):
