@@ -12,3 +12,10 @@ def unknown(kind: str, name: str, known: Iterable[str], remedy: str) -> UsageErr
     near = get_close_matches(name, list(known), n=3)
     guess = f" Did you mean {' or '.join(near)}?" if near else ""
     return UsageError(f"There is no {kind} {name!r}.{guess} {remedy}")
+
+
+def missing_extra(extra: str, needed_by: str) -> UsageError:
+    """The line names the clone, because compbench is in no package index."""
+    return UsageError(
+        f"{needed_by} needs the extra {extra!r}. In the clone of compbench, run `pip install '.[{extra}]'`."
+    )

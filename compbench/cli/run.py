@@ -33,7 +33,11 @@ def run(
     max_steps: Annotated[int | None, typer.Option(min=1, help="By default 50, 150 or 200 by level.")] = None,
     timeout: Annotated[int, typer.Option(min=1, max=_YEAR, help="Seconds for an episode.")] = 3600,
     give_protocol: Annotated[bool, typer.Option("--give-protocol", help="Put it in L3 goals.")] = False,
-    workers: Annotated[int, typer.Option(min=1, help="Episodes played at once.")] = min(_CORES, 4),
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, help="Episodes at once. By default one a core, up to 4 locally."),
+    ] = None,
+    ray: Annotated[str | None, typer.Option(help="Play on this Ray cluster: auto, or HOST:PORT.")] = None,
     model: Annotated[str | None, typer.Option(help="For llm: the model's name on its server.")] = None,
     base_url: Annotated[str | None, typer.Option(help=f"For llm: the server. The key is {KEY}.")] = None,
     prompt_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a prompt.")] = 32_000,
@@ -62,7 +66,7 @@ def run(
         model=served,
     )
     jobs = choose_jobs(suite, task or [], seeds, instances, repeats)
-    tallies = by_level(_play(out, agent, settings, jobs, workers))
+    tallies = by_level(_play(out, agent, settings, jobs, workers, ray))
     if as_json:
         print_json([tally.model_dump() for tally in tallies])
     else:
@@ -86,7 +90,9 @@ def _checked(base_url: str) -> str:
     return base_url.rstrip("/")
 
 
-def _play(out: Path, agent: str, settings: Settings, jobs: list[Job], workers: int) -> list[Result]:
+def _play(
+    out: Path, agent: str, settings: Settings, jobs: list[Job], workers: int | None, ray: str | None
+) -> list[Result]:
     from compbench.runs import runner  # these bring in BrowserGym, which --help should not wait for
     from compbench.runs.resuming import claim
     from compbench.runs.workers import local_workers
@@ -97,7 +103,13 @@ def _play(out: Path, agent: str, settings: Settings, jobs: list[Job], workers: i
         if len(left) < len(jobs):
             print(f"{len(jobs) - len(left):,} of {len(jobs):,} episodes are there already.", file=sys.stderr)
         try:
-            with local_workers(max(1, min(workers, len(left)))) as pool:
+            if ray is None:
+                hired = local_workers(max(1, min(workers or min(_CORES, 4), len(left))))
+            else:
+                from compbench.runs.cluster import cluster_workers
+
+                hired = cluster_workers(ray, agent, workers)
+            with hired as pool:
                 for result in with_progress(runner.run(folder, left, pool), len(left), "Episodes"):
                     if result.error:
                         cause = result.error.strip().splitlines()[-1]

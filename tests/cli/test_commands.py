@@ -218,3 +218,11 @@ def test_a_newer_or_damaged_run_is_refused_with_the_cause(trained, tmp_path, fil
     (copy / file).write_text(damage((copy / file).read_text()))
     with pytest.raises(ValueError, match=said):
         load_run(copy)
+
+
+def test_ray_without_its_extra_names_the_line_that_installs_it(compbench, tmp_path):
+    arguments = ("--agent", "oracle", "--task", "l1.sort.user", "--ray", "auto", "--out", tmp_path / "out")
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.modules['ray'] = None")
+    finished = compbench("run", *arguments, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    (line,) = finished.stderr.splitlines()
+    assert (finished.returncode, "pip install '.[ray]'" in line) == (2, True)

@@ -1,0 +1,171 @@
+"""Playing episodes on a Ray cluster. Each trace comes back as a value, so no disk is shared."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from compbench.agents.model import KEY
+from compbench.env.browser.install import find_browser
+from compbench.errors import UsageError, missing_extra
+from compbench.runs.format import Job, Settings, Trace
+from compbench.runs.workers import Workers, local_workers
+from compbench.work.instance import BENCHMARK_VERSION
+
+try:
+    import ray
+    from ray.exceptions import RayError, RayTaskError, RuntimeEnvSetupError
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+except ModuleNotFoundError:
+    raise missing_extra("ray", "--ray") from None
+
+PATIENCE = 30
+"""Seconds in which a cluster must let the runner in."""
+
+_RELEASE = f"compbench {version('compbench')} with benchmark version {BENCHMARK_VERSION}"
+# Stored episodes are large, and a clone's compbench would hide the one that a node has installed.
+_NOT_SENT = ["**/episodes/l[1-3].*/", "/compbench/", "/compbench.egg-info/"]
+
+
+@contextmanager
+def cluster_workers(address: str, agent: str, count: int | None = None) -> Iterator[Workers]:
+    """Without a count, there is a worker for each of the cluster's CPUs."""
+    # Ray prints the news of a lost node, which would spoil the output of --json.
+    with redirect_stdout(sys.stderr), _joined(address, agent):
+        nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+        if not (count := count or int(sum(node["Resources"]["CPU"] for node in nodes))):
+            raise UsageError(f"The cluster at {address} has no CPUs. Add a node, or give --workers to wait.")
+        _inspect(nodes)
+        # Ray would begin a lost episode again unseen, whereas the runner counts its attempts.
+        task = ray.remote(num_cpus=1, max_retries=0)(_play_here)
+        stopped: Future[Trace] = Future()
+
+        def play(agent: str, settings: Settings, job: Job) -> Trace:
+            # The key is an argument, because Ray logs and displays a job's environment.
+            played: Future[Trace] = task.remote(_RELEASE, os.environ.get(KEY), agent, settings, job).future()
+            try:
+                return wait([played, stopped], return_when=FIRST_COMPLETED).done.pop().result()
+            except RayTaskError as error:
+                raise error.cause from None
+
+        # A thread waits for each episode, so that no more than `count` are played at once.
+        threads = ThreadPoolExecutor(count)
+        try:
+            yield Workers(count, lambda *episode: threads.submit(play, *episode))
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
+            stopped.set_exception(RuntimeError("The run has stopped."))
+            threads.shutdown()
+
+
+@contextmanager
+def _joined(address: str, agent: str) -> Iterator[None]:
+    """When the runner leaves, however it does, Ray ends its workers, and their browsers end with them."""
+    _knock(address)
+    package = re.split("[.:]", agent)[0]
+    is_here = ":" in agent and (Path(package).is_dir() or Path(f"{package}.py").is_file())
+    # Even an empty folder is sent: given none, Ray puts this folder's path first in each node's sys.path.
+    folder = {"working_dir": str(Path.cwd()), "excludes": _NOT_SENT if is_here else ["*"]}
+    on_sigterm = signal.getsignal(signal.SIGTERM)
+    try:
+        try:
+            ray.init(address, runtime_env=folder, log_to_driver=False, logging_level="error")
+        except RuntimeEnvSetupError as error:
+            raise UsageError(
+                f"Cannot send this folder to the cluster ({_last_line(error)}). "
+                "List what the agent does not need in .rayignore."
+            ) from None
+        signal.signal(signal.SIGTERM, on_sigterm)  # Ray has put in a handler of its own
+        yield
+    finally:
+        ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """`ray.init` may try for minutes, and logs pages meanwhile, so another process tries first."""
+    if not (head := re.fullmatch(r"auto|\[?([\w.:-]+)\]?:(\d{1,5})", address)):
+        raise UsageError(f"--ray takes auto, or HOST:PORT as `ray start` prints it, not {address!r}.")
+    command = [sys.executable, "-P", "-c", "import ray, sys; ray.init(sys.argv[1])", address]
+    try:
+        if head[1]:  # a closed port needs no patience
+            socket.create_connection((head[1], int(head[2])), PATIENCE).close()
+        subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True)
+    except subprocess.CalledProcessError as error:
+        cause = _last_line(error.stderr)
+    except (subprocess.TimeoutExpired, TimeoutError):
+        cause = f"no answer in {PATIENCE} s"
+    except (OSError, UnicodeError) as error:
+        cause = str(error)
+    else:
+        return
+    raise UsageError(
+        f"Cannot join a Ray cluster at {address} ({cause}). "
+        "Check the address, and that this machine is one of its nodes."
+    )
+
+
+def _inspect(nodes: list[dict[str, Any]]) -> None:
+    """Refuse an unfit node before the first episode. It may even lack the code that would say so."""
+    task = ray.remote(num_cpus=0)(_check_here)
+    places = (NodeAffinitySchedulingStrategy(node["NodeID"], soft=True) for node in nodes)
+    checks = [task.options(scheduling_strategy=place).remote(_RELEASE) for place in places]
+    for node, check in zip(nodes, checks, strict=True):
+        try:
+            ray.get(check)
+        except RayError as error:
+            if isinstance(error, RayTaskError) and isinstance(error.cause, UsageError):
+                raise error.cause from None
+            raise UsageError(
+                f"The node {node['NodeManagerAddress']} cannot run compbench ({_last_line(error)}). "
+                f"Install {_RELEASE} where its Ray is."
+            ) from None
+
+
+def _last_line(told: object) -> str:
+    return str(told).strip().rpartition("\n")[2].strip().rstrip(".")
+
+
+# The rest runs on the nodes.
+
+_until_exit = ExitStack()
+
+
+@contextmanager
+def _naming_the_node() -> Iterator[None]:
+    try:
+        yield
+    except UsageError as error:
+        raise UsageError(f"On the node {ray.util.get_node_ip_address()}: {error}") from None
+
+
+@_naming_the_node()
+def _check_here(release: str) -> None:
+    if release != _RELEASE:
+        raise UsageError(f"It has {_RELEASE}, and the runner has {release}. Install the same on both.")
+    find_browser()
+
+
+def _play_here(release: str, key: str | None, agent: str, settings: Settings, job: Job) -> Trace:
+    _check_here(release)  # a node may join during the run
+    if key:
+        os.environ[KEY] = key
+    with _naming_the_node():
+        return _pool().begin(agent, settings, job).result()
+
+
+@cache
+def _pool() -> Workers:
+    """A local pool of one gives an episode a main thread, times it from its start, and kills it if it hangs.
+
+    It lasts as long as Ray's worker, so that the next episode finds the browser running.
+    """
+    return _until_exit.enter_context(local_workers(1))
