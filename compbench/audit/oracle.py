@@ -2,12 +2,13 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import lru_cache
 from typing import Any
 
+from compbench.agents.prompt import MAX_NOTE
 from compbench.agents.steps import Observation
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
@@ -16,10 +17,14 @@ from compbench.env.browser.protocol import BrowserError
 from compbench.env.environment import Environment
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
+from compbench.work.move import Move
 from compbench.work.registry import part
 from compbench.work.task import STEP_LIMITS
+from compbench.world.tables import TABLES
 
 _TYPING = ("fill", "select_option", "send_msg_to_user", "keyboard_type", "goto")
+# A capital that begins no sentence, or letters with digits.
+_NAME = re.compile(r"(?<=[^.\n] )[A-Z]\w+|(?<=\")[A-Z]\w+|\b[A-Z]+\d\w*")
 _PLUMBING = ("nodeId", "childIds", "parentId", "browsergym_id", "role")
 
 
@@ -36,8 +41,28 @@ def types_what_it_saw(case: Case) -> Iterator[Probe]:
     for step in _played(case).steps:
         seen += (step.tree or "").casefold()
         if typed := _typed(step.action):
-            words = re.findall(r"\w*[^\W\d]\w*", typed.casefold())
-            yield f"{typed!r} should be seen before it is typed", all(word in seen for word in words)
+            yield f"{typed!r} should be seen before it is typed", all(word in seen for word in _words(typed))
+
+
+def says_what_it_saw(case: Case) -> Iterator[Probe]:
+    """A name or code in its reasons and notes has been read, unless it is a label of the application's."""
+    tables = [*TABLES.values(), *case.instance.world.company.tables.values()]
+    labels = " ".join(field.label for table in tables for field in table.fields.values())
+    seen = f"{case.instance.goal} {labels}".casefold()
+    for step in _played(case).steps:
+        seen += (step.tree or "").casefold()
+        for name in _NAME.findall(f"{step.reasoning}\n{step.notes}"):
+            yield f"{name!r} should be seen before it is spoken of", name.casefold() in seen
+
+
+def notes_what_it_needs(case: Case) -> Iterator[Probe]:
+    """A model that learns from a step has only the goal, the notes and the page."""
+    known = case.instance.goal.casefold()
+    for step in _played(case).steps:
+        if typed := _typed(step.action):
+            held = all(word in known or word in (step.tree or "").casefold() for word in _words(typed))
+            yield f"{typed!r} should be in the goal, the notes or the page when it is typed", held
+        known += step.notes[:MAX_NOTE].casefold()
 
 
 def follows_the_page(case: Case) -> Iterator[Probe]:
@@ -50,8 +75,11 @@ def follows_the_page(case: Case) -> Iterator[Probe]:
         # The longest is the least likely to be a word of the menus too, or to be worked out from others.
         if value := max((text for text in values if text in typed and len(text) > 3), key=len, default=None):
             for what, instead in (("altered", f"{value[:-1]}§"), ("hidden", "")):
-                held = value not in _typed_when(case, value, instead)
-                yield f"with {value!r} {what}, the oracle should not type it", held
+                held = not any(
+                    value == _typed(move.action) or value in move.reasoning + move.notes
+                    for move in _moves_when(case, value, instead)
+                )
+                yield f"with {value!r} {what}, the oracle should not type it or speak of it", held
 
 
 def replays(case: Case) -> Iterator[Probe]:
@@ -72,6 +100,10 @@ def _play(task: str, seed: int) -> Trace:
     return play("oracle", Settings(observe="text"), Job(task=task, seed=seed))
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w*[^\W\d]\w*", text.casefold())
+
+
 def _typed(action: str | None) -> str:
     match ast.parse(action or "0", mode="eval").body:
         case ast.Call(func=ast.Name(id=name), args=[*_, ast.Constant(value=str(text))]) if name in _TYPING:
@@ -79,8 +111,8 @@ def _typed(action: str | None) -> str:
     return ""
 
 
-def _typed_when(case: Case, value: str, instead: str) -> Iterable[str]:
-    typed = []
+def _moves_when(case: Case, value: str, instead: str) -> list[Move]:
+    moves = []
 
     def altered(shown: Any) -> Any:
         match shown:
@@ -92,9 +124,9 @@ def _typed_when(case: Case, value: str, instead: str) -> Iterable[str]:
                 return {key: each if key in _PLUMBING else altered(each) for key, each in shown.items()}
         return shown
 
-    def step(action: str) -> Observation:
-        typed.append(_typed(action))
-        observation: Observation = altered(env.step(action)[0])
+    def step(move: Move) -> Observation:
+        moves.append(move)
+        observation: Observation = altered(env.step(move.action)[0])
         return observation
 
     with closing(Environment(case.instance.task.id, observe="text")) as env:
@@ -105,4 +137,4 @@ def _typed_when(case: Case, value: str, instead: str) -> Iterable[str]:
             raise
         except Exception:  # noqa: BLE001  # an oracle that is stuck has rightly failed
             pass
-    return typed
+    return moves

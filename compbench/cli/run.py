@@ -1,4 +1,3 @@
-import os
 import signal
 import sys
 from pathlib import Path
@@ -16,7 +15,6 @@ from compbench.runs.jobs import choose_jobs, draw_jobs
 from compbench.runs.tally import Tally, by_level
 from compbench.work.splits import Split
 
-_CORES = os.cpu_count() or 1
 _YEAR = 365 * 24 * 3600
 
 
@@ -36,7 +34,11 @@ def run(
     max_steps: Annotated[int | None, typer.Option(min=1, help="By default 50, 150 or 200 by level.")] = None,
     timeout: Annotated[int, typer.Option(min=1, max=_YEAR, help="Seconds for an episode.")] = 3600,
     give_protocol: Annotated[bool, typer.Option("--give-protocol", help="Put it in L3 goals.")] = False,
-    workers: Annotated[int, typer.Option(min=1, help="Episodes played at once.")] = min(_CORES, 4),
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, help="Episodes at once. By default one a core, up to 4 locally."),
+    ] = None,
+    ray: Annotated[str | None, typer.Option(help="Play on this Ray cluster: auto, or HOST:PORT.")] = None,
     mistakes: Annotated[float, typer.Option(min=0, max=1, help="For oracle: how often it slips.")] = 0,
     coordinates: Annotated[bool, typer.Option("--coordinates", help="For oracle: no bids.")] = False,
     model: Annotated[str | None, typer.Option(help="For llm: the model's name on its server.")] = None,
@@ -82,7 +84,7 @@ def run(
         jobs = draw_jobs(split, episodes, task or [], seeds, repeats)
     else:
         raise UsageError("--split and --episodes go together, in place of --suite and --instances.")
-    tallies = by_level(_play(out, agent, settings, jobs, workers))
+    tallies = by_level(_play(out, agent, settings, jobs, workers, ray))
     if as_json:
         print_json([tally.model_dump() for tally in tallies])
     else:
@@ -106,10 +108,12 @@ def _checked(base_url: str) -> str:
     return base_url.rstrip("/")
 
 
-def _play(out: Path, agent: str, settings: Settings, jobs: list[Job], workers: int) -> list[Result]:
+def _play(
+    out: Path, agent: str, settings: Settings, jobs: list[Job], workers: int | None, ray: str | None
+) -> list[Result]:
     from compbench.runs import runner  # these bring in BrowserGym, which --help should not wait for
     from compbench.runs.resuming import claim
-    from compbench.runs.workers import local_workers
+    from compbench.runs.workers import local_count, local_workers
 
     sys.path.append(str(Path.cwd()))  # where an agent's module usually is
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -117,7 +121,13 @@ def _play(out: Path, agent: str, settings: Settings, jobs: list[Job], workers: i
         if len(left) < len(jobs):
             print(f"{len(jobs) - len(left):,} of {len(jobs):,} episodes are there already.", file=sys.stderr)
         try:
-            with local_workers(max(1, min(workers, len(left)))) as pool:
+            if ray is None:
+                hired = local_workers(local_count(workers, len(left)))
+            else:
+                from compbench.runs.cluster import cluster_workers
+
+                hired = cluster_workers(ray, agent, workers)
+            with hired as pool:
                 for result in with_progress(runner.run(folder, left, pool), len(left), "Episodes"):
                     if result.error:
                         cause = result.error.strip().splitlines()[-1]

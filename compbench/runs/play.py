@@ -11,7 +11,7 @@ from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
 from compbench.agents.model import ModelFault, ModelRefusal, Usage
-from compbench.agents.players import player
+from compbench.agents.players import Player, player
 from compbench.agents.steps import Observation, reply_in, storable
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
@@ -85,6 +85,14 @@ class _Recorder:
 
 
 def play(agent: str, settings: Settings, job: Job) -> Trace:
+    return record(player_for(agent, settings), settings, job)
+
+
+def player_for(agent: str, settings: Settings) -> Player:
+    return player(agent, settings.model, settings.mistakes, settings.coordinates)
+
+
+def record(plays: Player, settings: Settings, job: Job) -> Trace:
     """What the agent raises is its failure, and is recorded. A fault of the harness is raised."""
     started, error = time.monotonic(), None
     arguments = settings.model_dump(include={"observe", "max_steps", "give_protocol"})
@@ -92,7 +100,6 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
         observation, _ = env.reset(seed=job.seed)
         assert env.episode
         instance, recorder = env.episode.instance, _Recorder(env, observation)
-        plays = player(agent, settings.model, settings.mistakes, settings.coordinates)
         try:
             with recorder.limit(settings.timeout):
                 plays(instance.assignment, observation, recorder.step)

@@ -9,13 +9,12 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from itertools import islice
 
-from compbench.agents.players import player
 from compbench.agents.steps import storable
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings, Trace
-from compbench.runs.play import result_of
+from compbench.runs.play import player_for, result_of
 from compbench.runs.workers import Workers
 from compbench.work.instance import BENCHMARK_VERSION
 
@@ -27,7 +26,7 @@ _PACKAGES = ("compbench", "browsergym-core", "gymnasium", "playwright")
 
 def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     """Describe a run, having checked all that can be checked before the first episode."""
-    player(agent, settings.model, settings.mistakes, settings.coordinates)
+    player_for(agent, settings)
     if agent == "oracle" and settings.observe == "screenshot":
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
     if settings.coordinates and settings.observe != "full":

@@ -24,17 +24,26 @@ class Workers:
     """The future fails with a `TimeoutError` if the worker had to be killed."""
 
 
+def local_count(asked: int | None, episodes: int) -> int:
+    return max(1, min(asked or min(os.cpu_count() or 1, 4), episodes))
+
+
 @contextmanager
 def local_workers(count: int) -> Iterator[Workers]:
-    pool = ProcessPool(count, initializer=_end_with_parent, context=multiprocessing.get_context("spawn"))
-
     def begin(agent: str, settings: Settings, job: Job) -> Future[Trace]:
         return pool.schedule(
             guarded_play, [agent, settings, job], timeout=settings.timeout and settings.timeout + GRACE
         )
 
-    try:
+    with process_pool(count) as pool:
         yield Workers(count, begin)
+
+
+@contextmanager
+def process_pool(count: int) -> Iterator[ProcessPool]:
+    pool = ProcessPool(count, initializer=_end_with_parent, context=multiprocessing.get_context("spawn"))
+    try:
+        yield pool
     finally:
         pool.stop()
         pool.join()

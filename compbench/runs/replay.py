@@ -1,0 +1,89 @@
+"""Playing a run's stored actions again, to see whether they give the same pages and verdicts."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from io import BytesIO
+from itertools import zip_longest
+
+from PIL import Image
+from pydantic import BaseModel
+
+from compbench.agents.steps import Observation
+from compbench.agents.steps import Step as Act
+from compbench.runs.folder import RunFolder
+from compbench.runs.format import Job, Result, Step, Trace
+from compbench.runs.play import record
+from compbench.runs.stored import StoredEpisode
+from compbench.runs.workers import process_pool
+from compbench.work.instance import Assignment, stage
+from compbench.work.move import Move
+from compbench.work.registry import get_task
+
+_TEXTS = ("url", "tree", "last_action_error", "reply")
+
+
+class Difference(BaseModel, frozen=True):
+    step: int
+    """After how many actions."""
+    part: str
+    stored: str
+    replayed: str
+
+
+class Replay(Job, frozen=True):
+    refused: bool = False
+    """The task and seed no longer give the instance that was played."""
+    differences: tuple[Difference, ...] = ()
+
+
+def replayable(folder: RunFolder) -> list[Result]:
+    """Episodes that the harness failed, or had to kill, left nothing to replay."""
+    return [result for result in folder.results() if result.fingerprint]
+
+
+def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> Iterator[Replay]:
+    # The plan, which may be long, would otherwise be sent along with each episode.
+    folder = RunFolder(folder.path, folder.manifest.model_copy(update={"jobs": ()}))
+    with process_pool(workers) as pool:
+        futures: list[Future[Replay]] = [pool.schedule(replay, [folder, result]) for result in results]
+        yield from (future.result() for future in futures)
+
+
+def replay(folder: RunFolder, result: Result) -> Replay:
+    job = Job(task=result.task, seed=result.seed, repeat=result.repeat)
+    instance = stage(get_task(job.task), job.seed)
+    with closing(instance.world):
+        if instance.fingerprint != result.fingerprint:
+            return Replay(**dict(job), refused=True)
+    episode = StoredEpisode(folder, job)
+    steps = episode.steps()
+
+    def repeat(_: Assignment, __: Observation, act: Act) -> None:
+        # Only an action that the time limit cut short has no observation after it.
+        for step in steps[:-1]:
+            act(Move(step.action or ""))
+
+    again = record(repeat, folder.manifest.settings.model_copy(update={"timeout": None}), job)
+    return Replay(**dict(job), differences=tuple(_differences(episode, steps, again)))
+
+
+def _differences(episode: StoredEpisode, steps: Sequence[Step], again: Trace) -> Iterator[Difference]:
+    for number, (old, new) in enumerate(zip(steps, again.steps, strict=False)):
+        for part in _TEXTS:
+            yield from _first_change(number, part, getattr(old, part) or "", getattr(new, part) or "")
+        if old.screenshot and new.screenshot:
+            pictures = episode.screenshot(old.screenshot), again.screenshots[new.screenshot]
+            if len({Image.open(BytesIO(picture)).tobytes() for picture in pictures}) > 1:
+                yield Difference(step=number, part="screenshot", stored=old.screenshot, replayed="other pixels")
+    if len(again.steps) < len(steps):
+        yield Difference(step=len(again.steps) - 1, part="ending", stored="goes on", replayed="is over")
+    verdicts = (each.verdict.model_dump_json(indent=0) for each in (episode.grading(), again.grading))
+    yield from _first_change(len(steps) - 1, "verdict", *verdicts)
+
+
+def _first_change(step: int, part: str, stored: str, replayed: str) -> Iterator[Difference]:
+    for old, new in zip_longest(stored.split("\n"), replayed.split("\n"), fillvalue=""):
+        if old != new:
+            yield Difference(step=step, part=part, stored=old.strip(), replayed=new.strip())
+            return
