@@ -9,8 +9,11 @@ import pytest
 from browsergym.utils.obs import flatten_axtree_to_str
 from hypothesis import settings
 from PIL import Image
+from starlette.requests import Request
+from starlette.responses import JSONResponse
 
 from compbench.app.gateway import root_of
+from compbench.app.server import Server
 from compbench.env.environment import Environment
 from compbench.env.episode import Episode
 from compbench.env.pictures import png
@@ -109,6 +112,39 @@ def play():
     yield start
     for started in plays:
         started.env.close()
+
+
+class ScriptedModel:
+    """A model's server that gives its replies in turn, and then the last one for ever.
+
+    A reply is a text, a text with its finish reason, or an ASGI response.
+    """
+
+    def __init__(self):
+        self.replies, self.requests, self.keys = [], [], set()
+
+    def reply_to(self, request):
+        return self.replies[min(len(self.requests), len(self.replies)) - 1]
+
+    async def __call__(self, scope, receive, send):
+        request = Request(scope, receive)
+        self.requests.append(await request.json())
+        self.keys.add(request.headers["authorization"])
+        reply = self.reply_to(self.requests[-1])
+        if not callable(reply):
+            text, finish = (reply, "stop") if isinstance(reply, str) else reply
+            choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
+            usage = {"prompt_tokens": 100, "completion_tokens": 7}
+            reply = JSONResponse({"choices": [choice], "usage": usage})
+        await reply(scope, receive, send)
+
+
+@pytest.fixture
+def model_server():
+    scripted = ScriptedModel()
+    with closing(Server(scripted)) as running:
+        scripted.url = f"{running.url}/v1"
+        yield scripted
 
 
 @pytest.fixture(scope="session")

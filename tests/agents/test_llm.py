@@ -1,55 +1,30 @@
 import asyncio
 import json
 import os
-from contextlib import closing
 
 import pytest
-from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from compbench.agents.model import TRIES, Model, ModelFault, ModelRefusal, ask
-from compbench.app.server import Server
 from compbench.runs.export import trl_rows
 from compbench.runs.folder import RunFolder
 
 KEY = "sk-not-to-be-stored"
 DONE = "<action>send_msg_to_user('DONE')</action>"
-SLOW = object()
 
 
-def said(text, finish="stop"):
-    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
-    return JSONResponse({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}})
+async def slow(scope, receive, send):
+    await asyncio.wait_for(receive(), 30)  # until the client gives up
 
 
 def failed(status):
     return JSONResponse({"error": {"message": f"No, {KEY}"}}, status, {"retry-after-ms": "1"})
 
 
-class Scripted:
-    """A model's server that gives its replies in turn, and then the last one for ever."""
-
-    def __init__(self):
-        self.replies, self.requests, self.keys = [], [], set()
-
-    async def __call__(self, scope, receive, send):
-        request = Request(scope, receive)
-        self.requests.append(await request.json())
-        self.keys.add(request.headers["authorization"])
-        reply = self.replies[min(len(self.requests), len(self.replies)) - 1]
-        if reply is SLOW:
-            await asyncio.wait_for(receive(), 30)  # until the client gives up
-            return
-        await (said(reply) if isinstance(reply, str) else reply)(scope, receive, send)
-
-
 @pytest.fixture
-def server(monkeypatch):
+def server(model_server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    scripted = Scripted()
-    with closing(Server(scripted)) as running:
-        scripted.url = f"{running.url}/v1"
-        yield scripted
+    return model_server
 
 
 def asked(server, *replies):
@@ -72,15 +47,15 @@ def run_llm(compbench, server, tmp_path):
 FAULTS = {
     "429": failed(429),
     "503": failed(503),
-    "empty": said(""),
-    "null": said(None),
+    "empty": "",
+    "null": (None, "stop"),
     "no choices": JSONResponse({"choices": []}),
-    "cut off": said("<think>Let me", "length"),
+    "cut off": ("<think>Let me", "length"),
     "half a body": Response('{"choices": [{"mess', media_type="application/json"),
 }
 
 
-@pytest.mark.parametrize("fault", [*FAULTS.values(), SLOW], ids=[*FAULTS, "time-out"])
+@pytest.mark.parametrize("fault", [*FAULTS.values(), slow], ids=[*FAULTS, "time-out"])
 def test_a_passing_fault_is_retried(server, fault):
     assert (asked(server, fault, DONE).text, len(server.requests)) == (DONE, 2)
 
