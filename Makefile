@@ -5,7 +5,13 @@ INSTALLED := .venv/installed
 
 # BrowserGym's Playwright does not build on Python 3.13. `make PYTHON=...` names an interpreter.
 FITS := import sys, ensurepip; assert (3, 11) <= sys.version_info[:2] <= (3, 12)
-PYTHON ?= $(shell for p in python3 python3.12 python3.11; do $$p -c '$(FITS)' 2>/dev/null && echo $$p && break; done)
+first-python = $(shell for p in $(2); do $$p -c '$(1)' 2>/dev/null && echo $$p && break; done)
+PYTHON ?= $(call first-python,$(FITS),python3 python3.12 python3.11)
+
+# AgentLab needs 3.12. pyenv's shim runs only a selected version, so look at those that it has installed.
+IS_312 := import sys, ensurepip; assert sys.version_info[:2] == (3, 12)
+PYENV_312 = $(wildcard $(or $(PYENV_ROOT),$(HOME)/.pyenv)/versions/3.12*/bin/python)
+PYTHON_312 ?= $(call first-python,$(IS_312),$(BIN)/python python3.12 $(PYENV_312))
 
 # Each extra is tested in an environment of its own, as their requirements conflict.
 EXTRAS := $(notdir $(wildcard tests/extras/[a-z]*))
@@ -47,8 +53,18 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
 	.venvs/$*/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[$*,test]'
 	touch $@
 
-# Without a fitting interpreter, uv fetches one.
+# uv installs here because pip cannot leave a dependency out, and AgentLab asks for gigabytes of unused torch.
+.venvs/agentlab/installed: pyproject.toml $(addprefix tests/extras/agentlab/,constraints.txt excludes.txt) | $(BIN)/pip
+	$(call new-venv,$(PYTHON_312),$(@D))
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --constraint tests/extras/agentlab/constraints.txt uv
+	$(@D)/bin/uv pip install --quiet --python $(@D) --editable '.[agentlab,test]' \
+	  --constraints tests/extras/agentlab/constraints.txt --excludes tests/extras/agentlab/excludes.txt
+	touch $@
+
 $(BIN)/pip:
-	$(if $(PYTHON),$(PYTHON) -m venv .venv,\
-	  { command -v uv || python3 -m pip install --quiet --target build/uv uv; } && \
-	  PATH="$$PATH:build/uv/bin" uv venv --seed --python 3.12 .venv)
+	$(call new-venv,$(PYTHON),.venv)
+
+# Without a fitting interpreter, uv fetches one.
+new-venv = $(if $(1),$(1) -m venv $(2),\
+  { command -v uv || python3 -m pip install --quiet --target build/uv uv; } && \
+  PATH="$$PATH:build/uv/bin" uv venv --seed --allow-existing --python 3.12 $(2))
