@@ -14,7 +14,7 @@ from datasets import Dataset
 from trl import SFTConfig, SFTTrainer
 
 
-class CompletionTrainer(SFTTrainer):  # type: ignore[misc]
+class CompletionTrainer(SFTTrainer):
     """On a CPU, TRL works out the logits of the whole prompt and then masks them, which is slow."""
 
     def compute_loss(self, model: Any, inputs: Any, return_outputs: bool = False, **batch: Any) -> Any:

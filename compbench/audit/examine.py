@@ -52,7 +52,10 @@ ON_A_SAMPLE: Checks = {
     17: [bounds.no_way_to_the_grader, bounds.impersonation],
     18: [breakdowns.empty_task],
 }
-ON_EACH_IN_BROWSER: Checks = {9: [oracle.solves], 10: [oracle.types_what_it_saw, oracle.says_what_it_saw, oracle.notes_what_it_needs]}
+ON_EACH_IN_BROWSER: Checks = {
+    9: [oracle.solves],
+    10: [oracle.types_what_it_saw, oracle.says_what_it_saw, oracle.notes_what_it_needs],
+}
 ON_A_SAMPLE_IN_BROWSER: Checks = {
     10: [oracle.follows_the_page],
     16: [oracle.replays],

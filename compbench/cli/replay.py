@@ -24,7 +24,9 @@ def replay(
     if not (results := replayable(folder)):
         raise UsageError(f"{run} has no episode to replay.")
     replays = replay_all(folder, results, local_count(workers, len(results)))
-    faulty = [each for each in with_progress(replays, len(results), "Episodes") if each.refused or each.differences]
+    faulty = [
+        each for each in with_progress(replays, len(results), "Episodes") if each.refused or each.differences
+    ]
     if as_json:
         same = len(results) - len(faulty)
         print_json({"episodes": len(results), "same": same, "others": [each.model_dump() for each in faulty]})

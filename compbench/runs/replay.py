@@ -75,7 +75,9 @@ def _differences(episode: StoredEpisode, steps: Sequence[Step], again: Trace) ->
         if old.screenshot and new.screenshot:
             pictures = episode.screenshot(old.screenshot), again.screenshots[new.screenshot]
             if len({Image.open(BytesIO(picture)).tobytes() for picture in pictures}) > 1:
-                yield Difference(step=number, part="screenshot", stored=old.screenshot, replayed="other pixels")
+                yield Difference(
+                    step=number, part="screenshot", stored=old.screenshot, replayed="other pixels"
+                )
     if len(again.steps) < len(steps):
         yield Difference(step=len(again.steps) - 1, part="ending", stored="goes on", replayed="is over")
     verdicts = (each.verdict.model_dump_json(indent=0) for each in (episode.grading(), again.grading))

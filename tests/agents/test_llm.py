@@ -1,55 +1,29 @@
 import asyncio
 import json
 import os
-from contextlib import closing
 
 import pytest
-from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from compbench.agents.model import TRIES, Model, ModelFault, ModelRefusal, ask
-from compbench.app.server import Server
-from compbench.runs.export import trl_rows
 from compbench.runs.folder import RunFolder
 
 KEY = "sk-not-to-be-stored"
 DONE = "<action>send_msg_to_user('DONE')</action>"
-SLOW = object()
 
 
-def said(text, finish="stop"):
-    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
-    return JSONResponse({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}})
+async def slow(scope, receive, send):
+    await asyncio.wait_for(receive(), 30)  # until the client gives up
 
 
 def failed(status):
     return JSONResponse({"error": {"message": f"No, {KEY}"}}, status, {"retry-after-ms": "1"})
 
 
-class Scripted:
-    """A model's server that gives its replies in turn, and then the last one for ever."""
-
-    def __init__(self):
-        self.replies, self.requests, self.keys = [], [], set()
-
-    async def __call__(self, scope, receive, send):
-        request = Request(scope, receive)
-        self.requests.append(await request.json())
-        self.keys.add(request.headers["authorization"])
-        reply = self.replies[min(len(self.requests), len(self.replies)) - 1]
-        if reply is SLOW:
-            await asyncio.wait_for(receive(), 30)  # until the client gives up
-            return
-        await (said(reply) if isinstance(reply, str) else reply)(scope, receive, send)
-
-
 @pytest.fixture
-def server(monkeypatch):
+def server(model_server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    scripted = Scripted()
-    with closing(Server(scripted)) as running:
-        scripted.url = f"{running.url}/v1"
-        yield scripted
+    return model_server
 
 
 def asked(server, *replies):
@@ -72,15 +46,15 @@ def run_llm(compbench, server, tmp_path):
 FAULTS = {
     "429": failed(429),
     "503": failed(503),
-    "empty": said(""),
-    "null": said(None),
+    "empty": "",
+    "null": (None, "stop"),
     "no choices": JSONResponse({"choices": []}),
-    "cut off": said("<think>Let me", "length"),
+    "cut off": ("<think>Let me", "length"),
     "half a body": Response('{"choices": [{"mess', media_type="application/json"),
 }
 
 
-@pytest.mark.parametrize("fault", [*FAULTS.values(), SLOW], ids=[*FAULTS, "time-out"])
+@pytest.mark.parametrize("fault", [*FAULTS.values(), slow], ids=[*FAULTS, "time-out"])
 def test_a_passing_fault_is_retried(server, fault):
     assert (asked(server, fault, DONE).text, len(server.requests)) == (DONE, 2)
 
@@ -100,19 +74,26 @@ def test_a_wrong_key_or_model_is_not_retried(server, status, remedy):
     assert len(server.requests) == 1
 
 
-def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(run_llm, server, play):
+@pytest.mark.parametrize("form", [(), ("--compact", "--prompt-tokens", 1000)], ids=["whole", "compact"])
+def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(
+    compbench, tmp_path, form, run_llm, server, play
+):
     actions = play("l1.menu.module").solve().actions
     replies = [f"<think>Next.</think><action>{action}</action>" for action in actions]
-    finished, folder = run_llm(["<notes>Remember X7.</notes>Hm.", "send_msg_to_user('Which?')", *replies])
+    finished, folder = run_llm(
+        ["<notes>Remember X7.</notes>Hm.", "send_msg_to_user('Which?')", *replies], *form
+    )
     (result,) = folder.results()
     steps = len(actions) + 2
     assert (finished.returncode, result.success, result.steps) == (0, True, steps)
     assert (result.prompt_tokens, result.completion_tokens, result.ending) == (100 * steps, 7 * steps, "done")
-    last = server.requests[-1]["messages"][-1]["content"]
-    assert "# Your notes\nRemember X7.\n" in last
-    assert "1. Hm. -> The action is malformed" in last
-    assert "2. send_msg_to_user('Which?') -> I have nothing to add" in last
-    assert [row["prompt"] for row in trl_rows(folder, result)] == [r["messages"] for r in server.requests[1:]]
+    third = server.requests[2]["messages"][-1]["content"]
+    assert "# Your notes\nRemember X7.\n" in third
+    assert "1. Hm. -> The action is malformed" in third
+    assert "2. send_msg_to_user('Which?') -> I have nothing to add" in third
+    compbench("export", folder.path, "--allow-test", "--out", tmp_path / "rows.jsonl")
+    rows = map(json.loads, (tmp_path / "rows.jsonl").read_text().splitlines())
+    assert [row["prompt"] for row in rows] == [request["messages"] for request in server.requests[1:]]
     assert server.keys == {f"Bearer {KEY}"}
 
 

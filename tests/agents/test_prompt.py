@@ -1,10 +1,11 @@
 import pytest
 
-from compbench.agents.prompt import BYTES_PER_TOKEN, BudgetTooSmall, Move, Turn, completion, prompt, read_move
+from compbench.agents.prompt import BYTES_PER_TOKEN, BudgetTooSmall, Form, Turn, completion, prompt, read_move
+from compbench.work.move import Move
 
 GOAL = "Do the work. " * 40
 TREE = "\n".join(f"[{bid}] link 'Zürich {bid}'" for bid in range(600))
-HISTORY = [Turn(Move(f"click('{n}')", notes=f"Fact {n} " * 5), "") for n in range(150)]
+HISTORY = [Turn(Move(f"click('{n}')", notes=f"Fact {n} " * 5), "", "") for n in range(150)]
 
 
 @pytest.mark.parametrize(
@@ -27,21 +28,29 @@ def test_a_reply_is_read(reply, move):
 
 def test_a_completion_is_read_as_the_move_that_it_was_made_from():
     move = Move("fill('4', 'a')", "Because.", "The code is a.")
-    assert read_move(completion(move)[0]["content"]) == move
+    assert read_move(completion(move)) == move
 
 
-@pytest.mark.parametrize("budget", [1600, 2500, 4000, 8000, 10_000])
-def test_a_prompt_fits_its_budget_with_the_goal_and_the_latest_of_everything(budget):
-    system, user = (message["content"] for message in prompt(GOAL, HISTORY, TREE, budget=budget))
+@pytest.mark.parametrize("budget", [1600, 2500, 4000, 8000])
+@pytest.mark.parametrize("compact", [False, True])
+def test_a_prompt_fits_its_budget_with_the_goal_and_the_latest_of_everything(budget, compact):
+    system, user = prompt(GOAL, HISTORY, TREE, False, Form(budget, compact))
     assert 0.85 * budget < len((system + user).encode()) / BYTES_PER_TOKEN <= budget
     assert [kept in user for kept in (GOAL, "Fact 149", "150. click('149')", "[0] link")] == [True] * 4
-    assert "left out for lack of room" in user
+    assert ("more lines" if compact else "left out for lack of room") in user
 
 
 def test_nothing_is_cut_that_fits():
-    assert prompt(GOAL, HISTORY, TREE)[1]["content"].endswith(f"150. click('149')\n\n# Page\n{TREE}")
+    assert prompt(GOAL, HISTORY, TREE, False, Form(32_000))[1].endswith(
+        f"150. click('149')\n\n# Page\n{TREE}"
+    )
 
 
 def test_a_budget_that_cannot_hold_the_goal_is_refused():
     with pytest.raises(BudgetTooSmall):
-        prompt(GOAL, [], TREE, budget=900)
+        prompt(GOAL, [], TREE, False, Form(900))
+
+
+def test_an_earlier_action_names_its_element():
+    turn = Turn.of(Move("click('7')"), TREE, "")
+    assert "1. click('7') on link 'Zürich 7'\n" in prompt(GOAL, [turn], "", False, Form(32_000))[1]

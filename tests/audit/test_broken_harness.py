@@ -84,6 +84,22 @@ def test_a_procedure_that_knows_a_word_from_nowhere_is_caught(install, case, fai
     assert failures(oracle.types_what_it_saw(case(TASK))) == ["'Xyzzy' should be seen before it is typed"]
 
 
+def test_a_conclusion_that_names_what_was_never_shown_is_caught(install, case, failures):
+    def perform(desk, brief):
+        desk.conclude("The code is Xyzzy.")
+        desk.answer(1)
+
+    install(TASK, perform=perform)
+    assert failures(oracle.says_what_it_saw(case(TASK))) == ["'Xyzzy' should be seen before it is spoken of"]
+
+
+def test_an_oracle_that_takes_no_notes_is_caught(case, failures, monkeypatch):
+    monkeypatch.setattr("compbench.oracles.mind.Mind.note", lambda *_: None)
+    staged = case("l3.balance-workload.small")
+    code = staged.instance.assignment.brief.rules.code
+    assert [failure for failure in failures(oracle.notes_what_it_needs(staged)) if code in failure]
+
+
 def test_an_oracle_that_trusts_its_brief_over_the_page_is_caught(case, failures, monkeypatch):
     monkeypatch.setattr("compbench.oracles.guard", lambda brief, *_: brief)
     assert len(failures(oracle.follows_the_page(case(TASK)))) == 2

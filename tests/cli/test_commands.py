@@ -72,7 +72,7 @@ def test_tasks_lists_by_level_and_skill(compbench):
 
 
 @pytest.mark.parametrize(
-    "command", ["tasks", "run", "view", "regrade", "export", "install-browser", "play", "serve"]
+    "command", ["tasks", "run", "view", "regrade", "replay", "export", "install-browser", "play", "serve"]
 )
 def test_help_has_an_example_and_needs_no_browser(compbench, command):
     finished = compbench(command, "--help", env=os.environ | {"COMPBENCH_BROWSER": "none"})
@@ -90,50 +90,6 @@ def test_a_run_ends_with_a_table_and_loads_as_a_frame(trained):
     assert frame["success"].all()
     assert set(frame["status"]) == {"finished"}
     assert list(frame["steps"]) == [len(actions) for actions in frame["actions"]]
-
-
-def test_a_parallel_run_replays_serially_in_another_process(trained, play):
-    folder = RunFolder.open(trained[0])
-    for result in folder.results():
-        played, steps = play(result.task, result.seed), folder.steps(result)
-        for action in result.actions:
-            played.step(action)
-        assert (played.reward, played.instance.fingerprint) == (1.0, result.fingerprint)
-        assert played.trees == [step.tree for step in steps]
-        assert (folder.episode(result) / steps[-1].screenshot).read_bytes().startswith(b"\x89PNG")
-
-
-def test_export_gives_each_step_its_own_page_and_the_actions_before_it(compbench, trained, tmp_path):
-    out = tmp_path / "data" / "train.jsonl"
-    assert compbench("export", trained[0], "--format", "trl", "--out", out).returncode == 0
-    rows = [json.loads(line) for line in out.read_text().splitlines()]
-    folder = RunFolder.open(trained[0])
-    first = min(folder.results(), key=lambda result: (result.task, result.seed))
-    assert len(rows) == load_run(trained[0])["steps"].sum()
-    assert rows[1]["completion"] == [{"role": "assistant", "content": f"<action>{first.actions[1]}</action>"}]
-    request = rows[1]["prompt"][-1]["content"]
-    assert folder.grading(first).goal in request
-    assert f"1. {first.actions[0]}\n\n" in request
-    assert request.endswith(folder.steps(first)[1].tree)
-
-
-def test_export_refuses_test_seeds_unless_allowed(compbench, tmp_path):
-    compbench(
-        "run",
-        "--agent",
-        "oracle",
-        "--task",
-        "l1.knowledge.fact",
-        "--observe",
-        "text",
-        "--out",
-        tmp_path / "r",
-    )
-    export = ("export", tmp_path / "r", "--out", tmp_path / "rows.jsonl")
-    assert "--allow-test" in compbench(*export).stderr
-    assert not (tmp_path / "rows.jsonl").exists()
-    assert compbench(*export, "--allow-test").returncode == 0
-    assert "already exists" in compbench(*export, "--allow-test").stderr
 
 
 def test_a_browsergym_agent_plays_to_the_step_limit(run_agent):

@@ -1,6 +1,7 @@
 import ast
 import json
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -33,19 +34,37 @@ def one_of_each():
 
 
 @pytest.mark.parametrize("id", one_of_each())
-def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_it_has_seen(play, id):
+def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_its_prompt_holds(play, id):
     played = play(id, seed=3).solve()
     assert (played.reward, played.terminated) == (1.0, True)
     assert len(played.actions) <= played.env.max_steps * 2 / 3
-    seen = played.instance.goal
-    for action, tree in zip(played.actions, played.trees, strict=False):
-        seen += tree
-        call = ast.parse(action).body[0].value
+    notes = ""
+    for move, tree in zip(played.moves, played.trees, strict=False):
+        assert move.reasoning
+        seen, notes = played.instance.goal + notes + tree, notes + move.notes
+        call = ast.parse(move.action).body[0].value
         assert call.func.id in ("click", "fill", "select_option", "send_msg_to_user", "report_infeasible")
         typed = call.args[-1].value if call.func.id != "click" else ""
         typed = typed.partition(":")[0] if call.func.id == "report_infeasible" else typed
         # Bare numbers, dates and times may be worked out.
         assert [word for word in re.findall(r"\w+", typed) if not word.isdigit() and word not in seen] == []
+
+
+@pytest.mark.parametrize("id", ["l1.order.dock", "l2.sort.incident", "l3.balance-workload.small"])
+def test_it_notices_each_slip_and_puts_it_right(play, id):
+    played = play(id).solve(mistakes=1)
+    admissions = [after.reasoning for move, after in pairwise(played.moves) if move.slip]
+    assert {re.match("I (opened|mistyped)", each)[1] for each in admissions} == {"opened", "mistyped"}
+    assert not [move for move in played.moves if move.slip and move.notes]
+    assert played.reward == 1.0
+
+
+def test_by_coordinates_it_scrolls_to_what_it_reads_and_clicks(play):
+    arguments = {"observe": "full", "viewport": {"width": 1280, "height": 400}}
+    played = play("l3.warranty.standard", **arguments).solve(coordinates=True)
+    verbs = {action.partition("(")[0] for action in played.actions}
+    assert (played.reward, verbs & {"click", "fill", "select_option", "scroll_at"}) == (1.0, {"scroll_at"})
+    assert "Scroll to read on." in [move.reasoning for move in played.moves]
 
 
 @pytest.mark.parametrize("level", ["l2", "l3"])

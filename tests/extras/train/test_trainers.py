@@ -1,0 +1,106 @@
+"""The exports in the real `datasets` and TRL. The model has SmolLM2's tokeniser and tiny random weights."""
+
+import runpy
+from itertools import product
+from pathlib import Path
+
+import pytest
+import torch
+import typer
+from datasets import Image, List, load_dataset
+from transformers import AutoTokenizer, LlamaConfig, LlamaForCausalLM
+from trl import SFTConfig, SFTTrainer
+from trl.data_utils import prepare_multimodal_messages
+
+from compbench.agents.prompt import BYTES_PER_TOKEN
+from compbench.export import exporter, lessons
+from compbench.runs.folder import RunFolder
+
+RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.py"))
+
+
+@pytest.fixture(scope="module")
+def export(compbench, tmp_path_factory):
+    run = tmp_path_factory.mktemp("run")
+    drawn = ("--split", "train", "--episodes", 2, "--task", "l1.menu.*", "--coordinates")
+    assert compbench("run", "--agent", "oracle", *drawn, "--out", run).returncode == 0
+
+    def write(format="trl", per="step", observe="text", kind="parquet", compact=True):
+        folder, out = RunFolder.open(run), tmp_path_factory.mktemp("data") / f"train.{kind}"
+        view = lessons.view_of(folder, observe, compact, None)
+        return out, exporter.export(folder, lessons.exportable(folder, view, False), view, format, per, out)
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+@pytest.fixture
+def tiny(tokenizer, tmp_path):
+    def save(context=8192):
+        torch.manual_seed(0)
+        sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+        config = LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=context, **sizes)
+        for part in (LlamaForCausalLM(config), tokenizer):
+            part.save_pretrained(tmp_path / "tiny")
+        return str(tmp_path / "tiny")
+
+    return save
+
+
+def config(folder):
+    batch = {"per_device_train_batch_size": 1, "max_steps": 2, "learning_rate": 0.01}
+    return SFTConfig(str(folder), **batch, use_cpu=True, bf16=False, report_to="none", save_strategy="no")
+
+
+@pytest.mark.parametrize(
+    ("format", "per", "observe", "kind"),
+    list(product(("trl", "sharegpt"), ("step", "episode"), ("text", "screenshot"), ("jsonl", "parquet"))),
+)
+def test_datasets_loads_each_format(export, tmp_path, format, per, observe, kind):
+    out, card = export(format, per, observe, kind)
+    reader = {"jsonl": "json"}.get(kind, kind)
+    rows = load_dataset(reader, data_files=str(out), split="train", cache_dir=str(tmp_path))
+    assert len(rows) == card.rows == (2 if per == "episode" else card.steps)
+    if observe == "screenshot":
+        row = (rows.cast_column("images", List(Image())) if kind == "jsonl" else rows)[0]
+        assert {image.size for image in row["images"]} == {(1280, 720)}
+        if format == "trl":  # TRL itself checks that there is a place for each picture
+            filled = prepare_multimodal_messages(row.get("prompt") or row["messages"], row["images"])
+            assert filled[1]["content"][-1]["image"] is row["images"][0]
+
+
+def test_sft_learns_from_whole_completions_and_from_nothing_else(export, tiny, tokenizer, tmp_path):
+    out, _ = export(compact=False)
+    trainer = RECIPE["trainer_for"](out, tiny(), config(tmp_path))
+    rows = load_dataset("parquet", data_files=str(out), split="train", cache_dir=str(tmp_path))
+    batches = [trainer.data_collator([row]) for row in trainer.train_dataset]
+    assert max(batch["input_ids"].numel() for batch in batches) > 1024  # where TRL would cut by default
+    for row, batch in zip(rows, batches, strict=True):
+        learnt = tokenizer.decode(batch["labels"][batch["labels"] != -100])
+        assert learnt == f"{row['completion'][0]['content']}<|im_end|>\n"
+    count = (batches[0]["labels"] != -100).sum()
+    losses = [
+        kind.compute_loss(trainer, trainer.model, dict(batches[0]), num_items_in_batch=count).item()
+        for kind in (type(trainer), SFTTrainer)
+    ]
+    assert losses[0] == pytest.approx(losses[1], rel=1e-4)
+    before = trainer.model.lm_head.weight.clone()
+    assert trainer.train().global_step == 2
+    assert not torch.equal(before, trainer.model.lm_head.weight)
+
+
+def test_a_row_that_the_model_cannot_hold_is_refused(export, tiny, tmp_path):
+    with pytest.raises(typer.BadParameter, match="the model holds 100"):
+        RECIPE["trainer_for"](export()[0], tiny(context=100), config(tmp_path))
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_the_budgets_measure_is_near_a_real_tokenisers(export, tokenizer, tmp_path, compact):
+    out, _ = export(compact=compact)
+    for row in load_dataset("parquet", data_files=str(out), split="train", cache_dir=str(tmp_path)):
+        text = "".join(message["content"] for message in row["prompt"])
+        assert len(text.encode()) / len(tokenizer.encode(text)) > 0.8 * BYTES_PER_TOKEN
