@@ -92,11 +92,15 @@ def _lines(node: _Node) -> Iterator[_Line]:
         case "paragraph" | "listitem" if not any(node.below(*_CONTROLS)):
             yield _Line(_text(node), essential=False)
         case "image" | "StaticText":
-            yield _Line(node.name[1:-1], essential=False)
+            yield _Line(node.name[1:-1].replace("\\n", " "), essential=False)
         case "LabelText":  # its control has the same name
             yield from (_Line(_control(control), essential=True) for control in node.below(*_CONTROLS))
         case _:
-            yield from (line for child in node.children for line in _lines(child) if line.text)
+            for before, child in zip([node, *node.children], node.children, strict=False):
+                # A field that cannot be edited is a group. So is a branch of the menu, after its button.
+                if child.role == "group" and child.name not in (before.name, "''"):
+                    yield _Line(f"{child.name[1:-1]}:", essential=False)
+                yield from (line for line in _lines(child) if line.text)
 
 
 def _control(node: _Node) -> str:

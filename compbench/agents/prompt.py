@@ -10,8 +10,8 @@ from compbench.env.actions import ACTION_SET
 from compbench.work.ending import CLOSING
 from compbench.work.move import Move
 
-BYTES_PER_TOKEN = 2.5
-"""Fewer than tokenisers take on these pages, so that a prompt which fits by this measure does fit."""
+BYTES_PER_TOKEN = 2
+"""The least that SmolLM2's tokeniser, which spells numbers digit by digit, takes on these pages."""
 PICTURE_TOKENS = 1300
 MAX_ECHO = 300
 MAX_NOTE = 4000

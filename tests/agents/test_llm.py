@@ -74,7 +74,7 @@ def test_a_wrong_key_or_model_is_not_retried(server, status, remedy):
     assert len(server.requests) == 1
 
 
-@pytest.mark.parametrize("form", [(), ("--compact", "--prompt-tokens", 1000)], ids=["whole", "compact"])
+@pytest.mark.parametrize("form", [(), ("--compact", "--prompt-tokens", 1250)], ids=["whole", "compact"])
 def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(
     compbench, tmp_path, form, run_llm, server, play
 ):

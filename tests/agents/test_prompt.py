@@ -31,7 +31,7 @@ def test_a_completion_is_read_as_the_move_that_it_was_made_from():
     assert read_move(completion(move)) == move
 
 
-@pytest.mark.parametrize("budget", [1600, 2500, 4000, 8000])
+@pytest.mark.parametrize("budget", [2000, 2500, 4000, 8000])
 @pytest.mark.parametrize("compact", [False, True])
 def test_a_prompt_fits_its_budget_with_the_goal_and_the_latest_of_everything(budget, compact):
     system, user = prompt(GOAL, HISTORY, TREE, False, Form(budget, compact))

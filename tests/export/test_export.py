@@ -65,7 +65,7 @@ def test_every_format_has_the_same_turns(by_bids, export):
 
 def test_a_step_is_left_out_if_its_prompt_had_no_room_for_what_it_types(by_bids, export):
     roomy, whole = export(by_bids[0], budget=4000)
-    tight, cut = export(by_bids[0], "b.jsonl", budget=750)
+    tight, cut = export(by_bids[0], "b.jsonl", budget=950)
     assert whole.left_out["pruned"] == 0 < cut.left_out["pruned"] == len(roomy) - len(tight)
 
 

@@ -99,8 +99,8 @@ def test_a_row_that_the_model_cannot_hold_is_refused(export, tiny, tmp_path):
 
 
 @pytest.mark.parametrize("compact", [False, True])
-def test_the_budgets_measure_is_near_a_real_tokenisers(export, tokenizer, tmp_path, compact):
+def test_a_prompt_has_no_more_tokens_than_the_budget_counts(export, tokenizer, tmp_path, compact):
     out, _ = export(compact=compact)
     for row in load_dataset("parquet", data_files=str(out), split="train", cache_dir=str(tmp_path)):
         text = "".join(message["content"] for message in row["prompt"])
-        assert len(text.encode()) / len(tokenizer.encode(text)) > 0.8 * BYTES_PER_TOKEN
+        assert len(text.encode()) / len(tokenizer.encode(text)) > BYTES_PER_TOKEN
