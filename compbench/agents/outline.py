@@ -67,9 +67,9 @@ def element(tree: str, bid: str) -> str:
 def _parse(tree: str) -> _Node:
     ancestors = [_Node("", "", "", "", "")]
     for found in filter(None, map(_LINE.match, tree.split("\n"))):
-        indent, *parts = found.groups("")
+        indent, bid, role, name, value, states = found.groups("")
         del ancestors[len(indent) + 1 :]
-        ancestors[-1].children.append(node := _Node(*parts, children=[]))
+        ancestors[-1].children.append(node := _Node(bid, role, name, value, states))
         ancestors.append(node)
     return ancestors[0]
 

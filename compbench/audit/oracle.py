@@ -48,7 +48,7 @@ def says_what_it_saw(case: Case) -> Iterator[Probe]:
     """A name or code in its reasons and notes has been read, unless it is a label of the application's."""
     tables = [*TABLES.values(), *case.instance.world.company.tables.values()]
     labels = " ".join(field.label for table in tables for field in table.fields.values())
-    seen = f"{case.instance.goal} {labels}".casefold()
+    seen = f"{case.instance.goal} {labels} Yes No".casefold()  # the last two are a checkbox's states
     for step in _played(case).steps:
         seen += (step.tree or "").casefold()
         for name in _NAME.findall(f"{step.reasoning}\n{step.notes}"):
