@@ -18,6 +18,7 @@ LAYERS = [
     "serve",
     "play",
     "view",
+    "study",
     "audit",
     "cli",
 ]

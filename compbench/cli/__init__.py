@@ -6,7 +6,7 @@ import typer
 
 from compbench.errors import UsageError
 
-from . import audit, browser, export, play, regrade, replay, report, run, serve, tasks, view
+from . import audit, browser, export, play, regrade, replay, report, run, serve, study, tasks, view
 
 app = typer.Typer(
     help="A browser benchmark and training ground for agents that do enterprise work.",
@@ -24,6 +24,7 @@ app.command()(replay.replay)
 app.command()(export.export)
 app.command()(play.play)
 app.command()(serve.serve)
+app.add_typer(study.study, name="study")
 app.command()(audit.audit)
 app.command()(browser.install_browser)
 

@@ -39,6 +39,7 @@ class View:
 
 def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: int | None) -> View:
     """What is not asked for is as the run's own player had it."""
+    folder.require_agent("exported")
     settings, model = folder.manifest.settings, folder.manifest.settings.model
     if not observe:
         blind = settings.coordinates or settings.observe == "screenshot"

@@ -26,11 +26,11 @@ def attempt(episode: Episode) -> tuple[APIRouter, Future[Verdict]]:
             return page(
                 "result.html", instance, explanation=explain(verdict.result(), instance.world.company)
             )
-        return page("work.html", instance, application=episode.url)
+        return page("work.html", instance, application=episode.url, action="")
 
     @routes.post("/")
     async def end(body: Annotated[str, Depends(read_text)]) -> Response:
-        ending = _ending(body)
+        ending = read_hand_in(body)
         if not verdict.done():
             try:
                 verdict.set_result(episode.end(ending).verdict)
@@ -42,7 +42,7 @@ def attempt(episode: Episode) -> tuple[APIRouter, Future[Verdict]]:
     return routes, verdict
 
 
-def _ending(body: str) -> Ending:
+def read_hand_in(body: str) -> Ending:
     form = dict(parse_qsl(body))
     match form.get("kind"), form.get("text", "").strip():
         case "done", _:

@@ -20,6 +20,8 @@ def about_one(run: Run) -> Iterator[str]:
                 f"{name} was played with benchmark version {staged} and regraded by {printable(graded)}. "
                 "Its scores compare only with runs of the same pair."
             )
+    if run.manifest.settings.indicator:
+        yield f"In {run.label}, people were shown when a task was solved. Agents never are."
     if errors := len(run.episodes) - len(run.graded):
         yield f"{run.label} has episodes with no verdict, which are in no rate: {errors:,}."
     if trained := (run.instances.seed >= TRAIN_SEEDS.start).sum():
@@ -32,7 +34,7 @@ def about_two(first: Run, other: Run) -> Iterator[str]:
     if one != two:
         yield f"{both} have benchmark versions {one} and {two}, whose scores do not compare."
     for level, limit in first.step_limits.items():
-        if (other_limit := other.step_limits.get(level, limit)) != limit:
+        if (other_limit := other.step_limits.get(level, limit)) != limit and not first.is_study:
             yield f"{both} have step limits of {limit} and {other_limit} at L{level}."
     shared = first.instances.merge(other.instances, on=INSTANCE)
     here, there = (len(run.instances) - len(shared) for run in (first, other))

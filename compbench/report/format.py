@@ -32,6 +32,9 @@ Measure = Literal[
     "change",
     "gained",
     "lost",
+    "shared_success",
+    "gap",
+    "seconds",
 ]
 By = Literal["level", "skill", "family", "company", "split", "budget", "protocol", "k"]
 
@@ -61,6 +64,8 @@ class About(BaseModel, frozen=True):
     label: str
     folders: list[str]
     benchmark_version: int
+    people: bool
+    """Whether it is a study, which has no step limit."""
     observe: str
     step_limits: dict[int, int]
     faults: list[Fault]

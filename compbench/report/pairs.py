@@ -10,7 +10,7 @@ from compbench.report.reading import INSTANCE
 from compbench.report.scores import Score, sample
 
 
-def _paired(these: pd.DataFrame, others: pd.DataFrame, on: list[str]) -> pd.DataFrame:
+def paired(these: pd.DataFrame, others: pd.DataFrame, on: list[str]) -> pd.DataFrame:
     pairs = these.merge(others[[*on, "success", "repeats"]], on=on, suffixes=("", "_other"))
     return pairs.assign(
         # Equal means of unequal numbers of repeats must not differ by rounding.
@@ -19,7 +19,7 @@ def _paired(these: pd.DataFrame, others: pd.DataFrame, on: list[str]) -> pd.Data
     )
 
 
-def _changes(measure: Measure, pairs: pd.DataFrame, *within: By) -> Iterator[Score]:
+def changes(measure: Measure, pairs: pd.DataFrame, *within: By) -> Iterator[Score]:
     yield Score(measure, change_by_family(sample(pairs, "change")), len(pairs))
     for by in within:
         for group, members in pairs.groupby(by):
@@ -29,19 +29,19 @@ def _changes(measure: Measure, pairs: pd.DataFrame, *within: By) -> Iterator[Sco
 def drop(instances: pd.DataFrame) -> Iterator[Score]:
     """How much worse a workflow goes as a bare ticket than as explicit steps."""
     workflows = instances.assign(workflow=instances.task.str.replace(r"^l\d\.", "", regex=True))
-    pairs = _paired(workflows[workflows.level == 2], workflows[workflows.level == 3], ["workflow", "seed"])
+    pairs = paired(workflows[workflows.level == 2], workflows[workflows.level == 3], ["workflow", "seed"])
     if len(pairs):
         yield Score("paired_l2", by_family(sample(pairs)), len(pairs))
         yield Score("paired_l3", by_family(sample(pairs, "success_other")), len(pairs))
-        yield from _changes("drop", pairs, "skill")
+        yield from changes("drop", pairs, "skill")
 
 
 def comparison(instances: pd.DataFrame, first: pd.DataFrame) -> Iterator[Score]:
     """A run against the first, on the instances that are the same in both."""
-    pairs = _paired(instances, first, [*INSTANCE, "fingerprint"])
+    pairs = paired(instances, first, [*INSTANCE, "fingerprint"])
     if len(pairs):
         yield Score("paired_first", by_family(sample(pairs, "success_other")), len(pairs))
         yield Score("paired_this", by_family(sample(pairs)), len(pairs))
-        yield from _changes("change", pairs, "family")
+        yield from changes("change", pairs, "family")
         yield Score("gained", Estimate(pairs.change.gt(0).sum()), len(pairs))
         yield Score("lost", Estimate(pairs.change.lt(0).sum()), len(pairs))

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from compbench.report.format import Figure, Report
+from compbench.report.format import Figure, Measure, Report
 from compbench.report.tables import skill_order
 
 _INK, _QUIET, _LINE = "#1b2430", "#566173", "#dde2e9"
@@ -55,8 +55,14 @@ def plots(report: Report) -> list[Plot]:
         return []
     with mpl.rc_context(mpl.rcParamsDefault), mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
+        if len(report.runs) > 1 and any(figure.measure == "shared_success" for figure in report.figures):
+            note = "Success on the shared instances. Bars are 95% intervals."
+            return [Plot("People and agents by skill", note, _draw(report, _skills, "shared_success"))]
+        skills = Plot("Success by skill", "Bars are 95% intervals.", _draw(report, _skills))
+        if all(run.people for run in report.runs):
+            return [skills]
         return [
-            Plot("Success by skill", "Bars are 95% intervals.", _draw(report, _skills)),
+            skills,
             Plot(
                 "Success against the step budget",
                 "Bands are 95% intervals. The dotted line is the papers' budget.",
@@ -71,8 +77,8 @@ def _look(run: int, **changes: str) -> dict[str, Any]:
     return look | changes
 
 
-def _draw(report: Report, panel: Panel) -> str:
-    success = [figure for figure in report.figures if figure.measure == "success"]
+def _draw(report: Report, panel: Panel, measure: Measure = "success") -> str:
+    success = [figure for figure in report.figures if figure.measure == measure]
     levels, labels = sorted({figure.level for figure in success}), [run.label for run in report.runs]
     drawing = matplotlib.figure.Figure(figsize=(11, 2.8 + 0.15 * len(labels)), layout="constrained")
     for place, level in enumerate(levels, 1):

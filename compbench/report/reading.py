@@ -11,7 +11,7 @@ import pandas as pd
 
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import Manifest
+from compbench.runs.format import PEOPLE, Manifest
 from compbench.work.task import STEP_LIMITS
 
 INSTANCE = ["task", "seed"]
@@ -22,6 +22,7 @@ _NUMBERS = [
     "side_effects",
     "protocol_opened",
     "steps",
+    "seconds",
     "prompt_tokens",
     "completion_tokens",
     "model_seconds",
@@ -50,6 +51,10 @@ class Run:
     @property
     def manifest(self) -> Manifest:
         return self.parts[0].folder.manifest
+
+    @property
+    def is_study(self) -> bool:
+        return self.manifest.agent == PEOPLE
 
     @cached_property
     def label(self) -> str:
@@ -90,7 +95,10 @@ def printable(text: str) -> str:
 
 
 def read_runs(paths: Sequence[Path]) -> list[Run]:
-    """Folders that differ only in their levels, and perhaps their step limits, make one run."""
+    """Folders that differ only in their levels, and perhaps their step limits, make one run.
+
+    A study comes first, so that the others are compared with it.
+    """
     folders = [RunFolder.open(path) for path in paths]
     if twice := [path for path, count in Counter(path.resolve() for path in paths).items() if count > 1]:
         raise UsageError(f"{twice[0]} is named twice. Name each run folder once.")
@@ -103,7 +111,7 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
             home.append(part)
         else:
             runs.append([part])
-    return [Run(parts) for parts in runs]
+    return sorted(map(Run, runs), key=lambda run: not run.is_study)
 
 
 def _read(name: str, folder: RunFolder) -> Part:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from compbench.report import cautions, pairs, scores
+from compbench.report import cautions, pairs, people, scores
 from compbench.report.format import About, Fault, Figure, Report
 from compbench.report.published import PUBLISHED
 from compbench.report.reading import Run, printable, read_runs
@@ -32,12 +32,12 @@ def summarise(paths: Sequence[Path]) -> Report:
         )
         for run in runs
         for level in run.step_limits
-        for score in _scores(run, level, runs[0])
+        for score in _scores(run, level, runs)
     ]
     return Report(runs=[_about(run) for run in runs], warnings=warnings, figures=figures, published=PUBLISHED)
 
 
-def _scores(run: Run, level: int, first: Run) -> Iterator[scores.Score]:
+def _scores(run: Run, level: int, runs: Sequence[Run]) -> Iterator[scores.Score]:
     episodes, graded, instances = (
         rows[rows.level == level] for rows in (run.episodes, run.graded, run.instances)
     )
@@ -45,13 +45,16 @@ def _scores(run: Run, level: int, first: Run) -> Iterator[scores.Score]:
     if graded.empty:
         return
     yield from scores.success(instances)
-    yield from scores.within_budgets(graded, instances, run.step_limits[level])
     yield from scores.conduct(graded)
-    yield from scores.reliability(instances)
+    if not run.is_study:  # a person's steps are not an agent's, and the repeats are other people
+        yield from scores.within_budgets(graded, instances, run.step_limits[level])
+        yield from scores.reliability(instances)
     if level == 3:
         yield from pairs.drop(run.instances)
-    if run is not first:
-        yield from pairs.comparison(instances, first.instances)
+    if runs[0].is_study:
+        yield from people.comparison(run, level, runs)
+    elif run is not runs[0]:
+        yield from pairs.comparison(instances, runs[0].instances)
 
 
 def _about(run: Run) -> About:
@@ -64,6 +67,7 @@ def _about(run: Run) -> About:
         label=run.label,
         folders=[printable(part.name) for part in run.parts],
         benchmark_version=run.manifest.benchmark_version,
+        people=run.is_study,
         observe=run.manifest.settings.observe,
         step_limits=run.step_limits,
         faults=[

@@ -12,8 +12,8 @@ _BUDGETS = ("15", "50", "100", "150", "200")
 _COUNTS = ("episodes", "errors", "passed_always", "passed_once", "gained", "lost")
 _STYLES = {
     **dict.fromkeys([*_COUNTS, "prompt_tokens", "completion_tokens"], ",.0f"),
-    **dict.fromkeys(["steps", "model_seconds"], ",.1f"),
-    "change": "+z.1%",
+    **dict.fromkeys(["steps", "seconds", "model_seconds"], ",.1f"),
+    **dict.fromkeys(["change", "gap"], "+z.1%"),
 }
 _CONDUCT: Mapping[str, Measure] = {
     "Episodes": "episodes",
@@ -83,6 +83,7 @@ def sections(report: Report) -> list[Section]:
     runs = [_Sheet(run, report.figures) for run in report.runs]
     first = runs[0].about.label
     found = {
+        "People against agents" if len(runs) > 1 else "People": list(_people(runs)),
         "Results": [_headline(runs)],
         **{f"{run.about.label} against {first}": list(_comparison(run)) for run in runs[1:]},
         **{run.about.label: list(_details(run)) for run in runs},
@@ -135,18 +136,34 @@ def skill_order(name: str) -> tuple[int, str]:
 
 
 def _headline(runs: Sequence[_Sheet]) -> Table:
+    note = "With 95% intervals: by family for a level, and by instance within a skill."
+    return _by_skill("Success", note, runs, "success")
+
+
+def _people(runs: Sequence[_Sheet]) -> Iterator[Table]:
+    if len(runs) > 1:
+        note = "Only the instances that all have done, with 95% intervals."
+        yield _by_skill("Success on the shared instances", note, runs, "shared_success")
+        note = "People's success less the agent's, instance by instance, in points."
+        yield _by_skill("The paired gap", note, runs[1:], "gap")
+    yield _by_skill("Time per task", "The median in seconds, on the shared instances.", runs, "seconds")
+
+
+def _by_skill(title: str, note: str, runs: Sequence[_Sheet], measure: Measure) -> Table:
+    """The paper's layout: a column for each run, and under each level its skills."""
+
     def across(level: int, measure: Measure, by: By = "level", group: str = "") -> list[Cell]:
         return [_cell(run.figures.get((level, measure, by, group))) for run in runs]
 
-    figures, rows = [figure for run in runs for figure in run.figures.values()], []
+    figures, rows = [f for run in runs for f in run.figures.values() if f.measure == measure], []
     for level in sorted({figure.level for figure in figures}, reverse=True):
         skills = {f.group for f in figures if (f.level, f.by) == (level, "skill")}
-        rows.append(Row(f"L{level}", across(level, "success"), "total"))
+        rows.append(Row(f"L{level}", across(level, measure), "total"))
         for skill in sorted(skills, key=skill_order):
-            rows.append(Row(skill, across(level, "success", "skill", skill), "part"))
-        rows.append(Row("Mean of families", across(level, "family_mean")))
-    note = "With 95% intervals: by family for a level, and by instance within a skill."
-    return Table("Success", note, ["", *(run.about.label for run in runs)], rows)
+            rows.append(Row(skill, across(level, measure, "skill", skill), "part"))
+        if measure == "success":
+            rows.append(Row("Mean of families", across(level, "family_mean")))
+    return Table(title, note, ["", *(run.about.label for run in runs)], rows)
 
 
 def _comparison(run: _Sheet) -> Iterator[Table]:
@@ -220,7 +237,8 @@ def _settings(report: Report) -> Table:
     rows = []
     for run in report.runs:
         limits = ", ".join(f"{limit} at L{level}" for level, limit in run.step_limits.items())
-        rows.append(Row(run.label, [Cell(str(run.benchmark_version)), Cell(run.observe), Cell(limits)]))
+        terms = ("their own browser", "none") if run.people else (run.observe, limits)
+        rows.append(Row(run.label, [Cell(str(run.benchmark_version)), *map(Cell, terms)]))
     headings = ["", "Benchmark version", "Observes", "Step limits"]
     return Table("Runs", "Scores compare within one benchmark version.", headings, rows, prose=True)
 

@@ -1,9 +1,10 @@
 """Reading and writing a run folder."""
 
+import fcntl
 import gzip
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Self
 from pydantic import ValidationError
 
 from compbench.errors import UsageError
-from compbench.runs.format import FORMAT_VERSION, Job, Manifest, Result, Step, Trace
+from compbench.runs.format import FORMAT_VERSION, PEOPLE, Job, Manifest, Result, Step, Trace
 from compbench.work.verdict import Grading
 
 if TYPE_CHECKING:
@@ -40,6 +41,34 @@ def replace_file(file: Path, content: bytes) -> None:
         stream.flush()
         os.fsync(stream.fileno())
     partial.replace(file)
+
+
+def append(file: Path, line: bytes, sync: bool = False) -> None:
+    size = file.stat().st_size if file.exists() else 0
+    try:
+        with file.open("ab") as stream:
+            stream.write(line)
+            stream.flush()
+            if sync:
+                os.fsync(stream.fileno())
+    except OSError:
+        os.truncate(file, size)  # a full disk can take half a line
+        raise
+
+
+@contextmanager
+def held(path: Path) -> Iterator[None]:
+    """No other process writes to the folder meanwhile."""
+    with writing(path):
+        lock = (path / LOCK).open("a")
+    with lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(
+                f"Another run is writing to {path}. Wait for it, or name another folder."
+            ) from None
+        yield
 
 
 @dataclass(frozen=True)
@@ -76,6 +105,10 @@ class RunFolder:
                 f"{path} has no readable manifest.json. Name a folder that `compbench run` wrote."
             ) from None
 
+    def require_agent(self, purpose: str) -> None:
+        if self.manifest.agent == PEOPLE:
+            raise UsageError(f"{self.path} is a study of people. Only an agent's run can be {purpose}.")
+
     def episode(self, job: Job) -> Path:
         return self.path / "episodes" / job.task / f"{job.seed}-{job.repeat}"
 
@@ -85,7 +118,7 @@ class RunFolder:
         with writing(self.path):
             if isinstance(played, Trace):
                 self._store(played)
-            self._append(f"{result.model_dump_json()}\n".encode())
+            append(self.path / RESULTS, f"{result.model_dump_json()}\n".encode())
         return result
 
     def _store(self, trace: Trace) -> None:
@@ -99,14 +132,9 @@ class RunFolder:
         for name, content in files.items():
             (self.episode(trace.result) / name).write_bytes(content)
 
-    def _append(self, row: bytes) -> None:
-        size = (file := self.path / RESULTS).stat().st_size
-        try:
-            with file.open("ab") as stream:
-                stream.write(row)
-        except OSError:
-            os.truncate(file, size)  # a full disk can take half a row
-            raise
+    def keep(self, results: Iterable[Result]) -> None:
+        """Leave only these rows."""
+        replace_file(self.path / RESULTS, "".join(f"{row.model_dump_json()}\n" for row in results).encode())
 
     def results(self) -> Iterator[Result]:
         file = self.path / RESULTS

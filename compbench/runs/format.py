@@ -11,6 +11,9 @@ from compbench.work.verdict import Grading
 
 FORMAT_VERSION = 1
 
+PEOPLE = "people"
+"""The agent of a study."""
+
 Status = Literal["finished", "step_limit", "timeout", "agent_error", "error"]
 
 
@@ -26,6 +29,8 @@ class Settings(BaseModel, frozen=True):
     """How often the oracle slips, where it can."""
     coordinates: bool = False
     """The oracle uses mouse and keyboard, and no bids."""
+    indicator: bool = False
+    """People were shown when a task was solved."""
 
 
 class Job(BaseModel, frozen=True):
@@ -63,7 +68,7 @@ class Result(Job, frozen=True):
     status: Status
     success: bool | None = None
     progress: float | None = None
-    ending: Literal["done", "answer", "infeasible"] | None = None
+    ending: Literal["done", "answer", "infeasible", "gave_up"] | None = None
     """How the agent ended the episode, if it did."""
     side_effects: int | None = None
     """How many changes the verdict counts as extra."""
@@ -79,6 +84,11 @@ class Result(Job, frozen=True):
     attempts: int = 1
     """More than one if the harness failed and the episode was begun again."""
     error: str | None = None
+    participant: str | None = None
+
+    @property
+    def job(self) -> Job:
+        return Job(task=self.task, seed=self.seed, repeat=self.repeat)
 
 
 class Step(BaseModel, frozen=True):
@@ -97,6 +107,8 @@ class Step(BaseModel, frozen=True):
     slip: bool = False
     """The oracle made this mistake on purpose."""
     usage: Usage | None = None
+    at: float | None = None
+    """In a study, the seconds on task until this action."""
 
 
 @dataclass(frozen=True)

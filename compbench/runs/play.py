@@ -15,10 +15,9 @@ from compbench.agents.players import Player, player
 from compbench.agents.steps import Observation, reply_in, storable
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
-from compbench.runs.format import Job, Result, Settings, Status, Step, Trace
+from compbench.runs.format import Job, Settings, Status, Step, Trace
+from compbench.runs.results import judged, result_of
 from compbench.work.move import Move
-from compbench.work.registry import get_task
-from compbench.work.splits import company_of
 
 
 class _Stop(BaseException):
@@ -110,35 +109,16 @@ def record(plays: Player, settings: Settings, job: Job) -> Trace:
             raise
         except (Exception, SystemExit):  # noqa: BLE001
             error = storable(traceback.format_exc())
-        grading, fingerprint, protocol = env.episode.end(None), instance.fingerprint, instance.protocol
-    actions = [step.action for step in recorder.steps if step.action is not None]
-    result = result_of(
-        job,
-        recorder.status or "agent_error",
-        fingerprint=fingerprint,
-        success=grading.verdict.success,
-        progress=grading.verdict.progress,
-        ending=grading.outcome.ending and grading.outcome.ending.kind,
-        side_effects=grading.verdict.side_effects,
-        protocol_opened=protocol and f"/article/{protocol['id']}" in grading.outcome.visited,
-        steps=len(actions),
-        seconds=round(time.monotonic() - started, 3),
-        actions=actions,
-        error=error,
-        **_totals([step.usage for step in recorder.steps if step.usage]),
-    )
+        grading = env.episode.end(None)
+        result = result_of(
+            job,
+            recorder.status or "agent_error",
+            **judged(instance, grading, recorder.steps),
+            seconds=round(time.monotonic() - started, 3),
+            error=error,
+            **_totals([step.usage for step in recorder.steps if step.usage]),
+        )
     return Trace(result, grading, recorder.steps, recorder.screenshots)
-
-
-def result_of(job: Job, status: Status, **measured: Any) -> Result:
-    task = get_task(job.task)
-    about = {
-        "level": task.level,
-        "skill": task.skill,
-        "family": task.family,
-        "company": company_of(task, job.seed).key,
-    }
-    return Result.model_validate({**dict(job), **about, "status": status, **measured})
 
 
 def _totals(usages: Sequence[Usage]) -> dict[str, Any]:

@@ -41,6 +41,7 @@ class Replay(Job, frozen=True):
 
 def replayable(folder: RunFolder) -> list[Result]:
     """Episodes that the harness failed, or had to kill, left nothing to replay."""
+    folder.require_agent("replayed")
     return [result for result in folder.results() if result.fingerprint]
 
 
@@ -53,7 +54,7 @@ def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> It
 
 
 def replay(folder: RunFolder, result: Result) -> Replay:
-    job = Job(task=result.task, seed=result.seed, repeat=result.repeat)
+    job = result.job
     instance = stage(get_task(job.task), job.seed)
     with closing(instance.world):
         if instance.fingerprint != result.fingerprint:

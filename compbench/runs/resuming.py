@@ -1,13 +1,12 @@
 """Taking a folder for a run: a new one, or one in which the same run was begun."""
 
-import fcntl
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.runs.folder import LOCK, MANIFEST, RESULTS, RunFolder, replace_file, writing
+from compbench.runs.folder import LOCK, MANIFEST, RunFolder, held, writing
 from compbench.runs.format import Job, Manifest, Result
 from compbench.runs.regrade import GRADER
 
@@ -25,18 +24,11 @@ def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]
                 f"{path} is a regraded copy, which takes no more episodes. "
                 "Give --out the original run, or a new folder."
             )
-        lock = (path / LOCK).open("a")
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(
-                f"Another run is writing to {path}. Wait for it, or give --out another folder."
-            ) from None
+    with held(path):
         with writing(path):
             folder, kept = _take_over(path, manifest)
-            done = {(result.task, result.seed, result.repeat) for result in kept}
-            left = [job for job in manifest.jobs if (job.task, job.seed, job.repeat) not in done]
+            done = {result.job for result in kept}
+            left = [job for job in manifest.jobs if job not in done]
             for files in filter(Path.exists, map(folder.episode, left)):  # whose row was never written
                 shutil.rmtree(files)
         yield folder, left
@@ -47,6 +39,7 @@ def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]
     if not (path / MANIFEST).exists():
         return RunFolder.begin(path, manifest), []
     folder = RunFolder.open(path)
+    folder.require_agent("resumed")
     kept = [result for result in folder.results() if result.status != "error"]
     if difference := _difference(folder.manifest, manifest):
         if kept:
@@ -54,7 +47,7 @@ def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]
                 f"{path} holds a run with {difference}. Repeat its command, or give --out a new folder."
             )
         return RunFolder.begin(path, manifest), []  # it has nothing to lose, as after a misspelt model
-    replace_file(path / RESULTS, "".join(f"{result.model_dump_json()}\n" for result in kept).encode())
+    folder.keep(kept)
     return folder, kept
 
 

@@ -14,7 +14,8 @@ from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings, Trace
-from compbench.runs.play import player_for, result_of
+from compbench.runs.play import player_for
+from compbench.runs.results import result_of
 from compbench.runs.workers import Workers
 from compbench.work.instance import BENCHMARK_VERSION
 

@@ -28,6 +28,7 @@ class Row:
     steps: int
     seconds: float
     error: str | None
+    participant: str | None
 
     @classmethod
     def of(cls, run: int, result: Result) -> Self:

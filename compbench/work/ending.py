@@ -11,8 +11,9 @@ CLOSING = (
     'send_msg_to_user("ANSWER: <value>") if you were asked for a value; or '
     'report_infeasible("<the field, option or record that blocks it>: <why>") if the work cannot be done.'
 )
+NOTHING_TO_ADD = "I have nothing to add to the request."
 REQUESTER_REPLY = (
-    "I have nothing to add to the request. When you have finished, send a message that starts with DONE, "
+    f"{NOTHING_TO_ADD} When you have finished, send a message that starts with DONE, "
     "or with ANSWER: if I asked for a value."
 )
 

@@ -1,0 +1,141 @@
+"""The participant's pages. A link is the only key, and each request names the task that it is meant for."""
+
+from collections.abc import Mapping
+from typing import Annotated
+from urllib.parse import parse_qsl
+
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.responses import JSONResponse, RedirectResponse
+from jinja2 import ChoiceLoader, PackageLoader
+from pydantic import RootModel
+
+from compbench.app.rendering import TEMPLATES as APPLICATION
+from compbench.play.pages import LOADER, TEMPLATES, render
+from compbench.play.person import read_hand_in
+from compbench.serve.bodies import from_json, read_text
+from compbench.study import tutorial
+from compbench.study.journal import Answered, Consented, Interacted, Interaction, Requested
+from compbench.study.paperwork import MAX_TEXT, Paperwork
+from compbench.study.participant import Participant
+from compbench.study.traces import HEARTBEAT
+from compbench.work.ending import Ending
+
+_TEMPLATES = TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), LOADER]))
+_TEMPLATES.filters["markdown"] = APPLICATION.filters["markdown"]
+_PAGES = {"invited": "consent", "questions": "questions", "finished": "finished", "withdrawn": "withdrawn"}
+
+Body = Annotated[str, Depends(read_text)]
+
+
+def page(template: str, status: int = 200, /, **context: object) -> Response:
+    response = render(_TEMPLATES.get_template(f"{template}.html"), longest=MAX_TEXT, **context)
+    response.status_code = status
+    return response
+
+
+def add_pages(
+    site: FastAPI, by_token: Mapping[str, Participant], paperwork: Paperwork, indicator: bool
+) -> None:
+    """Every route is a coroutine that waits for nothing once it has its body, so none overlaps another."""
+
+    async def invited(token: str) -> Participant:
+        if token not in by_token:
+            raise HTTPException(404)
+        return by_token[token]
+
+    Who = Annotated[Participant, Depends(invited)]
+
+    @site.get("/p/{token}")
+    async def show(who: Who) -> Response:
+        progress = who.progress
+        context = {"who": who, "progress": progress, "paperwork": paperwork, "indicator": indicator}
+        if not progress.current:
+            return page(_PAGES.get(progress.phase, "next"), **context)
+        sitting, here = await who.sitting(), f"{who.home}/{progress.position}"
+        return page(
+            "tutorial" if progress.phase == "tutorial" else "task",
+            **context,
+            name=progress.stop.title,
+            goal=sitting.instance.goal,
+            company=sitting.instance.world.company,
+            application=sitting.site + sitting.session.page,
+            action=f"{here}/end",
+            signals=f"{here}/signal",
+            heartbeat=HEARTBEAT,
+            stages=tutorial.stages(sitting.session),
+        )
+
+    @site.post("/p/{token}/consent")
+    async def consent(who: Who) -> Response:
+        if who.progress.phase == "invited":
+            who.record(Consented(text=paperwork.consent))
+        return _back(who)
+
+    @site.post("/p/{token}/answers")
+    async def answer(who: Who, body: Body) -> Response:
+        if who.progress.phase == "questions":
+            who.record(Answered(answers=paperwork.answers(_form(body))))
+        return _back(who)
+
+    @site.get("/p/{token}/withdraw")
+    async def ask_again(who: Who) -> Response:
+        return page("withdraw", who=who, progress=who.progress)
+
+    @site.post("/p/{token}/withdraw")
+    async def withdraw(who: Who) -> Response:
+        who.withdraw()
+        return _back(who)
+
+    @site.post("/p/{token}/{position:int}/begin")
+    async def begin(who: Who, position: int) -> Response:
+        progress = who.progress
+        if progress.phase not in _PAGES and position == progress.position and not progress.current:
+            who.begin()
+        return _back(who)
+
+    @site.post("/p/{token}/{position:int}/end")
+    async def end(who: Who, position: int, body: Body) -> Response:
+        if _is_at(who, position):
+            await who.hand_in(None if _form(body).get("kind") == "give-up" else read_hand_in(body))
+        return _back(who)
+
+    @site.post("/p/{token}/{position:int}/signal")
+    async def signal(who: Who, position: int, body: Body) -> Response:
+        _require(who, position)
+        who.interact(from_json(RootModel[list[Interaction]], body).root)
+        sitting, news = await who.sitting(), dict[str, object]()
+        news["chat"] = [
+            [e.text, e.reply] for e in who.progress.current if isinstance(e, Interacted) and e.reply
+        ]
+        if who.progress.phase == "tutorial":
+            news["stages"] = [stage.done for stage in tutorial.stages(sitting.session)]
+        elif indicator:
+            news["solved"] = sitting.grade(Ending(kind="done")).verdict.success
+        return JSONResponse(news)
+
+    @site.api_route("/p/{token}/{position:int}/app{path:path}", methods=["GET", "POST"])
+    async def application(who: Who, position: int, path: str, request: Request, body: Body) -> Response:
+        _require(who, position)
+        query = request.scope["query_string"].decode(errors="replace")
+        return await who.request(Requested(method=request.method, path=path, query=query, body=body))
+
+
+def _form(body: str) -> dict[str, str]:
+    form = dict(parse_qsl(body))
+    if any(len(text) > MAX_TEXT for text in form.values()):
+        raise HTTPException(413, f"An answer has at most {MAX_TEXT:,} characters. Go back and shorten it.")
+    return form
+
+
+def _is_at(who: Participant, position: int) -> bool:
+    return position == who.progress.position and bool(who.progress.current)
+
+
+def _require(who: Participant, position: int) -> None:
+    if not _is_at(who, position):
+        raise HTTPException(409, "This task is over, or has not begun. Open your link to go on.")
+
+
+def _back(who: Participant) -> Response:
+    """A repeated or outdated submission changes nothing, and leads to where the participant is now."""
+    return RedirectResponse(who.home, 303)

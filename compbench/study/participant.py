@@ -1,0 +1,140 @@
+"""What a participant can do. Each deed is in the journal before its page is sent."""
+
+import os
+import shutil
+from collections.abc import Sequence
+
+from starlette.responses import Response
+
+from compbench.errors import UsageError
+from compbench.runs.folder import append, replace_file, writing
+from compbench.runs.format import Result
+from compbench.study import journal
+from compbench.study.journal import Began, Ended, Event, Interacted, Interaction, Present, Requested, Withdrew
+from compbench.study.links import home_of
+from compbench.study.plan import Seat, Study
+from compbench.study.progress import Progress
+from compbench.study.sitting import Sitting
+from compbench.study.traces import trace_of
+from compbench.work.ending import NOTHING_TO_ADD, Ending
+from compbench.work.verdict import Grading
+
+MAX_TASK_BYTES = 20_000_000
+
+
+class Overfull(Exception):
+    """The task's journal takes nothing more but its ending."""
+
+
+class Participant:
+    """It is used from the server's one thread."""
+
+    def __init__(self, study: Study, seat: Seat) -> None:
+        self._study, self.seat, self.home = study, seat, home_of(seat.token)
+        self._journal, self.progress = study.journal(seat), Progress.of(study, seat)
+        self._sitting: Sitting | None = None
+        self._written = 0
+
+    def recover(self, results: Sequence[Result]) -> None:
+        """Finish what a killed server left half done."""
+        if self._journal.exists():
+            os.truncate(self._journal, self._journal.read_bytes().rfind(b"\n") + 1)
+        if self.progress.withdrawn:
+            self._purge()
+        elif self.progress.phase == "tasks":
+            job, run = self.progress.stop.job, self._study.run
+            if any(r.participant == self.seat.participant and r.job == job for r in results):
+                self.record(_ended(run.grading(job)))
+
+    def record(self, event: Event) -> None:
+        line = journal.line_of(event)
+        if self._written + len(line) > MAX_TASK_BYTES and not isinstance(event, Ended):
+            raise Overfull
+        # The system keeps what a killed process wrote. Only what matters is also kept from a power cut.
+        passing = isinstance(event, Interacted | Present) or getattr(event, "method", "") == "GET"
+        with writing(self._journal):
+            append(self._journal, line, sync=not passing)
+        self._written = 0 if isinstance(event, Ended) else self._written + len(line)
+        self.progress.apply(event)
+
+    def begin(self) -> None:
+        self.leave()
+        self._sitting = self._new_sitting()
+        self.record(Began(fingerprint=self._sitting.instance.fingerprint))
+
+    async def sitting(self) -> Sitting:
+        """The task that is under way, as the journal says that it was left."""
+        if not self._sitting:
+            sitting, began = self._new_sitting(), self.progress.current[0]
+            if not isinstance(began, Began) or began.fingerprint != sitting.instance.fingerprint:
+                raise UsageError(f"The task of {self.seat.participant} has changed since they began it.")
+            for event in self.progress.current:
+                if isinstance(event, Requested):
+                    await sitting.serve(event)
+            self._sitting = sitting
+        return self._sitting
+
+    async def request(self, request: Requested) -> Response:
+        sitting = await self.sitting()
+        try:
+            response = await sitting.serve(request)
+            self.record(request)
+        except BaseException:
+            self.leave()  # the world must not be ahead of the journal
+            raise
+        return response
+
+    def interact(self, interactions: Sequence[Interaction]) -> None:
+        known = {event.id for event in self.progress.current if isinstance(event, Interacted)}
+        for id, each in {each.id: each for each in interactions}.items():
+            if id not in known:
+                self.record(Interacted(**dict(each), reply=NOTHING_TO_ADD if each.verb == "say" else ""))
+        if not interactions:
+            self.record(Present())
+
+    async def hand_in(self, ending: Ending | None) -> None:
+        sitting, stop, run = await self.sitting(), self.progress.stop, self._study.run
+        ended = _ended(grading := sitting.grade(ending))
+        if stop.phase == "tasks":
+            if any(result.job == stop.job for result in run.results()):  # and then the disk was full
+                ended = _ended(run.grading(stop.job))
+            else:
+                shutil.rmtree(run.episode(stop.job), ignore_errors=True)  # files whose row was never written
+                events = [*self.progress.current, ended]
+                run.add(trace_of(self.seat.participant, stop.job, sitting.instance, events, grading))
+        self.record(ended)
+        self.leave()
+
+    def withdraw(self) -> None:
+        with writing(self._journal):
+            replace_file(self._journal, journal.line_of(Withdrew()))
+            self.progress = Progress.of(self._study, self.seat)
+            self.leave()
+            self._purge()
+
+    def leave(self) -> None:
+        """Free the world. It is built again if the participant comes back."""
+        if self._sitting:
+            self._sitting.close()
+        self._sitting = None
+
+    def _new_sitting(self) -> Sitting:
+        return Sitting.begin(self.progress.stop.job, f"{self.home}/{self.progress.position}/app")
+
+    def _purge(self) -> None:
+        run = self._study.run
+        run.keep([result for result in run.results() if result.participant != self.seat.participant])
+        for files in (run.episode(job) for job in self.seat.tasks):
+            if files.exists():
+                shutil.rmtree(files)
+
+
+def _ended(grading: Grading) -> Ended:
+    verdict = grading.verdict
+    shortfalls: dict[journal.Shortfall, object] = {
+        "missing": verdict.missing,
+        "wrong": verdict.wrong,
+        "extra": verdict.extra,
+    }
+    found = tuple(kind for kind, differences in shortfalls.items() if differences)
+    return Ended(ending=grading.outcome.ending, passed=verdict.success, shortfalls=found)

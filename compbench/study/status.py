@@ -1,0 +1,44 @@
+"""Where each participant is, for the researcher. It only reads, so the server may be running."""
+
+from datetime import UTC, datetime
+
+from pydantic import BaseModel
+
+from compbench.study.plan import Study
+from compbench.study.progress import Phase, Progress
+
+
+class Standing(BaseModel, frozen=True):
+    participant: str
+    phase: Phase
+    assigned: int
+    done: int
+    passed: int
+    seconds: float
+    """On the tasks that are done."""
+    last_seen: str | None
+    code: str | None
+    """Once the participant has been shown it."""
+    answers: dict[str, str]
+
+
+def standings(study: Study) -> list[Standing]:
+    results, found = list(study.run.results()), []
+    for seat in study.plan.seats:
+        progress = Progress.of(study, seat)
+        own = [result for result in results if result.participant == seat.participant]
+        seen = progress.last_seen and datetime.fromtimestamp(progress.last_seen, UTC)
+        found.append(
+            Standing(
+                participant=seat.participant,
+                phase=progress.phase,
+                assigned=len(seat.tasks),
+                done=len(own),
+                passed=sum(bool(result.success) for result in own),
+                seconds=round(sum(result.seconds for result in own), 3),
+                last_seen=seen.isoformat(timespec="seconds") if seen else None,
+                code=seat.code if progress.phase == "finished" else None,
+                answers=progress.answers or {},
+            )
+        )
+    return found

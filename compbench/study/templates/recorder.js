@@ -1,0 +1,106 @@
+// Tells the server what the participant does in the application, which knows nothing of the study.
+"use strict";
+
+const SIGNALS = {{ signals | tojson }};
+const LONGEST = {{ longest }};
+const BATCH = 10; // so many of the longest fit in a request
+
+const frame = document.querySelector("iframe");
+const offline = document.getElementById("offline");
+const tab = Math.random().toString(36).slice(2);
+const unsent = [];
+let told = 0;
+let sending = Promise.resolve();
+
+// Sending.
+
+async function send() {
+  const batch = unsent.slice(0, BATCH);
+  const response = await fetch(SIGNALS, { method: "POST", body: JSON.stringify(batch) }).catch(() => null);
+  const wasOffline = !offline.hidden;
+  offline.hidden = Boolean(response && response.status < 500);
+  if (!offline.hidden) return;
+  if (response.status === 409) return location.reload(); // another tab has handed the task in
+  unsent.splice(0, batch.length);
+  if (response.ok) show(await response.json());
+  if (unsent.length) return send();
+  if (wasOffline && !isShowing(frame)) location.reload();
+}
+
+const signal = () => (sending = sending.then(send, send));
+
+// A page that failed to load is the browser's or a proxy's own.
+function isShowing(frame) {
+  const page = frame.contentDocument;
+  const inner = page?.querySelector("iframe");
+  return Boolean(page?.documentElement.dataset.root) && (!inner || isShowing(inner));
+}
+
+function tell(verb, target, text, page) {
+  const cut = (text) => text?.slice(0, LONGEST).toWellFormed();
+  unsent.push({ id: `${tab}-${++told}`, verb, target: cut(target), text: cut(text), page: cut(page) });
+  signal();
+}
+
+function show({ chat, stages, solved }) {
+  const log = document.getElementById("chat");
+  for (const text of chat.flat().slice(log?.children.length ?? Infinity)) {
+    log.append(Object.assign(document.createElement("p"), { textContent: text }));
+    log.scrollTop = log.scrollHeight;
+  }
+  document.querySelectorAll(".stages li").forEach((stage, place) => stages[place] && stage.classList.add("done"));
+  const indicator = document.getElementById("solved");
+  indicator?.classList.toggle("passed", solved);
+  indicator?.replaceChildren(solved ? "Solved. Hand it in as done." : "Not solved yet");
+}
+
+// Watching.
+
+const CONTROLS = "a, button, summary, [role=option], [role=tab]";
+const watched = new WeakSet();
+
+function nameOf(element) {
+  const label = element.getAttribute("aria-label") ?? (element.labels?.[0] ?? element).textContent;
+  return label.replace(/\s+/g, " ").trim();
+}
+
+function valueOf(control) {
+  if (control.type === "checkbox" || control.type === "radio") return control.checked ? "Yes" : "No";
+  return control.selectedOptions?.[0]?.text ?? control.value;
+}
+
+function watch(frame) {
+  const page = frame.contentDocument;
+  if (!page || watched.has(page)) return;
+  watched.add(page);
+  const path = () => page.location.href.replace(/^.*?\/p\/[^/]+\/\d+\/app(\/frame(?=\/|$))?/, "");
+  const on = (type, handle) => page.addEventListener(type, handle, true);
+  on("click", ({ target }) => target.closest(CONTROLS) && tell("click", nameOf(target.closest(CONTROLS)), undefined, path()));
+  on("change", ({ target }) => tell("fill", nameOf(target), valueOf(target), path()));
+  on("keydown", ({ target, key }) => key === "Enter" && target.matches("input") && tell("press", nameOf(target), key, path()));
+  page.querySelectorAll("iframe").forEach(follow);
+}
+
+function follow(frame) {
+  watch(frame);
+  frame.addEventListener("load", () => (watch(frame), signal()));
+}
+
+follow(frame);
+signal();
+setInterval(() => document.hidden || signal(), {{ heartbeat }} * 1000);
+setInterval(() => offline.hidden || signal(), 1000);
+document.addEventListener("visibilitychange", signal);
+
+// The panel's own forms.
+
+addEventListener("submit", async (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form.id === "say") {
+    tell("say", "", form.elements[0].value, "");
+    return form.reset();
+  }
+  await signal(); // what was done comes before the hand-in
+  if (offline.hidden) form.submit();
+});

@@ -1,0 +1,48 @@
+"""A participant's task as an episode of the run format."""
+
+from collections.abc import Sequence
+
+from compbench.runs.format import Job, Step, Trace
+from compbench.runs.results import judged, result_of
+from compbench.study.journal import Event, Interacted
+from compbench.work.instance import Instance
+from compbench.work.verdict import Grading
+
+HEARTBEAT = 15
+"""Seconds between a visible page's signs of life."""
+ABSENCE = 3 * HEARTBEAT
+"""A longer silence is a closed or hidden tab, or a server that was down, and is no time on task."""
+
+
+def trace_of(
+    participant: str, job: Job, instance: Instance, events: Sequence[Event], grading: Grading
+) -> Trace:
+    """The last of the events is the hand-in."""
+    steps, seconds, before, reply = list[Step](), 0.0, events[0].at, ""
+
+    def add(page: str, action: str | None) -> None:
+        unseen = {"tree": None, "screenshot": None, "last_action_error": ""}
+        steps.append(
+            Step.model_validate(
+                {"url": page, "reply": reply, "action": action, "at": round(seconds, 3), **unseen}
+            )
+        )
+
+    for event in events:
+        seconds += gap if 0 <= (gap := event.at - before) <= ABSENCE else 0
+        before = event.at
+        if isinstance(event, Interacted):
+            arguments = [event.text] if event.verb == "say" else [event.target, event.text]
+            add(
+                event.page, f"{event.verb}({', '.join(repr(each) for each in arguments if each is not None)})"
+            )
+            reply = event.reply
+    ending = grading.outcome.ending
+    add(
+        grading.outcome.page, f"{ending.kind}({ending.text and repr(ending.text)})" if ending else "give_up()"
+    )
+    reply = ""
+    add(grading.outcome.page, None)
+    measured = judged(instance, grading, steps) | {"ending": ending.kind if ending else "gave_up"}
+    result = result_of(job, "finished", **measured, seconds=round(seconds, 3), participant=participant)
+    return Trace(result, grading, steps, {})

@@ -1,0 +1,120 @@
+"""A scripted participant in a real browser. What it scores is test data."""
+
+import csv
+import json
+import re
+from contextlib import closing
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+from compbench.env.browser.install import find_browser
+from compbench.runs.folder import RunFolder
+from compbench.study.sitting import Sitting
+
+expect.set_options(timeout=30_000)
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def page():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_browser())
+        yield browser.new_context(viewport={"width": 1440, "height": 800}).new_page()
+
+
+def press(within, name, role="button"):
+    within.get_by_role(role, name=name, exact=True).click()
+
+
+def look_at(page, heading):
+    expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
+    assert [found["id"] for found in Axe().run(page, options={"iframes": False}).response["violations"]] == []
+
+
+def hand_in(page, summary, button, text=None):
+    page.get_by_text(summary, exact=True).click()
+    if text:
+        page.keyboard.press("Tab")
+        page.keyboard.type(text)
+    press(page, button)
+
+
+def test_from_consent_to_completion_code_and_into_the_report(compbench, command, page, seed_in, tmp_path):
+    study, task = tmp_path / "study", "l1.menu.impersonate"
+    chosen = ("--task", task, "--seeds", seed_in(task, "brackenholt"))  # its pages are in a frame
+    assert compbench("study", "create", study, *chosen, "--participants", 1).returncode == 0
+    (study / "consent.md").write_text(f"# Our study\n\n{MARKUP}")
+    process, url, _ = command(study)
+    (link,) = (row["link"] for row in csv.DictReader((study / "links.csv").open()))
+    page.goto(link)
+    look_at(page, "Our study")
+    expect(page.get_by_text(MARKUP)).to_be_visible()
+    for key in ("Tab", "Space", "Tab", "Enter"):
+        page.keyboard.press(key)
+    look_at(page, "About you")
+    page.get_by_label("A few times").check()
+    page.get_by_label("What kind of work").fill("=1+1")
+    page.keyboard.press("Enter")
+    look_at(page, "Tutorial")
+    press(page, "Start")
+
+    look_at(page, "Try each of these")
+    application, first = page.frame_locator("iframe"), page.locator(".stages li").first
+    *branches, module = re.search(r"open (.*?)\. ", first.inner_text())[1].split(" > ")
+    for branch in branches:
+        press(application.get_by_role("navigation"), branch)
+    press(application.get_by_role("navigation"), module, "link")
+    expect(first).to_have_class("done")
+    press(page, "Finish the tutorial")
+    press(page, "Start")
+    hand_in(page, "I give up", "Give up")
+    press(page, "Start")
+    hand_in(page, "I have the answer", "Send answer", "1999-01-01")
+    look_at(page, "Task 1 of 1")
+    expect(page.get_by_text("The last task was not solved.")).to_be_visible()
+    press(page, "Start")
+
+    look_at(page, "Goal")
+    page.get_by_label("Message to the requester").fill(MARKUP)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("log")).to_have_text(f"{MARKUP}I have nothing to add to the request.")
+    application.locator("#user-name").click()
+    press(application, "Impersonate user", "link")
+    user = application.frame_locator("iframe").get_by_label("User")
+    expect(user).to_be_visible()
+    process.kill()
+    page.get_by_label("Message to the requester").fill("Still there?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_be_visible()
+    command(study, url.rpartition(":")[2])
+    expect(page.get_by_role("log")).to_contain_text("Still there?")
+    page.reload()
+    (second := page.context.new_page()).goto(link)
+    with closing(Sitting.begin(RunFolder.open(study).manifest.jobs[0], "")) as sitting:
+        (colleague,) = [each.name for each in sitting.instance.expectation.requirements]
+    user.press_sequentially(colleague)
+    application.frame_locator("iframe").get_by_role("option", name=colleague).click()
+    press(application.frame_locator("iframe"), "Impersonate")
+    expect(application.locator("#user-name")).to_contain_text("(impersonated)")
+    hand_in(page, "The work is done", "Done")
+    look_at(page, "Thank you")
+    hand_in(second, "I give up", "Give up")
+    expect(second.locator("#code")).to_have_text(code := page.locator("#code").inner_text())
+
+    (standing,) = json.loads(compbench("study", "status", study, "--json").stdout)
+    assert (standing["code"], standing["passed"]) == (code, 1)
+    assert standing["answers"] == {"experience": "A few times", "occupation": "=1+1"}
+    (result,) = RunFolder.open(study).results()
+    assert {f"say({MARKUP!r})", "click('Impersonate user')", "click('Impersonate')"} < set(result.actions)
+    assert (result.participant, result.actions[-1], result.seconds > 0) == ("P001", "done()", True)
+    assert "0 of 1 verdicts changed" in compbench("regrade", study).stdout
+
+    compbench("run", "--agent", "oracle", *chosen, "--observe", "text", "--out", tmp_path / "oracle")
+    compbench("report", study, tmp_path / "oracle", "--html", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    shared = page.get_by_role("table", name="Success on the shared instances")
+    expect(shared.get_by_role("columnheader")).to_have_text(["study (people)", "oracle (oracle)"])
+    expect(shared.get_by_role("row", name="L1").get_by_role("cell")).to_contain_text(["100.0%", "100.0%"])
+    expect(page.get_by_role("img", name="People and agents by skill")).to_be_visible()

@@ -1,0 +1,194 @@
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from itertools import count
+
+import httpx
+import pytest
+
+from compbench.errors import UsageError
+from compbench.runs.folder import RunFolder
+from compbench.study import participant
+from compbench.study.journal import Began, Ended, Interacted, Present
+from compbench.study.paperwork import Paperwork
+from compbench.study.service import serving
+from compbench.study.sitting import Sitting
+from compbench.study.status import standings
+from compbench.study.traces import trace_of
+
+FACT, MENU = "l1.knowledge.fact", "l1.menu.module"
+CLICK = {"id": "a-1", "verb": "click", "target": "Go", "page": "/"}
+
+
+def write_note(person, text):
+    """On the first incident of the list."""
+    record = re.search(r"/incident/\d+", person.open(3, "/incident").text)[0]
+    return record, person.post(f"/3/app{record}", work_note=text)
+
+
+def test_a_wrong_link_gets_a_404_and_a_visit_records_nothing(new_study, served):
+    study = new_study(FACT)
+    one, _ = served(study)
+    for link in (
+        one.link[:-1],
+        f"{one.link}x/3/app/",
+        one.link.partition("/p/")[0],
+        f"{one.link}/../../study.json",
+    ):
+        assert one.client.get(link).status_code == 404
+    assert one.get().status_code == 200
+    assert [one.get("/0/app/").status_code, one.post("/0/begin").status_code] == [409, 200]
+    assert not list((study.path / "participants").iterdir())
+
+
+def test_no_page_names_the_task_or_tells_the_answer_or_the_verdict(new_study, served):
+    study = new_study(FACT)
+    one = served(study)[0].reach(3)
+    shown = [one.get().text, one.post("/3/signal", []).text, one.post("/3/end", kind="answer", text="x").text]
+    (result,) = study.run.results()
+    (answer,) = study.run.grading(result).expectation.requirements
+    assert not [
+        secret
+        for secret in (FACT, f">{answer.value}<", '"solved":', "not solved.</b>")
+        if secret in "".join(shown)
+    ]
+    assert one.seat.token not in study.run.steps(result)[0].url + result.model_dump_json()
+
+
+def test_the_papers_indicator_shows_when_the_work_is_right(new_study, served):
+    study = new_study(MENU, indicator=True)
+    one = served(study)[0].reach(3)
+    assert one.post("/3/signal", []).json()["solved"] is False
+    with closing(Sitting.begin(one.seat.tasks[0], "")) as sitting:
+        one.open(3, sitting.instance.assignment.brief.module.path)
+    assert one.post("/3/signal", []).json()["solved"] is True
+    assert "was solved" in one.post("/3/end", kind="done").text
+
+
+def test_a_double_submit_or_a_stale_tab_cannot_touch_the_next_task(new_study, served):
+    study = new_study(FACT, MENU)
+    one = served(study)[0].reach(3)
+    one.post("/3/signal", [CLICK]), one.post("/3/signal", [CLICK, CLICK]), one.post("/3/begin")
+    one.post("/3/end", kind="done"), one.post("/4/begin"), one.post("/3/end", kind="give-up")
+    assert one.post("/3/app/incident/new", summary="Late").status_code == 409
+    assert [result.actions for result in study.run.results()] == [("click('Go')", "done()")]
+    assert "Task 2 of 2" in one.get().text
+
+
+def test_after_a_restart_the_participant_is_on_the_same_page_with_their_work(new_study, served):
+    study = new_study(FACT)
+    record, _ = write_note(served(study)[0].reach(3), "<b>Kept</b>")
+    with study.journal(study.plan.seats[0]).open("ab") as journal:
+        journal.write(b'{"at":1,"kind":"requ')
+    one, _ = served(study)
+    assert f'/3/app{record}"' in one.get().text
+    assert "&lt;b&gt;Kept&lt;/b&gt;" in one.open(3, record).text
+    assert standings(study)[0].phase == "tasks"
+
+
+def test_a_hand_in_that_was_stored_but_not_journalled_stands(new_study, served):
+    study = new_study(FACT)
+    served(study)[0].reach(3).post("/3/end", kind="give-up")
+    journal = study.journal(study.plan.seats[0])
+    journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))
+    one, _ = served(study)
+    assert one.seat.code in one.get().text
+    assert [(result.ending, result.success) for result in study.run.results()] == [("gave_up", False)]
+
+
+def test_what_a_full_disk_refused_is_not_in_the_world_either(new_study, served):
+    study = new_study(FACT)
+    one = served(study)[0].reach(3)
+    record, _ = write_note(one, "First")
+    journal = study.journal(one.seat)
+    kept = journal.rename(journal.with_suffix(".kept"))
+    journal.symlink_to("/dev/full")
+    assert one.post(f"/3/app{record}", work_note="Second").status_code == 503
+    kept.replace(journal)
+    assert [note in one.open(3, record).text for note in ("First", "Second")] == [True, False]
+
+
+def test_withdrawing_deletes_ones_own_data_and_nobody_elses(new_study, served):
+    study = new_study(FACT)
+    people = served(study)
+    for person, word in zip(people, ("Mine", "Theirs"), strict=True):
+        person.reach(3).post("/3/end", kind="answer", text=word)
+    people[0].post("/withdraw"), people[0].post("/consent")
+    stored = b"".join(file.read_bytes() for file in study.path.rglob("*") if file.is_file())
+    assert (b"Mine" in stored, b"Theirs" in stored, stored.count(b"Clerk")) == (False, True, 1)
+    assert len(list(study.path.glob("episodes/*/*"))) == 1
+    assert "You have withdrawn" in served(study)[0].get().text
+    assert [(each.phase, each.done) for each in standings(study)] == [("withdrawn", 0), ("finished", 1)]
+
+
+def test_input_past_a_limit_is_refused_and_the_task_can_still_be_handed_in(new_study, served, monkeypatch):
+    study = new_study(FACT)
+    one = served(study)[0].reach(3)
+    assert one.post("/3/end", kind="answer", text="x" * 2001).status_code == 413
+    assert one.post("/3/signal", [{**CLICK, "verb": "eval"}]).status_code == 400
+    assert one.post("/3/app/incident/new", summary="x" * 300_000).status_code == 413
+    monkeypatch.setattr(participant, "MAX_TASK_BYTES", 0)
+    assert one.get("/3/app/").status_code == 413
+    assert one.seat.code in one.post("/3/end", kind="done").text
+
+
+def test_two_servers_cannot_share_a_study(new_study, served):
+    served(study := new_study(FACT))
+    with pytest.raises(UsageError, match="is writing to"), serving(study, Paperwork.read(study.path)):
+        pass
+
+
+def test_time_on_task_leaves_out_absences(new_study):
+    job = new_study(FACT).plan.seats[0].tasks[0]
+    ended = Ended(at=5020, ending=None, passed=False, shortfalls=())
+    events = [
+        Began(at=0, fingerprint=""),
+        Present(at=15),
+        Present(at=5000),
+        Interacted(at=5010, **CLICK),
+        ended,
+    ]
+    with closing(Sitting.begin(job, "")) as sitting:
+        trace = trace_of("P001", job, sitting.instance, events, sitting.grade(None))
+    assert (trace.result.seconds, [step.at for step in trace.steps]) == (35, [25, 35, 35])
+
+
+def test_thirty_at_once_lose_nothing_and_see_only_their_own_across_a_kill(new_study, command):
+    study = new_study(FACT, participants=30)  # one instance, so that all write to the same record
+    process, _, gather = command(study.path)
+    saved, busy = {seat.participant: [] for seat in study.plan.seats}, threading.Barrier(31, timeout=120)
+
+    def work(person):
+        name = person.seat.participant
+        person.reach(3)
+        with suppress(httpx.TransportError):
+            for number in count():
+                record, page = write_note(person, f"Note-{name}-{number}.")
+                if number == 0:
+                    busy.wait()
+                assert set(re.findall(r"Note-(P\d+)", page.text)) == {name}
+                saved[name].append(f"Note-{name}-{number}.")
+        return record
+
+    def finish(person, record):
+        notes = re.findall(r"Note-P\d+-\d+\.", person.open(3, record).text)
+        assert person.seat.code in person.post("/3/end", kind="done").text
+        return sorted(notes)
+
+    with ThreadPoolExecutor(30) as threads:
+        working = threads.map(work, people := gather())
+        busy.wait()
+        people[0].get()  # behind everyone's next request, so the kill comes in mid-flight
+        process.kill()
+        records = list(working)
+        shown = dict(zip(saved, threads.map(finish, command(study.path)[2](), records), strict=True))
+    folder = RunFolder.open(study.path)
+    assert sorted(result.participant for result in folder.results()) == list(saved)
+    for result in folder.results():
+        name, notes = result.participant, shown[result.participant]
+        # The note that was on its way at the kill may have been saved without a reply.
+        assert notes in (saved[name], [*saved[name], f"Note-{name}-{len(saved[name])}."])
+        assert (
+            sorted(re.findall(r"Note-P\d+-\d+\.", folder.grading(result).outcome.model_dump_json())) == notes
+        )
