@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 from compbench.cli.output import AsJson, print_json, print_table
+from compbench.errors import UsageError
 from compbench.runs.jobs import choose_jobs
 from compbench.study import links
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.")]
+Url = Annotated[str | None, typer.Option(help="Where participants find the server. It goes into the links.")]
 
 study = typer.Typer(
     help="Have people do the tasks, with nothing but a link each.",
@@ -30,7 +32,7 @@ def create(
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
     tasks_each: Annotated[int, typer.Option(min=1, max=50, help="The most tasks for one person.")] = 7,
     seed: Annotated[int, typer.Option(help="It fixes who gets which tasks.")] = 0,
-    url: Annotated[str | None, typer.Option(help="Where participants will find the server.")] = None,
+    url: Url = None,
     indicator: Annotated[bool, typer.Option("--indicator", help="Show when a task is solved.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -68,6 +70,7 @@ def serve(
     folder: Folder,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = links.DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    url: Url = None,
 ) -> None:
     """Serve a study until Ctrl-C. Started again, it goes on where everyone was.
 
@@ -79,13 +82,15 @@ def serve(
     from compbench.study.service import serving  # brings in FastAPI, which --help should not wait for
 
     opened = Study.open(folder)
-    paperwork = Paperwork.read(folder)
+    paperwork, address = Paperwork.read(folder), links.checked_origin(url) if url else opened.plan.url
+    if host in ("0.0.0.0", "::") and not address:
+        raise UsageError(f"No link can lead to {host}. Give --url, such as http://192.168.1.20:{port}.")
     with suppress(KeyboardInterrupt), serving(opened, paperwork, host, port) as server:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         if paperwork.is_stock:
             print(f"Warning: {folder / CONSENT} is the sample. It names no researcher.", file=sys.stderr)
         with writing(folder):
-            if not (opened.plan.url or links.point_links(folder, opened.tokens, server.url)):
+            if not links.point_links(folder, opened.tokens, address or server.url):
                 print(
                     f"Warning: {links.LINKS} was edited, and does not lead to this address.", file=sys.stderr
                 )
@@ -120,3 +125,5 @@ def status(folder: Folder, as_json: AsJson = False) -> None:
     ]
     print_table(["Participant", "At", "Done", "Passed", "Minutes", "Last seen", "Completion code"], rows)
     print(f"\n{sum(s.phase == 'finished' for s in found):,} of {len(found):,} have finished.")
+    if begun := sum(standing.under_way for standing in found):
+        print(f"Tasks begun and not handed in, which are in no score: {begun:,}.")

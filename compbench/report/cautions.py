@@ -10,7 +10,12 @@ from compbench.work.splits import TRAIN_SEEDS
 def about_one(run: Run) -> Iterator[str]:
     for part in run.parts:
         name, played, planned = printable(part.name), len(part.episodes), len(part.folder.manifest.jobs)
-        if played < planned:
+        if played < planned and run.is_study:
+            yield (
+                f"{name} has {played:,} of {planned:,} tasks handed in. People who abandon a task may find it "
+                "hard, and it is in no rate: `compbench study status` counts those."
+            )
+        elif played < planned:
             yield f"{name} is unfinished: it has {played:,} of {planned:,} episodes."
         if part.superseded:
             yield f"{name} has several rows for an episode. The last counts; left out: {part.superseded:,}."

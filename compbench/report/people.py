@@ -13,11 +13,12 @@ _SAME = [*INSTANCE, "fingerprint"]
 
 
 def comparison(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Score]:
-    """The first of the runs is the study."""
+    """The first of the runs is the study. A run that lacks the level does not narrow it."""
     shared = run.instances[run.instances.level == level]
     for other in runs:
-        shared = shared.merge(other.instances[_SAME], on=_SAME)
-    if shared.empty:
+        if other.instances.level.eq(level).any():
+            shared = shared.merge(other.instances[_SAME], on=_SAME)
+    if shared.empty or not runs[0].instances.level.eq(level).any():
         return
     episodes = run.graded.merge(shared[INSTANCE], on=INSTANCE)
     yield Score("shared_success", by_family(sample(shared)), len(shared))

@@ -146,7 +146,9 @@ def _people(runs: Sequence[_Sheet]) -> Iterator[Table]:
         yield _by_skill("Success on the shared instances", note, runs, "shared_success")
         note = "People's success less the agent's, instance by instance, in points."
         yield _by_skill("The paired gap", note, runs[1:], "gap")
-    yield _by_skill("Time per task", "The median in seconds, on the shared instances.", runs, "seconds")
+    yield _by_skill(
+        "Time per task", "Median seconds on the shared instances, failures included.", runs, "seconds"
+    )
 
 
 def _by_skill(title: str, note: str, runs: Sequence[_Sheet], measure: Measure) -> Table:

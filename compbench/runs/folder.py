@@ -43,11 +43,11 @@ def replace_file(file: Path, content: bytes) -> None:
     partial.replace(file)
 
 
-def append(file: Path, line: bytes, sync: bool = False) -> None:
+def append(file: Path, content: bytes, sync: bool = False) -> None:
     size = file.stat().st_size if file.exists() else 0
     try:
         with file.open("ab") as stream:
-            stream.write(line)
+            stream.write(content)
             stream.flush()
             if sync:
                 os.fsync(stream.fileno())
@@ -112,16 +112,19 @@ class RunFolder:
     def episode(self, job: Job) -> Path:
         return self.path / "episodes" / job.task / f"{job.seed}-{job.repeat}"
 
-    def add(self, played: Trace | Result) -> Result:
-        """Store an episode. Its row is written last, so that every row has its files."""
+    def add(self, played: Trace | Result, sync: bool = False) -> Result:
+        """Store an episode. Its row is written last, so that every row has its files.
+
+        With `sync` it outlasts a power cut, which matters if it cannot be played again.
+        """
         result = played.result if isinstance(played, Trace) else played
         with writing(self.path):
             if isinstance(played, Trace):
-                self._store(played)
-            append(self.path / RESULTS, f"{result.model_dump_json()}\n".encode())
+                self._store(played, sync)
+            append(self.path / RESULTS, f"{result.model_dump_json()}\n".encode(), sync)
         return result
 
-    def _store(self, trace: Trace) -> None:
+    def _store(self, trace: Trace, sync: bool) -> None:
         steps = "".join(f"{step.model_dump_json()}\n" for step in trace.steps)
         files = {
             **trace.screenshots,
@@ -130,7 +133,7 @@ class RunFolder:
         }
         self.episode(trace.result).mkdir(parents=True)
         for name, content in files.items():
-            (self.episode(trace.result) / name).write_bytes(content)
+            append(self.episode(trace.result) / name, content, sync)
 
     def keep(self, results: Iterable[Result]) -> None:
         """Leave only these rows."""

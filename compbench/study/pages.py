@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Annotated
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
@@ -47,6 +47,9 @@ def add_pages(
 
     @site.get("/p/{token}")
     async def show(who: Who) -> Response:
+        return await screen(who)
+
+    async def screen(who: Participant, address: str | None = None) -> Response:
         progress = who.progress
         context = {"who": who, "progress": progress, "paperwork": paperwork, "indicator": indicator}
         if not progress.current:
@@ -58,7 +61,7 @@ def add_pages(
             name=progress.stop.title,
             goal=sitting.instance.goal,
             company=sitting.instance.world.company,
-            application=sitting.site + sitting.session.page,
+            application=sitting.site + (address or sitting.address),
             action=f"{here}/end",
             signals=f"{here}/signal",
             heartbeat=HEARTBEAT,
@@ -88,8 +91,7 @@ def add_pages(
 
     @site.post("/p/{token}/{position:int}/begin")
     async def begin(who: Who, position: int) -> Response:
-        progress = who.progress
-        if progress.phase not in _PAGES and position == progress.position and not progress.current:
+        if position == who.progress.position and who.progress.can_begin:
             who.begin()
         return _back(who)
 
@@ -117,6 +119,9 @@ def add_pages(
     async def application(who: Who, position: int, path: str, request: Request, body: Body) -> Response:
         _require(who, position)
         query = request.scope["query_string"].decode(errors="replace")
+        if request.method == "GET" and request.headers.get("sec-fetch-dest") == "document":
+            # A link opened in a new tab gets the panel too, or the work there would be neither seen nor timed.
+            return await screen(who, f"{quote(path)}?{query}")
         return await who.request(Requested(method=request.method, path=path, query=query, body=body))
 
 

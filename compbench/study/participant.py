@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Sequence
+from contextlib import closing
 
 from starlette.responses import Response
 
@@ -20,6 +21,7 @@ from compbench.work.ending import NOTHING_TO_ADD, Ending
 from compbench.work.verdict import Grading
 
 MAX_TASK_BYTES = 20_000_000
+_REPLY = f'{NOTHING_TO_ADD} If I asked for a value, hand it in under "I have the answer".'
 
 
 class Overfull(Exception):
@@ -45,6 +47,13 @@ class Participant:
             job, run = self.progress.stop.job, self._study.run
             if any(r.participant == self.seat.participant and r.job == job for r in results):
                 self.record(_ended(run.grading(job)))
+        for began in self.progress.current[:1]:
+            with closing(self._new_sitting()) as sitting:
+                if began != Began(at=began.at, fingerprint=sitting.instance.fingerprint):
+                    raise UsageError(
+                        f"The task that {self.seat.participant} has begun is staged differently now. "
+                        "Serve the study with the compbench and the task packages that it had."
+                    )
 
     def record(self, event: Event) -> None:
         line = journal.line_of(event)
@@ -65,9 +74,7 @@ class Participant:
     async def sitting(self) -> Sitting:
         """The task that is under way, as the journal says that it was left."""
         if not self._sitting:
-            sitting, began = self._new_sitting(), self.progress.current[0]
-            if not isinstance(began, Began) or began.fingerprint != sitting.instance.fingerprint:
-                raise UsageError(f"The task of {self.seat.participant} has changed since they began it.")
+            sitting = self._new_sitting()
             for event in self.progress.current:
                 if isinstance(event, Requested):
                     await sitting.serve(event)
@@ -78,7 +85,8 @@ class Participant:
         sitting = await self.sitting()
         try:
             response = await sitting.serve(request)
-            self.record(request)
+            if response.headers.get("content-type") != "application/json":  # suggestions change nothing
+                self.record(request)
         except BaseException:
             self.leave()  # the world must not be ahead of the journal
             raise
@@ -88,7 +96,7 @@ class Participant:
         known = {event.id for event in self.progress.current if isinstance(event, Interacted)}
         for id, each in {each.id: each for each in interactions}.items():
             if id not in known:
-                self.record(Interacted(**dict(each), reply=NOTHING_TO_ADD if each.verb == "say" else ""))
+                self.record(Interacted(**dict(each), reply=_REPLY if each.verb == "say" else ""))
         if not interactions:
             self.record(Present())
 
@@ -101,7 +109,9 @@ class Participant:
             else:
                 shutil.rmtree(run.episode(stop.job), ignore_errors=True)  # files whose row was never written
                 events = [*self.progress.current, ended]
-                run.add(trace_of(self.seat.participant, stop.job, sitting.instance, events, grading))
+                run.add(
+                    trace_of(self.seat.participant, stop.job, sitting.instance, events, grading), sync=True
+                )
         self.record(ended)
         self.leave()
 

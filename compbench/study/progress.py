@@ -76,6 +76,10 @@ class Progress:
         return self.stops[self.position]
 
     @property
+    def can_begin(self) -> bool:
+        return self.phase in ("tutorial", "practice", "tasks") and not self.current
+
+    @property
     def phase(self) -> Phase:
         if self.withdrawn:
             return "withdrawn"

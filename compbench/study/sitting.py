@@ -22,17 +22,19 @@ from compbench.work.verdict import Grading
 _PAGES = Router(ROUTES, redirect_slashes=False)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sitting:
     instance: Instance
     session: Session
     site: str
     """What precedes the path of each of its pages."""
+    address: str
+    """Where the participant goes on. The session's own page may be one that only a form can reach."""
 
     @classmethod
     def begin(cls, job: Job, site: str) -> Self:
         instance = stage(get_task(job.task), job.seed)
-        return cls(instance, Session.begin(instance.world), site)
+        return cls(instance, Session.begin(instance.world), site, instance.start)
 
     async def serve(self, request: Requested) -> Response:
         """It never waits, so requests take effect in the order in which they are journalled."""
@@ -48,6 +50,8 @@ class Sitting:
         await _PAGES(
             enter(scope | {"query_string": request.query.encode()}, self.session, self.site), receive, send
         )
+        if request.method == "GET" and self.session.visited:
+            self.address = self.session.page
         start, *parts = sent
         headers = {name.decode(): value.decode() for name, value in start["headers"]}
         return Response(b"".join(part["body"] for part in parts), start["status"], headers)

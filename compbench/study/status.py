@@ -13,6 +13,8 @@ class Standing(BaseModel, frozen=True):
     phase: Phase
     assigned: int
     done: int
+    under_way: bool
+    """A task is begun and not handed in. If it never is, it is in no score."""
     passed: int
     seconds: float
     """On the tasks that are done."""
@@ -34,6 +36,7 @@ def standings(study: Study) -> list[Standing]:
                 phase=progress.phase,
                 assigned=len(seat.tasks),
                 done=len(own),
+                under_way=progress.phase == "tasks" and bool(progress.current),
                 passed=sum(bool(result.success) for result in own),
                 seconds=round(sum(result.seconds for result in own), 3),
                 last_seen=seen.isoformat(timespec="seconds") if seen else None,

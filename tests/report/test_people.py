@@ -12,6 +12,7 @@ def test_people_are_compared_with_agents_on_the_instances_that_all_have_done(wri
     ]
     agent = [row(TASK, 0, False, seconds=4), row(TASK, 1, True, seconds=6), row(TASK, 3, True, seconds=99)]
     paths = [write_run("agent", agent), write_run("study", people, "people", indicator=True)]
+    paths.append(write_run("other", [row("l2.onboard.standard", 0, True)], "other"))  # it has no L3
     report = summary.summarise(paths)
     found = {(f.run[:5], f.measure): f for f in report.figures if f.by == "level"}
     assert [found[run, "shared_success"].value for run in ("study", "agent")] == [0.75, 0.5]

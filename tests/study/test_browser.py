@@ -79,7 +79,7 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     look_at(page, "Goal")
     page.get_by_label("Message to the requester").fill(MARKUP)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("log")).to_have_text(f"{MARKUP}I have nothing to add to the request.")
+    expect(page.get_by_role("log")).to_contain_text(f"{MARKUP}I have nothing to add")
     application.locator("#user-name").click()
     press(application, "Impersonate user", "link")
     user = application.frame_locator("iframe").get_by_label("User")
@@ -109,6 +109,7 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     (result,) = RunFolder.open(study).results()
     assert {f"say({MARKUP!r})", "click('Impersonate user')", "click('Impersonate')"} < set(result.actions)
     assert (result.participant, result.actions[-1], result.seconds > 0) == ("P001", "done()", True)
+    assert {step.url for step in RunFolder.open(study).steps(result)} == {"", "/", "/impersonate"}
     assert "0 of 1 verdicts changed" in compbench("regrade", study).stdout
 
     compbench("run", "--agent", "oracle", *chosen, "--observe", "text", "--out", tmp_path / "oracle")

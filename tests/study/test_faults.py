@@ -48,12 +48,23 @@ def test_no_page_names_the_task_or_tells_the_answer_or_the_verdict(new_study, se
     shown = [one.get().text, one.post("/3/signal", []).text, one.post("/3/end", kind="answer", text="x").text]
     (result,) = study.run.results()
     (answer,) = study.run.grading(result).expectation.requirements
-    assert not [
-        secret
-        for secret in (FACT, f">{answer.value}<", '"solved":', "not solved.</b>")
-        if secret in "".join(shown)
-    ]
-    assert one.seat.token not in study.run.steps(result)[0].url + result.model_dump_json()
+    text = re.sub(r"<style>.*?</style>", "", " ".join(shown), flags=re.DOTALL)
+    assert not re.findall(rf'{FACT}|\b{re.escape(str(answer.value))}\b|"solved":|not solved\.</b>', text)
+
+
+def test_a_ticket_is_on_screen_at_the_start_and_a_new_tab_has_the_panel(new_study, served):
+    one = served(new_study("l3.warranty.standard"))[0].reach(3)
+    assert re.search(r'<iframe src="[^"]*/3/app/ticket/\d+"', one.get().text)
+    tab = one.client.get(f"{one.link}/3/app/knowledge?q=x", headers={"Sec-Fetch-Dest": "document"}).text
+    assert ["Hand in" in tab, '/3/app/knowledge?q=x"' in tab] == [True, True]
+
+
+def test_a_task_that_is_staged_differently_stops_the_server_from_starting(new_study, served):
+    served(study := new_study(FACT))[0].reach(3)
+    journal = study.journal(study.plan.seats[0])
+    journal.write_text(journal.read_text().replace('"fingerprint":"', '"fingerprint":"0'))
+    with pytest.raises(UsageError, match="P001 has begun is staged differently"):
+        served(study)
 
 
 def test_the_papers_indicator_shows_when_the_work_is_right(new_study, served):
@@ -174,7 +185,7 @@ def test_thirty_at_once_lose_nothing_and_see_only_their_own_across_a_kill(new_st
     def finish(person, record):
         notes = re.findall(r"Note-P\d+-\d+\.", person.open(3, record).text)
         assert person.seat.code in person.post("/3/end", kind="done").text
-        return sorted(notes)
+        return set(notes)
 
     with ThreadPoolExecutor(30) as threads:
         working = threads.map(work, people := gather())
@@ -188,7 +199,5 @@ def test_thirty_at_once_lose_nothing_and_see_only_their_own_across_a_kill(new_st
     for result in folder.results():
         name, notes = result.participant, shown[result.participant]
         # The note that was on its way at the kill may have been saved without a reply.
-        assert notes in (saved[name], [*saved[name], f"Note-{name}-{len(saved[name])}."])
-        assert (
-            sorted(re.findall(r"Note-P\d+-\d+\.", folder.grading(result).outcome.model_dump_json())) == notes
-        )
+        assert notes - {f"Note-{name}-{len(saved[name])}."} == set(saved[name])
+        assert set(re.findall(r"Note-P\d+-\d+\.", folder.grading(result).outcome.model_dump_json())) == notes

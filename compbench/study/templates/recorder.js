@@ -3,6 +3,7 @@
 
 const SIGNALS = {{ signals | tojson }};
 const LONGEST = {{ longest }};
+const UNSOLVED = document.getElementById("solved")?.textContent;
 const BATCH = 10; // so many of the longest fit in a request
 
 const frame = document.querySelector("iframe");
@@ -10,24 +11,26 @@ const offline = document.getElementById("offline");
 const tab = Math.random().toString(36).slice(2);
 const unsent = [];
 let told = 0;
+let handIn = null;
 let sending = Promise.resolve();
 
 // Sending.
 
-async function send() {
+async function send(wasOffline = !offline.hidden) {
   const batch = unsent.slice(0, BATCH);
   const response = await fetch(SIGNALS, { method: "POST", body: JSON.stringify(batch) }).catch(() => null);
-  const wasOffline = !offline.hidden;
   offline.hidden = Boolean(response && response.status < 500);
   if (!offline.hidden) return;
   if (response.status === 409) return location.reload(); // another tab has handed the task in
   unsent.splice(0, batch.length);
   if (response.ok) show(await response.json());
-  if (unsent.length) return send();
-  if (wasOffline && !isShowing(frame)) location.reload();
+  if (unsent.length) return send(wasOffline);
+  if (handIn) handIn.submit();
+  else if (wasOffline && !isShowing(frame)) location.reload();
+  handIn = null;
 }
 
-const signal = () => (sending = sending.then(send, send));
+const signal = () => (sending = sending.finally(() => send()));
 
 // A page that failed to load is the browser's or a proxy's own.
 function isShowing(frame) {
@@ -51,7 +54,7 @@ function show({ chat, stages, solved }) {
   document.querySelectorAll(".stages li").forEach((stage, place) => stages[place] && stage.classList.add("done"));
   const indicator = document.getElementById("solved");
   indicator?.classList.toggle("passed", solved);
-  indicator?.replaceChildren(solved ? "Solved. Hand it in as done." : "Not solved yet");
+  indicator?.replaceChildren(solved ? "Solved. Hand it in as done." : UNSOLVED);
 }
 
 // Watching.
@@ -94,13 +97,13 @@ document.addEventListener("visibilitychange", signal);
 
 // The panel's own forms.
 
-addEventListener("submit", async (event) => {
+addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
   if (form.id === "say") {
     tell("say", "", form.elements[0].value, "");
     return form.reset();
   }
-  await signal(); // what was done comes before the hand-in
-  if (offline.hidden) form.submit();
+  handIn = form; // it goes once the server has heard what came before it
+  signal();
 });
