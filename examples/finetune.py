@@ -5,6 +5,7 @@
 It needs the `train` extra. docs/training.md has the commands before and after it.
 """
 
+import shutil
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -70,6 +71,8 @@ def main(
     trainer = trainer_for(data, model, config)
     trainer.train(resume_from_checkpoint=any(out.glob("checkpoint-*")))
     trainer.save_model()
+    for checkpoint in out.glob("checkpoint-*"):  # or a later run, on other data, would go on from it
+        shutil.rmtree(checkpoint)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,9 @@ class BrowserDesk:
     def find(self, query: Query, *fields: str) -> list[Record]:
         self._note(f"Next: look up {self._described(query)}.")
         lists.show(self._clerk, query)
-        return list(lists.read(self._clerk, self._tables[query.table], fields))
+        if not (records := list(lists.read(self._clerk, self._tables[query.table], fields))):
+            self._note("Found none.")
+        return records
 
     def show_list(self, query: Query) -> None:
         self._note(f"Next: list {self._described(query)}.")

@@ -8,11 +8,11 @@ from PIL import Image
 
 from compbench.agents.model import Model, ModelRefusal, ask
 from compbench.agents.prompt import BudgetTooSmall, Form, Turn, prompt, read_move
-from compbench.agents.steps import Observation, Step, reply_in, storable
+from compbench.agents.steps import Act, Observation, reply_in, storable
 from compbench.env.pictures import png
 
 
-def play(model: Model, observation: Observation, step: Step) -> NoReturn:
+def play(model: Model, observation: Observation, step: Act) -> NoReturn:
     history, form = list[Turn](), Form(model.prompt_tokens, model.compact)
     while True:
         tree = flatten_axtree_to_str(observation["axtree_object"]) if "axtree_object" in observation else None
@@ -25,7 +25,7 @@ def play(model: Model, observation: Observation, step: Step) -> NoReturn:
             {"role": "system", "content": instructions},
             {"role": "user", "content": _with_picture(request, picture) if picture else request},
         ]
-        reply, heard = ask(model, messages), len(observation["chat_messages"])
+        reply, heard = ask(model, messages, proven=bool(history)), len(observation["chat_messages"])
         move = read_move(storable(reply.text))
         observation = step(move, reply.usage)
         response = observation["last_action_error"] or reply_in(observation, after=heard)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from compbench.errors import UsageError
 
@@ -46,6 +46,27 @@ class Reply:
     usage: Usage
 
 
+class _Message(BaseModel):
+    content: str | None = None
+
+
+class _Choice(BaseModel):
+    message: _Message = _Message()
+    finish_reason: str | None = None
+
+
+class _Counts(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Body(BaseModel):
+    """What is needed of a reply. The client's own types are not validated."""
+
+    choices: list[_Choice] = []
+    usage: _Counts | None = None
+
+
 class ModelFault(RuntimeError):
     """The server failed, try after try. It is no failure of the agent's."""
 
@@ -60,22 +81,26 @@ def without_key(text: str) -> str:
     return text.replace(key, f"<{KEY}>") if len(key) >= 8 else text
 
 
-def ask(model: Model, messages: list[Any]) -> Reply:
-    """The client retries 429s, 5xx replies and time-outs. Empty and cut-off replies are retried here."""
+def ask(model: Model, messages: list[Any], proven: bool = False) -> Reply:
+    """The client retries 429s, 5xx replies and time-outs. Empty and cut-off replies are retried here.
+
+    Once the settings are `proven` by a reply, a refused request is that page's trouble and not the run's.
+    """
     for _ in range(TRIES):
         started = time.monotonic()
-        body = _request(model, messages)
-        choice = (body.get("choices") or [{}])[0]
-        text, counts = (choice.get("message") or {}).get("content") or "", body.get("usage") or {}
-        cut_off = choice.get("finish_reason") == "length" and "</action>" not in text
+        body = _request(model, messages, proven)
+        choice = body.choices[0] if body.choices else _Choice()
+        text = choice.message.content or ""
+        cut_off = choice.finish_reason == "length" and "</action>" not in text
         if text.strip() and not cut_off:
-            tokens = {name: counts.get(name) for name in ("prompt_tokens", "completion_tokens")}
-            return Reply(text, Usage(**tokens, seconds=round(time.monotonic() - started, 3)))
+            return Reply(
+                text, Usage(**dict(body.usage or _Counts()), seconds=round(time.monotonic() - started, 3))
+            )
     trouble = "cut off before its action. Raise --reply-tokens" if cut_off else "empty or unreadable"
     raise ModelFault(f"The model's reply was {trouble}. It was asked {TRIES} times.")
 
 
-def _request(model: Model, messages: list[Any]) -> dict[str, Any]:
+def _request(model: Model, messages: list[Any], proven: bool) -> _Body:
     import openai  # slow to import, and most runs have no use for it
 
     # OpenAI's newer models refuse the name that all other servers know.
@@ -87,19 +112,19 @@ def _request(model: Model, messages: list[Any]) -> dict[str, Any]:
         response = _client(model).chat.completions.with_raw_response.create(**request)
     except openai.APIError as error:
         status, cause = getattr(error, "status_code", 0), " ".join(without_key(str(error)).split())[:400]
-        if remedy := _REMEDIES.get(status):
+        if (remedy := _REMEDIES.get(status)) and not (proven and status in (400, 413, 422)):
             raise ModelRefusal(f"{model.base_url} refuses the request ({cause}). {remedy}") from None
-        raise ModelFault(f"{model.base_url} failed {TRIES} times: {cause}") from None
+        raise ModelFault(f"{model.base_url} keeps failing: {cause}") from None
     try:
-        body = response.http_response.json()
-    except ValueError:
-        return {}
-    return body if isinstance(body, dict) else {}
+        return _Body.model_validate_json(response.http_response.content)
+    except ValidationError:
+        return _Body()
 
 
 _REMEDIES = {
     400: "Check --model, --observe and --prompt-tokens.",
     401: f"Set {KEY} to a valid key.",
+    402: "Add credit to the account, and repeat the command.",
     403: f"Check that {KEY} may use this model.",
     404: "Check --model, and that --base-url ends as the server's documents say, usually in /v1.",
     413: "Lower --prompt-tokens.",
@@ -113,4 +138,6 @@ def _client(model: Model) -> "OpenAI":
 
     # Local servers need no key, but the client insists on one.
     key = os.environ.get(KEY, "").strip() or "none"
+    if not (key.isascii() and key.isprintable()):
+        raise ModelRefusal(f"{KEY} has a character that no key has, perhaps an invisible one. Set it again.")
     return OpenAI(base_url=model.base_url, api_key=key, timeout=model.timeout, max_retries=TRIES - 1)

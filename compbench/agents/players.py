@@ -7,13 +7,13 @@ from typing import Any, NoReturn
 
 from compbench.agents import llm
 from compbench.agents.model import Model
-from compbench.agents.steps import Observation, Step
+from compbench.agents.steps import Act, Observation
 from compbench.errors import UsageError, unknown
 from compbench.work.instance import Assignment
 from compbench.work.move import Move
 from compbench.work.registry import part
 
-Player = Callable[[Assignment, Observation, Step], None]
+Player = Callable[[Assignment, Observation, Act], None]
 
 
 def player(name: str, model: Model | None = None, mistakes: float = 0, coordinates: bool = False) -> Player:
@@ -41,7 +41,7 @@ def player(name: str, model: Model | None = None, mistakes: float = 0, coordinat
     return partial(_play, factory)
 
 
-def _play(factory: Callable[[], Any], _: Assignment, observation: Observation, step: Step) -> NoReturn:
+def _play(factory: Callable[[], Any], _: Assignment, observation: Observation, step: Act) -> NoReturn:
     """A new BrowserGym agent plays from the observations alone."""
     agent = factory()
     prepare = getattr(agent, "obs_preprocessor", dict)

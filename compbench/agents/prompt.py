@@ -83,7 +83,7 @@ def prompt(
     if form.compact:
         instructions = _BRIEF_INSTRUCTIONS.format(_BY_BID if tree else _BY_COORDINATES)
         echoes = echoes[-RECENT_ACTIONS:]
-    notes = [turn.move.notes[:MAX_NOTE] for turn in history if turn.move.notes]
+    notes = notes_of(history)
     tokens = form.budget - (PICTURE_TOKENS if picture else 0)
     room = int(tokens * BYTES_PER_TOKEN) - _size([instructions, goal]) - _FRAMING
     if room < _LEAST_ROOM:
@@ -92,12 +92,13 @@ def prompt(
         )
     page = tree.split("\n") if tree else ["See the screenshot."]
     # However long the page is, actions keep a sixth of the room, and notes a third, or in the compact form
-    # two thirds: the page can be pruned, and a protocol cannot.
+    # two thirds, as its outline of the page loses the least useful lines first.
     echoes = _latest(echoes, max(room // 6, room - _size([*notes, *page])))
     notes = _latest(notes, max(room // 3 * (1 + form.compact), room - _size([*echoes, *page])))
     room -= _size([*notes, *echoes])
     if form.compact and tree:
-        page = outline(tree, " ".join([goal.removesuffix(CLOSING), *notes[-1:]]), room)
+        latest = [turn.move.notes for turn in history if turn.move.notes]
+        page = outline(tree, " ".join([goal.removesuffix(CLOSING), *latest[-1:]]), room)
     else:
         page = _cut(page, room)
     sections = {"Goal": [goal], "Your notes": notes, "Actions so far": echoes, "Page": page}
@@ -105,6 +106,10 @@ def prompt(
         f"# {heading}\n" + ("\n".join(lines) or "None.") for heading, lines in sections.items()
     )
     return instructions, request
+
+
+def notes_of(history: Sequence[Turn]) -> list[str]:
+    return [line for turn in history for line in turn.move.notes[:MAX_NOTE].splitlines()]
 
 
 def completion(move: Move) -> str:

@@ -9,7 +9,7 @@ from compbench.work.move import Move
 Observation = Mapping[str, Any]
 
 
-class Step(Protocol):
+class Act(Protocol):
     """Takes a move and returns the next observation. It raises once the episode is over."""
 
     def __call__(self, move: Move, usage: Usage | None = None) -> Observation: ...

@@ -57,12 +57,12 @@ def says_what_it_saw(case: Case) -> Iterator[Probe]:
 
 def notes_what_it_needs(case: Case) -> Iterator[Probe]:
     """A model that learns from a step has only the goal, the notes and the page."""
-    known = case.instance.goal.casefold()
+    known = _tokens(case.instance.goal)
     for step in _played(case).steps:
         if typed := _typed(step.action):
-            held = all(word in known or word in (step.tree or "").casefold() for word in _words(typed))
+            held = _tokens(typed) <= known | _tokens(step.tree or "")
             yield f"{typed!r} should be in the goal, the notes or the page when it is typed", held
-        known += step.notes[:MAX_NOTE].casefold()
+        known |= _tokens(step.notes[:MAX_NOTE])
 
 
 def follows_the_page(case: Case) -> Iterator[Probe]:
@@ -98,6 +98,11 @@ def _played(case: Case) -> Trace:
 
 def _play(task: str, seed: int) -> Trace:
     return play("oracle", Settings(observe="text"), Job(task=task, seed=seed))
+
+
+def _tokens(text: str) -> set[str]:
+    """Whole words and numbers, less a tree's bids and its escapes for line breaks."""
+    return set(re.findall(r"\w+", re.sub(r"\[\w+\] |\\n", " ", text).casefold()))
 
 
 def _words(text: str) -> list[str]:

@@ -25,21 +25,21 @@ def replay(
         raise UsageError(f"{run} has no episode to replay.")
     replays = replay_all(folder, results, local_count(workers, len(results)))
     faulty = [
-        each for each in with_progress(replays, len(results), "Episodes") if each.refused or each.differences
+        each for each in with_progress(replays, len(results), "Episodes") if each.refusal or each.differences
     ]
     if as_json:
         same = len(results) - len(faulty)
         print_json({"episodes": len(results), "same": same, "others": [each.model_dump() for each in faulty]})
         raise typer.Exit(bool(faulty))
     rows = [
-        [each.task, each.seed, each.repeat, it.step, it.part, inert(it.stored), inert(it.replayed)]
+        [inert(each.task), each.seed, each.repeat, it.step, it.part, inert(it.stored), inert(it.replayed)]
         for each in faulty
         for it in each.differences
     ]
     if rows:
         print_table(["Task", "Seed", "Repeat", "Step", "Part", "Stored", "Replayed"], rows)
     for each in faulty:
-        if each.refused:
-            print(f"Refused {each.task} seed {each.seed}: its fingerprint has changed since the run.")
+        if each.refusal:
+            print(inert(f"{each.task} seed {each.seed} was not replayed. {each.refusal}"))
     print(f"{len(results) - len(faulty):,} of {len(results):,} episodes replay the same.")
     raise typer.Exit(bool(faulty))

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from compbench.agents.model import KEY, Model, default_budget
+from compbench.agents.model import KEY, TRIES, Model, default_budget
 from compbench.cli.output import AsJson, Compact, PromptTokens, print_json, print_table, with_progress
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
@@ -49,7 +49,10 @@ def run(
     temperature: Annotated[
         float | None, typer.Option(min=0, max=2, help="For llm: by default the server's.")
     ] = None,
-    model_timeout: Annotated[int, typer.Option(min=1, max=_YEAR, help="For llm: seconds for a reply.")] = 300,
+    model_timeout: Annotated[
+        int | None,
+        typer.Option(min=1, max=_YEAR, help="For llm: seconds for a reply. By default 300 or less."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Let an agent play episodes, and store them. Exits 1 if any got no verdict.
@@ -64,11 +67,11 @@ def run(
             prompt_tokens=prompt_tokens or default_budget(compact),
             reply_tokens=reply_tokens,
             temperature=temperature,
-            timeout=model_timeout,
+            timeout=_patience(model_timeout, timeout),
             compact=compact,
         )
-    elif model or base_url:
-        raise UsageError("--model and --base-url go together, with --agent llm.")
+    elif model or base_url or compact or prompt_tokens or model_timeout or temperature is not None:
+        raise UsageError("--model and --base-url go together, with --agent llm. So do the options for llm.")
     settings = Settings(
         observe=observe or ("text" if served else "full"),
         max_steps=max_steps,
@@ -93,6 +96,15 @@ def run(
         )
         print(f"\nThe results are in {out.resolve()}")
     raise typer.Exit(any(tally.errors for tally in tallies))
+
+
+def _patience(asked: int | None, episode: int) -> float:
+    """A server that hangs must be given up on in time, or it would count as the agent's timeout."""
+    if asked and asked * TRIES >= episode:
+        raise UsageError(
+            f"A request is tried {TRIES} times, so --timeout must exceed {TRIES} x --model-timeout."
+        )
+    return asked or min(300, episode / (TRIES + 1))
 
 
 def _checked(base_url: str) -> str:

@@ -1,17 +1,17 @@
 """The steps of a run that are worth learning, each with the prompt that the LLM agent would have had."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
 from compbench.agents.model import default_budget
-from compbench.agents.prompt import BudgetTooSmall, Form, Turn, bid_in, completion, prompt
+from compbench.agents.prompt import BudgetTooSmall, Form, Turn, bid_in, completion, notes_of, prompt
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import Job, Step
+from compbench.runs.format import Job
 from compbench.runs.stored import StoredEpisode
 from compbench.work.move import Move
 from compbench.work.splits import is_for_training
@@ -35,6 +35,8 @@ class View:
 
     observe: Observe
     form: Form
+    is_own: bool = False
+    """Whether the player had just these prompts, which were then enough."""
 
 
 def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: int | None) -> View:
@@ -47,7 +49,8 @@ def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: i
     if settings.observe not in ("full", observe):
         raise UsageError(f"{folder.path} was run with --observe {settings.observe}, and has nothing else.")
     if model and (model.compact or not compact):
-        return View(observe, Form(budget or model.prompt_tokens, model.compact))
+        is_own = observe == settings.observe and budget in (None, model.prompt_tokens)
+        return View(observe, Form(budget or model.prompt_tokens, model.compact), is_own)
     return View(observe, Form(budget or default_budget(compact), compact))
 
 
@@ -61,6 +64,12 @@ def exportable(folder: RunFolder, view: View, allow_test: bool) -> list[Job]:
             raise UsageError(
                 f"{result.task} was played by bids, which a screenshot does not show. "
                 "Run the oracle with --coordinates, or export with --observe text or full."
+            )
+        aims_by_bid = view.observe == "text" or (view.observe == "full" and view.form.compact)
+        if aims_by_bid and not view.is_own and any(each.startswith("mouse_") for each in result.actions):
+            raise UsageError(
+                f"{result.task} was played by coordinates, which that prompt does not offer. "
+                "Export with --observe screenshot."
             )
         passed.add((result.task, result.seed, result.repeat))
         if not is_for_training(result.family, result.seed):
@@ -85,23 +94,25 @@ def lessons(episode: StoredEpisode, view: View) -> Iterator[Lesson]:
             instructions, request = prompt(goal, history, tree, bool(picture), view.form)
         except BudgetTooSmall as error:
             raise UsageError(f"{error} Raise --prompt-tokens.") from None
-        uncut = "\n".join([tree or "", *(turn.move.notes for turn in history)])
-        yield Lesson(instructions, request, picture, completion(move), _flaw(step, following, request, uncut))
+        flaw: Flaw | None = "slip" if step.slip else "error" if following.last_action_error else None
+        if not (flaw or view.is_own or _holds_its_sources(request, move, tree or "", history)):
+            flaw = "pruned"
+        yield Lesson(instructions, request, picture, completion(move), flaw)
         history.append(Turn.of(move, tree, following.last_action_error or following.reply))
 
 
-def _flaw(step: Step, following: Step, request: str, uncut: str) -> Flaw | None:
-    if step.slip:
-        return "slip"
-    if following.last_action_error:
-        return "error"
-    # A target whose source was cut from the prompt would teach the model to make things up.
-    bid = bid_in(step.action or "")
-    used = _words(f"{(step.action or '').partition('(')[2]} {step.notes}") - {bid}
-    lost = (used & _words(uncut)) - _words(request)
-    return "pruned" if lost or (bid and f"[{bid}] " not in request) else None
+def _holds_its_sources(request: str, move: Move, tree: str, history: Sequence[Turn]) -> bool:
+    """A target whose source was cut from the prompt would teach the model to make things up."""
+    bid, shown = bid_in(move.action), re.sub(r"^\d+\. ", "", request, flags=re.MULTILINE)
+    # The oracle's own wording is in lower case, so only names, codes and numbers count in a note.
+    noted = {word for word in _words(move.notes) if not word.islower()}
+    used = noted | _words(move.action.partition("(")[2]) - {bid}
+    return (
+        all(note in request for note in notes_of(history))
+        and (not bid or f"[{bid}] " in request)
+        and used & _words(re.sub(r"url='[^']*'", "", tree)) <= _words(shown)
+    )
 
 
 def _words(text: str) -> set[str]:
-    """Those that can be data: with a digit or a capital, and no bids."""
-    return set(re.findall(r"(?<![\[\w])[A-Z\d]\w*", text))
+    return set(re.findall(r"\w+", re.sub(r"\[\w+\] |\\n", " ", text)))

@@ -12,8 +12,8 @@ def about_one(run: Run) -> Iterator[str]:
         name, played, planned = printable(part.name), len(part.episodes), len(part.folder.manifest.jobs)
         if played < planned and run.is_study:
             yield (
-                f"{name} has {played:,} of {planned:,} tasks handed in. People who abandon a task may find it "
-                "hard, and it is in no rate: `compbench study status` counts those."
+                f"{name} has {played:,} of {planned:,} tasks handed in. An abandoned task may be a hard "
+                "one, and is in no rate: `compbench study status` counts those."
             )
         elif played < planned:
             yield f"{name} is unfinished: it has {played:,} of {planned:,} episodes."

@@ -9,8 +9,7 @@ from itertools import zip_longest
 from PIL import Image, ImageChops
 from pydantic import BaseModel
 
-from compbench.agents.steps import Observation
-from compbench.agents.steps import Step as Act
+from compbench.agents.steps import Act, Observation
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Step, Trace
 from compbench.runs.play import record
@@ -34,8 +33,8 @@ class Difference(BaseModel, frozen=True):
 
 
 class Replay(Job, frozen=True):
-    refused: bool = False
-    """The task and seed no longer give the instance that was played."""
+    refusal: str = ""
+    """Why it could not be replayed."""
     differences: tuple[Difference, ...] = ()
 
 
@@ -50,7 +49,13 @@ def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> It
     folder = RunFolder(folder.path, folder.manifest.model_copy(update={"jobs": ()}))
     with process_pool(workers) as pool:
         futures: list[Future[Replay]] = [pool.schedule(replay, [folder, result]) for result in results]
-        yield from (future.result() for future in futures)
+        for result, future in zip(results, futures, strict=True):
+            fault = future.exception()
+            yield (
+                Replay(**dict(result.job), refusal=f"{type(fault).__name__}: {fault}")
+                if fault
+                else future.result()
+            )
 
 
 def replay(folder: RunFolder, result: Result) -> Replay:
@@ -58,7 +63,7 @@ def replay(folder: RunFolder, result: Result) -> Replay:
     instance = stage(get_task(job.task), job.seed)
     with closing(instance.world):
         if instance.fingerprint != result.fingerprint:
-            return Replay(**dict(job), refused=True)
+            return Replay(**dict(job), refusal="Its fingerprint has changed since the run.")
     episode = StoredEpisode(folder, job)
     steps = episode.steps()
 

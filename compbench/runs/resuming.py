@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.runs.folder import LOCK, MANIFEST, RunFolder, held, writing
+from compbench.runs.folder import LOCK, MANIFEST, RESULTS, RunFolder, held, writing
 from compbench.runs.format import Job, Manifest, Result
 from compbench.runs.regrade import GRADER
 
@@ -37,6 +37,10 @@ def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]
 def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]:
     """Rows of `error` go, so that their episodes are played again. So does a row that was cut short."""
     if not (path / MANIFEST).exists():
+        if (path / RESULTS).exists() and (path / RESULTS).stat().st_size:
+            raise UsageError(
+                f"{path} has results but no {MANIFEST}. Put it back, or give --out a new folder."
+            )
         return RunFolder.begin(path, manifest), []
     folder = RunFolder.open(path)
     folder.require_agent("resumed")

@@ -120,7 +120,7 @@ def add_pages(
         _require(who, position)
         query = request.scope["query_string"].decode(errors="replace")
         if request.method == "GET" and request.headers.get("sec-fetch-dest") == "document":
-            # A link opened in a new tab gets the panel too, or the work there would be neither seen nor timed.
+            # A link opened in a new tab gets the panel too, so that the work there is seen and timed.
             return await screen(who, f"{quote(path)}?{query}")
         return await who.request(Requested(method=request.method, path=path, query=query, body=body))
 

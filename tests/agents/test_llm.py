@@ -49,6 +49,7 @@ FAULTS = {
     "empty": "",
     "null": (None, "stop"),
     "no choices": JSONResponse({"choices": []}),
+    "a null choice": JSONResponse({"choices": [None]}),
     "cut off": ("<think>Let me", "length"),
     "half a body": Response('{"choices": [{"mess', media_type="application/json"),
 }
@@ -95,6 +96,17 @@ def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(
     rows = map(json.loads, (tmp_path / "rows.jsonl").read_text().splitlines())
     assert [row["prompt"] for row in rows] == [request["messages"] for request in server.requests[1:]]
     assert server.keys == {f"Bearer {KEY}"}
+
+
+def test_a_page_that_the_server_refuses_does_not_stop_the_run(run_llm):
+    finished, folder = run_llm(["noop(0)", failed(400)] * 3)
+    assert (finished.returncode, [result.status for result in folder.results()]) == (1, ["error"])
+
+
+def test_a_key_with_an_invisible_character_is_refused(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-pasted\u200b")
+    with pytest.raises(ModelRefusal, match="invisible"):
+        asked(server, DONE)
 
 
 def test_a_model_gets_the_screenshot_and_the_protocol_if_asked(run_llm, server):

@@ -82,6 +82,11 @@ def test_screenshots_go_with_coordinate_actions(by_coordinates, export, tmp_path
     assert str(chat["conversations"]).count("<image>") == len(pictures)
 
 
+def test_coordinates_are_refused_for_a_prompt_without_pixels(by_coordinates, export):
+    with pytest.raises(UsageError, match="played by coordinates"):
+        export(by_coordinates[0], observe="text")
+
+
 def test_sharegpt_is_added_to_the_register_of_its_folder(by_bids, export, tmp_path):
     (register := tmp_path / "data" / "dataset_info.json").parent.mkdir()
     register.write_text('{"mine": {"file_name": "mine.json"}}')

@@ -167,3 +167,13 @@ def test_a_folder_with_other_things_in_it_is_left_alone(manifest):
     with pytest.raises(UsageError, match="holds no run"), claim(Path(), manifest):
         pass
     assert set(Path().iterdir()) == before
+
+
+def test_results_whose_manifest_is_gone_are_not_overwritten(new_run, trace):
+    folder = new_run()
+    with claim(folder.path, folder.manifest):
+        folder.add(trace())
+    (folder.path / "manifest.json").unlink()
+    with pytest.raises(UsageError, match="results but no manifest"), claim(folder.path, folder.manifest):
+        pass
+    assert len(list(folder.results())) == 1

@@ -37,7 +37,7 @@ def test_each_difference_is_reported_and_a_changed_instance_is_refused(compbench
     (folder.path / "results.jsonl").write_text(rows.replace(other.fingerprint, "0" * 16))
     finished = compbench("replay", folder.path, "--json")
     differing, refused = sorted(json.loads(finished.stdout)["others"], key=lambda replay: replay["task"])
-    assert (finished.returncode, refused["refused"], refused["differences"]) == (1, True, [])
+    assert (finished.returncode, "fingerprint" in refused["refusal"], refused["differences"]) == (1, True, [])
     found = differing["differences"]
     assert [(d["step"], d["part"]) for d in found] == [
         (0, "tree"),

@@ -21,12 +21,13 @@ RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.p
 
 @pytest.fixture(scope="module")
 def export(compbench, tmp_path_factory):
-    run = tmp_path_factory.mktemp("run")
-    drawn = ("--split", "train", "--episodes", 2, "--task", "l1.menu.*", "--coordinates")
-    assert compbench("run", "--agent", "oracle", *drawn, "--out", run).returncode == 0
+    runs = {observe: tmp_path_factory.mktemp(observe) for observe in ("text", "screenshot")}
+    drawn = ("run", "--agent", "oracle", "--split", "train", "--episodes", 2, "--task", "l1.menu.*")
+    assert compbench(*drawn, "--observe", "text", "--out", runs["text"]).returncode == 0
+    assert compbench(*drawn, "--coordinates", "--out", runs["screenshot"]).returncode == 0
 
     def write(format="trl", per="step", observe="text", kind="parquet", compact=True):
-        folder, out = RunFolder.open(run), tmp_path_factory.mktemp("data") / f"train.{kind}"
+        folder, out = RunFolder.open(runs[observe]), tmp_path_factory.mktemp("data") / f"train.{kind}"
         view = lessons.view_of(folder, observe, compact, None)
         return out, exporter.export(folder, lessons.exportable(folder, view, False), view, format, per, out)
 
@@ -91,6 +92,13 @@ def test_sft_learns_from_whole_completions_and_from_nothing_else(export, tiny, t
     before = trainer.model.lm_head.weight.clone()
     assert trainer.train().global_step == 2
     assert not torch.equal(before, trainer.model.lm_head.weight)
+
+
+def test_the_recipe_saves_a_model_that_can_be_served(export, tiny, tmp_path):
+    RECIPE["main"](export()[0], tiny(), tmp_path / "out", batch=4)
+    assert AutoTokenizer.from_pretrained(tmp_path / "out").chat_template
+    assert LlamaForCausalLM.from_pretrained(tmp_path / "out").config.hidden_size == 16
+    assert not list(tmp_path.glob("out/checkpoint-*"))
 
 
 def test_a_row_that_the_model_cannot_hold_is_refused(export, tiny, tmp_path):
