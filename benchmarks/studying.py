@@ -31,7 +31,7 @@ _PAGES = (
 
 def participate(url: str, pause: float) -> list[float]:
     """Open a page after each pause, tell of the click as a browser would, and hand in after twenty pages."""
-    dice, waits, ends = random.Random(url), [], time.monotonic() + SECONDS
+    dice, waits, ends = random.Random(url), list[float](), time.monotonic() + SECONDS
     with httpx.Client(base_url=url, follow_redirects=True, trust_env=False, timeout=60) as client:
         client.post("/consent"), client.post("/answers")
         for position in range(10):
