@@ -18,7 +18,6 @@ Url = Annotated[str | None, typer.Option(help="Where participants find the serve
 study = typer.Typer(
     help="Have people do the tasks, with nothing but a link each.",
     epilog="Example: compbench study create studies/first --suite human --participants 15",
-    no_args_is_help=True,
 )
 
 
