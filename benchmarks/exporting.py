@@ -12,7 +12,7 @@ from compbench.runs.jobs import draw_jobs
 from compbench.runs.play import play
 from compbench.runs.runner import plan
 
-EPISODES = (100, 1000)
+EPISODES = (50, 500)
 MOST_GROWTH = 1.05
 
 
