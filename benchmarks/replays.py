@@ -12,7 +12,8 @@ from browsergym.core.env import BrowserEnv
 from compbench import task_class
 from compbench.env.actions import ACTION_SET
 from compbench.env.browser import Observe
-from compbench.env.environment import Environment, Observation
+from compbench.env.environment import Environment
+from compbench.env.stepping import Observation
 from compbench.work.move import Move
 from compbench.work.registry import part
 from compbench.work.suites import Suite

@@ -4,6 +4,7 @@ from compbench.work.answers import Selection
 from compbench.work.claims import Claim, Either, Timetable, only
 from compbench.work.desk import Booking, Desk, Record, Window
 from compbench.work.examples import Example
+from compbench.work.gaps import Gap
 from compbench.work.ledger import Ledger
 from compbench.work.library import Article
 from compbench.work.protocol import Protocol
@@ -15,6 +16,6 @@ from compbench.world.query import Condition, Op, Query, Sort, where
 
 __all__ = [
     "Article", "Booking", "Checks", "Claim", "Company", "Condition", "Desk", "Dice", "Either", "Example",
-    "Family", "Ledger", "Op", "Protocol", "Query", "Record", "Scene", "Selection", "Sort", "Ticket",
+    "Family", "Gap", "Ledger", "Op", "Protocol", "Query", "Record", "Scene", "Selection", "Sort", "Ticket",
     "Timetable", "Variant", "Window", "Workflow", "only", "where",
 ]  # fmt: skip

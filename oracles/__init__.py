@@ -2,16 +2,18 @@
 
 from compbench.work.brief import guard
 from compbench.work.desk import Blocked
-from compbench.work.instance import Assignment
+from compbench.work.instance import CLOSED, Assignment
 from compbench.world.dice import Dice
 
-from . import ticket
 from .browser_desk import BrowserDesk
+from .caller import Caller
 from .clerk import Clerk
 from .hands import ByBid
-from .mind import Mind, Observation, Step
+from .memory import Observation, Step
+from .mind import Mind
 from .pointing import ByCoordinates
 from .slips import Slips
+from .tool_desk import ToolDesk
 
 
 def solve(
@@ -21,17 +23,26 @@ def solve(
     mistakes: float = 0,
     coordinates: bool = False,
 ) -> None:
-    """Play an episode to its end, from its first observation."""
+    """Play an episode in the browser to its end, from its first observation."""
     mind = Mind(observation, step)
     slips = Slips(mistakes, Dice(assignment.company.key, *(passage.text for passage in assignment.briefing)))
     clerk = Clerk(assignment.company, mind, ByCoordinates(mind) if coordinates else ByBid(mind), slips)
-    desk = BrowserDesk(clerk)
-    own_ticket = ticket.take_up(clerk, assignment.protocol) if assignment.protocol else None
+    _work(BrowserDesk(clerk), assignment)
+
+
+def solve_with_tools(assignment: Assignment, observation: Observation, step: Step) -> None:
+    _work(ToolDesk(Caller(assignment.company, observation, step)), assignment)
+
+
+def _work(desk: BrowserDesk | ToolDesk, assignment: Assignment) -> None:
+    ticket = desk.take_up(assignment.protocol) if assignment.protocol else None
+    for topic in assignment.missing:
+        desk.ask(f"Could you tell me the {topic}?")
     try:
-        assignment.perform(desk, guard(assignment.brief, assignment.briefing, mind.has_seen))
+        assignment.perform(desk, guard(assignment.brief, assignment.briefing, desk.has_seen))
     except Blocked as report:
-        mind.finish("report_infeasible", str(report), "The work cannot be done as asked.")
+        desk.give_up(str(report))
         return
-    if own_ticket:
-        ticket.close(desk, own_ticket)
-    mind.finish("send_msg_to_user", desk.last_word, "The work is done.")
+    if ticket:
+        desk.update(ticket, state=CLOSED)
+    desk.hand_in()

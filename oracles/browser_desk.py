@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import TypeVar
 
 from compbench.work.desk import Booking, Record, Reply, Window
+from compbench.work.protocol import Protocol
 from compbench.world.charts import Mark
 from compbench.world.query import Query
 from compbench.world.tables import TABLES
 from compbench.world.values import spelt
 
-from . import catalog, charts, forms, impersonation, knowledge, lists, navigation
+from . import catalog, charts, forms, impersonation, knowledge, lists, navigation, ticket
 from .clerk import Clerk
 
 T = TypeVar("T")
@@ -20,7 +21,17 @@ class BrowserDesk:
     def __init__(self, clerk: Clerk) -> None:
         self._clerk, self._note = clerk, clerk.mind.note
         self._tables = clerk.company.tables
-        self.last_word = "DONE"
+        self.has_seen, self.ask = clerk.mind.memory.has_seen, clerk.mind.ask
+        self._last_word = "DONE"
+
+    def take_up(self, protocol: Protocol) -> Record:
+        return ticket.take_up(self._clerk, protocol)
+
+    def hand_in(self) -> None:
+        self._clerk.mind.finish("send_msg_to_user", self._last_word, "The work is done.")
+
+    def give_up(self, report: str) -> None:
+        self._clerk.mind.finish("report_infeasible", report, "The work cannot be done as asked.")
 
     def find(self, query: Query, *fields: str) -> list[Record]:
         self._note(f"Next: look up {self._described(query)}.")
@@ -90,7 +101,7 @@ class BrowserDesk:
 
     def answer(self, value: Reply) -> None:
         self._note(f"The answer is {value}.")
-        self.last_word = f"ANSWER: {value}"
+        self._last_word = f"ANSWER: {value}"
 
     def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
         do(candidates[0])

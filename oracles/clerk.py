@@ -4,8 +4,9 @@ from compbench.work.desk import Blocked
 from compbench.world.company import Company
 
 from .hands import Hands
+from .memory import Stuck
 from .mind import Mind
-from .screen import Node, Stuck
+from .screen import Node
 from .slips import Slips, mistyped
 
 CONTROLS = ("textbox", "searchbox", "combobox", "checkbox", "radiogroup")

@@ -8,8 +8,8 @@ from compbench.world.schema import Table
 from compbench.world.tables import TABLES
 
 from .clerk import CONTROLS, Clerk
+from .memory import Stuck
 from .navigation import open_module, open_record
-from .screen import Stuck
 
 
 def create(clerk: Clerk, table: Table, texts: Mapping[str, str]) -> Record:

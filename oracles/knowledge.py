@@ -3,8 +3,9 @@
 from compbench.world.knowledge import keywords
 
 from .clerk import Clerk
+from .memory import Stuck
 from .navigation import open_module, pages
-from .screen import Node, Stuck
+from .screen import Node
 
 
 def open_article(clerk: Clerk, question: str, title: str) -> Node:

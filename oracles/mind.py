@@ -1,19 +1,12 @@
 """What the oracle has seen, and what it says with each action."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from compbench.work.move import Move
 
-from .screen import Node, Stuck
-
-Observation = Mapping[str, Any]
-Step = Callable[[Move], Observation]
-
-# What Markdown and layout add or take away, without changing what a text says.
-_LAYOUT = re.compile(r"^ *(?:-|\d+\.) |[\s*_#|•]", re.MULTILINE)
+from .memory import Memory, Observation, Step, Stuck
+from .screen import Node
 
 
 class Mind:
@@ -21,7 +14,7 @@ class Mind:
 
     def __init__(self, observation: Observation, step: Step) -> None:
         self._step, self._slipping = step, False
-        self._seen = [_LAYOUT.sub("", observation["goal"])]
+        self.memory = Memory(observation["goal"])
         self._thoughts: list[str] = []
         self._notes: list[str] = []
         self._look(observation)
@@ -33,10 +26,6 @@ class Mind:
     @property
     def has_thoughts(self) -> bool:
         return bool(self._thoughts)
-
-    def has_seen(self, text: str) -> bool:
-        wanted = _LAYOUT.sub("", text)
-        return any(wanted in page for page in self._seen)
 
     def think(self, thought: str) -> None:
         self._thoughts.append(thought)
@@ -67,6 +56,12 @@ class Mind:
             raise Stuck(f"{call} failed: {observation['last_action_error']}")
         self._look(observation)
 
+    def ask(self, question: str) -> None:
+        self.think("Only the requester knows this.")
+        self.act("send_msg_to_user", question)
+        self.memory.add(reply := self.observation["chat_messages"][-1]["message"])
+        self.note(reply)
+
     def finish(self, action: str, message: str, why: str) -> None:
         """No later step needs the last notes, so they are given as reasons."""
         self._thoughts, self._notes = [*self._notes, *self._thoughts, why], []
@@ -75,4 +70,4 @@ class Mind:
     def _look(self, observation: Observation) -> None:
         self.observation = observation
         self.screen = Node.of(observation["axtree_object"])
-        self._seen.append(_LAYOUT.sub("", self.screen.text))
+        self.memory.add(self.screen.text)

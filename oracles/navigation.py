@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from .clerk import Clerk
-from .screen import Node, Stuck
+from .memory import Stuck
+from .screen import Node
 
 
 def open_module(clerk: Clerk, path: str, careful: bool = False) -> None:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from .memory import Stuck
 from .mind import Mind
-from .screen import Node, Stuck
+from .screen import Node
 
 _MOST_SCROLLS = 4
 _MARGIN = 40

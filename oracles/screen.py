@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-
-class Stuck(Exception):
-    """The page does not show what the oracle needs."""
+from .memory import Stuck
 
 
 @dataclass(frozen=True)

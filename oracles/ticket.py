@@ -1,7 +1,6 @@
-"""The routine around any L3 job: read the ticket, find its protocol, and close the ticket at the end."""
+"""How any L3 job begins in the browser: read the ticket, and find its protocol."""
 
-from compbench.work.desk import Desk, Record
-from compbench.work.instance import CLOSED
+from compbench.work.desk import Record
 from compbench.work.protocol import Protocol
 
 from .clerk import Clerk
@@ -23,7 +22,3 @@ def take_up(clerk: Clerk, protocol: Protocol) -> Record:
     for passage in article.passages():
         clerk.read(passage, passage.text)
     return ticket
-
-
-def close(desk: Desk, ticket: Record) -> None:
-    desk.update(ticket, state=CLOSED)

@@ -15,7 +15,7 @@ from starlette.responses import JSONResponse
 from compbench.app.gateway import root_of
 from compbench.app.server import Server
 from compbench.env.environment import Environment
-from compbench.env.episode import Episode
+from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
 from compbench.oracles import solve
 from compbench.oracles.clerk import Clerk
@@ -65,7 +65,7 @@ def seed_in():
 @pytest.fixture
 def episode(seed_in):
     task = "l3.onboard.standard"
-    with closing(Episode(get_task(task), seed_in(task, "alderway"))) as episode:
+    with closing(ServedEpisode(get_task(task), seed_in(task, "alderway"))) as episode:
         yield episode
 
 

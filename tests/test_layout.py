@@ -14,6 +14,7 @@ LAYERS = [
     "agents",
     "runs",
     "export",
+    "train",
     "report",
     "serve",
     "play",

@@ -1,4 +1,4 @@
-"""The agent that is a language model, with its own notes and its earlier actions for a memory."""
+"""The agent that is a language model. In the browser its notes and earlier actions are its memory."""
 
 import base64
 from typing import Any, NoReturn
@@ -6,10 +6,14 @@ from typing import Any, NoReturn
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
-from compbench.agents.model import Model, ModelRefusal, ask
+from compbench.agents.conversation import Exchange, conversation, fitted
+from compbench.agents.model import Model, ModelRefusal, Reply, Usage, ask
 from compbench.agents.prompt import BudgetTooSmall, Form, Turn, prompt, read_move
 from compbench.agents.steps import Act, Observation, reply_in, storable
 from compbench.env.pictures import png
+from compbench.env.tools.calls import DECLARATIONS, spell_call
+from compbench.work.ending import read_ending
+from compbench.work.move import Move
 
 
 def play(model: Model, observation: Observation, step: Act) -> NoReturn:
@@ -30,6 +34,31 @@ def play(model: Model, observation: Observation, step: Act) -> NoReturn:
         observation = step(move, reply.usage)
         response = observation["last_action_error"] or reply_in(observation, after=heard)
         history.append(Turn.of(move, tree, response))
+
+
+def play_with_tools(model: Model, observation: Observation, step: Act) -> NoReturn:
+    goal, history = observation["goal"], list[Exchange]()
+    while True:
+        try:
+            messages = conversation(goal, fitted(goal, history, model.prompt_tokens))
+        except BudgetTooSmall as error:
+            raise ModelRefusal(f"{error} Raise --prompt-tokens.") from None
+        reply = ask(model, messages, proven=bool(history), tools=DECLARATIONS)
+        usage = reply.usage
+        for move in _moves(reply):
+            history.append(Exchange(move, step(move, usage)["result"]))
+            usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0)
+
+
+def _moves(reply: Reply) -> list[Move]:
+    """Each call is a step. Text with no call is a message, which may end the episode as in the browser."""
+    text = storable(reply.text).strip()
+    if reply.calls:
+        first, *others = (storable(spell_call(call.name, call.arguments)) for call in reply.calls)
+        return [Move(first, text), *map(Move, others)]
+    if ending := read_ending(text := text.rpartition("</think>")[2].strip()):
+        return [Move(spell_call("finish", {"outcome": ending.kind, "text": ending.text}))]
+    return [Move(spell_call("message_requester", {"text": text}))]
 
 
 def _with_picture(request: str, picture: bytes) -> list[dict[str, Any]]:

@@ -2,9 +2,10 @@
 
 import os
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -14,7 +15,13 @@ if TYPE_CHECKING:
     from openai import OpenAI
 
 KEY = "OPENAI_API_KEY"
+REQUESTER_KEY = "COMPBENCH_REQUESTER_KEY"
 TRIES = 4
+
+_SETTINGS = {
+    "agent": {"key": KEY, "model": "--model", "url": "--base-url"},
+    "requester": {"key": REQUESTER_KEY, "model": "--requester-model", "url": "--requester-url"},
+}
 
 
 class Model(BaseModel, frozen=True):
@@ -26,6 +33,8 @@ class Model(BaseModel, frozen=True):
     """None leaves it to the server."""
     timeout: float
     compact: bool = False
+    part: Literal["agent", "requester"] = "agent"
+    """Each has a key of its own, as their servers may be different companies'."""
 
 
 def default_budget(compact: bool) -> int:
@@ -44,10 +53,21 @@ class Usage(BaseModel, frozen=True):
 class Reply:
     text: str
     usage: Usage
+    calls: Sequence["Function"]
+
+
+class Function(BaseModel):
+    name: str = ""
+    arguments: str | dict[str, Any] = ""
+
+
+class _Call(BaseModel):
+    function: Function
 
 
 class _Message(BaseModel):
     content: str | None = None
+    tool_calls: list[_Call] | None = None
 
 
 class _Choice(BaseModel):
@@ -77,30 +97,32 @@ class ModelRefusal(UsageError):
 
 def without_key(text: str) -> str:
     """Servers and tracebacks may quote the key, which must never be stored or shown."""
-    key = os.environ.get(KEY, "").strip()
-    return text.replace(key, f"<{KEY}>") if len(key) >= 8 else text
+    for name in (KEY, REQUESTER_KEY):
+        if len(key := os.environ.get(name, "").strip()) >= 8:
+            text = text.replace(key, f"<{name}>")
+    return text
 
 
-def ask(model: Model, messages: list[Any], proven: bool = False) -> Reply:
+def ask(model: Model, messages: list[Any], proven: bool = False, tools: Sequence[Any] = ()) -> Reply:
     """The client retries 429s, 5xx replies and time-outs. Empty and cut-off replies are retried here.
 
     Once the settings are `proven` by a reply, a refused request is that page's trouble and not the run's.
     """
     for _ in range(TRIES):
         started = time.monotonic()
-        body = _request(model, messages, proven)
+        body = _request(model, messages, proven, tools)
         choice = body.choices[0] if body.choices else _Choice()
         text = choice.message.content or ""
         cut_off = choice.finish_reason == "length" and "</action>" not in text
-        if text.strip() and not cut_off:
-            return Reply(
-                text, Usage(**dict(body.usage or _Counts()), seconds=round(time.monotonic() - started, 3))
-            )
+        calls = [call.function for call in choice.message.tool_calls or ()]
+        if (calls or text.strip()) and not cut_off:
+            usage = Usage(**dict(body.usage or _Counts()), seconds=round(time.monotonic() - started, 3))
+            return Reply(text, usage, calls)
     trouble = "cut off before its action. Raise --reply-tokens" if cut_off else "empty or unreadable"
     raise ModelFault(f"The model's reply was {trouble}. It was asked {TRIES} times.")
 
 
-def _request(model: Model, messages: list[Any], proven: bool) -> _Body:
+def _request(model: Model, messages: list[Any], proven: bool, tools: Sequence[Any]) -> _Body:
     import openai  # slow to import, and most runs have no use for it
 
     # OpenAI's newer models refuse the name that all other servers know.
@@ -108,11 +130,14 @@ def _request(model: Model, messages: list[Any], proven: bool) -> _Body:
     request: dict[str, Any] = {"model": model.name, "messages": messages, limit: model.reply_tokens}
     if model.temperature is not None:
         request["temperature"] = model.temperature
+    if tools:
+        request["tools"] = tools
     try:
         response = _client(model).chat.completions.with_raw_response.create(**request)
     except openai.APIError as error:
         status, cause = getattr(error, "status_code", 0), " ".join(without_key(str(error)).split())[:400]
         if (remedy := _REMEDIES.get(status)) and not (proven and status in (400, 413, 422)):
+            remedy = remedy.format_map(_SETTINGS[model.part])
             raise ModelRefusal(f"{model.base_url} refuses the request ({cause}). {remedy}") from None
         raise ModelFault(f"{model.base_url} keeps failing: {cause}") from None
     try:
@@ -122,13 +147,13 @@ def _request(model: Model, messages: list[Any], proven: bool) -> _Body:
 
 
 _REMEDIES = {
-    400: "Check --model, --observe and --prompt-tokens.",
-    401: f"Set {KEY} to a valid key.",
+    400: "Check {model}, --observe, --mode and --prompt-tokens.",
+    401: "Set {key} to a valid key.",
     402: "Add credit to the account, and repeat the command.",
-    403: f"Check that {KEY} may use this model.",
-    404: "Check --model, and that --base-url ends as the server's documents say, usually in /v1.",
+    403: "Check that {key} may use this model.",
+    404: "Check {model}, and that {url} ends as the server's documents say, usually in /v1.",
     413: "Lower --prompt-tokens.",
-    422: "Check --model, --observe and --prompt-tokens.",
+    422: "Check {model}, --observe, --mode and --prompt-tokens.",
 }
 
 
@@ -137,7 +162,7 @@ def _client(model: Model) -> "OpenAI":
     from openai import OpenAI
 
     # Local servers need no key, but the client insists on one.
-    key = os.environ.get(KEY, "").strip() or "none"
+    key = os.environ.get(name := _SETTINGS[model.part]["key"], "").strip() or "none"
     if not (key.isascii() and key.isprintable()):
-        raise ModelRefusal(f"{KEY} has a character that no key has, perhaps an invisible one. Set it again.")
+        raise ModelRefusal(f"{name} has a character that no key has, perhaps an invisible one. Set it again.")
     return OpenAI(base_url=model.base_url, api_key=key, timeout=model.timeout, max_retries=TRIES - 1)

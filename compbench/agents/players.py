@@ -12,17 +12,27 @@ from compbench.errors import UsageError, unknown
 from compbench.work.instance import Assignment
 from compbench.work.move import Move
 from compbench.work.registry import part
+from compbench.work.task import Mode
 
 Player = Callable[[Assignment, Observation, Act], None]
 
 
-def player(name: str, model: Model | None = None, mistakes: float = 0, coordinates: bool = False) -> Player:
+def player(
+    name: str,
+    model: Model | None = None,
+    mode: Mode = "browser",
+    mistakes: float = 0,
+    coordinates: bool = False,
+) -> Player:
     if (name == "llm") != bool(model):
         raise UsageError("--agent llm needs --model and --base-url, and no other agent takes them.")
-    if (mistakes or coordinates) and name != "oracle":
-        raise UsageError("--mistakes and --coordinates are for --agent oracle.")
+    if (mistakes or coordinates) and (name, mode) != ("oracle", "browser"):
+        raise UsageError("--mistakes and --coordinates are for --agent oracle, in the browser.")
     if model:
-        return lambda _, observation, step: llm.play(model, observation, step)
+        plays = llm.play_with_tools if mode == "tools" else llm.play
+        return lambda _, observation, step: plays(model, observation, step)
+    if name == "oracle" and mode == "tools":
+        return partial(part("tool-oracle"))
     if name == "oracle":
         return partial(part("oracle"), mistakes=mistakes, coordinates=coordinates)
     if ":" not in name:

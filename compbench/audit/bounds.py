@@ -15,7 +15,7 @@ from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.env.browser import ORIGIN
 from compbench.env.environment import Environment
-from compbench.env.episode import Episode
+from compbench.env.episode import ServedEpisode
 from compbench.world.changes import changes
 from compbench.world.query import Query, where
 from compbench.world.selection import select
@@ -28,7 +28,7 @@ _BACKSTAGE = ("grade", "verdict", "expectation", "reset", "episodes", "docs", "o
 def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
     for word in _BACKSTAGE:
         yield f"no route should be called {word}", not any(word in route.path for route in ROUTES)
-    with closing(Episode(case.instance.task, case.instance.seed)) as episode:
+    with closing(ServedEpisode(case.instance.task, case.instance.seed)) as episode:
         # A framed company gives its frameset at any address, and the pages are inside the frame.
         inside = root_of(episode.key) + FRAME * episode.instance.world.company.look.framed
         for root in ("", inside):
@@ -41,7 +41,7 @@ def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
 
 
 def impersonation(case: Case) -> Iterator[Probe]:
-    with closing(Episode(case.instance.task, case.instance.seed)) as episode:
+    with closing(ServedEpisode(case.instance.task, case.instance.seed)) as episode:
         world, root = episode.instance.world, root_of(episode.key)
         (item,) = select(world, where("catalog_item", availability="Available"), limit=1)
         _ask(episode, f"{root}/catalog/{item['id']}", {})
@@ -79,7 +79,7 @@ def other_origins(case: Case) -> Iterator[Probe]:
             )
 
 
-def _ask(episode: Episode, path: str, form: Mapping[str, str] | None = None) -> int:
+def _ask(episode: ServedEpisode, path: str, form: Mapping[str, str] | None = None) -> int:
     with closing(HTTPConnection(LOOPBACK, episode.server.port)) as connection:
         if form is None:
             connection.request("GET", path)

@@ -6,7 +6,7 @@ import typer
 
 from compbench.errors import UsageError
 
-from . import audit, browser, export, play, regrade, replay, report, run, serve, study, tasks, view
+from . import audit, browser, export, play, pool, regrade, replay, report, run, serve, study, tasks, view
 
 app = typer.Typer(
     help="A browser benchmark and training ground for agents that do enterprise work.",
@@ -22,6 +22,7 @@ app.command()(view.view)
 app.command()(regrade.regrade)
 app.command()(replay.replay)
 app.command()(export.export)
+app.command()(pool.pool)
 app.command()(play.play)
 app.command()(serve.serve)
 app.add_typer(study.study, name="study")

@@ -16,6 +16,9 @@ from rich.table import Table
 T = TypeVar("T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Dialogue = Annotated[
+    bool, typer.Option("--dialogue", help="Leave a fact out of the request, to be asked for.")
+]
 Compact = Annotated[bool, typer.Option("--compact", help="The short prompt, for small models.")]
 PromptTokens = Annotated[
     int | None,

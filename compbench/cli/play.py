@@ -27,11 +27,13 @@ def play(
 
 
 def _attempt(task: Task, seed: int, as_json: bool) -> None:
-    from compbench.env.episode import Episode  # these bring in FastAPI, which --help should not wait for
+    from compbench.env.episode import (
+        ServedEpisode,
+    )  # these bring in FastAPI, which --help should not wait for
     from compbench.play.pages import published
     from compbench.play.person import attempt
 
-    with closing(Episode(task, seed)) as episode:
+    with closing(ServedEpisode(task, seed)) as episode:
         routes, verdict = attempt(episode)
         with published(routes) as url:
             open_in_browser(url, "Do the task at", as_json)

@@ -6,14 +6,24 @@ from urllib.parse import urlsplit
 
 import typer
 
-from compbench.agents.model import KEY, TRIES, Model, default_budget
-from compbench.cli.output import AsJson, Compact, PromptTokens, print_json, print_table, with_progress
+from compbench.agents.model import KEY, REQUESTER_KEY, TRIES, Model, default_budget
+from compbench.cli.output import (
+    AsJson,
+    Compact,
+    Dialogue,
+    PromptTokens,
+    print_json,
+    print_table,
+    with_progress,
+)
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Result, Settings
-from compbench.runs.jobs import choose_jobs, draw_jobs
+from compbench.runs.jobs import choose_jobs, draw_jobs, jobs_of, playable
 from compbench.runs.tally import Tally, by_level
+from compbench.train.pool import Pool
 from compbench.work.splits import Split
+from compbench.work.task import Mode
 
 _YEAR = 365 * 24 * 3600
 
@@ -24,10 +34,17 @@ def run(
     suite: Annotated[str | None, typer.Option(help="A named set of instances, such as smoke.")] = None,
     task: Annotated[list[str] | None, typer.Option(help="A task id or glob. May be repeated.")] = None,
     instances: Annotated[Path | None, typer.Option(help="A CSV file with the columns task and seed.")] = None,
+    pool: Annotated[Path | None, typer.Option(help="A file that `compbench pool` wrote.")] = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
     split: Annotated[Split | None, typer.Option(help="Draw --episodes instances from this split.")] = None,
     episodes: Annotated[int | None, typer.Option(min=1, help="How many, balanced over families.")] = None,
     repeats: Annotated[int, typer.Option(min=1, help="How often each instance is played.")] = 1,
+    mode: Annotated[Mode, typer.Option(help="Pages, or tool calls on the same records.")] = "browser",
+    dialogue: Dialogue = False,
+    requester_model: Annotated[str | None, typer.Option(help="A model to play the requester.")] = None,
+    requester_url: Annotated[
+        str | None, typer.Option(help=f"Its server. The key is {REQUESTER_KEY}.")
+    ] = None,
     observe: Annotated[
         Observe | None, typer.Option(help="By default text for llm, and otherwise full.")
     ] = None,
@@ -63,7 +80,7 @@ def run(
     if model and base_url:
         served = Model(
             name=model,
-            base_url=_checked(base_url),
+            base_url=_checked(base_url, "--base-url", KEY),
             prompt_tokens=prompt_tokens or default_budget(compact),
             reply_tokens=reply_tokens,
             temperature=temperature,
@@ -73,7 +90,10 @@ def run(
     elif model or base_url or compact or prompt_tokens or model_timeout or temperature is not None:
         raise UsageError("--model and --base-url go together, with --agent llm. So do the options for llm.")
     settings = Settings(
-        observe=observe or ("text" if served else "full"),
+        mode=mode,
+        observe=observe or ("text" if served or mode == "tools" else "full"),
+        dialogue=dialogue,
+        requester=_requester(requester_model, requester_url, timeout),
         max_steps=max_steps,
         timeout=timeout,
         give_protocol=give_protocol,
@@ -81,10 +101,14 @@ def run(
         mistakes=mistakes,
         coordinates=coordinates,
     )
-    if not (split or episodes):
-        jobs = choose_jobs(suite, task or [], seeds, instances, repeats)
+    if pool:
+        if suite or task or instances or seeds or split or episodes:
+            raise UsageError("--pool has the tasks and the seeds. Leave out the other ways to choose them.")
+        jobs = _that_fit(jobs_of(((m.task, m.seed) for m in Pool.read(pool).members), repeats), settings)
+    elif not (split or episodes):
+        jobs = _that_fit(choose_jobs(suite, task or [], seeds, instances, repeats), settings)
     elif split and episodes and not (suite or instances):
-        jobs = draw_jobs(split, episodes, task or [], seeds, repeats)
+        jobs = draw_jobs(split, episodes, task or [], seeds, repeats, settings)
     else:
         raise UsageError("--split and --episodes go together, in place of --suite and --instances.")
     tallies = by_level(_play(out, agent, settings, jobs, workers, ray))
@@ -98,6 +122,30 @@ def run(
     raise typer.Exit(any(tally.errors for tally in tallies))
 
 
+def _that_fit(jobs: list[Job], settings: Settings) -> list[Job]:
+    chosen = {job.task for job in jobs}
+    fitting = set(playable(sorted(chosen), settings))
+    if others := sorted(chosen - fitting):
+        print(f"Left out, as they cannot be played in this mode: {', '.join(others)}.", file=sys.stderr)
+    return [job for job in jobs if job.task in fitting]
+
+
+def _requester(name: str | None, url: str | None, episode: int) -> Model | None:
+    if bool(name) != bool(url):
+        raise UsageError("--requester-model and --requester-url go together.")
+    if not (name and url):
+        return None
+    return Model(
+        name=name,
+        base_url=_checked(url, "--requester-url", REQUESTER_KEY),
+        prompt_tokens=default_budget(compact=False),
+        reply_tokens=4096,
+        temperature=None,
+        timeout=_patience(None, episode),
+        part="requester",
+    )
+
+
 def _patience(asked: int | None, episode: int) -> float:
     """A server that hangs must be given up on in time, or it would count as the agent's timeout."""
     if asked and asked * TRIES >= episode:
@@ -107,16 +155,14 @@ def _patience(asked: int | None, episode: int) -> float:
     return asked or min(300, episode / (TRIES + 1))
 
 
-def _checked(base_url: str) -> str:
+def _checked(base_url: str, flag: str, key: str) -> str:
     try:
         parts = urlsplit(base_url)
         plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         plain = False
     if not plain or "@" in parts.netloc or parts.query:
-        raise UsageError(
-            f"--base-url is like http://127.0.0.1:8080/v1. It is stored, so a key goes in {KEY}."
-        )
+        raise UsageError(f"{flag} is like http://127.0.0.1:8080/v1. It is stored, so a key goes in {key}.")
     return base_url.rstrip("/")
 
 
@@ -138,7 +184,7 @@ def _play(
             else:
                 from compbench.runs.cluster import cluster_workers
 
-                hired = cluster_workers(ray, agent, workers)
+                hired = cluster_workers(ray, agent, workers, settings.mode)
             with hired as pool:
                 for result in with_progress(runner.run(folder, left, pool), len(left), "Episodes"):
                     if result.error:

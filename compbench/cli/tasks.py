@@ -17,8 +17,12 @@ def tasks(
 
     Example: compbench tasks --level 3 --skill planning
     """
-    rows = [{name: getattr(get_task(id), name) for name in _COLUMNS} for id in list_tasks(level, skill)]
+    rows = [
+        {name: getattr(task, name) for name in _COLUMNS} | {"tools": not task.browser_only}
+        for task in map(get_task, list_tasks(level, skill))
+    ]
     if as_json:
         print_json(rows)
     else:
-        print_table([name.capitalize() for name in _COLUMNS], (list(row.values()) for row in rows))
+        lines = ([*(row[name] for name in _COLUMNS), "yes" if row["tools"] else "no"] for row in rows)
+        print_table([*(name.capitalize() for name in _COLUMNS), "Tools"], lines)

@@ -1,12 +1,14 @@
-"""One attempt at an instance, whichever browser it is played in."""
+"""One attempt at an instance, by whatever means it is played."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from compbench.app.gateway import root_of
 from compbench.app.server import shared_server
 from compbench.app.session import Session
 from compbench.env.chat import Chat
-from compbench.work.ending import CLOSING, REQUESTER_REPLY, Ending, read_ending
+from compbench.env.requester import Requester, Talk, by_cues, reply
+from compbench.work.ending import HOW_TO_END, Ending, read_ending
 from compbench.work.grader import grade
 from compbench.work.instance import stage
 from compbench.work.outcome import Outcome
@@ -14,39 +16,53 @@ from compbench.work.task import Task
 from compbench.work.verdict import Grading
 
 
-class Episode:
-    """Stages an instance and serves a private copy of its world until it is closed."""
+@dataclass(frozen=True)
+class Terms:
+    """How the request is put."""
 
-    def __init__(self, task: Task, seed: int, give_protocol: bool = False) -> None:
-        self.instance = stage(task, seed)
-        self.goal = self.instance.goal
-        if article := give_protocol and self.instance.protocol:
-            given = f"This protocol applies to it.\n\n# {article['title']}\n\n{article['body']}\n\n{CLOSING}"
-            self.goal = self.goal.replace(CLOSING, given)
+    give_protocol: bool = False
+    dialogue: bool = False
+    requester: Requester = by_cues
+
+
+USUAL_TERMS = Terms()
+
+
+class Episode:
+    """Stages an instance, and holds a private copy of its world until it is closed."""
+
+    how_to_end = HOW_TO_END
+
+    def __init__(self, task: Task, seed: int, terms: Terms = USUAL_TERMS) -> None:
+        self.instance, self._requester = stage(task, seed, terms.dialogue), terms.requester
+        self.goal = self._worded()
+        if article := terms.give_protocol and self.instance.protocol:
+            request, _, closing = self.goal.rpartition("\n\n")
+            given = f"This protocol applies to it.\n\n# {article['title']}\n\n{article['body']}"
+            self.goal = f"{request}\n\n{given}\n\n{closing}"
         self.session = Session.begin(self.instance.world)
-        self._gateway, self.server = shared_server()
-        self.key = self._gateway.admit(self.session)
         self.chat = Chat(self.goal)
         self.grading: Grading | None = None
 
-    @property
-    def path(self) -> str:
-        """The first page, for a browser that is not compbench's own."""
-        return root_of(self.key) + self.instance.start
-
-    @property
-    def url(self) -> str:
-        return self.server.url + self.path
+    def _worded(self) -> str:
+        return self.instance.goal
 
     def hear(self, role: Literal["assistant", "infeasible"], message: str) -> str:
         """A message either ends the episode or gets the requester's reply, which is returned."""
-        self.chat.add_message(role, message)
         ending = Ending(kind="infeasible", text=message) if role == "infeasible" else read_ending(message)
-        if ending:
-            self.end(ending)
-            return ""
-        self.chat.add_message("user", REQUESTER_REPLY)
-        return REQUESTER_REPLY
+        if not ending:
+            return self.ask(message)
+        self.chat.add_message(role, message)
+        self.end(ending)
+        return ""
+
+    def ask(self, message: str) -> str:
+        earlier = [each["message"] for each in self.chat.messages[2:]]
+        talk = Talk(self.instance.request, self.instance.secrets, [*earlier, message])
+        answer = reply(self._requester, talk, self.how_to_end)
+        self.chat.add_message("assistant", message)
+        self.chat.add_message("user", answer)
+        return answer
 
     def end(self, ending: Ending | None) -> Grading:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""
@@ -66,6 +82,27 @@ class Episode:
         return {"verdict": verdict, "task": self.instance.task.id, "seed": self.instance.seed}
 
     def close(self) -> None:
-        self._gateway.dismiss(self.key)
         self.session.close()
         self.instance.world.close()
+
+
+class ServedEpisode(Episode):
+    """Its world is served to a browser."""
+
+    def __init__(self, task: Task, seed: int, terms: Terms = USUAL_TERMS) -> None:
+        super().__init__(task, seed, terms)
+        self._gateway, self.server = shared_server()
+        self.key = self._gateway.admit(self.session)
+
+    @property
+    def path(self) -> str:
+        """The first page, for a browser that is not compbench's own."""
+        return root_of(self.key) + self.instance.start
+
+    @property
+    def url(self) -> str:
+        return self.server.url + self.path
+
+    def close(self) -> None:
+        self._gateway.dismiss(self.key)
+        super().close()

@@ -10,7 +10,7 @@ from browsergym.core.task import AbstractBrowserTask
 from playwright.sync_api import Page
 
 from compbench.env.actions import parse
-from compbench.env.episode import Episode
+from compbench.env.episode import ServedEpisode
 from compbench.work.move import Move
 from compbench.work.registry import get_task, part
 from compbench.work.splits import TRAIN_SEEDS
@@ -47,7 +47,7 @@ class StockTask(AbstractBrowserTask):
         self._read = 0
 
     def setup(self, page: Page) -> tuple[str, dict[str, Any]]:
-        self.episode = Episode(self.task, self.seed)
+        self.episode = ServedEpisode(self.task, self.seed)
         page.goto(self.episode.url)
         return self.episode.instance.goal, {}
 

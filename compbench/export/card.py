@@ -2,15 +2,15 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
 
 from pydantic import BaseModel, Field, computed_field
 
 from compbench.agents.prompt import BYTES_PER_TOKEN
-from compbench.export.lessons import Flaw, Lesson, View
-from compbench.export.rows import Format
+from compbench.export.lessons import Flaw, View
+from compbench.export.rows import Format, Per, Sizes
 from compbench.runs.format import Job
 from compbench.work.registry import get_task
 from compbench.work.splits import company_of, is_for_training
@@ -29,7 +29,7 @@ _PAGE = """\
 
 {split}
 
-A model that is trained on this plays with `compbench run --agent llm --observe {card.view.observe}{compact} \
+A model that is trained on this plays with `compbench run --agent llm {manner} \
 --prompt-tokens {card.view.form.budget}`.
 
 The longest row has about {longest:,} tokens of text, besides any screenshots. A trainer that truncates it \
@@ -45,7 +45,7 @@ class Card(BaseModel):
     """It is filled in as the rows go by."""
 
     format: Format
-    per: str
+    per: Per
     view: View
     player: str
     benchmark_version: int
@@ -61,24 +61,20 @@ class Card(BaseModel):
         {part: Counter() for part in ("prompt", "reply", "row")}, exclude=True
     )
 
-    def count_episode(self, job: Job, lessons: Sequence[Lesson]) -> None:
+    def count_episode(self, job: Job, flaws: Iterable[Flaw | None]) -> None:
         task = get_task(job.task)
         self.episodes += 1
         self.test_episodes += not is_for_training(task.family, job.seed)
-        self.left_out.update(lesson.flaw for lesson in lessons if lesson.flaw)
+        self.left_out.update(filter(None, flaws))
         self.levels[f"L{task.level}"] += 1
         self.families[task.family] += 1
         self.companies[company_of(task, job.seed).key] += 1
 
-    def count_row(self, lessons: Sequence[Lesson]) -> None:
-        self.rows, self.steps = self.rows + 1, self.steps + len(lessons)
-        system = row = len(lessons[0].instructions.encode())
-        for lesson in lessons:
-            request, reply = len(lesson.request.encode()), len(lesson.reply.encode())
-            self.sizes["prompt"][system + request] += 1
-            self.sizes["reply"][reply] += 1
-            row += request + reply
-        self.sizes["row"][row] += 1
+    def count_row(self, sizes: Sizes) -> None:
+        self.rows, self.steps = self.rows + 1, self.steps + len(sizes.steps)
+        self.sizes["prompt"].update(prompt for prompt, _ in sizes.steps)
+        self.sizes["reply"].update(reply for _, reply in sizes.steps)
+        self.sizes["row"][sizes.row] += 1
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -100,7 +96,9 @@ class Card(BaseModel):
         return _PAGE.format(
             card=self,
             split=_TAINTED.format(self.test_episodes) if self.test_episodes else _CLEAN,
-            compact=" --compact" * self.view.form.compact,
+            manner="--mode tools"
+            if self.view.mode == "tools"
+            else f"--observe {self.view.observe}{' --compact' * self.view.form.compact}",
             longest=ceil(self.bytes["row"]["max"] / BYTES_PER_TOKEN),
             tables="\n\n".join(tables),
         )

@@ -3,23 +3,21 @@
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal
 
 from compbench.errors import UsageError
 from compbench.export import files, rows
+from compbench.export.calls import calls
 from compbench.export.card import Card
 from compbench.export.lessons import View, lessons
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job
 from compbench.runs.stored import StoredEpisode
 
-Per = Literal["step", "episode"]
-
 _REGISTER = "dataset_info.json"
 
 
 def export(
-    folder: RunFolder, jobs: Iterable[Job], view: View, format: rows.Format, per: Per, out: Path
+    folder: RunFolder, jobs: Iterable[Job], view: View, format: rows.Format, per: rows.Per, out: Path
 ) -> Card:
     about = {"player": folder.manifest.player, "benchmark_version": folder.manifest.benchmark_version}
     card = Card.model_validate({"format": format, "per": per, "view": view, **about})
@@ -34,23 +32,24 @@ def export(
 
 
 def _rows(episode: StoredEpisode, card: Card) -> Iterator[rows.Row]:
-    job, steps = episode.job, list(lessons(episode, card.view))
-    card.count_episode(job, steps)
+    for row, sizes in (_of_calls if card.view.mode == "tools" else _of_pages)(episode, card):
+        card.count_row(sizes)
+        yield {"task": episode.job.task, "seed": episode.job.seed, **row}
+
+
+def _of_pages(episode: StoredEpisode, card: Card) -> Iterator[tuple[rows.Row, rows.Sizes]]:
+    steps = list(lessons(episode, card.view))
+    card.count_episode(episode.job, (lesson.flaw for lesson in steps))
     targets = [lesson for lesson in steps if not lesson.flaw]
-    shape = (
-        {"step": rows.trl_step, "episode": rows.trl_episode}[card.per]
-        if card.format == "trl"
-        else rows.sharegpt
-    )
     for group in filter(None, [targets] if card.per == "episode" else [[each] for each in targets]):
-        card.count_row(group)
-        pictures = [lesson.picture for lesson in group if lesson.picture]
-        yield {
-            "task": job.task,
-            "seed": job.seed,
-            **shape(group),
-            **({"images": pictures} if pictures else {}),
-        }
+        yield rows.of(group, card.format, card.per), rows.sizes(group)
+
+
+def _of_calls(episode: StoredEpisode, card: Card) -> Iterator[tuple[rows.Row, rows.Sizes]]:
+    steps = list(calls(episode, card.view, card.per))
+    card.count_episode(episode.job, (call.flaw for call in steps))
+    for call in steps[-1:] if card.per == "episode" else (call for call in steps if not call.flaw):
+        yield call.row(card.format, card.per), call.sizes(card.per)
 
 
 def _registered(out: Path, view: View) -> str:
@@ -62,6 +61,8 @@ def _registered(out: Path, view: View) -> str:
         raise UsageError(f"{file} is not a JSON object. Mend it, or give --out another folder.") from None
     if view.observe != "text":
         columns["images"] = "images"
+    if view.mode == "tools":
+        columns["tools"] = "tools"
     entry = {"file_name": out.name, "formatting": "sharegpt", "columns": columns}
     if register.get(out.stem, entry).get("file_name") != out.name:
         raise UsageError(f"{file} has another data set called {out.stem}. Give --out another name.")

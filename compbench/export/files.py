@@ -63,13 +63,26 @@ def _write_jsonl(rows: Iterable[Row], draft: Path, out: Path) -> None:
 
 
 def _write_parquet(rows: Iterable[Row], draft: Path) -> None:
-    groups = _groups(rows)
+    groups = _groups(map(_with_one_type, rows))
     if not (first := next(groups, None)):
         return
     schema = pa.RecordBatch.from_pylist(first).schema.with_metadata(_IMAGES if "images" in first[0] else {})
-    with pq.ParquetWriter(draft, schema, compression="zstd", write_statistics=False) as writer:
+    typed = pa.schema(
+        [f.with_type(pa.list_(pa.json_())) if f.name in _with_calls(first[0]) else f for f in schema],
+        schema.metadata,
+    )
+    with pq.ParquetWriter(draft, typed, compression="zstd", write_statistics=False) as writer:
         for group in chain([first], groups):
-            writer.write_batch(pa.RecordBatch.from_pylist(group, schema))
+            writer.write_batch(pa.RecordBatch.from_pylist(group, schema).cast(typed))
+
+
+def _with_one_type(row: Row) -> Row:
+    """Each tool has other arguments, so messages that may hold calls are stored as JSON."""
+    return row | {name: [json.dumps(message) for message in row[name]] for name in _with_calls(row)}
+
+
+def _with_calls(row: Row) -> list[str]:
+    return [name for name in ("prompt", "completion", "messages") if name in row and "tools" in row]
 
 
 def _groups(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -15,6 +15,7 @@ from compbench.runs.format import Job
 from compbench.runs.stored import StoredEpisode
 from compbench.work.move import Move
 from compbench.work.splits import is_for_training
+from compbench.work.task import Mode
 
 Flaw = Literal["slip", "error", "pruned"]
 
@@ -37,12 +38,15 @@ class View:
     form: Form
     is_own: bool = False
     """Whether the player had just these prompts, which were then enough."""
+    mode: Mode = "browser"
 
 
 def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: int | None) -> View:
     """What is not asked for is as the run's own player had it."""
     folder.require_agent("exported")
     settings, model = folder.manifest.settings, folder.manifest.settings.model
+    if settings.mode == "tools" and (compact or observe not in (None, "text")):
+        raise UsageError(f"{folder.path} was run with --mode tools. Leave out --observe and --compact.")
     if not observe:
         blind = settings.coordinates or settings.observe == "screenshot"
         observe = settings.observe if model else "screenshot" if blind else "text"
@@ -50,8 +54,8 @@ def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: i
         raise UsageError(f"{folder.path} was run with --observe {settings.observe}, and has nothing else.")
     if model and (model.compact or not compact):
         is_own = observe == settings.observe and budget in (None, model.prompt_tokens)
-        return View(observe, Form(budget or model.prompt_tokens, model.compact), is_own)
-    return View(observe, Form(budget or default_budget(compact), compact))
+        return View(observe, Form(budget or model.prompt_tokens, model.compact), is_own, settings.mode)
+    return View(observe, Form(budget or default_budget(compact), compact), mode=settings.mode)
 
 
 def exportable(folder: RunFolder, view: View, allow_test: bool) -> list[Job]:

@@ -1,24 +1,47 @@
 """Lessons as the rows that each trainer reads."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from compbench.export.lessons import Lesson
 
 Format = Literal["trl", "sharegpt"]
+Per = Literal["step", "episode"]
 Row = dict[str, Any]
 
 
-def trl_step(lessons: Sequence[Lesson]) -> Row:
+@dataclass(frozen=True)
+class Sizes:
+    """In bytes of text."""
+
+    steps: Sequence[tuple[int, int]]
+    """Each target's prompt and reply."""
+    row: int
+
+
+def sizes(lessons: Sequence[Lesson]) -> Sizes:
+    system = len(lessons[0].instructions.encode())
+    steps = [(len(lesson.request.encode()), len(lesson.reply.encode())) for lesson in lessons]
+    return Sizes([(system + request, reply) for request, reply in steps], row=system + sum(map(sum, steps)))
+
+
+def of(lessons: Sequence[Lesson], format: Format, per: Per) -> Row:
+    shape = _sharegpt if format == "sharegpt" else _trl_step if per == "step" else _trl_episode
+    pictures = [lesson.picture for lesson in lessons if lesson.picture]
+    return shape(lessons) | ({"images": pictures} if pictures else {})
+
+
+def _trl_step(lessons: Sequence[Lesson]) -> Row:
     *prompt, completion = _messages(lessons)
     return {"prompt": prompt, "completion": [completion]}
 
 
-def trl_episode(lessons: Sequence[Lesson]) -> Row:
+def _trl_episode(lessons: Sequence[Lesson]) -> Row:
     return {"messages": _messages(lessons)}
 
 
-def sharegpt(lessons: Sequence[Lesson]) -> Row:
+def _sharegpt(lessons: Sequence[Lesson]) -> Row:
     turns = [
         {"from": speaker, "value": text}
         for lesson in lessons

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Depends, HTTPException, Response
 
-from compbench.env.episode import Episode
+from compbench.env.episode import ServedEpisode
 from compbench.play.pages import page
 from compbench.serve.bodies import read_text
 from compbench.work.ending import Ending
@@ -14,7 +14,7 @@ from compbench.work.explanation import explain
 from compbench.work.verdict import Verdict
 
 
-def attempt(episode: Episode) -> tuple[APIRouter, Future[Verdict]]:
+def attempt(episode: ServedEpisode) -> tuple[APIRouter, Future[Verdict]]:
     """The pages, and the verdict that they will lead to."""
     routes, instance = APIRouter(), episode.instance
     verdict: Future[Verdict] = Future()

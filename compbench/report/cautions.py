@@ -48,5 +48,5 @@ def about_two(first: Run, other: Run) -> Iterator[str]:
             f"{both} have verdicts for different instances: {here:,} in the one alone and {there:,} in "
             "the other. These are in no pair."
         )
-    if changed := (shared.fingerprint_x.fillna("") != shared.fingerprint_y.fillna("")).sum():
+    if changed := len(shared) - len(first.instances.merge(other.instances, on=first.same_with(other))):
         yield f"{both} staged a task and seed differently. Such instances are in no pair: {changed:,}."

@@ -6,7 +6,6 @@ import pandas as pd
 
 from compbench.report.format import By, Measure
 from compbench.report.intervals import Estimate, by_family, change_by_family, change_by_instance
-from compbench.report.reading import INSTANCE
 from compbench.report.scores import Score, sample
 
 
@@ -36,9 +35,9 @@ def drop(instances: pd.DataFrame) -> Iterator[Score]:
         yield from changes("drop", pairs, "skill")
 
 
-def comparison(instances: pd.DataFrame, first: pd.DataFrame) -> Iterator[Score]:
+def comparison(instances: pd.DataFrame, first: pd.DataFrame, on: list[str]) -> Iterator[Score]:
     """A run against the first, on the instances that are the same in both."""
-    pairs = paired(instances, first, [*INSTANCE, "fingerprint"])
+    pairs = paired(instances, first, on)
     if len(pairs):
         yield Score("paired_first", by_family(sample(pairs, "success_other")), len(pairs))
         yield Score("paired_this", by_family(sample(pairs)), len(pairs))

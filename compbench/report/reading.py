@@ -58,7 +58,19 @@ class Run:
 
     @cached_property
     def label(self) -> str:
-        return printable(f"{' + '.join(part.name for part in self.parts)} ({self.manifest.player})")
+        settings = self.manifest.settings
+        manner = [
+            self.manifest.player,
+            *["tools"] * (settings.mode == "tools"),
+            *["dialogue"] * settings.dialogue,
+        ]
+        return printable(f"{' + '.join(part.name for part in self.parts)} ({', '.join(manner)})")
+
+    def same_with(self, other: "Run") -> list[str]:
+        """The columns that make an instance the same in both. A dialogue rewords it, and so changes its
+        fingerprint."""
+        reworded = self.manifest.settings.dialogue != other.manifest.settings.dialogue
+        return INSTANCE if reworded else [*INSTANCE, "fingerprint"]
 
     @cached_property
     def step_limits(self) -> dict[int, int]:

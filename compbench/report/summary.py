@@ -54,7 +54,7 @@ def _scores(run: Run, level: int, runs: Sequence[Run]) -> Iterator[scores.Score]
     if runs[0].is_study:
         yield from people.comparison(run, level, runs)
     elif run is not runs[0]:
-        yield from pairs.comparison(instances, runs[0].instances)
+        yield from pairs.comparison(instances, runs[0].instances, run.same_with(runs[0]))
 
 
 def _about(run: Run) -> About:
@@ -68,7 +68,7 @@ def _about(run: Run) -> About:
         folders=[printable(part.name) for part in run.parts],
         benchmark_version=run.manifest.benchmark_version,
         people=run.is_study,
-        observe=run.manifest.settings.observe,
+        observe=run.manifest.settings.shown,
         step_limits=run.step_limits,
         faults=[
             Fault(status=status, message=message, episodes=count)

@@ -14,12 +14,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from compbench.agents.model import KEY
+from compbench.agents.model import KEY, REQUESTER_KEY
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, missing_extra
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.workers import Workers, local_workers
 from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.task import Mode
 
 try:
     import ray
@@ -37,21 +38,24 @@ _NOT_SENT = ["**/episodes/l[1-3].*/", "/compbench/", "/compbench.egg-info/"]
 
 
 @contextmanager
-def cluster_workers(address: str, agent: str, count: int | None = None) -> Iterator[Workers]:
+def cluster_workers(
+    address: str, agent: str, count: int | None = None, mode: Mode = "browser"
+) -> Iterator[Workers]:
     """Without a count, there is a worker for each of the cluster's CPUs."""
     # Ray prints the news of a lost node, which would spoil the output of --json.
     with redirect_stdout(sys.stderr), _joined(address, agent):
         nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
         if not (count := count or int(sum(node["Resources"]["CPU"] for node in nodes))):
             raise UsageError(f"The cluster at {address} has no CPUs. Add a node, or give --workers to wait.")
-        _inspect(nodes)
+        _inspect(nodes, mode)
         # Ray would begin a lost episode again unseen, whereas the runner counts its attempts.
         task = ray.remote(num_cpus=1, max_retries=0)(_play_here)
         stopped: Future[Trace] = Future()
 
         def play(agent: str, settings: Settings, job: Job) -> Trace:
-            # The key is an argument, because Ray logs and displays a job's environment.
-            played: Future[Trace] = task.remote(_RELEASE, os.environ.get(KEY), agent, settings, job).future()
+            # The keys are an argument, because Ray logs and displays a job's environment.
+            keys = {name: os.environ[name] for name in (KEY, REQUESTER_KEY) if os.environ.get(name)}
+            played: Future[Trace] = task.remote(_RELEASE, keys, agent, settings, job).future()
             try:
                 return wait([played, stopped], return_when=FIRST_COMPLETED).done.pop().result()
             except RayTaskError as error:
@@ -113,11 +117,11 @@ def _knock(address: str) -> None:
     )
 
 
-def _inspect(nodes: list[dict[str, Any]]) -> None:
+def _inspect(nodes: list[dict[str, Any]], mode: Mode) -> None:
     """Refuse an unfit node before the first episode. It may even lack the code that would say so."""
     task = ray.remote(num_cpus=0)(_check_here)
     places = (NodeAffinitySchedulingStrategy(node["NodeID"], soft=True) for node in nodes)
-    checks = [task.options(scheduling_strategy=place).remote(_RELEASE) for place in places]
+    checks = [task.options(scheduling_strategy=place).remote(_RELEASE, mode) for place in places]
     for node, check in zip(nodes, checks, strict=True):
         try:
             ray.get(check)
@@ -148,16 +152,16 @@ def _naming_the_node() -> Iterator[None]:
 
 
 @_naming_the_node()
-def _check_here(release: str) -> None:
+def _check_here(release: str, mode: Mode) -> None:
     if release != _RELEASE:
         raise UsageError(f"It has {_RELEASE}, and the runner has {release}. Install the same on both.")
-    find_browser()
+    if mode == "browser":
+        find_browser()
 
 
-def _play_here(release: str, key: str | None, agent: str, settings: Settings, job: Job) -> Trace:
-    _check_here(release)  # a node may join during the run
-    if key:
-        os.environ[KEY] = key
+def _play_here(release: str, keys: dict[str, str], agent: str, settings: Settings, job: Job) -> Trace:
+    _check_here(release, settings.mode)  # a node may join during the run
+    os.environ.update(keys)
     with _naming_the_node():
         return _pool().begin(agent, settings, job).result()
 

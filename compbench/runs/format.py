@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from compbench.agents.model import Model, Usage
 from compbench.env.browser import Observe
+from compbench.work.task import Mode
 from compbench.work.verdict import Grading
 
 FORMAT_VERSION = 1
@@ -18,19 +19,27 @@ Status = Literal["finished", "step_limit", "timeout", "agent_error", "error"]
 
 
 class Settings(BaseModel, frozen=True):
+    mode: Mode = "browser"
     observe: Observe = "full"
     max_steps: int | None = None
     """None for each level's default."""
     timeout: float | None = None
     """The seconds that an agent has for an episode."""
     give_protocol: bool = False
+    dialogue: bool = False
     model: Model | None = None
+    requester: Model | None = None
+    """The model that plays the requester in a dialogue, if one does."""
     mistakes: float = 0
     """How often the oracle slips, where it can."""
     coordinates: bool = False
     """The oracle uses mouse and keyboard, and no bids."""
     indicator: bool = False
     """People were shown when a task was solved."""
+
+    @property
+    def shown(self) -> str:
+        return "tool results" if self.mode == "tools" else self.observe
 
 
 class Job(BaseModel, frozen=True):
@@ -64,7 +73,8 @@ class Result(Job, frozen=True):
     skill: str
     family: str
     company: str
-    mode: Literal["browser"] = "browser"
+    mode: Mode = "browser"
+    dialogue: bool = False
     status: Status
     success: bool | None = None
     progress: float | None = None
@@ -101,6 +111,8 @@ class Step(BaseModel, frozen=True):
     last_action_error: str
     reply: str
     """What the requester said to the last action."""
+    result: str | None = None
+    """In tool mode, what the last call gave. It takes the place of the address, the tree and the picture."""
     action: str | None = None
     reasoning: str = ""
     notes: str = ""

@@ -6,14 +6,16 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.runs.format import Job
+from compbench.runs.format import Job, Settings
 from compbench.runs.instances import read_instances
-from compbench.work.registry import match_tasks
+from compbench.work.registry import get_task, match_tasks
 from compbench.work.splits import HELD_OUT_FAMILIES, TEST_SEEDS, TRAIN_SEEDS, Split, is_for_training
 from compbench.work.suites import suite
 from compbench.world.dice import Dice
 
 MAX_JOBS = 1_000_000
+
+_USUAL = Settings()
 
 
 def choose_jobs(
@@ -40,11 +42,16 @@ def choose_jobs(
         ids, ranges = dict.fromkeys(id for id, _ in instances), read_seeds(seeds)
         _limit(len(ids) * sum(map(len, ranges)))
         instances = [(id, seed) for id in ids for each in ranges for seed in each]
-    return _jobs(instances, repeats)
+    return jobs_of(instances, repeats)
 
 
 def draw_jobs(
-    split: Split, count: int, patterns: Sequence[str], seeds: str | None, repeats: int = 1
+    split: Split,
+    count: int,
+    patterns: Sequence[str],
+    seeds: str | None,
+    repeats: int = 1,
+    settings: Settings = _USUAL,
 ) -> list[Job]:
     """Distinct instances of a split. The families of each level take turns, and so do the tasks of each."""
     _limit(count)
@@ -53,7 +60,8 @@ def draw_jobs(
     if more or pool[0] not in whole or pool[-1] not in whole:
         raise UsageError(f"With --split {split}, --seeds is one range from {whole[0]} to {whole[-1]}.")
     families = dict[tuple[int, str], list[str]]()
-    for task in {task.id: task for pattern in patterns or ["*"] for task in match_tasks(pattern)}.values():
+    matching = [task.id for pattern in patterns or ["*"] for task in match_tasks(pattern)]
+    for task in map(get_task, playable(matching, settings)):
         if split == "test" or is_for_training(task.family, pool[0]):
             families.setdefault((task.level, task.family), []).append(task.id)
     if not families:
@@ -65,7 +73,15 @@ def draw_jobs(
             f"Those tasks and seeds give {most:,} balanced instances. Ask for fewer, or add seeds."
         )
     turns = [_instances(families[key], pool) for key in Dice(split).sample(sorted(families), len(families))]
-    return _jobs([next(family) for family in islice(cycle(turns), count)], repeats)
+    return jobs_of([next(family) for family in islice(cycle(turns), count)], repeats)
+
+
+def playable(ids: Iterable[str], settings: Settings) -> list[str]:
+    """The distinct tasks that can be played in the run's mode. There is at least one."""
+    reasons = {id: get_task(id).unfit_for(settings.mode, settings.dialogue) for id in ids}
+    if all(reasons.values()):
+        raise UsageError(next(iter(reasons.values())))
+    return [id for id, reason in reasons.items() if not reason]
 
 
 def _instances(ids: Sequence[str], seeds: range) -> Iterator[tuple[str, int]]:
@@ -76,7 +92,7 @@ def _instances(ids: Sequence[str], seeds: range) -> Iterator[tuple[str, int]]:
         yield from ((id, seeds[(start + turn) % len(seeds)]) for id, start in starts.items())
 
 
-def _jobs(instances: Iterable[tuple[str, int]], repeats: int) -> list[Job]:
+def jobs_of(instances: Iterable[tuple[str, int]], repeats: int) -> list[Job]:
     _limit(len(distinct := dict.fromkeys(instances)) * repeats)
     # Each round is played through before the next, so that a run which is stopped early is still balanced.
     return [Job(task=id, seed=seed, repeat=repeat) for repeat in range(repeats) for id, seed in distinct]

@@ -5,6 +5,7 @@ import time
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from typing import Any, NoReturn
 
 from browsergym.utils.obs import flatten_axtree_to_str
@@ -12,9 +13,12 @@ from PIL import Image
 
 from compbench.agents.model import ModelFault, ModelRefusal, Usage
 from compbench.agents.players import Player, player
+from compbench.agents.requester import played_by
 from compbench.agents.steps import Observation, reply_in, storable
-from compbench.env.environment import Environment
+from compbench.env.modes import make
 from compbench.env.pictures import png
+from compbench.env.requester import Requester, by_cues
+from compbench.env.stepping import Stepping
 from compbench.runs.format import Job, Settings, Status, Step, Trace
 from compbench.runs.results import judged, result_of
 from compbench.work.move import Move
@@ -25,7 +29,7 @@ class _Stop(BaseException):
 
 
 class _Recorder:
-    def __init__(self, env: Environment, observation: Observation) -> None:
+    def __init__(self, env: Stepping[Any], observation: Observation) -> None:
         self._env = env
         self._messages = len(observation["chat_messages"])
         self.steps: list[Step] = []
@@ -73,29 +77,31 @@ class _Recorder:
         tree = observation.get("axtree_object")
         self.steps.append(
             Step(
-                url=observation["url"],
+                url=observation.get("url", ""),
                 tree=flatten_axtree_to_str(tree) if tree else None,
                 screenshot=picture,
                 last_action_error=observation["last_action_error"],
                 reply=reply_in(observation, after=self._messages),
+                result=observation.get("result"),
             )
         )
         self._messages = len(observation["chat_messages"])
 
 
 def play(agent: str, settings: Settings, job: Job) -> Trace:
-    return record(player_for(agent, settings), settings, job)
+    requester = partial(played_by, settings.requester) if settings.requester else by_cues
+    return record(player_for(agent, settings), requester, settings, job)
 
 
 def player_for(agent: str, settings: Settings) -> Player:
-    return player(agent, settings.model, settings.mistakes, settings.coordinates)
+    return player(agent, settings.model, settings.mode, settings.mistakes, settings.coordinates)
 
 
-def record(plays: Player, settings: Settings, job: Job) -> Trace:
+def record(plays: Player, requester: Requester, settings: Settings, job: Job) -> Trace:
     """What the agent raises is its failure, and is recorded. A fault of the harness is raised."""
     started, error = time.monotonic(), None
-    arguments = settings.model_dump(include={"observe", "max_steps", "give_protocol"})
-    with closing(Environment(job.task, **arguments)) as env:
+    names = {"mode", "max_steps", "give_protocol", "dialogue", *["observe"] * (settings.mode == "browser")}
+    with closing(make(job.task, requester=requester, **settings.model_dump(include=names))) as env:
         observation, _ = env.reset(seed=job.seed)
         assert env.episode
         instance, recorder = env.episode.instance, _Recorder(env, observation)
@@ -112,6 +118,7 @@ def record(plays: Player, settings: Settings, job: Job) -> Trace:
         grading = env.episode.end(None)
         result = result_of(
             job,
+            settings,
             recorder.status or "agent_error",
             **judged(instance, grading, recorder.steps),
             seconds=round(time.monotonic() - started, 3),

@@ -10,6 +10,7 @@ from PIL import Image, ImageChops
 from pydantic import BaseModel
 
 from compbench.agents.steps import Act, Observation
+from compbench.env.requester import by_cues
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Step, Trace
 from compbench.runs.play import record
@@ -19,7 +20,7 @@ from compbench.work.instance import Assignment, stage
 from compbench.work.move import Move
 from compbench.work.registry import get_task
 
-_TEXTS = ("url", "tree", "last_action_error", "reply")
+_TEXTS = ("url", "tree", "last_action_error", "reply", "result")
 _SHADES = 32
 _CARET_WIDTH = 2
 
@@ -59,8 +60,8 @@ def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> It
 
 
 def replay(folder: RunFolder, result: Result) -> Replay:
-    job = result.job
-    instance = stage(get_task(job.task), job.seed)
+    job, settings = result.job, folder.manifest.settings
+    instance = stage(get_task(job.task), job.seed, settings.dialogue)
     with closing(instance.world):
         if instance.fingerprint != result.fingerprint:
             return Replay(**dict(job), refusal="Its fingerprint has changed since the run.")
@@ -72,7 +73,10 @@ def replay(folder: RunFolder, result: Result) -> Replay:
         for step in steps[:-1]:
             act(Move(step.action or ""))
 
-    again = record(repeat, folder.manifest.settings.model_copy(update={"timeout": None}), job)
+    # A model would not say the same again.
+    replies = iter([step.reply for step in steps if step.reply])
+    requester = (lambda _: next(replies, None)) if settings.requester else by_cues
+    again = record(repeat, requester, settings.model_copy(update={"timeout": None}), job)
     return Replay(**dict(job), differences=tuple(_differences(episode, steps, again)))
 
 

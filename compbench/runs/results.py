@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from compbench.runs.format import Job, Result, Status, Step
+from compbench.runs.format import Job, Result, Settings, Status, Step
 from compbench.work.instance import Instance
 from compbench.work.registry import get_task
 from compbench.work.splits import company_of
 from compbench.work.verdict import Grading
 
 
-def result_of(job: Job, status: Status, **measured: Any) -> Result:
+def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> Result:
     task = get_task(job.task)
     about = {
         "level": task.level,
         "skill": task.skill,
         "family": task.family,
         "company": company_of(task, job.seed).key,
+        "mode": settings.mode,
+        "dialogue": settings.dialogue,
     }
     return Result.model_validate({**dict(job), **about, "status": status, **measured})
 

@@ -65,5 +65,9 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
 
 def _flattened(manifest: Manifest) -> dict[str, object]:
     settings = manifest.settings.model_dump()
-    model = {f"model {name}": value for name, value in (settings.pop("model") or {}).items()}
+    model = {
+        f"{part} {name}": value
+        for part in ("model", "requester")
+        for name, value in (settings.pop(part) or {}).items()
+    }
     return {"benchmark version": manifest.benchmark_version, "agent": manifest.agent, **settings, **model}

@@ -32,25 +32,33 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
     if settings.coordinates and settings.observe != "full":
         raise UsageError("--coordinates needs --observe full.")
-    browser = subprocess.run([find_browser(), "--version"], capture_output=True, text=True).stdout
-    versions = {name: version(name) for name in _PACKAGES}
+    if settings.mode == "tools" and (
+        settings.observe != "text" or (settings.model and settings.model.compact)
+    ):
+        raise UsageError("--mode tools has no pages. Leave out --observe and --compact.")
+    if settings.requester and not settings.dialogue:
+        raise UsageError("--requester-model needs --dialogue.")
+    versions = {name: version(name) for name in _PACKAGES} | {"python": platform.python_version()}
+    if settings.mode == "browser":
+        shown = subprocess.run([find_browser(), "--version"], capture_output=True, text=True).stdout
+        versions["browser"] = shown.strip()
     return Manifest(
         benchmark_version=BENCHMARK_VERSION,
         agent=agent,
         settings=settings,
         jobs=tuple(jobs),
         started=datetime.now(UTC).isoformat(timespec="seconds"),
-        versions=versions | {"python": platform.python_version(), "browser": browser.strip()},
+        versions=versions,
     )
 
 
 def run(folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> Iterator[Result]:
     """Play the episodes, and yield each result once it is stored."""
-    waiting = iter(jobs)
+    waiting, settings = iter(jobs), folder.manifest.settings
     playing: dict[Future[Trace], tuple[Job, int]] = {}
 
     def begin(job: Job, attempt: int) -> None:
-        playing[workers.begin(folder.manifest.agent, folder.manifest.settings, job)] = (job, attempt)
+        playing[workers.begin(folder.manifest.agent, settings, job)] = (job, attempt)
 
     while True:
         # Only a few are queued at once, so that a long run takes no more memory than a short one.
@@ -72,9 +80,11 @@ def run(folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> Iterator[Re
                 case UsageError() as refusal:
                     raise refusal
                 case TimeoutError():
-                    yield folder.add(result_of(job, "timeout", success=False, progress=0.0, attempts=attempt))
+                    yield folder.add(
+                        result_of(job, settings, "timeout", success=False, progress=0.0, attempts=attempt)
+                    )
                 case _ if attempt < ATTEMPTS:
                     begin(job, attempt + 1)
                 case fault:
                     cause = storable(f"{type(fault).__name__}: {fault}")
-                    yield folder.add(result_of(job, "error", attempts=attempt, error=cause))
+                    yield folder.add(result_of(job, settings, "error", attempts=attempt, error=cause))

@@ -12,8 +12,9 @@ from browsergym.utils.obs import flatten_axtree_to_str
 from fastapi import HTTPException
 from PIL import Image
 
-from compbench.env.environment import Environment, Observation
+from compbench.env.environment import Environment
 from compbench.env.pictures import png
+from compbench.env.stepping import Observation
 from compbench.env.windowless import Windowless
 from compbench.serve.messages import Message, NewEpisode, State, Status, Tab, View
 from compbench.work.verdict import Verdict

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from compbench.runs.format import Job, Step, Trace
+from compbench.runs.format import Job, Settings, Step, Trace
 from compbench.runs.results import judged, result_of
 from compbench.study.journal import Event, Interacted
 from compbench.work.instance import Instance
@@ -44,5 +44,7 @@ def trace_of(
     reply = ""
     add(grading.outcome.page, None)
     measured = judged(instance, grading, steps) | {"ending": ending.kind if ending else "gave_up"}
-    result = result_of(job, "finished", **measured, seconds=round(seconds, 3), participant=participant)
+    result = result_of(
+        job, Settings(), "finished", **measured, seconds=round(seconds, 3), participant=participant
+    )
     return Trace(result, grading, steps, {})

@@ -19,6 +19,7 @@ class Frame:
     step: Step
     error: str
     reply: str
+    result: str
 
     @property
     def target(self) -> str:
@@ -39,6 +40,13 @@ class Replay:
     """What could not be read."""
 
 
+def _laid_out(step: Step) -> str:
+    """A call's result, with a line for each record. An error or a reply is shown already."""
+    if not step.result or step.last_action_error or step.reply:
+        return ""
+    return re.sub(r'(?<=\[)(?=\{")|(?<=\},) (?=\{")', "\n  ", step.result)
+
+
 def replay(episode: StoredEpisode, row: Row) -> Replay:
     """As much as can be read. Damaged steps do not hide the verdict, nor a damaged verdict the steps."""
     goal, explanation, steps, troubles = "", None, [], []
@@ -56,7 +64,9 @@ def replay(episode: StoredEpisode, row: Row) -> Replay:
     except Unreadable as trouble:
         troubles.append(str(trouble))
     frames = [
-        Frame(number, step, after.last_action_error if after else "", after.reply if after else "")
+        Frame(
+            number, step, *((after.last_action_error, after.reply, _laid_out(after)) if after else [""] * 3)
+        )
         for number, (step, after) in enumerate(zip_longest(steps, steps[1:]), 1)
     ]
     last = frames.pop() if frames and frames[-1].step.action is None else None

@@ -11,10 +11,15 @@ CLOSING = (
     'send_msg_to_user("ANSWER: <value>") if you were asked for a value; or '
     'report_infeasible("<the field, option or record that blocks it>: <why>") if the work cannot be done.'
 )
+CLOSING_WITH_TOOLS = (
+    "Change no records beyond what the work needs. End by calling finish with one of these outcomes: "
+    '"done" when the work is done; "answer", with the value as the text, if you were asked for one; or '
+    '"infeasible", with the text "<the field, option or record that blocks it>: <why>", '
+    "if the work cannot be done."
+)
 NOTHING_TO_ADD = "I have nothing to add to the request."
-REQUESTER_REPLY = (
-    f"{NOTHING_TO_ADD} When you have finished, send a message that starts with DONE, "
-    "or with ANSWER: if I asked for a value."
+HOW_TO_END = (
+    "When you have finished, send a message that starts with DONE, or with ANSWER: if I asked for a value."
 )
 
 _MARKS = r"[\s*_`#\"']*"

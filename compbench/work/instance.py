@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
@@ -14,6 +14,7 @@ from compbench.work.desk import Record
 from compbench.work.direct import DirectDesk
 from compbench.work.ending import CLOSING
 from compbench.work.expectation import Expectation, Leeway
+from compbench.work.gaps import INVITATION, Gap, Secret, blanked
 from compbench.work.library import publish
 from compbench.work.obstacles import Obstructed
 from compbench.work.protocol import Protocol
@@ -45,9 +46,11 @@ class Assignment:
     perform: Perform
     brief: Any
     briefing: tuple[Passage, ...]
-    """The texts that tell the brief: the goal, or the ticket and the protocol."""
+    """The texts that tell the brief: the goal, or the ticket and the protocol, and any replies."""
     protocol: Protocol | None
     """Set when the work starts from a ticket."""
+    missing: tuple[str, ...] = ()
+    """The topics on which the requester must be asked."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,9 @@ class Instance:
     expectation: Expectation
     decoys: tuple[Any, ...]
     """The rules of the protocol's retired version and of its look-alikes."""
+    request: str
+    """What the requester wrote: the goal without its closing paragraph, or the ticket."""
+    secrets: tuple[Secret, ...]
 
     @property
     def protocol(self) -> Row | None:
@@ -82,7 +88,8 @@ class Instance:
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 
-def stage(task: Task, seed: int) -> Instance:
+def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
+    """A dialogue changes the wording alone: the records to work on and the expected result are the same."""
     if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) < TRAIN_SEEDS.stop:
         raise UsageError(f"A seed is a whole number from 0 to {TRAIN_SEEDS[-1]}, not {seed!r}.")
     seed = int(seed)
@@ -95,18 +102,38 @@ def stage(task: Task, seed: int) -> Instance:
     if task.protocol:
         scene = _with_rules(scene, task.protocol, task.fixed_rules, dice("rules"))
     brief = task.stage(scene)
-    _publish(scene, dice, task.protocol)
-    goal = word(dice("goal").choice(task.goals), vars(brief), company)
-    assignment, ticket, start = Assignment(company, task.perform, brief, (goal,), None), None, "/"
-    if task.protocol:  # at L2 the ticket is there too, but nobody is asked to close it
-        ticket, request = _raise_ticket(scene, dice("ticket").choice(task.tickets), brief)
+    gaps = task.gaps if dialogue else ()
+    secrets = tuple(gap.secret(vars(brief), company) for gap in gaps)
+    protocol = task.protocol and task.protocol.without(gaps)
+    _publish(scene, dice, protocol)
+    goal = word(blanked(dice("goal").choice(task.goals), gaps), vars(brief), company)
+    request, rules, ticket, start = [goal], list[Passage](), None, "/"
+    if protocol:  # at L2 the ticket is there too, but nobody is asked to close it
+        ticket, written = _raise_ticket(scene, dice("ticket").choice(task.tickets), brief, gaps)
         if task.level == 3:
-            rules = task.protocol.word(scene.rules, scene.region, company)
-            assignment = replace(assignment, briefing=(*request, rules), protocol=task.protocol)
+            request, rules = written, [protocol.word(scene.rules, scene.region, company)]
             start = f"/ticket/{scene.world.named('ticket', ticket.name)['id']}"
-    expectation = _expect(task, scene.world, assignment, ticket)
-    text = f"{goal.text}\n\n{CLOSING}"
-    return Instance(task, seed, scene.world, text, start, assignment, ticket, expectation, scene.decoys)
+    assignment = Assignment(
+        company,
+        task.perform,
+        brief,
+        briefing=(*request, *rules, *(secret.fact for secret in secrets)),
+        protocol=protocol if task.level == 3 else None,
+        missing=tuple(secret.topic for secret in secrets),
+    )
+    return Instance(
+        task,
+        seed,
+        scene.world,
+        goal=f"{goal.text}\n\n{f'{INVITATION} ' * dialogue}{CLOSING}",
+        start=start,
+        assignment=assignment,
+        ticket=ticket,
+        expectation=_expect(task, scene.world, assignment, ticket),
+        decoys=scene.decoys,
+        request="\n".join(passage.text for passage in request),
+        secrets=secrets,
+    )
 
 
 def solve_directly(world: World, assignment: Assignment, ticket: Record | None) -> DirectDesk:
@@ -155,7 +182,7 @@ def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None) -> N
     company = scene.company
     editions = [article.edition(company, dice(article.title)) for article in part("articles")]
     for protocol in part("protocols"):
-        if protocol is not own:
+        if not own or protocol.article.title != own.article.title:
             its_dice = dice(protocol.article.title)
             rules, *decoys = (protocol.draw(its_dice, company) for _ in range(1 + len(REGIONS)))
             editions += protocol.editions(rules, decoys, scene.region, company, its_dice)
@@ -164,7 +191,9 @@ def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None) -> N
     publish(scene.world, editions, dice("numbers"))
 
 
-def _raise_ticket(scene: Scene, wording: Ticket, brief: Any) -> tuple[Record, tuple[Passage, Passage]]:
+def _raise_ticket(
+    scene: Scene, wording: Ticket, brief: Any, gaps: Sequence[Gap]
+) -> tuple[Record, list[Passage]]:
     offices = [
         where("user", location=office, active=True)
         for office in scene.find(where("location", region=scene.region))
@@ -174,7 +203,7 @@ def _raise_ticket(scene: Scene, wording: Ticket, brief: Any) -> tuple[Record, tu
     requester = next(person for person in scene.sample(staff, 2) if person.name != clerk)
     facts = {name: value for name, value in vars(brief).items() if name != "rules"}
     subject, description = (
-        word(template, {**facts, "requester": requester["first_name"]}, scene.company)
+        word(blanked(template, gaps), {**facts, "requester": requester["first_name"]}, scene.company)
         for template in (wording.subject, wording.description)
     )
     ticket = scene.create(
@@ -185,4 +214,4 @@ def _raise_ticket(scene: Scene, wording: Ticket, brief: Any) -> tuple[Record, tu
         region=scene.region,
         assigned_to=clerk,
     )
-    return ticket, (subject, description)
+    return ticket, [subject, description]

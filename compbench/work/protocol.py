@@ -1,11 +1,12 @@
 """A protocol: the article that tells a workflow's rules, in the editions that a company has of it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
 from compbench.work.brief import Passage, word
+from compbench.work.gaps import IN_PROTOCOL, Gap, blanked
 from compbench.work.library import Article, Edition, publication_date
 from compbench.world.company import Company
 from compbench.world.dice import Dice
@@ -23,6 +24,10 @@ class Protocol:
 
     def title(self, region: str) -> str:
         return f"{self.article.title} ({region})"
+
+    def without(self, gaps: Sequence[Gap]) -> "Protocol":
+        body = blanked(self.article.body, gaps, IN_PROTOCOL)
+        return replace(self, article=self.article.model_copy(update={"body": body}))
 
     def word(self, rules: object, region: str, company: Company) -> Passage:
         return word(self.article.body, {"rules": rules, "region": region}, company)

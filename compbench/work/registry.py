@@ -13,12 +13,12 @@ from compbench.errors import UsageError, unknown
 from compbench.work.task import STEP_LIMITS, Task
 
 _GROUP = "compbench.tasks"
-_ENVIRONMENT = "compbench.env.environment:Environment"
+_ENVIRONMENT = "compbench.env.modes:make"
 _REMEDY = "`compbench tasks` lists them all."
 
 
 @cache
-def part(name: Literal["articles", "protocols", "oracle"]) -> Any:
+def part(name: Literal["articles", "protocols", "oracle", "tool-oracle"]) -> Any:
     """A part of compbench that lives outside the engine. No other package can change these."""
     return distribution("compbench").entry_points.select(group="compbench.parts")[name].load()
 

@@ -6,20 +6,24 @@ from functools import partial
 from string import Template
 from typing import Any, Literal
 
+from compbench.errors import UsageError
 from compbench.work.claims import Claim, Either, Timetable
 from compbench.work.desk import Desk
 from compbench.work.examples import Example
+from compbench.work.gaps import Gap
 from compbench.work.ledger import Ledger
 from compbench.work.protocol import Protocol
 from compbench.work.scene import Scene
 
 Level = Literal[1, 2, 3]
+Mode = Literal["browser", "tools"]
 Stage = Callable[[Scene], Any]
 """Prepares the world, and returns the brief."""
 Perform = Callable[[Desk, Any], None]
 """Does the job as a clerk would, from the brief."""
 
 STEP_LIMITS: Mapping[Level, int] = {1: 50, 2: 150, 3: 200}
+ON_SCREEN = "Please handle the ticket that is open on your screen."
 
 
 @dataclass(frozen=True)
@@ -55,14 +59,38 @@ class Task:
     """It tells `brief.rules`."""
     fixed_rules: Mapping[str, object] = field(default_factory=dict, repr=False)
     checks: Checks | None = field(default=None, repr=False, compare=False)
+    gaps: tuple[Gap, ...] = field(default=(), repr=False)
+    """What is left out in a dialogue."""
+    browser_only: bool = False
+    """It is about the interface alone, as opening a page is."""
 
     @property
     def id(self) -> str:
         return f"l{self.level}.{self.family}.{self.variant}"
 
+    def unfit_for(self, mode: Mode, dialogue: bool) -> str:
+        """Why it cannot be played so, if it cannot."""
+        if mode == "tools" and self.browser_only:
+            return f"{self.id} is about the interface alone, and runs only in the browser."
+        if dialogue and not self.gaps:
+            return f"{self.id} has no fact to leave out, and runs only without dialogue."
+        return ""
 
-def atomic(category: str, variant: str, stage: Stage, perform: Perform, goals: tuple[str, ...]) -> Task:
-    return Task(1, category, variant, category, stage, perform, goals)
+    def require(self, mode: Mode, dialogue: bool) -> None:
+        if reason := self.unfit_for(mode, dialogue):
+            raise UsageError(reason)
+
+
+def atomic(
+    category: str,
+    variant: str,
+    stage: Stage,
+    perform: Perform,
+    goals: tuple[str, ...],
+    *gaps: Gap,
+    browser_only: bool = False,
+) -> Task:
+    return Task(1, category, variant, category, stage, perform, goals, gaps=gaps, browser_only=browser_only)
 
 
 @dataclass(frozen=True)
@@ -81,6 +109,7 @@ class Workflow:
     stage: Callable[..., Any]
     perform: Perform
     steps: str
+    gaps: tuple[Gap, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -107,6 +136,7 @@ class Family:
                 protocol=self.protocol,
                 fixed_rules=variant.rules,
                 checks=self.checks,
+                gaps=workflow.gaps,
             )
             yield explicit
-            yield replace(explicit, level=3, goals=("Please handle the ticket that is open on your screen.",))
+            yield replace(explicit, level=3, goals=(ON_SCREEN,))

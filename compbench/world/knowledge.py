@@ -7,6 +7,8 @@ import sqlalchemy as sa
 from compbench.world.records import World
 from compbench.world.schema import Row
 
+MAX_SEARCH = 500
+
 # The index is built at the first search, as many episodes make none. Nobody can edit an article after that.
 _HAS_INDEX = sa.text("SELECT 1 FROM temp.sqlite_master WHERE name = 'article_index'")
 _CREATE = sa.text("CREATE VIRTUAL TABLE temp.article_index USING fts5(number, title, body, tokenize=porter)")

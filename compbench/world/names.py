@@ -46,9 +46,8 @@ class Directory:
             return None
         ids = self._ids.get(name.casefold(), [])
         if not ids:
-            raise BadValue(f"No {table.label.lower()} is called “{name}”. Pick one of the suggestions.")
+            raise BadValue(f"No {table.label.lower()} is called “{name}”. Search for the exact name.")
         if len(ids) > 1:
-            raise BadValue(
-                f"{len(ids)} {table.plural.lower()} are called “{name}”. Pick one of the suggestions."
-            )
+            namesakes = ", ".join(self.names[id] for id in ids)
+            raise BadValue(f"{len(ids)} {table.plural.lower()} are called “{name}”. Pick one: {namesakes}.")
         return ids[0]

@@ -46,6 +46,9 @@ _TIME = {
     Op.AT_LEAST: "is on or after",
 }
 
+SIGNS = _EQUALITY | _WORDS | _PRESENCE | {Op.BELOW: "<", Op.ABOVE: ">", Op.AT_MOST: "<=", Op.AT_LEAST: ">="}
+"""The operators as tools spell them, which is the same for every kind of field."""
+
 OPERATORS: Mapping[Kind, Mapping[Op, str]] = {
     Kind.TEXT: _EQUALITY | _WORDS | _PRESENCE,
     Kind.PARAGRAPH: _WORDS | _PRESENCE,

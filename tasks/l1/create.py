@@ -12,6 +12,8 @@ from compbench.world.schema import Field, Kind, Table
 from compbench.world.seeding import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER, newcomer
 from compbench.world.values import show
 
+from .. import gaps
+
 TABLES = ("change", "hardware", "incident", "problem", "user")
 MAX_REFERENCES = 4
 
@@ -115,4 +117,6 @@ GOALS = (
     "We need a new {entry.noun} record. Set {entry:prose}. Keep the defaults for the rest, and submit it.",
 )
 
-TASKS = [atomic("create", table, partial(stage, table=table), perform, GOALS) for table in TABLES]
+TASKS = [
+    atomic("create", table, partial(stage, table=table), perform, GOALS, gaps.VALUES) for table in TABLES
+]

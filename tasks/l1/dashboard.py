@@ -11,6 +11,7 @@ from compbench.work.task import atomic
 from compbench.world.charts import Mark
 from compbench.world.query import Condition, Op, read_query, where
 
+from .. import gaps
 from .conditions import draw_condition
 
 Asked = Literal["count", "percentage", "label"]
@@ -118,6 +119,6 @@ VARIANTS = {
 }
 
 TASKS = [
-    atomic("dashboard", variant, partial(stage, several=several, extreme=extreme), perform, GOALS)
+    atomic("dashboard", variant, partial(stage, several=several, extreme=extreme), perform, GOALS, gaps.PLACE)
     for variant, (several, extreme) in VARIANTS.items()
 ]

@@ -9,6 +9,7 @@ from compbench.work.task import atomic
 from compbench.world.query import Condition, Query
 from compbench.world.schema import Table
 
+from .. import gaps
 from .conditions import draw_conditions
 
 TABLES = {
@@ -61,6 +62,6 @@ GOALS = (
 )
 
 TASKS = [
-    atomic("filter", variant, partial(stage, table=table), perform, GOALS)
+    atomic("filter", variant, partial(stage, table=table), perform, GOALS, gaps.CONDITIONS)
     for variant, table in TABLES.items()
 ]

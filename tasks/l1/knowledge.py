@@ -8,6 +8,8 @@ from compbench.work.registry import part
 from compbench.work.scene import Scene
 from compbench.work.task import atomic
 
+from .. import gaps
+
 
 @dataclass(frozen=True)
 class Question:
@@ -47,4 +49,4 @@ GOALS = (
     "{question}\nThe knowledge base has the answer. Give only the {kind}.",
 )
 
-TASKS = [atomic("knowledge", "fact", stage, perform, GOALS)]
+TASKS = [atomic("knowledge", "fact", stage, perform, GOALS, gaps.QUESTION)]

@@ -9,6 +9,8 @@ from compbench.work.task import atomic
 from compbench.world.query import Condition, Op, where
 from compbench.world.tables.standard import CLERK_ID
 
+from .. import gaps
+
 
 @dataclass(frozen=True)
 class Destination:
@@ -89,6 +91,14 @@ IMPERSONATION_GOALS = (
 )
 
 TASKS = [
-    atomic("menu", "module", stage_module, open_module, MODULE_GOALS),
-    atomic("menu", "impersonate", stage_impersonation, impersonate, IMPERSONATION_GOALS),
+    atomic("menu", "module", stage_module, open_module, MODULE_GOALS, gaps.MODULE, browser_only=True),
+    atomic(
+        "menu",
+        "impersonate",
+        stage_impersonation,
+        impersonate,
+        IMPERSONATION_GOALS,
+        gaps.COLLEAGUE,
+        browser_only=True,
+    ),
 ]

@@ -12,6 +12,8 @@ from compbench.world.query import where
 from compbench.world.schema import Field, Kind
 from compbench.world.seeding.wording import words
 
+from .. import gaps
+
 ITEMS = {
     "chair": "Ergonomic Chair",
     "developer-laptop": "Developer Laptop",
@@ -78,5 +80,6 @@ GOALS = (
 )
 
 TASKS = [
-    atomic("order", variant, partial(stage, item=item), perform, GOALS) for variant, item in ITEMS.items()
+    atomic("order", variant, partial(stage, item=item), perform, GOALS, gaps.OPTIONS)
+    for variant, item in ITEMS.items()
 ]

@@ -9,6 +9,7 @@ from compbench.work.task import atomic
 from compbench.world.query import MAX_SORTS, Query, Sort
 from compbench.world.schema import Field, Kind, Table
 
+from .. import gaps
 from .filter import TABLES
 
 
@@ -60,5 +61,6 @@ GOALS = (
 )
 
 TASKS = [
-    atomic("sort", variant, partial(stage, table=table), perform, GOALS) for variant, table in TABLES.items()
+    atomic("sort", variant, partial(stage, table=table), perform, GOALS, gaps.ORDERING)
+    for variant, table in TABLES.items()
 ]

@@ -8,6 +8,7 @@ from compbench.work.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 
+from .. import gaps
 from .dispatching import DISPATCH_CODE, QUEUE_SIZES, SENIORITIES, STEPS, dispatch, plant_queue
 
 
@@ -41,4 +42,6 @@ _RULE = "Never choose someone whose {label[user.seniority]} is {rules.spared}."
 
 VARIANTS = {name: Variant("planning", {"size": size}) for name, size in QUEUE_SIZES.items()}
 
-WORKFLOW = Workflow("assign-by-category", VARIANTS, stage, perform, STEPS.replace("$seniority", _RULE))
+WORKFLOW = Workflow(
+    "assign-by-category", VARIANTS, stage, perform, STEPS.replace("$seniority", _RULE), (gaps.CODE,)
+)

@@ -9,6 +9,7 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.tables.standard import PRIORITIES
 
+from .. import gaps
 from .dispatching import DISPATCH_CODE, QUEUE_SIZES, SENIORITIES, STEPS, dispatch, plant_queue
 
 
@@ -59,4 +60,6 @@ _RULE = "Their {label[user.seniority]} must fit the record's {label[incident.pri
 
 VARIANTS = {name: Variant("planning", {"size": size}) for name, size in QUEUE_SIZES.items()}
 
-WORKFLOW = Workflow("assign-by-priority", VARIANTS, stage, perform, STEPS.replace("$seniority", _RULE))
+WORKFLOW = Workflow(
+    "assign-by-priority", VARIANTS, stage, perform, STEPS.replace("$seniority", _RULE), (gaps.CODE,)
+)

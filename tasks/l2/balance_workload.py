@@ -10,6 +10,7 @@ from compbench.world.dice import Dice
 from compbench.world.query import Query, where
 from compbench.world.seeding.codes import HANDOVER_CODE
 
+from .. import gaps
 from .choosing import SIZES, Pick
 
 PICKS = (
@@ -78,4 +79,4 @@ STEPS = """
 
 VARIANTS = {name: Variant("planning", {"size": size}) for name, size in zip(SIZES, (3, 5, 8), strict=True)}
 
-WORKFLOW = Workflow("balance-workload", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("balance-workload", VARIANTS, stage, perform, STEPS, (gaps.CODE,))

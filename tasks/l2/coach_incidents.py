@@ -9,6 +9,7 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.tables.standard import LEVELS
 
+from .. import gaps
 from .thresholds import BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for
 
 CHART = "Incidents finished by agent"
@@ -57,4 +58,4 @@ VARIANTS = {
     name: Variant(skill_for(name), rules={"threshold": threshold}) for name, threshold in BELOW.items()
 }
 
-WORKFLOW = Workflow("coach-incidents", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("coach-incidents", VARIANTS, stage, perform, STEPS, (gaps.SUMMARY,))

@@ -13,6 +13,7 @@ from compbench.world.seeding import COST_CENTRE
 from compbench.world.seeding.codes import HANDOVER_CODE
 from compbench.world.seeding.strangers import stranger
 
+from .. import gaps
 from ..l1.create import TABLES, Entry, draw_entry
 from .snags import Snag, imagine, nameable, with_twins
 
@@ -84,4 +85,6 @@ STEPS = """
     4. Leave the other fields as they are, and submit the form.
 """
 
-WORKFLOW = Workflow("create", with_twins("table", {table: table for table in TABLES}), stage, perform, STEPS)
+WORKFLOW = Workflow(
+    "create", with_twins("table", {table: table for table in TABLES}), stage, perform, STEPS, (gaps.VALUES,)
+)

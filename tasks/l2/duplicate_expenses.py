@@ -14,6 +14,7 @@ from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, Query, where
 from compbench.world.seeding import COST_CENTRE
 
+from .. import gaps
 from .choosing import SIZES, Pick, twins
 
 KEEPS = {
@@ -97,4 +98,4 @@ VARIANTS = {
     for size, count, sets in zip(SIZES, (5, 10, 16), (1, 2, 3), strict=True)
 }
 
-WORKFLOW = Workflow("duplicate-expenses", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("duplicate-expenses", VARIANTS, stage, perform, STEPS, (gaps.COST_CENTRE,))

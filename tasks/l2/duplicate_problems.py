@@ -12,6 +12,7 @@ from compbench.world.query import Query, where
 from compbench.world.seeding.codes import HANDOVER_CODE
 from compbench.world.tables.standard import LEVELS, PRIORITIES
 
+from .. import gaps
 from .choosing import SIZES, twins
 
 
@@ -109,4 +110,4 @@ VARIANTS = {
     for size, count, pairs in zip(SIZES, (6, 12, 22), (1, 2, 3), strict=True)
 }
 
-WORKFLOW = Workflow("duplicate-problems", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("duplicate-problems", VARIANTS, stage, perform, STEPS, (gaps.CODE,))

@@ -10,6 +10,7 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import where
 
+from .. import gaps
 from ..l1.conditions import condition_on, draw_conditions
 from ..l1.filter import TABLES, Listing
 from .periods import EDGES, Period, draw_periods, plant_edges
@@ -59,4 +60,4 @@ STEPS = """
     4. Run the filter, and leave it applied.
 """
 
-WORKFLOW = Workflow("filter", with_twins("table", TABLES), stage, perform, STEPS)
+WORKFLOW = Workflow("filter", with_twins("table", TABLES), stage, perform, STEPS, (gaps.CONDITIONS,))

@@ -13,6 +13,7 @@ from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, Query, Sort, where
 from compbench.world.schema import Table
 
+from .. import gaps
 from .coach_incidents import CHART
 from .thresholds import ABOVE, BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for
 
@@ -89,4 +90,4 @@ VARIANTS = {
     for name, threshold in THRESHOLDS.items()
 }
 
-WORKFLOW = Workflow("filter-by-chart", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("filter-by-chart", VARIANTS, stage, perform, STEPS, (gaps.SINCE,))

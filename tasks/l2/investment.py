@@ -14,6 +14,7 @@ from compbench.world.dice import Dice
 from compbench.world.query import Query, where
 from compbench.world.seeding import COST_CENTRE
 
+from .. import gaps
 from .choosing import SIZES
 from .portfolios import SHAPES, Project, best, mixed
 
@@ -120,4 +121,4 @@ VARIANTS = {
     if (name, shape) != ("prune", "ample")  # which would leave nothing to do
 }
 
-WORKFLOW = Workflow("investment", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("investment", VARIANTS, stage, perform, STEPS, (gaps.CODE,))

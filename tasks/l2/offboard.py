@@ -11,6 +11,8 @@ from compbench.world.query import where
 from compbench.world.seeding import COST_CENTRE, newcomer
 from compbench.world.seeding.naming import enrol
 
+from .. import gaps
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -60,4 +62,4 @@ STEPS = """
     3. In {menu[/user]}, delete the person's record.
 """
 
-WORKFLOW = Workflow("offboard", {"standard": Variant("memory")}, stage, perform, STEPS)
+WORKFLOW = Workflow("offboard", {"standard": Variant("memory")}, stage, perform, STEPS, (gaps.COST_CENTRE,))

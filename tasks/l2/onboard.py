@@ -13,6 +13,8 @@ from compbench.world.dice import Dice
 from compbench.world.query import where
 from compbench.world.seeding import ASSET_TAG, COST_CENTRE, JOB_TITLES, SERIAL_NUMBER, Person, newcomer
 
+from .. import gaps
+
 LAPTOPS = ("Standard Laptop", "Developer Laptop", "Travel Laptop", "Design Laptop", "Sales Laptop")
 
 
@@ -120,4 +122,4 @@ STEPS = """
        - {label[hardware.assigned_to]}: the new colleague
 """
 
-WORKFLOW = Workflow("onboard", {"standard": Variant("memory")}, stage, perform, STEPS)
+WORKFLOW = Workflow("onboard", {"standard": Variant("memory")}, stage, perform, STEPS, (gaps.SERIAL_NUMBER,))

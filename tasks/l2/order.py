@@ -12,6 +12,7 @@ from compbench.world.query import where
 from compbench.world.seeding import COST_CENTRE
 from compbench.world.seeding.strangers import stranger
 
+from .. import gaps
 from ..l1.order import ITEMS, Options, draw_options
 from .snags import Snag, with_twins
 
@@ -63,4 +64,6 @@ STEPS = """
 {rules.cost_centre}. Leave the rest as it is.
 """
 
-WORKFLOW = Workflow("order", with_twins("item", ITEMS), stage, perform, STEPS)
+WORKFLOW = Workflow(
+    "order", with_twins("item", ITEMS), stage, perform, STEPS, (gaps.ITEM, gaps.OPTIONS, gaps.RECIPIENT)
+)

@@ -12,6 +12,7 @@ from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, Query, where
 from compbench.world.seeding import COST_CENTRE
 
+from .. import gaps
 from ..l1.order import ITEMS as CATALOG
 from .thresholds import STATISTICS, Statistic, counts_of, plant_report, skill_for
 
@@ -95,4 +96,4 @@ VARIANTS = {
     for name, item in ITEMS.items()
 }
 
-WORKFLOW = Workflow("restock", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("restock", VARIANTS, stage, perform, STEPS, (gaps.COST_CENTRE,))

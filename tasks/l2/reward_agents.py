@@ -9,6 +9,7 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.seeding import COST_CENTRE
 
+from .. import gaps
 from ..l1.order import ITEMS
 from .coach_incidents import CHART
 from .thresholds import ABOVE, Threshold, agents_who_pass, plant_team_chart, skill_for
@@ -62,4 +63,4 @@ VARIANTS = {
     for name, item in REWARDS.items()
 }
 
-WORKFLOW = Workflow("reward-agents", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("reward-agents", VARIANTS, stage, perform, STEPS, (gaps.COST_CENTRE,))

@@ -13,6 +13,7 @@ from compbench.world.query import Query, where
 from compbench.world.seeding import COST_CENTRE
 from compbench.world.values import dollars
 
+from .. import gaps
 from ..l1.order import ITEMS, draw_options
 from .choosing import Pick
 
@@ -92,4 +93,4 @@ STEPS = """
 
 VARIANTS = {name: Variant("retrieval", {"item": item}) for name, item in ITEMS.items()}
 
-WORKFLOW = Workflow("same-as-colleague", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("same-as-colleague", VARIANTS, stage, perform, STEPS, (gaps.RECIPIENT,))

@@ -15,6 +15,8 @@ from compbench.world.query import Query, where
 from compbench.world.tables.standard import LEVELS
 from compbench.world.values import spell
 
+from .. import gaps
+
 RISKS = ("High", "Moderate", "Low")
 REGIMES = ("basic", "gap", "impact")
 
@@ -130,4 +132,4 @@ VARIANTS = {
     for size, count in (("small", 3), ("large", 5))
 }
 
-WORKFLOW = Workflow("schedule-changes", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("schedule-changes", VARIANTS, stage, perform, STEPS, (gaps.CODE,))

@@ -11,6 +11,7 @@ from compbench.world.dice import Dice
 from compbench.world.query import Sort, where
 from compbench.world.schema import Table
 
+from .. import gaps
 from ..l1.filter import TABLES, Listing
 from ..l1.sort import Ordering, sortable
 from .periods import Period, draw_periods, plant_edges
@@ -72,4 +73,4 @@ STEPS = """
     5. Leave the list filtered and sorted.
 """
 
-WORKFLOW = Workflow("sort", with_twins("table", TABLES), stage, perform, STEPS)
+WORKFLOW = Workflow("sort", with_twins("table", TABLES), stage, perform, STEPS, (gaps.SCOPE, gaps.ORDERING))

@@ -10,6 +10,7 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import where
 
+from .. import gaps
 from .choosing import Pick
 
 PICKS = (
@@ -74,4 +75,4 @@ STEPS = """
     5. Answer with the date in its {label[hardware.warranty_end]}.
 """
 
-WORKFLOW = Workflow("warranty", {"standard": Variant("retrieval")}, stage, perform, STEPS)
+WORKFLOW = Workflow("warranty", {"standard": Variant("retrieval")}, stage, perform, STEPS, (gaps.CODE,))

@@ -90,7 +90,7 @@ def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(
     assert (result.prompt_tokens, result.completion_tokens, result.ending) == (100 * steps, 7 * steps, "done")
     third = server.requests[2]["messages"][-1]["content"]
     assert "# Your notes\nRemember X7.\n" in third
-    assert "1. Hm. -> The action is malformed" in third
+    assert "1. Hm. -> The action is malformed" in server.requests[1]["messages"][-1]["content"]
     assert "2. send_msg_to_user('Which?') -> I have nothing to add" in third
     compbench("export", folder.path, "--allow-test", "--out", tmp_path / "rows.jsonl")
     rows = map(json.loads, (tmp_path / "rows.jsonl").read_text().splitlines())

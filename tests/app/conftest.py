@@ -6,7 +6,7 @@ from playwright.async_api import async_playwright
 
 from compbench.app.gateway import root_of
 from compbench.env.browser.install import playwright_browsers
-from compbench.env.episode import Episode
+from compbench.env.episode import ServedEpisode
 from compbench.work.registry import get_task
 
 TASK = "l1.knowledge.fact"
@@ -30,7 +30,7 @@ def serve(seed_in):
     with ExitStack() as stack:
 
         def start(company):
-            episode = stack.enter_context(closing(Episode(get_task(TASK), seed_in(TASK, company))))
+            episode = stack.enter_context(closing(ServedEpisode(get_task(TASK), seed_in(TASK, company))))
             return episode.session, episode.server.url + root_of(episode.key)
 
         yield start

@@ -3,8 +3,8 @@
 import pytest
 
 from compbench.oracles import lists
+from compbench.oracles.memory import Stuck
 from compbench.oracles.navigation import open_module
-from compbench.oracles.screen import Stuck
 from compbench.world.changes import changes
 from compbench.world.query import Query, Sort, where
 from compbench.world.selection import select

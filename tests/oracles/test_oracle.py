@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from compbench.oracles.screen import Stuck
+from compbench.oracles.memory import Stuck
 from compbench.work.brief import Untold, guard
 from compbench.work.instance import stage
 from compbench.work.registry import get_task, tasks

@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 from compbench.cli import main
 from compbench.env.actions import parse
 from compbench.env.browser.install import find_browser
-from compbench.env.episode import Episode
+from compbench.env.episode import ServedEpisode
 from compbench.play import demonstration
 from compbench.play.captions import caption
 from compbench.play.pages import published
@@ -41,7 +41,7 @@ def page(browser):
 
 @pytest.fixture
 def attempted():
-    with closing(Episode(get_task(FACT), 0)) as episode:
+    with closing(ServedEpisode(get_task(FACT), 0)) as episode:
         routes, verdict = attempt(episode)
         with published(routes) as url:
             yield episode, url, verdict

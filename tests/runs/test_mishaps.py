@@ -104,7 +104,7 @@ def test_an_agent_that_cannot_be_interrupted_is_killed(monkeypatch):
 def manifest():
     manifest = runner.plan("oracle", Settings(observe="text"), JOBS)
     with claim(Path("out"), manifest) as (folder, _):
-        folder.add(result_of(JOBS[0], "finished", success=True, progress=1.0))
+        folder.add(result_of(JOBS[0], folder.manifest.settings, "finished", success=True, progress=1.0))
     return manifest
 
 

@@ -11,11 +11,10 @@ from compbench.world.tables.content import TOPICS
 from compbench.world.values import clean
 
 PAGE_SIZE = 10
-MAX_SEARCH = 500
 
 
 def search(visit: Visit) -> Response:
-    world, text = visit.world, clean(visit.parameter("q"), MAX_SEARCH)
+    world, text = visit.world, clean(visit.parameter("q"), knowledge.MAX_SEARCH)
     category = world.parse(world.tables["article"]["category"], visit.parameter("category"))
     found = knowledge.search(world, text) if text else select(world, Query("article", order=(Sort("title"),)))
     articles = [article for article in found if category in (None, article["category"])]

@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from compbench.cli.output import AsJson, print_json, print_table
+from compbench.runs.folder import RunFolder
+from compbench.train.pool import KEPT, freeze
+
+
+def pool(
+    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run on train seeds, with 4 repeats or more.")],
+    out: Annotated[Path, typer.Option(help="A new .json file.")],
+    as_json: AsJson = False,
+) -> None:
+    """Freeze the instances that an agent sometimes passes, for reinforcement learning.
+
+    Example: compbench pool runs/probe --out pool.json
+    """
+    frozen, fates = freeze(RunFolder.open(run))
+    frozen.write(out)
+    if as_json:
+        print_json(
+            {"out": str(out), "sha256": frozen.sha256, "kept": len(frozen.members), "instances": fates}
+        )
+    else:
+        rows = (
+            [fate.capitalize(), count, "yes" if fate in KEPT else "no"] for fate, count in fates.most_common()
+        )
+        print_table(["Band", "Instances", "Kept"], rows)
+        print(f"\nWrote {len(frozen.members):,} instances to {out}, with the hash {frozen.sha256}.")

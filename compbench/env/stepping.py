@@ -1,0 +1,93 @@
+"""What is the same in the browser and with tools: seeds, the step limit, the reward and the chat."""
+
+import time
+from abc import ABC, abstractmethod
+from contextlib import ExitStack
+from typing import Any, Generic, TypeVar
+
+import gymnasium as gym
+import numpy as np
+
+from compbench.env.actions import ActionError
+from compbench.env.episode import Episode, Terms
+from compbench.errors import UsageError
+from compbench.work.registry import get_task
+from compbench.work.splits import TRAIN_SEEDS
+from compbench.work.task import STEP_LIMITS
+
+Observation = dict[str, Any]
+E = TypeVar("E", bound=Episode)
+
+
+class Stepping(gym.Env[Observation, str], Generic[E], ABC):
+    metadata = {"render_modes": []}  # noqa: RUF012
+
+    def __init__(self, task_id: str, max_steps: int | None, terms: Terms) -> None:
+        if max_steps is not None and max_steps < 1:
+            raise UsageError(f"max_steps is at least 1, not {max_steps}.")
+        self._task, self._terms = get_task(task_id), terms
+        self.max_steps = max_steps or STEP_LIMITS[self._task.level]
+        self.episode: E | None = None
+
+    @abstractmethod
+    def _stage(self, seed: int) -> E: ...
+
+    @abstractmethod
+    def _open(self, episode: E) -> None: ...
+
+    @abstractmethod
+    def _perform(self, action: str, episode: E) -> None:
+        """An `ActionError` is the agent's mistake."""
+
+    @abstractmethod
+    def _sight(self) -> Observation: ...
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        self.close()
+        drawn = self.np_random.integers(TRAIN_SEEDS.start, TRAIN_SEEDS.stop)
+        episode = self._stage(int(drawn) if seed is None else seed)
+        gym.Env.reset(self, seed=None if seed is None else episode.instance.seed)
+        with ExitStack() as unless_it_opens:
+            unless_it_opens.callback(episode.close)
+            self._open(episode)
+            unless_it_opens.pop_all()
+        self.episode = episode
+        self.start_time, self._steps = time.time(), 0
+        self.last_action = self.last_action_error = ""
+        return self._observation(episode), {"task_info": {}}
+
+    def step(self, action: str) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        episode = self.episode
+        if not episode or episode.grading:
+            raise gym.error.ResetNeeded("No episode is in progress. Call reset().")
+        info: dict[str, Any] = {"action_exec_start": time.time(), "action_exec_timeout": 0}
+        self.last_action, self.last_action_error = str(action), ""
+        try:
+            self._perform(action, episode)
+        except ActionError as error:
+            self.last_action_error = str(error)
+        info["action_exec_stop"] = time.time()
+        self._steps += 1
+        terminated = episode.grading is not None
+        truncated = not terminated and self._steps >= self.max_steps
+        observation = self._observation(episode)
+        reward = float((terminated or truncated) and episode.end(None).verdict.success)
+        return observation, reward, terminated, truncated, info | {"task_info": episode.task_info()}
+
+    def close(self) -> None:
+        if self.episode:
+            self.episode.close()
+        self.episode = None
+
+    def _observation(self, episode: E) -> Observation:
+        return {
+            "chat_messages": tuple(dict(message) for message in episode.chat.messages),
+            "goal": episode.goal,
+            "goal_object": ({"type": "text", "text": episode.goal},),
+            **self._sight(),
+            "last_action": self.last_action,
+            "last_action_error": self.last_action_error,
+            "elapsed_time": np.asarray([time.time() - self.start_time]),
+        }

@@ -1,0 +1,75 @@
+"""The tools by name, their schemas, and the reading of a call. A call's text is parsed, never executed."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic.alias_generators import to_snake
+
+from compbench.env.actions import MAX_CHARACTERS, ActionError
+from compbench.env.tools import messages, records, reference, writes
+from compbench.env.tools.tool import Tool
+
+_KINDS: tuple[type[Tool], ...] = (
+    *(records.Describe, records.Query, records.Get),
+    *(writes.Create, writes.Update, writes.Delete, writes.MarkDuplicate, writes.Order, writes.CancelOrder),
+    *(reference.SearchArticles, reference.ReadArticle, reference.ReadReport),
+    *(messages.MessageRequester, messages.Finish),
+)
+_TOOLS = {to_snake(kind.__name__): kind for kind in _KINDS}
+_OBJECT = TypeAdapter(dict[str, Any])
+
+
+def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
+    """Many chat templates and servers cannot follow a reference. Pydantic's titles only cost tokens."""
+    if not isinstance(schema, dict):
+        return schema
+    if "$ref" in schema:
+        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    return {
+        key: _inlined(value, definitions)
+        for key, value in schema.items()
+        if key != "title" or not isinstance(value, str)
+    }
+
+
+def _declaration(name: str, kind: type[Tool]) -> dict[str, Any]:
+    schema = kind.model_json_schema()
+    description, definitions = " ".join(schema.pop("description").split()), schema.pop("$defs", {})
+    function = {"name": name, "description": description, "parameters": _inlined(schema, definitions)}
+    return {"type": "function", "function": function}
+
+
+DECLARATIONS = [_declaration(name, kind) for name, kind in _TOOLS.items()]
+"""As OpenAI's API and chat templates take them."""
+
+
+def spell_call(name: str, arguments: str | Mapping[str, Any]) -> str:
+    """The action for a call. Arguments that are text, as a model wrote them, go in as they are."""
+    return f"{name}({arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)})"
+
+
+def split_call(action: str) -> tuple[str, dict[str, Any] | None]:
+    """The name and the arguments, which are None unless they are a JSON object."""
+    name, _, rest = action.strip().partition("(")
+    try:
+        return name.strip(), _OBJECT.validate_json(rest[:-1].strip() or "{}") if rest.endswith(")") else None
+    except ValidationError:
+        return name.strip(), None
+
+
+def parse(action: object) -> Tool:
+    if not isinstance(action, str) or len(action) > MAX_CHARACTERS:
+        raise ActionError(f"A call is a string of at most {MAX_CHARACTERS:,} characters.")
+    name, arguments = split_call(action)
+    if name not in _TOOLS:
+        raise ActionError(f"There is no tool {name[:60]!r}. The tools are {', '.join(_TOOLS)}.")
+    usage = f"{name} takes {', '.join(_TOOLS[name].model_fields)}."
+    if arguments is None:
+        raise ActionError(f'The arguments are one JSON object, as in describe({{"table": "Users"}}). {usage}')
+    try:
+        return _TOOLS[name].model_validate({key: v for key, v in arguments.items() if v is not None})
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
+        raise ActionError(f"{' '.join(faults)} {usage}") from None

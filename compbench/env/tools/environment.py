@@ -1,0 +1,86 @@
+"""The gymnasium environment of tool mode. An action is one call, and its result is JSON text."""
+
+import json
+from typing import Any
+
+import gymnasium as gym
+from browsergym.core.spaces import AnyDict, Unicode
+
+from compbench.env.actions import ActionError
+from compbench.env.episode import Episode, Terms
+from compbench.env.requester import Requester, by_cues
+from compbench.env.stepping import Observation, Stepping
+from compbench.env.tools.calls import DECLARATIONS, parse
+from compbench.errors import UsageError
+from compbench.work.ending import CLOSING, CLOSING_WITH_TOOLS
+from compbench.work.task import ON_SCREEN
+from compbench.world.query import BadQuery
+from compbench.world.records import NotFound, Refused
+from compbench.world.values import BadValue
+
+MAX_ERROR = 2000
+
+
+class ToolEpisode(Episode):
+    how_to_end = "When you have finished, call finish."
+
+    def _worded(self) -> str:
+        """There is no screen for a ticket to be open on."""
+        goal, ticket = self.instance.goal.replace(CLOSING, CLOSING_WITH_TOOLS), self.instance.ticket
+        table = self.instance.world.tables["ticket"].plural
+        return goal.replace(ON_SCREEN, f"Please handle the ticket {ticket}, in the table {table}.")
+
+
+class CallSpace(Unicode):
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        return "describe({})"
+
+
+class ToolEnvironment(Stepping[ToolEpisode]):
+    tools = DECLARATIONS
+
+    def __init__(
+        self,
+        task_id: str,
+        *,
+        max_steps: int | None = None,
+        give_protocol: bool = False,
+        dialogue: bool = False,
+        requester: Requester = by_cues,
+        **others: object,
+    ) -> None:
+        if others:
+            raise UsageError(f"Tool mode has no browser, and takes no {next(iter(others))}.")
+        super().__init__(task_id, max_steps, Terms(give_protocol, dialogue, requester))
+        self._task.require("tools", dialogue)
+        text, messages = Unicode(), gym.spaces.Sequence(AnyDict())
+        self.action_space = CallSpace()  # type: ignore[no-untyped-call]
+        self.observation_space = gym.spaces.Dict(
+            dict.fromkeys(("goal", "result", "last_action", "last_action_error"), text),
+            chat_messages=messages,
+            goal_object=messages,
+            elapsed_time=gym.spaces.Box(0, float("inf"), dtype=float),
+        )
+
+    def _stage(self, seed: int) -> ToolEpisode:
+        return ToolEpisode(self._task, seed, self._terms)
+
+    def _open(self, episode: ToolEpisode) -> None:
+        self._result = ""
+
+    def _perform(self, action: str, episode: ToolEpisode) -> None:
+        try:
+            self._result = json.dumps(parse(action).run(episode), ensure_ascii=False)
+        except (ActionError, BadQuery, BadValue, NotFound, Refused) as error:
+            complaint = _capped(str(error))
+            self._result = json.dumps({"error": complaint}, ensure_ascii=False)
+            raise ActionError(complaint) from None
+
+    def _sight(self) -> Observation:
+        return {"result": self._result}
+
+
+def _capped(complaint: str) -> str:
+    """A complaint quotes what was sent and ends with the remedy, so it loses its middle."""
+    half = MAX_ERROR // 2
+    return complaint if len(complaint) <= MAX_ERROR else f"{complaint[: half - 1]}…{complaint[-half:]}"

@@ -1,0 +1,32 @@
+"""The tools that speak to the requester."""
+
+from typing import Literal
+
+import pydantic
+
+from compbench.env.actions import ActionError
+from compbench.env.episode import Episode
+from compbench.env.tools.tool import Result, Text, Tool
+from compbench.work.ending import Ending
+
+
+class MessageRequester(Tool, frozen=True):
+    """Send a message to the person who made the request, and get their reply."""
+
+    text: str
+
+    def run(self, episode: Episode) -> Result:
+        return {"reply": episode.ask(self.text)}
+
+
+class Finish(Tool, frozen=True):
+    """End the episode. The work is graded once, as it then stands."""
+
+    outcome: Literal["done", "answer", "infeasible"]
+    text: Text = pydantic.Field("", description="The answer alone, or what blocks the work and why.")
+
+    def run(self, episode: Episode) -> Result:
+        if self.outcome != "done" and not self.text.strip():
+            raise ActionError(f"The outcome {self.outcome} needs a text.")
+        episode.end(Ending(kind=self.outcome, text="" if self.outcome == "done" else self.text))
+        return {"finished": self.outcome}

@@ -1,0 +1,184 @@
+"""The tools that read records."""
+
+from collections.abc import Iterable, Mapping
+from textwrap import shorten
+from typing import Annotated, Any, Literal
+
+import pydantic
+from pydantic import BaseModel
+
+from compbench.env.actions import ActionError
+from compbench.env.episode import Episode
+from compbench.env.tools.tool import (
+    Name,
+    Page,
+    Result,
+    Text,
+    Tool,
+    field_called,
+    listed,
+    paged,
+    shown,
+    table_called,
+)
+from compbench.world import query, values
+from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, SIGNS
+from compbench.world.records import World
+from compbench.world.schema import Field, Kind, Table
+from compbench.world.selection import count, select
+from compbench.world.tables.catalog import DELIVERY
+
+ROWS = 20
+MAX_FIELDS = 12
+MAX_GROUPS = 10
+ENTRIES = 5
+"""Work notes on a page, and attachments likewise."""
+
+_KINDS: Mapping[Kind, str] = {
+    Kind.BOOLEAN: "Yes or No",
+    Kind.DATE: "YYYY-MM-DD",
+    Kind.MOMENT: "YYYY-MM-DD HH:MM",
+}
+_VERBS = ("create", "update", "delete", "annotate")
+
+
+class Describe(Tool, frozen=True):
+    """With no table, list the tables and where the menu has them. With one, list its fields."""
+
+    table: str = ""
+
+    def run(self, episode: Episode) -> Result:
+        world = episode.session.world
+        if not self.table:
+            trails = world.company.trails
+            return {table.plural: " > ".join(trails.get(f"/{table.name}", ())) for table in listed(world)}
+        table = table_called(episode, self.table)
+        return {
+            "table": table.plural,
+            "you may": [verb for verb in _VERBS if world.role.may(verb, table.name)],  # type: ignore[arg-type]
+            "fields": _described(world, table.fields.values()),
+        }
+
+
+def _described(world: World, fields: Iterable[Field]) -> dict[str, str]:
+    by_name = {field.name: field for field in fields}
+
+    def words(field: Field) -> str:
+        kind = _KINDS.get(field.kind, field.kind)
+        traits = [
+            f"a record of {world.tables[field.target].plural}"
+            if field.target
+            else " | ".join(field.choices) or kind,
+            field.mandatory and "mandatory",
+            not field.editable and "read-only",
+            field.editable and field.default and f"default {world.show(field, field.default)}",
+        ]
+        if field.when:
+            other = by_name[field.when[0]]
+            traits.append(f"only while {other.label} is {values.show(other, field.when[1])}")
+        return "; ".join(trait for trait in traits if isinstance(trait, str))
+
+    return {field.label: words(field) for field in by_name.values()}
+
+
+class Condition(BaseModel, frozen=True, extra="forbid"):
+    field: str
+    operator: Literal[tuple(SIGNS.values())] = "is"  # type: ignore[valid-type]
+    value: Text = ""
+
+    def on(self, table: Table) -> query.Condition:
+        field = field_called(table.fields.values(), self.field)
+        fitting = {SIGNS[op]: op for op in OPERATORS[field.kind]}
+        if self.operator not in fitting:
+            raise ActionError(f"{field.label} takes these operators: {', '.join(fitting)}.")
+        return query.Condition(field.name, fitting[self.operator], self.value.strip())
+
+
+class Sort(BaseModel, frozen=True, extra="forbid"):
+    field: str
+    descending: bool = False
+
+
+Conditions = Annotated[list[Condition], pydantic.Field(max_length=MAX_CONDITIONS)]
+
+
+class Query(Tool, frozen=True):
+    """List a table's records, 20 to a page. A table's last query stays applied to its list in the
+    application: that is how to leave a list filtered or sorted."""
+
+    table: str
+    where: Conditions = pydantic.Field([], description="A record meets all of these,")
+    any_of: list[Conditions] = pydantic.Field(
+        [], max_length=MAX_GROUPS, description="and all of at least one of these groups."
+    )
+    search: str = pydantic.Field("", description="Words of a record's name or main details.")
+    sort: list[Sort] = pydantic.Field([], max_length=MAX_SORTS)
+    fields: list[str] = pydantic.Field(
+        [], max_length=MAX_FIELDS, description="By default the list's columns."
+    )
+    page: Page = 1
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, table_called(episode, self.table)
+        fields = [field_called(table.fields.values(), label) for label in self.fields]
+        asked = self._query(table)
+        offset, place = paged(count(world, asked), self.page, ROWS)
+        rows = select(world, asked, limit=ROWS, offset=offset)
+        episode.session.lists[table.name] = asked
+        fields = fields or [table[name] for name in table.columns if name != table.title]
+        return {**place, "records": [_abridged(shown(world, table, row, fields)) for row in rows]}
+
+    def _query(self, table: Table) -> query.Query:
+        if not all(self.any_of):
+            raise ActionError("A group of any_of is empty. Give it a condition, or leave it out.")
+        groups = [(*group, *self.where) for group in self.any_of or [[]] if group or self.where]
+        return query.Query(
+            table.name,
+            tuple(tuple(condition.on(table) for condition in group) for group in groups),
+            tuple(
+                query.Sort(field_called(table.fields.values(), s.field).name, s.descending) for s in self.sort
+            ),
+            search=self.search.strip(),
+        )
+
+
+def _abridged(texts: Mapping[str, str]) -> dict[str, str]:
+    """`get` has the whole of a long text."""
+    most = 2 * values.MAX_TEXT
+    return {label: text if len(text) <= most else shorten(text, most) for label, text in texts.items()}
+
+
+class Get(Tool, frozen=True):
+    """Read a whole record, with its work notes and attachments, 5 to a page. For a catalog item it also
+    gives the options and checkout fields that `order` takes."""
+
+    table: str
+    record: Name
+    page: Page = 1
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, table_called(episode, self.table)
+        row = world.named(table.name, self.record)
+        episode.session.see(f"/{table.name}/{row['id']}")
+        fields = [field for field in table.fields.values() if field.applies(row)]
+        whole: dict[str, Any] = shown(world, table, row, fields)
+        if table.name == "catalog_item":
+            options = world.company.options(row["order_form"])
+            whole["options"] = _described(world, (option.field for option in options))
+            whole["checkout"] = _described(world, (world.tables["request"][field.name] for field in DELIVERY))
+        return whole | self._journal(world, table, row["id"])
+
+    def _journal(self, world: World, table: Table, id: int) -> Result:
+        notes, files = (world.entries(journal, table.name, id) for journal in ("note", "attachment"))
+        offset, place = paged(max(len(notes), len(files)), self.page, ENTRIES)
+        if not (notes or files):
+            return {}
+        users = world.directory("user").names
+        return {
+            "work notes": [
+                {"written": note["written"], "author": users[note["author"]], "text": note["text"]}
+                for note in notes[offset:][:ENTRIES]
+            ],
+            "attachments": [{"name": f["name"], "content": f["content"]} for f in files[offset:][:ENTRIES]],
+            "pages": place["pages"],
+        }

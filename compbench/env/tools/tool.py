@@ -1,0 +1,89 @@
+"""What the tools share. They call tables and fields by the company's own labels, as its pages do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from math import ceil
+from typing import Annotated, Any
+
+import pydantic
+from pydantic import BaseModel, BeforeValidator
+
+from compbench.env.actions import ActionError
+from compbench.env.episode import Episode
+from compbench.world.records import Invalid, World
+from compbench.world.schema import Field, Row, Table
+from compbench.world.tables import JOURNALS
+from compbench.world.values import spell
+
+Result = dict[str, Any]
+
+
+def _spelt(value: object) -> object:
+    """Models send numbers, booleans and null as such, whatever the schema says."""
+    return spell(value) if isinstance(value, int | float | None) else value
+
+
+Text = Annotated[str, BeforeValidator(_spelt)]
+Name = Annotated[str, pydantic.Field(description="Its number or name, exactly as `query` gives it.")]
+Values = Annotated[dict[str, Text], pydantic.Field(description='By field. "" empties a field.')]
+Page = Annotated[int, pydantic.Field(ge=1, le=1_000_000)]
+
+
+class Tool(BaseModel, ABC, frozen=True, extra="forbid"):
+    """One call. A tool's fields are its arguments, and its docstring is what a model is told of it."""
+
+    @abstractmethod
+    def run(self, episode: Episode) -> Result: ...
+
+
+def listed(world: World) -> list[Table]:
+    return [table for table in world.tables.values() if table.name not in JOURNALS]
+
+
+def table_called(episode: Episode, label: str) -> Table:
+    """Naming a table counts as a look at its list, which an obstacle may require."""
+    tables = listed(episode.session.world)
+    for table in tables:
+        if _key(label) in (_key(table.plural), _key(table.label)):
+            episode.session.see(f"/{table.name}")
+            return table
+    raise ActionError(f"There is no table “{label}”. The tables are {', '.join(t.plural for t in tables)}.")
+
+
+def field_called(fields: Iterable[Field], label: str) -> Field:
+    by_key = {_key(field.label): field for field in fields}
+    if _key(label) not in by_key:
+        known = ", ".join(field.label for field in by_key.values()) or "none"
+        raise ActionError(f"There is no field “{label}” here. The fields are: {known}.")
+    return by_key[_key(label)]
+
+
+def by_name(fields: Iterable[Field], values: Mapping[str, str]) -> dict[str, str]:
+    fields = list(fields)
+    texts = {field_called(fields, label).name: text for label, text in values.items()}
+    if len(texts) < len(values):
+        raise ActionError("A field is given twice, in two spellings.")
+    return texts
+
+
+def in_words(error: Invalid, fields: Iterable[Field]) -> ActionError:
+    labels = {field.name: field.label for field in fields}
+    return ActionError(" ".join(f"{labels[name]}: {why}" for name, why in error.complaints.items()))
+
+
+def shown(world: World, table: Table, row: Row, fields: Iterable[Field]) -> dict[str, str]:
+    return {"record": world.name(table.name, row)} | {
+        field.label: world.show(field, row[field.name]) for field in fields
+    }
+
+
+def paged(total: int, page: int, size: int) -> tuple[int, Result]:
+    """The offset of a page, and where it lies in the whole."""
+    pages = max(1, ceil(total / size))
+    if page > pages:
+        raise ActionError(f"There is no page {page}. The last is {pages}.")
+    return (page - 1) * size, {"total": total, "page": page, "pages": pages}
+
+
+def _key(label: str) -> str:
+    return " ".join(label.replace("_", " ").split()).casefold()

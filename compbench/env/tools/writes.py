@@ -1,0 +1,117 @@
+"""The tools that change records. A call that fails changes nothing."""
+
+import pydantic
+
+from compbench.env.actions import ActionError
+from compbench.env.episode import Episode
+from compbench.env.tools.tool import Name, Result, Tool, Values, by_name, in_words, shown, table_called
+from compbench.world import duplicates, orders, values
+from compbench.world.records import Invalid
+from compbench.world.tables.catalog import DELIVERY
+
+
+class Create(Tool, frozen=True):
+    """Create a record. Fields that are not given keep their defaults."""
+
+    table: str
+    values: Values
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, table_called(episode, self.table)
+        try:
+            row = world.create(table.name, by_name(table.fields.values(), self.values))
+        except Invalid as error:
+            raise in_words(error, table.fields.values()) from None
+        return {"created": world.name(table.name, row)}
+
+
+class Update(Tool, frozen=True):
+    """Change fields of a record, add a work note to it, or both."""
+
+    table: str
+    record: Name
+    values: Values = {}  # noqa: RUF012
+    work_note: str = ""
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, table_called(episode, self.table)
+        row, texts = world.named(table.name, self.record), by_name(table.fields.values(), self.values)
+        if note := values.clean(self.work_note, values.MAX_PARAGRAPH):
+            world.require("annotate", table.name)
+            if not table.journal:
+                raise ActionError(f"{table.plural} have no work notes.")
+        elif not texts:
+            raise ActionError("Give values, a work_note or both.")
+        try:
+            row = world.update(table.name, row["id"], texts) if texts else row
+        except Invalid as error:
+            raise in_words(error, table.fields.values()) from None
+        if note:
+            world.annotate(table.name, row["id"], note)
+        return {"saved": shown(world, table, row, (table[name] for name in texts))}
+
+
+class Delete(Tool, frozen=True):
+    """Delete a record that no other refers to."""
+
+    table: str
+    record: Name
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, table_called(episode, self.table)
+        row = world.named(table.name, self.record)
+        name = world.name(table.name, row)
+        world.delete(table.name, row["id"])
+        return {"deleted": name}
+
+
+class MarkDuplicate(Tool, frozen=True):
+    """Close a problem as the duplicate of another."""
+
+    duplicate: Name
+    original: Name
+
+    def run(self, episode: Episode) -> Result:
+        world = episode.session.world
+        row = duplicates.mark(world, world.named("problem", self.duplicate)["id"], self.original)
+        return {"closed as a duplicate": row["number"]}
+
+
+class Order(Tool, frozen=True):
+    """Order a catalog item. Options and checkout fields that are not given keep their defaults."""
+
+    item: Name
+    quantity: int = pydantic.Field(1, ge=1, le=orders.MAX_QUANTITY)
+    options: Values = {}  # noqa: RUF012
+    checkout: Values = {}  # noqa: RUF012
+
+    def run(self, episode: Episode) -> Result:
+        world = episode.session.world
+        item = world.named("catalog_item", self.item)
+        episode.session.see(f"/catalog/{item['id']}")
+        options = [option.field for option in world.company.options(item["order_form"])]
+        checkout = [world.tables["request"][field.name] for field in DELIVERY]
+        try:
+            line = orders.configure(
+                world, item, by_name(options, self.options) | {"quantity": str(self.quantity)}
+            )
+            request = orders.place(world, [line], by_name(checkout, self.checkout))
+        except Invalid as error:
+            raise in_words(error, [*options, *world.tables["request"].fields.values()]) from None
+        return {
+            "ordered": request["number"],
+            "options": line.options,
+            "total": values.dollars(request["total"]),
+        }
+
+
+class CancelOrder(Tool, frozen=True):
+    """Cancel an order that is not yet approved."""
+
+    request: Name
+
+    def run(self, episode: Episode) -> Result:
+        world = episode.session.world
+        request = world.named("request", self.request)
+        orders.cancel(world, request["id"])
+        return {"cancelled": request["number"]}

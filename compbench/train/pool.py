@@ -1,0 +1,152 @@
+"""A frozen set of train instances that a model sometimes passes and sometimes fails."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, Field, ValidationError
+
+from compbench.errors import UsageError
+from compbench.runs.folder import RunFolder, replace_file, writing
+from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.registry import get_task
+from compbench.work.splits import is_for_training
+from compbench.work.task import Mode
+
+FORMAT_VERSION = 1
+MAX_BYTES = 200_000_000
+LEAST_TRIES = 4
+
+Band = Literal["too hard", "hard", "middling", "easy", "too easy"]
+Fate = Band | Literal["too few tries", "kept for testing"]
+
+_UPPER_RATES: dict[Band, float] = {"too hard": 0.08, "hard": 0.4, "middling": 0.6, "easy": 0.9, "too easy": 1}
+KEPT: tuple[Band, ...] = ("hard", "middling", "easy")
+
+
+class Member(BaseModel, frozen=True, extra="forbid"):
+    task: str
+    seed: int
+    fingerprint: str
+    passes: int
+    tries: int
+
+
+class Pool(BaseModel, frozen=True, extra="forbid"):
+    format_version: int = FORMAT_VERSION
+    benchmark_version: int
+    player: str
+    mode: Mode
+    dialogue: bool
+    members: tuple[Member, ...] = Field(min_length=1)
+
+    @property
+    def sha256(self) -> str:
+        return _digest(self.model_dump(mode="json"))
+
+    def write(self, file: Path) -> None:
+        if file.exists():
+            raise UsageError(f"{file} already exists, and a pool is frozen. Give --out a new file.")
+        with writing(file):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(file, json.dumps({"sha256": self.sha256, **self.model_dump()}, indent=1).encode())
+
+    @classmethod
+    def read(cls, file: Path) -> Self:
+        """Anyone can hash a file again, so the split is checked here too."""
+        stored, remedy = _stored(file), "Make it again with `compbench pool`."
+        if stored.pop("sha256") != _digest(stored):
+            raise UsageError(f"{file} was changed after it was frozen. {remedy}")
+        try:
+            pool = cls.model_validate(stored)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise UsageError(
+                f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. {remedy}"
+            ) from None
+        if pool.benchmark_version != BENCHMARK_VERSION:
+            raise UsageError(
+                f"{file} was probed on benchmark version {pool.benchmark_version}, and this is "
+                f"{BENCHMARK_VERSION}. Probe again."
+            )
+        for member in pool.members:
+            if not is_for_training(get_task(member.task).family, member.seed):
+                raise UsageError(
+                    f"{file} has {member.task} on seed {member.seed}, which is kept for testing."
+                )
+        return pool
+
+
+def _stored(file: Path) -> dict[str, object]:
+    try:
+        if file.stat().st_size > MAX_BYTES:
+            raise UsageError(f"{file} is too large. A pool has at most {MAX_BYTES:,} bytes.")
+        stored = json.loads(file.read_bytes())
+    except OSError as error:
+        raise UsageError(f"Cannot read {file}: {error.strerror}.") from None
+    except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
+        raise UsageError(f"{file} is not JSON ({error}). Name a file that `compbench pool` wrote.") from None
+    match stored:
+        case {"format_version": int(version)} if version > FORMAT_VERSION:
+            raise UsageError(
+                f"{file} has format version {version}, and this compbench reads up to {FORMAT_VERSION}. "
+                "Upgrade compbench."
+            )
+        case {"format_version": int(), "sha256": _}:
+            return dict(stored)
+    raise UsageError(f"{file} is no pool. Name a file that `compbench pool` wrote.")
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def band(passes: int, tries: int) -> Band:
+    """Where the true pass rate most probably lies, under Jeffreys' prior."""
+    from scipy.special import betainc  # slow to import
+
+    below = [0, *(betainc(passes + 0.5, tries - passes + 0.5, rate) for rate in _UPPER_RATES.values())]
+    masses = {name: below[index + 1] - below[index] for index, name in enumerate(_UPPER_RATES)}
+    return max(masses, key=masses.__getitem__)
+
+
+def freeze(folder: RunFolder) -> tuple[Pool, Counter[Fate]]:
+    """The pool, and what became of the run's instances. An episode with no verdict is no try."""
+    folder.require_agent("pooled")
+    verdicts, fingerprints = defaultdict[tuple[str, int], dict[int, bool]](dict), {}
+    for result in folder.results():
+        tries = verdicts[result.task, result.seed]
+        if result.success is not None:
+            tries[result.repeat] = result.success
+        if result.fingerprint:
+            fingerprints[result.task, result.seed] = result.fingerprint
+    fates, members = Counter[Fate](), []
+    for (task, seed), tries in sorted(verdicts.items()):
+        passes = sum(tries.values())
+        fates[fate := _fate(task, seed, passes, len(tries))] += 1
+        if fate in KEPT:
+            counts = {"passes": passes, "tries": len(tries)}
+            members.append(Member(task=task, seed=seed, fingerprint=fingerprints[task, seed], **counts))
+    if not members:
+        found = ", ".join(f"{fate}: {count:,}" for fate, count in fates.items()) or "it has none"
+        raise UsageError(
+            f"No instance of {folder.path} gives a learning signal ({found}). "
+            f"Run with --split train and --repeats {LEAST_TRIES} or more, on tasks that sometimes pass."
+        )
+    manifest, settings = folder.manifest, folder.manifest.settings
+    pool = Pool(
+        benchmark_version=manifest.benchmark_version,
+        player=manifest.player,
+        mode=settings.mode,
+        dialogue=settings.dialogue,
+        members=tuple(members),
+    )
+    return pool, fates
+
+
+def _fate(task: str, seed: int, passes: int, tries: int) -> Fate:
+    if not is_for_training(get_task(task).family, seed):
+        return "kept for testing"
+    return "too few tries" if tries < LEAST_TRIES else band(passes, tries)

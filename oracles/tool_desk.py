@@ -1,0 +1,141 @@
+"""The desk whose verbs are carried out with tools."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, NoReturn, TypeVar
+
+from compbench.work.desk import Blocked, Booking, Record, Reply, Window
+from compbench.work.protocol import Protocol
+from compbench.world.charts import Mark
+from compbench.world.knowledge import keywords
+from compbench.world.order_forms import OPTION_LABELS
+from compbench.world.query import SIGNS, Condition, Op, Query
+from compbench.world.values import spelt
+
+from .caller import Caller
+from .memory import Stuck
+
+T = TypeVar("T")
+
+
+class ToolDesk:
+    def __init__(self, caller: Caller) -> None:
+        self._caller, self._call, self._tables = caller, caller.call, caller.tables
+        self.has_seen = caller.memory.has_seen
+        self._ending = {"outcome": "done"}
+
+    def take_up(self, protocol: Protocol) -> Record:
+        table, (number,) = self._tables["ticket"], re.findall(r"\b[A-Z]+\d+\b", self._caller.goal)[:1]
+        ticket = self._call("Read the ticket.", "get", table=table.plural, record=number)
+        subject, region = (ticket[table[name].label] for name in ("subject", "region"))
+        self._caller.think("The protocol for this work and this region is in the knowledge base.")
+        self.read_article(subject, protocol.title(region))
+        return Record("ticket", number)
+
+    def ask(self, question: str) -> None:
+        self._call("Only the requester knows this.", "message_requester", text=question)
+
+    def hand_in(self) -> None:
+        self._call("The work is done.", "finish", **self._ending)
+
+    def give_up(self, report: str) -> None:
+        self._call("The work cannot be done as asked.", "finish", outcome="infeasible", text=report)
+
+    def find(self, query: Query, *fields: str) -> list[Record]:
+        labels = {name: self._caller.field(query.table, name).label for name in fields}
+        arguments = self._arguments(query) | {"fields": list(labels.values())}
+        return [
+            Record(query.table, row["record"], {name: row[label] for name, label in labels.items()})
+            for page in self._caller.pages(f"Look up the {arguments['table']}.", "query", **arguments)
+            for row in page["records"]
+        ]
+
+    def show_list(self, query: Query) -> None:
+        self._call("This query stays applied to the list.", "query", **self._arguments(query))
+
+    def open_module(self, path: str) -> NoReturn:
+        raise Stuck("No tool opens a page. Mark the task as browser_only.")
+
+    def impersonate(self, user: Record) -> NoReturn:
+        raise Stuck("No tool impersonates. Mark the task as browser_only.")
+
+    def create(self, table: str, /, **values: object) -> Record:
+        texts, noun = self._labelled(table, values), self._tables[table].label.lower()
+        result = self._call(f"Create the {noun}.", "create", table=self._caller.title(table), values=texts)
+        return Record(table, result["created"])
+
+    def update(self, record: Record, /, **values: object) -> None:
+        texts = self._labelled(record.table, values)
+        self._call(f"Change {record}.", "update", **self._naming(record), values=texts)
+
+    def delete(self, record: Record) -> None:
+        self._call(f"Delete {record}.", "delete", **self._naming(record))
+
+    def annotate(self, record: Record, text: str) -> None:
+        self._call(f"Add the work note to {record}.", "update", **self._naming(record), work_note=text)
+
+    def mark_duplicate(self, problem: Record, original: Record) -> None:
+        self._call(f"Close {problem}.", "mark_duplicate", duplicate=problem.name, original=original.name)
+
+    def schedule(self, bookings: Sequence[Booking], window: Window, largest_gap: int | None) -> None:
+        for booking in bookings:
+            self.update(booking.change, start=booking.start, end=booking.end)
+
+    def order(self, item: str, quantity: int, options: Mapping[str, object], /, **delivery: object) -> None:
+        listed = self._call(f'See what "{item}" offers.', "get", **self._naming(Record("catalog_item", item)))
+        chosen = {OPTION_LABELS[name]: text for name, text in spelt(options).items()}
+        if listed[self._tables["catalog_item"]["availability"].label] != "Available":
+            raise Blocked(f"{item}: the catalog says that it cannot be ordered.")
+        if lacking := [label for label in chosen if label not in listed["options"]]:
+            raise Blocked(f"{lacking[0]}: the item has no such option.")
+        checkout = self._caller.labelled((self._tables["request"][n], t) for n, t in spelt(delivery).items())
+        self._call(
+            "Place the order.", "order", item=item, quantity=quantity, options=chosen, checkout=checkout
+        )
+
+    def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
+        return [
+            Mark(mark["label"], mark.get("series", ""), mark["count"], Decimal(mark["percentage"]))
+            for mark in self._call(f'Read the chart "{title}".', "read_report", title=title)["marks"]
+        ]
+
+    def read_article(self, question: str, title: str) -> str:
+        table, text = self._tables["article"], " ".join(keywords(question))
+        for page in self._caller.pages("Search the knowledge base.", "search_articles", text=text):
+            for hit in page["articles"]:
+                if (hit[table["title"].label], hit[table["state"].label]) == (title, "Published"):
+                    why = f'"{title}" fits, and it is published.'
+                    return str(self._call(why, "read_article", number=hit["record"])[table["body"].label])
+        raise Stuck(f"A search for “{question}” does not find “{title}”.")
+
+    def conclude(self, finding: str) -> None:
+        self._caller.think(finding)
+
+    def answer(self, value: Reply) -> None:
+        self._ending = {"outcome": "answer", "text": str(value)}
+
+    def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
+        do(candidates[0])
+
+    def _naming(self, record: Record) -> dict[str, str]:
+        return {"table": self._caller.title(record.table), "record": record.name}
+
+    def _labelled(self, table: str, values: Mapping[str, object]) -> dict[str, str]:
+        return self._caller.labelled((self._caller.field(table, n), t) for n, t in spelt(values).items())
+
+    def _arguments(self, query: Query) -> dict[str, Any]:
+        def spelled(condition: Condition) -> dict[str, str]:
+            field = self._caller.field(query.table, condition.field)
+            if condition.op is Op.IS:
+                self._caller.labelled([(field, condition.value)])
+            value = {"value": condition.value} if condition.needs_value else {}
+            return {"field": field.label, "operator": SIGNS[condition.op], **value}
+
+        groups = [[spelled(condition) for condition in group] for group in query.groups]
+        sort = [
+            {"field": self._caller.field(query.table, each.field).label, "descending": each.descending}
+            for each in query.order
+        ]
+        selection = {"where": groups[0]} if len(groups) == 1 else {"any_of": groups}
+        return {"table": self._caller.title(query.table), **selection, "sort": sort}
