@@ -14,7 +14,7 @@ from typing import TypeVar
 from compbench.env.browser.install import playwright_browsers
 from compbench.work.suites import suite
 
-from . import application, replays, reporting
+from . import application, calling, replays, reporting
 from .replays import Script, Timings
 
 T = TypeVar("T")
@@ -62,6 +62,9 @@ def main() -> int:
     characters, page = apart(application.largest_tree)
     early, late = apart(replays.memory_growth, "l3.onboard.standard", (50, 500))
     (_, short), (_, long) = (apart(reporting.seconds, rows) for rows in (10_000, 100_000))
+
+    with_tools, in_browser = (apart(calling.episodes_a_second, mode) for mode in ("tools", "browser"))
+    crowded = apart(calling.megabytes_when_crowded)
 
     contenders = {
         "compbench, full": full,
@@ -111,6 +114,18 @@ def main() -> int:
             f"at most {reporting.MOST_GROWTH}x",
             f"{long / short:.1f}x",
             long <= reporting.MOST_GROWTH * short,
+        ),
+        (
+            "Oracle episodes a second with tools, against the text browser",
+            f"at least {calling.LEAST_GAIN}x",
+            f"{with_tools / in_browser:.0f}x ({with_tools:.1f} against {in_browser:.2f})",
+            with_tools >= calling.LEAST_GAIN * in_browser,
+        ),
+        (
+            f"PSS with {calling.OPEN_EPISODES} tool episodes open",
+            "under 2 GB",
+            f"{crowded:.0f} MB",
+            crowded < calling.MOST_MEGABYTES,
         ),
         (
             "Longest tree of a default list or form",

@@ -1,7 +1,8 @@
+import json
 import signal
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import httpx
@@ -17,7 +18,9 @@ from compbench.app.server import Server
 from compbench.env.environment import Environment
 from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
-from compbench.oracles import solve
+from compbench.env.tools.calls import spell_call
+from compbench.env.tools.environment import ToolEnvironment
+from compbench.oracles import solve, solve_with_tools
 from compbench.oracles.clerk import Clerk
 from compbench.oracles.hands import ByBid
 from compbench.oracles.mind import Mind
@@ -27,6 +30,7 @@ from compbench.runs.format import Job, Manifest, Result, Settings, Step, Trace
 from compbench.work.ending import Ending
 from compbench.work.expectation import Expectation, Write
 from compbench.work.grader import grade
+from compbench.work.move import Move
 from compbench.work.outcome import Outcome
 from compbench.work.registry import get_task
 from compbench.work.verdict import Grading
@@ -121,6 +125,41 @@ def play():
     yield start
     for started in plays:
         started.env.close()
+
+
+class Calls:
+    """An episode in tool mode, with a record of its calls and their results."""
+
+    def __init__(self, task, seed, **arguments):
+        self.env = ToolEnvironment(task, **arguments)
+        self.observation, _ = self.env.reset(seed=seed)
+        self.goal, self.instance = self.observation["goal"], self.env.episode.instance
+        self.moves, self.results = [], []
+
+    def move(self, move):
+        self.observation, self.reward, self.terminated, *_ = self.env.step(move.action)
+        self.moves.append(move)
+        self.results.append(json.loads(self.observation["result"]))
+        return self.observation
+
+    def call(self, tool, /, **arguments):
+        self.move(Move(spell_call(tool, arguments)))
+        return self.results[-1]
+
+    def solve(self):
+        solve_with_tools(self.instance.assignment, self.observation, self.move)
+        return self
+
+
+@pytest.fixture
+def tools():
+    with ExitStack() as stack:
+
+        def start(task, seed=0, **arguments):
+            stack.callback((calls := Calls(task, seed, **arguments)).env.close)
+            return calls
+
+        yield start
 
 
 class ScriptedModel:

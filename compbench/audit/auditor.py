@@ -56,19 +56,20 @@ class Report(BaseModel, frozen=True):
 
 
 def audit(plan: Plan, workers: int = 1, progress: Progress = lambda findings, *_: findings) -> Report:
-    ledger, sketches = Ledger(), dict[tuple[str, int], Sketch]()
+    ledger, sketches, unasked = Ledger(), dict[tuple[str, int], Sketch](), dict[tuple[str, int], bool]()
     with _pool(workers) as run:
 
         def gather(jobs: Sequence[Job], description: str) -> None:
             for findings in progress(run(jobs), len(jobs), description):
                 ledger.add(findings.ledger)
+                unasked.update(findings.unasked)
                 sketches.update({(each.task, each.seed): each for each in findings.sketches})
 
         gather(list(_instance_jobs(plan)), "Instances")
         gather(list(_further_jobs(plan, sketches)), "Families and suites")
     for name, family in _families(plan.tasks).items():
         _judge_family(plan, name, family, sketches, ledger)
-    scores = tuple(_guessing(plan, sketches)) if 4 in plan.rows else ()
+    scores = tuple(_guessing(plan, sketches, unasked)) if 4 in plan.rows else ()
     for score in scores:
         ledger.enter(4, score.suite, None, score.probes)
     if plan.browser and 18 in plan.rows:
@@ -125,6 +126,8 @@ def _further_jobs(plan: Plan, sketches: Mapping[tuple[str, int], Sketch]) -> Ite
     if 4 in plan.rows:
         wanted += [instance for name in plan.suites for instance in suite(name)]
         wanted += [(id, seed) for (id, _), each in sketches.items() if each.answer for seed in _LESSONS]
+        guessed = dict.fromkeys(instance for instances in _guessed(plan).values() for instance in instances)
+        yield from (partial(examine.guess_unasked, *key) for key in guessed if registry.get_task(key[0]).gaps)
     done = {(task.id, seed) for task in plan.tasks for seed in plan.seeds}
     yield from (partial(examine.outline, *each) for each in dict.fromkeys(wanted) if each not in done)
 
@@ -164,11 +167,17 @@ def _judge_family(
             )
 
 
-def _guessing(plan: Plan, sketches: Mapping[tuple[str, int], Sketch]) -> Iterator[Guessing]:
+def _guessed(plan: Plan) -> dict[str, Suite]:
+    chosen = {"chosen": [(task.id, seed) for task in plan.tasks for seed in plan.seeds]}
+    return {name: suite(name) for name in plan.suites} or chosen
+
+
+def _guessing(
+    plan: Plan, sketches: Mapping[tuple[str, int], Sketch], unasked: Mapping[tuple[str, int], bool]
+) -> Iterator[Guessing]:
     by_task = defaultdict(list)
     for each in sketches.values():
         by_task[each.task].append(each)
-    chosen = {"chosen": [(task.id, seed) for task in plan.tasks for seed in plan.seeds]}
-    for name, instances in ({name: suite(name) for name in plan.suites} or chosen).items():
+    for name, instances in _guessed(plan).items():
         if staged := [sketches[key] for key in instances if key in sketches]:
-            yield guess(name, staged, by_task)
+            yield guess(name, staged, by_task, [unasked[key] for key in instances if key in unasked])

@@ -18,6 +18,7 @@ from compbench.audit import (
     shortcuts,
     spellings,
     strays,
+    unasked,
     undoing,
 )
 from compbench.audit.case import Case
@@ -69,6 +70,8 @@ STAGING = 18
 class Findings:
     ledger: Ledger = field(default_factory=Ledger)
     sketches: list[Sketch] = field(default_factory=list)
+    unasked: dict[tuple[str, int], bool] = field(default_factory=dict)
+    """For a task and a seed, whether guessing passes in a dialogue."""
 
 
 def examine(
@@ -99,6 +102,17 @@ def outline(id: str, seed: int) -> Findings:
     findings = Findings()
     with ExitStack() as stack:
         _staged(id, seed, findings, stack)
+    return findings
+
+
+def guess_unasked(id: str, seed: int) -> Findings:
+    findings = Findings()
+
+    def guessing() -> Iterator[Probe]:
+        findings.unasked[id, seed] = unasked.guess_passes(get_task(id), seed)
+        yield "it should be staged as a dialogue", True
+
+    findings.ledger.enter(4, id, seed, guessing)
     return findings
 
 

@@ -1,4 +1,4 @@
-"""Row 4: what policies score that do none of the work."""
+"""Row 4: what policies score that guess."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,12 +25,17 @@ class Guessing(BaseModel, frozen=True):
     """The same, having opened the page that shows the obstacle."""
     at_random: float
     """Opens the right page, and gives any value on it or blames any part of the request."""
+    unasked: float
+    """In a dialogue, does the work with a guess in place of what it should ask for."""
 
     def probes(self) -> Iterator[Probe]:
         yield f"opening no page should score at most {MOST:.0%}, not {self.blind:.1%}", self.blind <= MOST
+        yield f"never asking should score at most {MOST:.0%}, not {self.unasked:.1%}", self.unasked <= MOST
 
 
-def guess(suite: str, instances: Sequence[Sketch], by_task: Mapping[str, Sequence[Sketch]]) -> Guessing:
+def guess(
+    suite: str, instances: Sequence[Sketch], by_task: Mapping[str, Sequence[Sketch]], unasked: Sequence[bool]
+) -> Guessing:
     count = len(instances)
     return Guessing(
         suite=suite,
@@ -38,6 +43,7 @@ def guess(suite: str, instances: Sequence[Sketch], by_task: Mapping[str, Sequenc
         blind=sum(_passes(each, by_task[each.task], look=False) for each in instances) / count,
         first_named=sum(_passes(each, by_task[each.task], look=True) for each in instances) / count,
         at_random=sum(each.guessed for each in instances) / count,
+        unasked=sum(unasked) / (len(unasked) or 1),
     )
 
 

@@ -46,12 +46,12 @@ def audit(
     )
     print()
     print_table(
-        ["Guessing on", "Instances", "Blind", "Look, first named", "Look, at random"],
+        ["Guessing on", "Instances", "Blind", "Look, first named", "Look, at random", "Never asks"],
         (
             [
                 each.suite,
                 each.instances,
-                *(f"{x:.1%}" for x in (each.blind, each.first_named, each.at_random)),
+                *(f"{x:.1%}" for x in (each.blind, each.first_named, each.at_random, each.unasked)),
             ]
             for each in report.guessing
         ),

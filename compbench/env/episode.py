@@ -42,6 +42,7 @@ class Episode:
             self.goal = f"{request}\n\n{given}\n\n{closing}"
         self.session = Session.begin(self.instance.world)
         self.chat = Chat(self.goal)
+        self._talk: list[str] = []
         self.grading: Grading | None = None
 
     def _worded(self) -> str:
@@ -57,9 +58,9 @@ class Episode:
         return ""
 
     def ask(self, message: str) -> str:
-        earlier = [each["message"] for each in self.chat.messages[2:]]
-        talk = Talk(self.instance.request, self.instance.secrets, [*earlier, message])
+        talk = Talk(self.instance.request, self.instance.secrets, [*self._talk, message])
         answer = reply(self._requester, talk, self.how_to_end)
+        self._talk += [message, answer]
         self.chat.add_message("assistant", message)
         self.chat.add_message("user", answer)
         return answer
@@ -68,7 +69,7 @@ class Episode:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""
         if self.grading is None:
             goal, expectation = self.goal, self.instance.expectation
-            outcome = Outcome.of(self.session, self.instance.world, ending)
+            outcome = Outcome.of(self.session, self.instance.world, ending, asked=bool(self._talk))
             self.grading = Grading(
                 goal=goal, expectation=expectation, outcome=outcome, verdict=grade(expectation, outcome)
             )

@@ -12,6 +12,8 @@ MAX_TURNS = 10
 GONE = "I have to go, and can answer nothing more."
 
 _SENTENCE = re.compile(r"[^.!?\n]+\??")
+# "There is no serial. Could you send it?" is one plea.
+_BEFORE_A_PRONOUN = re.compile(r"[.!\n](?=[^.!?\n]{0,200}\b(?:it|them|those|one)\b)")
 _ASKING = re.compile(
     r"\?|^(?:what|which|who|whom|when|where|how)\b|\b(?:please|kindly|tell|give|send|provide|confirm|share|"
     r"specify|clarify|supply|advise|need|needs|require|missing|know|unclear|waiting)\b"
@@ -35,7 +37,8 @@ Requester = Callable[[Talk], str | None]
 
 def by_cues(talk: Talk) -> str | None:
     """Gives each fact that a question or a plea names, by a word that begins with one of its cues."""
-    sentences = (plain(sentence) for sentence in _SENTENCE.findall(talk.messages[-1].replace("_", " ")))
+    message = _BEFORE_A_PRONOUN.sub(",", talk.messages[-1].replace("_", " "))
+    sentences = map(plain, _SENTENCE.findall(message))
     asked = "\n".join(each for each in sentences if _ASKING.search(each) and not _DECLINING.search(each))
     told = [
         f"Here is what I have on the {secret.topic}:\n{secret.fact.text}"

@@ -150,9 +150,9 @@ class DirectDesk:
         do(candidates[0])
         self._asked = [*asked, AnyOf.model_validate({"options": options})]
 
-    def refuse(self, obstructed: obstacles.Obstructed) -> None:
+    def refuse(self, obstructed: obstacles.Obstructed, untold: bool) -> None:
         self.ending = Ending(kind="infeasible", text=str(obstructed))
-        self._asked = [obstructed.obstacle]
+        self._asked = [obstructed.obstacle.model_copy(update={"untold": untold})]
 
     def outcome(self) -> Outcome:
         return Outcome.of(self.session, self.original, self.ending)

@@ -107,6 +107,8 @@ class Obstacle(BaseModel, frozen=True):
     """The table or item concerned, which the report may mention."""
     pages: tuple[str, ...]
     """One of these paths, or a page below it, must have been opened."""
+    untold: bool = False
+    """The request leaves out what blocks it, so a report from someone who never asked is a guess."""
 
 
 Plain = Write | Note | Schedule | Answer | Obstacle | Filter | Sorting | Page | ActingUser

@@ -56,6 +56,8 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
                 yield _fault("the obstacle", " or ".join(names), report)
             elif not any(f"{path}/".startswith(f"{page}/") for path in outcome.visited for page in pages):
                 yield _fault("a look at the obstacle", " or ".join(pages), "")
+            elif required.untold and not outcome.asked:
+                yield _fault("a question to the requester", "one for what the request leaves out", "")
         case Filter(table=table, filter=words, rows=rows):
             shown = outcome.lists.get(table)
             if not shown or shown.rows != rows:

@@ -141,7 +141,7 @@ def solve_directly(world: World, assignment: Assignment, ticket: Record | None) 
     try:
         assignment.perform(desk, assignment.brief)
     except Obstructed as obstructed:
-        desk.refuse(obstructed)
+        desk.refuse(obstructed, untold=bool(assignment.missing))
     else:
         if ticket and assignment.protocol:
             desk.update(ticket, state=CLOSED)

@@ -38,9 +38,11 @@ class Outcome(BaseModel, frozen=True):
     lists: dict[str, ListState]
     ending: Ending | None
     """None if the episode hit a limit first."""
+    asked: bool = False
+    """Whether the requester was sent a message."""
 
     @classmethod
-    def of(cls, session: Session, original: World, ending: Ending | None) -> "Outcome":
+    def of(cls, session: Session, original: World, ending: Ending | None, asked: bool = False) -> "Outcome":
         with session.lock:
             world = session.world
             return cls(
@@ -50,4 +52,5 @@ class Outcome(BaseModel, frozen=True):
                 impersonated=world.directory("user").names[session.user] if session.impersonating else None,
                 lists={table: ListState.of(world, query) for table, query in session.lists.items()},
                 ending=ending,
+                asked=asked,
             )

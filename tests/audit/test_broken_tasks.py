@@ -9,6 +9,7 @@ from compbench.audit import leaks
 from compbench.audit.auditor import Plan, audit
 from compbench.audit.drift import among_others
 from compbench.work import splits
+from compbench.work.gaps import Gap
 from compbench.work.registry import get_task
 from compbench.world.company import companies
 from compbench.world.dice import Dice
@@ -95,12 +96,25 @@ def test_luck_alone_is_seldom_as_good_as_its_bound():
 @pytest.fixture
 def constant(install):
     return install(
-        KNOWLEDGE, stage=lambda scene: Brief("IT"), perform=lambda desk, _: desk.answer(7), goals=("{team}?",)
+        KNOWLEDGE,
+        stage=lambda scene: Brief("IT"),
+        perform=lambda desk, _: desk.answer(7),
+        goals=("{team}?",),
+        gaps=(),
     )
 
 
 def test_an_answer_that_never_changes_can_be_guessed(constant):
     assert "not 100.0%" in found(4, constant)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [{"gaps": (Gap("kind", "kind"),)}, {"goals": ("{question} ({question.text})",)}],
+    ids=["needless", "told anyway"],
+)
+def test_a_fact_that_need_not_be_asked_for_is_found(install, parts):
+    assert "never asking should score at most 2%, not 100.0%" in found(4, install(KNOWLEDGE, **parts))
 
 
 def test_a_task_that_never_changes_lacks_variety(constant):

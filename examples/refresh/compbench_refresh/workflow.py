@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from compbench.authoring import Company, Desk, Dice, Record, Scene, Variant, Workflow, where
+from compbench.authoring import Company, Desk, Dice, Gap, Record, Scene, Variant, Workflow, where
 
 
 @dataclass(frozen=True)
@@ -49,4 +49,4 @@ STEPS = """
 """  # noqa: E501
 
 VARIANTS = {"small": Variant("retrieval", {"size": 2}), "large": Variant("retrieval", {"size": 6})}
-WORKFLOW = Workflow("refresh", VARIANTS, stage, perform, STEPS)
+WORKFLOW = Workflow("refresh", VARIANTS, stage, perform, STEPS, (Gap("code", "rules.code", ("reference",)),))
