@@ -6,9 +6,10 @@ from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
-from fastapi.responses import PlainTextResponse
+from fastapi.responses import JSONResponse, PlainTextResponse
 
 from compbench.app.server import origin
+from compbench.env.tools.calls import DECLARATIONS
 from compbench.serve.bodies import from_json, read_text
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.messages import Move, NewEpisode, State, View
@@ -77,6 +78,10 @@ def _agent_routes(roster: Roster) -> APIRouter:
     async def guide() -> Response:
         return PlainTextResponse(GUIDE)
 
+    @routes.get("/tools")
+    async def tools() -> Response:
+        return JSONResponse(DECLARATIONS)
+
     @routes.get("/observation")
     async def observe(
         episode: Annotated[HostedEpisode, Depends(own)], render: Annotated[Rendering, Depends(_rendering)]
@@ -120,7 +125,7 @@ def _unauthorised(token: str) -> HTTPException:
 
 def _action(body: str) -> str:
     if not body.strip():
-        raise HTTPException(400, "The body is empty. Send one action, such as click('42').")
+        raise HTTPException(400, "The body is empty. Send one action, as GET / describes.")
     return from_json(Move, body).action if body.lstrip().startswith("{") else body
 
 

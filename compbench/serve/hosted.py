@@ -13,8 +13,10 @@ from fastapi import HTTPException
 from PIL import Image
 
 from compbench.env.environment import Environment
+from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
 from compbench.env.stepping import Observation
+from compbench.env.tools.environment import ToolEnvironment
 from compbench.env.windowless import Windowless
 from compbench.serve.messages import Message, NewEpisode, State, Status, Tab, View
 from compbench.work.verdict import Verdict
@@ -28,36 +30,43 @@ def describe(fault: Exception) -> str:
     return f"{type(fault).__name__}: {fault}"
 
 
+def _environment(wanted: NewEpisode) -> Environment | ToolEnvironment:
+    if wanted.mode == "tools":
+        return ToolEnvironment(wanted.task, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
+    kind = Windowless if wanted.browser == "own" else Environment
+    return kind(wanted.task, observe=wanted.observe, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
+
+
 class HostedEpisode:
     """Any thread may call it. `state` and `view` are replaced whole, so reading them never waits."""
 
     def __init__(
         self, wanted: NewEpisode, application: str, clock: Clock, on_end: Callable[["HostedEpisode"], None]
     ) -> None:
-        own = wanted.browser == "own"
-        env = (Windowless if own else Environment)(
-            wanted.task, observe=wanted.observe, max_steps=wanted.max_steps
-        )
+        env = _environment(wanted)
         with ExitStack() as unless_it_starts:
             unless_it_starts.callback(env.close)
             observation, _ = env.reset(seed=wanted.seed)
             unless_it_starts.pop_all()
         assert env.episode
+        served = env.episode if isinstance(env.episode, ServedEpisode) else None
         id = secrets.token_hex(8)
         self.state = State(
             id=id,
             token=f"{id}.{secrets.token_urlsafe(24)}",
             task=wanted.task,
             seed=env.episode.instance.seed,
-            observe=wanted.observe,
+            mode=wanted.mode,
+            dialogue=wanted.dialogue,
+            observe=wanted.observe if served else None,
             max_steps=env.max_steps,
-            browser=wanted.browser,
-            application_url=application + env.episode.path if own else None,
+            browser=wanted.browser if served else None,
+            application_url=application + served.path if served and wanted.browser == "own" else None,
         )
-        self.key = env.episode.key
+        self.key = served.key if served else self.state.token
         self.turn = CapacityLimiter(1)
         """Requests queue for this, so that those which wait hold no thread that another episode needs."""
-        self._env: Environment | None = env
+        self._env: Environment | ToolEnvironment | None = env
         self._clock, self._on_end, self._lock = clock, on_end, threading.Lock()
         self._show(observation)
         self.touch()
@@ -98,7 +107,7 @@ class HostedEpisode:
             self._release("expired")
 
     @contextmanager
-    def _playing(self) -> Iterator[Environment]:
+    def _playing(self) -> Iterator[Environment | ToolEnvironment]:
         with self._lock:
             if not self._env:
                 raise self._over()
@@ -137,6 +146,7 @@ class HostedEpisode:
             url=observation.get("url"),
             tabs=tabs or None,
             tree=flatten_axtree_to_str(tree) if tree else None,
+            result=observation.get("result"),
         )
 
     def _end(self, status: Status, verdict: Verdict | None = None, error: str | None = None) -> None:

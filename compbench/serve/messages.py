@@ -1,29 +1,48 @@
 """What is sent and received. All of it is public, and described in docs/serve.md."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 from compbench.env.browser import Observe
 from compbench.work.registry import get_task
 from compbench.work.splits import TRAIN_SEEDS
+from compbench.work.task import Mode
 from compbench.work.verdict import Verdict
 
 Browser = Literal["server", "own"]
 Status = Literal["running", "finished", "step_limit", "expired", "error"]
 
 
-class NewEpisode(BaseModel, frozen=True, strict=True, extra="forbid"):
+class Wanted(BaseModel, frozen=True, strict=True, extra="forbid"):
+    """An instance, and the terms on which it is played."""
+
     task: Annotated[str, Field(max_length=200)]
     seed: Annotated[int, Field(ge=0, lt=TRAIN_SEEDS.stop)] | None = None
-    observe: Observe = "full"
+    mode: Mode = "browser"
+    dialogue: bool = False
     max_steps: Annotated[int, Field(ge=1, le=10_000)] | None = None
-    browser: Browser = "server"
 
     @field_validator("task")
     @classmethod
     def _exists(cls, task: str) -> str:
         return get_task(task).id
+
+    @model_validator(mode="after")
+    def _suits_the_task(self) -> Self:
+        get_task(self.task).require(self.mode, self.dialogue)
+        return self
+
+
+class NewEpisode(Wanted, frozen=True):
+    observe: Observe = "full"
+    browser: Browser = "server"
+
+    @model_validator(mode="after")
+    def _suits_the_mode(self) -> Self:
+        if self.mode == "tools" and (given := self.model_fields_set & {"observe", "browser"}):
+            raise ValueError(f"Tool mode has no browser. Leave out {' and '.join(sorted(given))}.")
+        return self
 
 
 class Move(BaseModel, frozen=True, strict=True, extra="forbid"):
@@ -37,9 +56,11 @@ class State(BaseModel, frozen=True):
     token: str
     task: str
     seed: int
-    observe: Observe
+    mode: Mode
+    dialogue: bool
+    observe: Observe | None
     max_steps: int
-    browser: Browser
+    browser: Browser | None
     application_url: str | None = None
     status: Status = "running"
     steps: int = 0
@@ -71,3 +92,5 @@ class View(BaseModel, frozen=True):
     url: str | None = None
     tabs: tuple[Tab, ...] | None = None
     tree: str | None = None
+    result: str | None = None
+    """In tool mode, the last call's. It is empty before the first."""

@@ -29,7 +29,7 @@ class Roster:
         self._lock = threading.Lock()
         self._places = threading.Semaphore(limits.max_episodes)
         self._by_id: dict[str, HostedEpisode] = {}
-        self._running: dict[str, HostedEpisode] = {}  # by the key of its session in the application
+        self._running: dict[str, HostedEpisode] = {}  # by key, which is all that the application knows
         self._ended_at: dict[str, float] = {}  # by id, oldest first
 
     def start(self, wanted: NewEpisode, application: str) -> HostedEpisode:

@@ -9,9 +9,10 @@ GUIDE = f"""\
 You work in a company's web application, one action at a time.
 Send your episode's token with every request, in the header "Authorization: Bearer <token>".
 
-GET  /observation   The goal, the chat and the page.
+GET  /observation   The goal, the chat, and the page or the last call's result.
 POST /action        The body is one action, such as click('42'). The response is the next observation.
 GET  /screenshot    The page as a PNG, if the episode has screenshots.
+GET  /tools         The tools of tool mode, with the schemas of their arguments.
 
 Observations are JSON. Add ?format=text for plain text:
 
@@ -25,10 +26,19 @@ to end the episode, which can be done only once.
 If the observation has an application URL, work there in your own browser, and send only send_msg_to_user and
 report_infeasible here.
 
+# Tool mode
+If the observation has a result, there is no page, and the actions below do not apply. An action is then one call
+of a tool: its name, and a JSON object in parentheses. The result is JSON text.
+
+curl "$SERVER/tools"
+curl -H "Authorization: Bearer $TOKEN" "$SERVER/action?format=text" --data-binary 'describe({{}})'
+
 # Actions
 {_ACTIONS}
 """
 
+_HOW_TO_ACT = "POST one action to /action. GET / lists the actions."
+_HOW_TO_CALL = 'POST one call to /action, as tool_name({"argument": "value"}). GET /tools lists the tools.'
 _SPEAKERS = {"user": "Requester", "assistant": "You"}
 
 
@@ -39,6 +49,8 @@ def as_text(view: View) -> str:
         f"{index}: {tab.title} ({tab.url}){' (active)' * tab.active}"
         for index, tab in enumerate(view.tabs or ())
     ]
+    with_tools = view.result is not None
+    how = _HOW_TO_CALL if with_tools else _HOW_TO_ACT
     sections = {
         "Goal": view.goal,
         "Chat": "\n".join(f"{_SPEAKERS[said.role]}: {said.message}" for said in view.chat or ()),
@@ -46,7 +58,9 @@ def as_text(view: View) -> str:
         "URL": view.url,
         "Tabs": "\n".join(tabs) if len(tabs) > 1 else None,
         "Page": view.tree or (view.url and "GET /screenshot shows it."),
-        "Last action error": view.last_action_error,
-        "Steps left": f"{view.steps_left}. POST one action to /action. GET / lists the actions.",
+        "Result": (view.result or "You have called no tool yet.") if with_tools else None,
+        # A failed call's result holds its error.
+        "Last action error": None if with_tools else view.last_action_error,
+        "Steps left": f"{view.steps_left}. {how}",
     }
     return "\n".join(f"# {heading}\n{text}\n" for heading, text in sections.items() if text)

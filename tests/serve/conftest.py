@@ -4,8 +4,11 @@ from queue import SimpleQueue
 import httpx
 import pytest
 
+from compbench.oracles import solve_with_tools
 from compbench.serve.roster import Limits
 from compbench.serve.service import serving
+from compbench.work.instance import stage
+from compbench.work.registry import get_task
 
 TOKEN = "the-operator"
 
@@ -44,3 +47,16 @@ def serve():
 @pytest.fixture
 def served(serve):
     return serve()
+
+
+@pytest.fixture
+def tool_oracle():
+    """Plays an instance from its goal, through a function that takes a call and gives the result's text."""
+
+    def solve(task, seed, goal, call, dialogue=False):
+        def step(move):
+            return {"result": call(move.action), "last_action_error": ""}
+
+        solve_with_tools(stage(get_task(task), seed, dialogue).assignment, {"goal": goal}, step)
+
+    return solve
