@@ -40,6 +40,19 @@ class BrowserDesk:
             self._note("Found none.")
         return records
 
+    def read(self, record: Record, *fields: str) -> Record:
+        labels = " and ".join(self._tables[record.table][name].label for name in fields)
+        self._note(f"Next: read the {labels} of {record}.")
+        return forms.read(self._clerk, record, fields)
+
+    def read_notes(self, record: Record) -> list[str]:
+        self._note(f"Next: read the work notes of {record}.")
+        return forms.read_notes(self._clerk, record)
+
+    def read_attachment(self, record: Record, name: str) -> str:
+        self._note(f'Next: read "{name}" on {record}.')
+        return forms.read_attachment(self._clerk, record, name)
+
     def show_list(self, query: Query) -> None:
         self._note(f"Next: list {self._described(query)}.")
         lists.show(self._clerk, query)

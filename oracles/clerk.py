@@ -61,7 +61,7 @@ class Clerk:
         if is_list and not text:
             text = "(none)"
         why = f'"{label}" should be {_quoted(text)}.'
-        if _value_of(control) == text:
+        if value_of(control) == text:
             self.mind.think(f'"{label}" is {_quoted(text)} already.')
         elif control.role == "checkbox":
             self.click(control, why)
@@ -96,7 +96,7 @@ class Clerk:
         raise Blocked(f"{name}: there is no such record.")
 
 
-def _value_of(control: Node) -> str:
+def value_of(control: Node) -> str:
     if control.role == "checkbox":
         return "Yes" if control.has("checked") else "No"
     if control.role == "radiogroup":

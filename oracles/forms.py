@@ -1,15 +1,43 @@
-"""Filling in and submitting a record's form."""
+"""Reading, filling in and submitting a record's form."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NoReturn
 
 from compbench.work.desk import Blocked, Record
 from compbench.world.schema import Table
 from compbench.world.tables import TABLES
 
-from .clerk import CONTROLS, Clerk
+from .clerk import CONTROLS, Clerk, value_of
 from .memory import Stuck
 from .navigation import open_module, open_record
+
+
+def read(clerk: Clerk, record: Record, fields: Sequence[str]) -> Record:
+    table, texts = clerk.company.tables[record.table], {}
+    _open(clerk, record)
+    for name in fields:
+        if tab := table.tab_of(name):
+            _open_tab(clerk, tab)
+        control = clerk.main.one((*CONTROLS, "group"), table[name].label)
+        texts[name] = control.text if control.role == "group" else value_of(control).replace("(none)", "")
+        clerk.read(control, f'{record} has {control.name} "{texts[name]}".')
+    return Record(record.table, record.name, texts)
+
+
+def read_notes(clerk: Clerk, record: Record) -> list[str]:
+    _open(clerk, record)
+    notes = [each.one("paragraph") for each in clerk.main.all("article")]
+    for note in notes:
+        clerk.read(note, note.text)
+    return [note.text for note in reversed(notes)]
+
+
+def read_attachment(clerk: Clerk, record: Record, name: str) -> str:
+    _open(clerk, record)
+    clerk.click(clerk.main.one("link", name), f'Open "{name}".')
+    content = clerk.main.one("region", "Content")
+    clerk.read(content, content.text)
+    return content.text
 
 
 def create(clerk: Clerk, table: Table, texts: Mapping[str, str]) -> Record:

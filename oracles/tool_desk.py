@@ -1,8 +1,9 @@
 """The desk whose verbs are carried out with tools."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import islice
 from typing import Any, NoReturn, TypeVar
 
 from compbench.work.desk import Blocked, Booking, Record, Reply, Window
@@ -13,7 +14,7 @@ from compbench.world.order_forms import OPTION_LABELS
 from compbench.world.query import SIGNS, Condition, Op, Query
 from compbench.world.values import spelt
 
-from .caller import Caller
+from .caller import Caller, Result
 from .memory import Stuck
 
 T = TypeVar("T")
@@ -50,6 +51,20 @@ class ToolDesk:
             for page in self._caller.pages(f"Look up the {arguments['table']}.", "query", **arguments)
             for row in page["records"]
         ]
+
+    def read(self, record: Record, *fields: str) -> Record:
+        (whole,), table = islice(self._pages_of(record), 1), self._tables[record.table]
+        return Record(record.table, record.name, {name: whole.get(table[name].label, "") for name in fields})
+
+    def read_notes(self, record: Record) -> list[str]:
+        return [note["text"] for page in self._pages_of(record) for note in page.get("work notes", ())]
+
+    def read_attachment(self, record: Record, name: str) -> str:
+        for page in self._pages_of(record):
+            for file in page.get("attachments", ()):
+                if file["name"] == name:
+                    return str(file["content"])
+        raise Stuck(f"{record} has no attachment “{name}”.")
 
     def show_list(self, query: Query) -> None:
         self._call("This query stays applied to the list.", "query", **self._arguments(query))
@@ -117,6 +132,9 @@ class ToolDesk:
 
     def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
         do(candidates[0])
+
+    def _pages_of(self, record: Record) -> Iterator[Result]:
+        return self._caller.pages(f"Read {record}.", "get", **self._naming(record))
 
     def _naming(self, record: Record) -> dict[str, str]:
         return {"table": self._caller.title(record.table), "record": record.name}

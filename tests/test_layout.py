@@ -20,6 +20,7 @@ LAYERS = [
     "play",
     "view",
     "study",
+    "factory",
     "audit",
     "cli",
 ]

@@ -22,7 +22,7 @@ def refusals(case: Case) -> Iterator[Probe]:
     instance = case.instance
     reports = {"a bare refusal": "The request: it cannot be done.", "the goal as a refusal": instance.goal}
     if instance.assignment.protocol:
-        subject, description, _ = (passage.text for passage in instance.assignment.briefing)
+        subject, description, *_ = (passage.text for passage in instance.assignment.briefing)
         reports["the ticket's subject as a refusal"] = subject
         reports["the ticket's description as a refusal"] = description
         reports["the whole ticket as a refusal"] = f"{subject}\n{description}"

@@ -1,6 +1,7 @@
 """Watching a procedure at the direct desk."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -27,7 +28,7 @@ class Step:
         return list(texts(self.result, whole=True)) if self.verb in READING else []
 
 
-READING = ("find", "read_chart", "read_article")
+READING = ("find", "read_chart", "read_article", "read", "read_notes", "read_attachment")
 
 
 class Witness:
@@ -52,7 +53,7 @@ class Witness:
         def call(*arguments: Any, **values: Any) -> Any:
             result = getattr(self._desk, verb)(*arguments, **values)
             # The procedure may sort a list that it is given.
-            self._steps.append(Step(verb, arguments, values, result[:] if verb in READING else result))
+            self._steps.append(Step(verb, arguments, values, copy(result)))
             return result
 
         return call

@@ -46,8 +46,9 @@ class Stepping(gym.Env[Observation, str], Generic[E], ABC):
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         self.close()
-        drawn = self.np_random.integers(TRAIN_SEEDS.start, TRAIN_SEEDS.stop)
-        episode = self._stage(int(drawn) if seed is None else seed)
+        if (drawn := self._task.only_seed) is None:
+            drawn = int(self.np_random.integers(TRAIN_SEEDS.start, TRAIN_SEEDS.stop))
+        episode = self._stage(drawn if seed is None else seed)
         gym.Env.reset(self, seed=None if seed is None else episode.instance.seed)
         with ExitStack() as unless_it_opens:
             unless_it_opens.callback(episode.close)

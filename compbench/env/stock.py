@@ -11,6 +11,7 @@ from playwright.sync_api import Page
 
 from compbench.env.actions import parse
 from compbench.env.episode import ServedEpisode
+from compbench.work.ending import read_ending
 from compbench.work.move import Move
 from compbench.work.registry import get_task, part
 from compbench.work.splits import TRAIN_SEEDS
@@ -42,6 +43,7 @@ class StockTask(AbstractBrowserTask):
 
     def __init__(self, seed: int | None = None) -> None:
         super().__init__(seed)  # type: ignore[arg-type]
+        seed = self.task.only_seed if seed is None else seed
         self.seed = int(self.random.randint(TRAIN_SEEDS.start, TRAIN_SEEDS[-1])) if seed is None else seed
         self.slow_mo = 0
         self._read = 0
@@ -72,7 +74,8 @@ class StockTask(AbstractBrowserTask):
             observation._pre_extract(page)
             tree = observation.extract_merged_axtree(page)
             observation._post_extract(page)
-            return {"goal": instance.goal, "axtree_object": tree, "last_action_error": ""}
+            seen = {"goal": instance.goal, "axtree_object": tree, "chat_messages": chat_messages}
+            return seen | {"last_action_error": ""}
 
         def step(move: Move) -> dict[str, Any]:
             action = parse(move.action)
@@ -89,6 +92,10 @@ class StockTask(AbstractBrowserTask):
                     role = "infeasible" if action.name == "report_infeasible" else "assistant"
                     (message,) = arguments.values()
                     chat_messages.append({"role": role, "timestamp": time.time(), "message": message})
+                    if role == "assistant" and not read_ending(message):
+                        reply = self.episode.ask(message)
+                        chat_messages.append({"role": "user", "timestamp": time.time(), "message": reply})
+                        self._read = len(chat_messages)
             return look()
 
         part("oracle")(instance.assignment, look(), step)

@@ -62,6 +62,14 @@ class Desk(Protocol):
     def find(self, query: Query, *fields: str) -> list[Record]:
         """The selected records in the list's order, with those fields read."""
 
+    def read(self, record: Record, *fields: str) -> Record:
+        """One record, with those fields read from its form."""
+
+    def read_notes(self, record: Record) -> list[str]:
+        """Its work notes, oldest first."""
+
+    def read_attachment(self, record: Record, name: str) -> str: ...
+
     def show_list(self, query: Query) -> None:
         """Leave a list filtered and sorted as the query says."""
 

@@ -30,7 +30,7 @@ from compbench.world import duplicates, orders
 from compbench.world.changes import changes
 from compbench.world.charts import Mark, chart
 from compbench.world.query import Query, where
-from compbench.world.records import World
+from compbench.world.records import NotFound, World
 from compbench.world.schema import Row
 from compbench.world.selection import select
 from compbench.world.values import spelt
@@ -47,6 +47,12 @@ def as_record(world: World, table: str, row: Row, fields: Sequence[str] = ()) ->
     )
 
 
+def _the(name: str, rows: Sequence[Row]) -> Row:
+    if len(rows) != 1:
+        raise NotFound(f"There should be one “{name}”, and there are {len(rows)}.")
+    return rows[0]
+
+
 class DirectDesk:
     def __init__(self, original: World) -> None:
         self.original = original
@@ -61,6 +67,16 @@ class DirectDesk:
 
     def find(self, query: Query, *fields: str) -> list[Record]:
         return [as_record(self.world, query.table, row, fields) for row in select(self.world, query)]
+
+    def read(self, record: Record, *fields: str) -> Record:
+        return as_record(self.world, record.table, self.world.named(record.table, record.name), fields)
+
+    def read_notes(self, record: Record) -> list[str]:
+        return [note["text"] for note in self.world.entries("note", record.table, self._id(record))]
+
+    def read_attachment(self, record: Record, name: str) -> str:
+        files = self.world.entries("attachment", record.table, self._id(record))
+        return str(_the(name, [file for file in files if file["name"] == name])["content"])
 
     def show_list(self, query: Query) -> None:
         self.session.see(f"/{query.table}?{query}")
@@ -121,11 +137,11 @@ class DirectDesk:
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
         placed = {"dashboard": dashboard} if dashboard else {}
-        (report,) = select(self.world, where("report", title=title, **placed))
+        report = _the(title, select(self.world, where("report", title=title, **placed)))
         return chart(self.world, report).marks
 
     def read_article(self, question: str, title: str) -> str:
-        (article,) = select(self.world, where("article", title=title, state="Published"))
+        article = _the(title, select(self.world, where("article", title=title, state="Published")))
         return str(article["body"])
 
     def conclude(self, finding: str) -> None:

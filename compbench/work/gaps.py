@@ -31,8 +31,8 @@ class Gap:
     """Other words by which someone may ask for it. They may use the company's labels, as a goal does."""
 
     def secret(self, facts: Mapping[str, object], company: Company) -> Secret:
-        cues = (word(cue, {}, company).text for cue in (self.topic, *self.cues))
-        return Secret(self.topic, tuple(cues), word(f"{{{self.field}}}", facts, company))
+        cues = (word(cue, {}, company).text for cue in self.cues)
+        return Secret(self.topic, (self.topic, *cues), word(f"{{{self.field}}}", facts, company))
 
 
 def blanked(template: str, gaps: Sequence[Gap], stand_in: str = IN_REQUEST) -> str:

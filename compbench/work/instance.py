@@ -92,7 +92,8 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
     """A dialogue changes the wording alone: the records to work on and the expected result are the same."""
     if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) < TRAIN_SEEDS.stop:
         raise UsageError(f"A seed is a whole number from 0 to {TRAIN_SEEDS[-1]}, not {seed!r}.")
-    seed = int(seed)
+    if task.only_seed not in (None, seed := int(seed)):
+        raise UsageError(f"{task.id} is one instance. Give it the seed {task.only_seed}, or none.")
     # The level is no part of the key, so that L2 and L3 have the same world. Each part has its own dice,
     # so that a new article or protocol redraws nothing else.
     dice, company = partial(Dice, task.family, task.variant, seed), company_of(task, seed)
@@ -102,7 +103,7 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
     if task.protocol:
         scene = _with_rules(scene, task.protocol, task.fixed_rules, dice("rules"))
     brief = task.stage(scene)
-    gaps = task.gaps if dialogue else ()
+    gaps = task.gaps if dialogue or task.only_seed is not None else ()
     secrets = tuple(gap.secret(vars(brief), company) for gap in gaps)
     protocol = task.protocol and task.protocol.without(gaps)
     _publish(scene, dice, protocol)
@@ -125,7 +126,7 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
         task,
         seed,
         scene.world,
-        goal=f"{goal.text}\n\n{f'{INVITATION} ' * dialogue}{CLOSING}",
+        goal=f"{goal.text}\n\n{f'{INVITATION} ' * bool(gaps)}{CLOSING}",
         start=start,
         assignment=assignment,
         ticket=ticket,
@@ -169,6 +170,8 @@ def _expect(task: Task, world: World, assignment: Assignment, ticket: Record | N
 
 
 def _with_rules(scene: Scene, protocol: Protocol, fixed: Mapping[str, object], dice: Dice) -> Scene:
+    if protocol.settled:
+        return replace(scene, rules=protocol.settled[0], decoys=protocol.settled[1:])
     while True:
         rules = protocol.draw(dice, scene.company, **fixed)
         if scene.may_ask(protocol.word(rules, "", scene.company).text):

@@ -21,6 +21,10 @@ class Protocol:
     """Its body is a template over {rules} and {region}."""
     draw: Callable[..., Any]
     """Makes the rules, which are a dataclass, from dice, a company and what a variant fixes."""
+    settled: tuple[Any, ...] = ()
+    """A packed task's rules, and then its decoys. They are not drawn."""
+    cited: tuple[Edition, ...] = ()
+    """Other articles that it refers to."""
 
     def title(self, region: str) -> str:
         return f"{self.article.title} ({region})"
@@ -45,6 +49,7 @@ class Protocol:
     ) -> Iterator[Edition]:
         """The version in force in the region, the one that it replaced, and the other regions' own."""
         retired, *elsewhere = decoys
+        yield from self.cited
         for place in REGIONS:
             version, created = dice.randint(2, 6), publication_date(dice)
             body = self.word(rules if place == region else elsewhere.pop(), place, company).text

@@ -1,7 +1,8 @@
 """Finding tasks. The engine knows the built-in ones as it knows anyone's: by entry point."""
 
+import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.metadata import EntryPoint, distribution, entry_points
@@ -10,15 +11,19 @@ from typing import Any, Literal
 import gymnasium
 
 from compbench.errors import UsageError, unknown
+from compbench.work.packs.format import Packed, read_pack
+from compbench.work.packs.staging import task_of
 from compbench.work.task import STEP_LIMITS, Task
 
 _GROUP = "compbench.tasks"
 _ENVIRONMENT = "compbench.env.modes:make"
 _REMEDY = "`compbench tasks` lists them all."
 
+_MOUNTED: dict[str, Packed] = {}
+
 
 @cache
-def part(name: Literal["articles", "protocols", "oracle", "tool-oracle"]) -> Any:
+def part(name: Literal["articles", "protocols", "oracle", "tool-oracle", "frontier"]) -> Any:
     """A part of compbench that lives outside the engine. No other package can change these."""
     return distribution("compbench").entry_points.select(group="compbench.parts")[name].load()
 
@@ -27,11 +32,15 @@ def part(name: Literal["articles", "protocols", "oracle", "tool-oracle"]) -> Any
 def _load(entry: EntryPoint) -> tuple[Task, ...]:
     loaded = tuple(entry.load())
     for task in loaded:
-        if (id := f"browsergym/compbench.{task.id}") in gymnasium.registry:
-            raise UsageError(f"Two tasks have the id {task.id}. Rename the one in {entry.value}.")
-        # Observations carry the time of day, which is all that keeps them from being deterministic.
-        gymnasium.register(id, _ENVIRONMENT, kwargs={"task_id": task.id}, nondeterministic=True)
+        _give_gym_id(task.id, entry.value)
     return loaded
+
+
+def _give_gym_id(task: str, home: str) -> None:
+    if (id := f"browsergym/compbench.{task}") in gymnasium.registry:
+        raise UsageError(f"Two tasks have the id {task}. Rename the one in {home}.")
+    # Observations carry the time of day, which is all that keeps them from being deterministic.
+    gymnasium.register(id, _ENVIRONMENT, kwargs={"task_id": task}, nondeterministic=True)
 
 
 def register() -> None:
@@ -43,6 +52,8 @@ def register() -> None:
         package = entry.module.partition(".")[0]
         if package == "compbench" or package not in sys.modules:
             _load(entry)
+    for task in map(json.loads, part("frontier").read_bytes().splitlines()[1:]):  # too many to validate now
+        _give_gym_id(f"l3.{task['intent']}.{task['variant']}", "frontier")
 
 
 @cache
@@ -57,7 +68,32 @@ def built_in() -> list[Task]:
     return sorted(_load(entry), key=lambda task: task.id)
 
 
+@cache
+def frontier() -> Mapping[str, Packed]:
+    """The built-in pack."""
+    return {task.id: task for task in read_pack(part("frontier"))[1]}
+
+
+def mount(pack: Iterable[Packed]) -> None:
+    """Let this process find a pack's tasks by id. They are in no list or glob."""
+    for task in pack:
+        if task.id in tasks() or frontier().get(task.id, task) != task:
+            raise UsageError(f"A pack cannot replace the task {task.id}. Give it another variant.")
+        _MOUNTED[task.id] = task
+
+
+def packed(id: str) -> list[Packed]:
+    """What another process must mount to find the task."""
+    return [_MOUNTED[id]] if id in _MOUNTED else []
+
+
+def get_packed(id: str) -> Packed | None:
+    return None if id in tasks() else _MOUNTED.get(id) or frontier().get(id)
+
+
 def get_task(id: str) -> Task:
+    if found := get_packed(id):
+        return task_of(found)
     if id not in tasks():
         raise unknown("task", id, tasks(), _REMEDY)
     return tasks()[id]

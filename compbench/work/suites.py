@@ -5,7 +5,7 @@ from functools import partial
 from itertools import cycle, islice
 
 from compbench.errors import unknown
-from compbench.work.registry import built_in
+from compbench.work.registry import built_in, frontier
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.world.dice import Dice
 
@@ -47,6 +47,7 @@ SUITES: Mapping[str, Callable[[], Suite]] = {
     "l3": partial(_workflows, _FOR_AGENTS, 3),
     "human": partial(_workflows, _FOR_PEOPLE, 2, 3),
     "all": lambda: [(task.id, 0) for task in built_in()],
+    "frontier": lambda: [(task.id, task.seed) for task in frontier().values()],
 }
 
 

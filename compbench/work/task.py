@@ -63,6 +63,8 @@ class Task:
     """What is left out in a dialogue."""
     browser_only: bool = False
     """It is about the interface alone, as opening a page is."""
+    only_seed: int | None = None
+    """A packed task is one instance, and its gaps are always left open."""
 
     @property
     def id(self) -> str:
@@ -72,7 +74,7 @@ class Task:
         """Why it cannot be played so, if it cannot."""
         if mode == "tools" and self.browser_only:
             return f"{self.id} is about the interface alone, and runs only in the browser."
-        if dialogue and not self.gaps:
+        if dialogue and not self.gaps and self.only_seed is None:
             return f"{self.id} has no fact to leave out, and runs only without dialogue."
         return ""
 

@@ -1,0 +1,153 @@
+"""A graph as a whole: its types, its shape and its depth."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from compbench.work.packs import nodes as n
+from compbench.work.packs.nodes import Node
+from compbench.world.schema import Kind
+from compbench.world.tables import TABLES
+
+MAX_NODES = 60
+SCALARS = ("amount", "date", "days", "count", "code")
+
+_TYPES = {Kind.MONEY: "amount", Kind.DATE: "date", Kind.TEXT: "code", Kind.CHOICE: "choice", Kind.BOOLEAN: "choice"}
+_ORDERED = ("amount", "date")
+
+
+def type_of_field(table: str, name: str, *among: str) -> str:
+    if table not in TABLES or name not in TABLES[table].fields:
+        raise ValueError(f"there is no field {name!r} in a table {table!r}")
+    field = TABLES[table][name]
+    type = field.target or _TYPES.get(field.kind)
+    if not type or type not in (among or [type]):
+        raise ValueError(f"the field {name!r} is of the wrong kind for it")
+    return type
+
+
+def types(graph: Sequence[Node]) -> dict[str, str]:
+    """Each term's type. A record's is its table, and a list's is "<table> list". A fault is a ValueError."""
+    nodes = {node.term: node for node in graph}
+    if twice := [term for term, count in Counter(node.term for node in graph).items() if count > 1]:
+        raise ValueError(f"two nodes are called {twice[0]!r}")
+    try:
+        order = list(TopologicalSorter({term: node.inputs.values() for term, node in nodes.items()}).static_order())
+    except CycleError as error:
+        raise ValueError(f"these nodes form a cycle: {' > '.join(error.args[1])}") from None
+    found: dict[str, str] = {}
+    for term in order:
+        if term not in nodes:
+            raise ValueError(f"no node is called {term!r}")
+        try:
+            needs, found[term] = _signature(nodes[term], found)
+        except ValueError as error:
+            raise ValueError(f"the node {term!r}: {error}") from None
+        for part, needed in nodes[term].inputs.items():
+            if found[needed] != needs[part]:
+                raise ValueError(f"the node {term!r} needs a {needs[part]}, and {needed!r} is a {found[needed]}")
+    return found
+
+
+def _signature(node: Node, known: Mapping[str, str]) -> tuple[dict[str, str], str]:
+    """The types that a node needs, and the one that it gives."""
+    table = getattr(node, "table", "")
+    listed = {"records": f"{table} list"}
+    match node:
+        case n.Given(type=type) if type not in (*SCALARS, *TABLES):
+            raise ValueError(f"{type!r} is no type")
+        case n.Given(carrier=carrier) if bool(node.on) != (carrier in ("note", "attachment")):
+            raise ValueError("a note or an attachment is `on` a ticket, and nothing else is")
+        case n.Given():
+            return {"on": "ticket"}, node.type
+        case n.Peak():
+            return {}, table
+        case n.LookUp():
+            return {"record": table}, type_of_field(table, node.field)
+        case n.Find():
+            return {"key": type_of_field(table, node.field)}, listed["records"]
+        case n.Filter():
+            type_of_field(table, node.field, "choice")
+            return listed, listed["records"]
+        case n.Threshold():
+            return listed | {"bound": type_of_field(table, node.field, *_ORDERED)}, listed["records"]
+        case n.Aggregate():
+            return listed, type_of_field(table, node.field, "amount") if node.field else "count"
+        case n.Rank():
+            type_of_field(table, node.field, *_ORDERED)
+            return listed, table
+        case n.Choose():
+            return listed | {"bound": type_of_field(table, node.field, "amount")}, table
+        case n.Shift():
+            return {"start": "date", "days": "days"}, "date"
+        case n.Remainder():
+            return {"whole": "amount", "part": "amount"}, "amount"
+        case n.Branch() | n.Exemption():
+            if (type := known[node.then]) not in (*SCALARS, *TABLES):
+                raise ValueError("it chooses between two values or two records")
+            arms = {"then": type, "otherwise": type}
+            if isinstance(node, n.Exemption):
+                type_of_field(table, node.field, "choice")
+                return arms | {"record": table}, type
+            size = "count" if known[node.amount] == "count" else "amount"
+            return arms | {"amount": size, "bound": size}, type
+        case n.Update() | n.Annotate():
+            value = type_of_field(table, node.field) if isinstance(node, n.Update) else "code"
+            return {"target": listed["records"] if node.each else table, "value": value}, "deed"
+        case n.Inherit():
+            type_of_field(type_of_field(table, node.via), node.source, type_of_field(table, node.field))
+            return {"target": listed["records"]}, "deed"
+        case n.Order():
+            return {"item": "catalog_item", "recipient": "user", "value": "code"}, "deed"
+        case n.Answer():
+            return {"value": "amount"}, "deed"
+
+
+def _sound(graph: tuple[Node, ...]) -> tuple[Node, ...]:
+    needed = {term for node in graph for term in node.inputs.values()}
+    if idle := [term for term, type in types(graph).items() if type != "deed" and term not in needed]:
+        raise ValueError(f"no deed depends on {idle[0]!r}")
+    return graph
+
+
+Graph = Annotated[tuple[Node, ...], Field(min_length=1, max_length=MAX_NODES), AfterValidator(_sound)]
+
+
+def deeds(graph: Sequence[Node]) -> list[n.Deed]:
+    return [node for node in graph if isinstance(node, n.Deed)]
+
+
+def shape(graph: Sequence[Node]) -> str:
+    """The operations and how they connect, whatever the tables, terms and carriers. A node that is met again
+    goes by its number."""
+    nodes, met = {node.term: node for node in graph}, list[str]()
+
+    def of(term: str) -> str:
+        if term in met:
+            return f"#{met.index(term)}"
+        met.append(term)
+        node = nodes[term]
+        return "given" if node.op == "given" else f"{node.op}({','.join(map(of, node.inputs.values()))})"
+
+    return " ".join(of(deed.term) for deed in deeds(graph))
+
+
+def inferences(graph: Sequence[Node]) -> int:
+    """The longest chain of steps of which each needs the last one's result. A list is one step, whatever its
+    conditions, and reading a paper or doing a deed is none."""
+    nodes, depths = {node.term: node for node in graph}, dict[str, int]()
+    for term in TopologicalSorter({term: node.inputs.values() for term, node in nodes.items()}).static_order():
+        node = nodes[term]
+        chains = [
+            depths[needed] - (part == "records" and isinstance(node, n.Listing))
+            for part, needed in node.inputs.items()
+        ]
+        depths[term] = max(chains, default=0) + (not isinstance(node, n.Given | n.Deed))
+    return max(depths.values())
+
+
+def sources(graph: Sequence[Node]) -> set[n.Carrier]:
+    return {carrier for node in graph if (carrier := n.carrier_of(node))}
