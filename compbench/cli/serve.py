@@ -24,7 +24,7 @@ def serve(
     max_episodes: Annotated[int, typer.Option(min=1, help="Episodes running at once.")] = 32,
     idle_timeout: Annotated[int, typer.Option(min=1, help="Seconds until an idle episode expires.")] = 900,
 ) -> None:
-    """Serve episodes over HTTP, until Ctrl-C.
+    """Serve episodes over HTTP and OpenEnv's WebSocket, until Ctrl-C.
 
     The operator's token is COMPBENCH_TOKEN, or else one that is made and printed.
 
@@ -33,8 +33,7 @@ def serve(
     chosen = os.environ.get("COMPBENCH_TOKEN", "")
     if not re.fullmatch(r"[!-~]*", chosen):
         raise UsageError("COMPBENCH_TOKEN goes in a header, so it must be printable ASCII with no spaces.")
-    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
-        raise UsageError(f"--host is a name or an address, such as 127.0.0.1 or 0.0.0.0, not {host!r}.")
+    check_host(host)
     if port and port == app_port:
         raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
 
@@ -51,6 +50,11 @@ def serve(
         print(f"Application:      {service.application_url}")
         print(f"Operator's token: {'that of COMPBENCH_TOKEN' if chosen else token}", flush=True)
         threading.Event().wait()
+
+
+def check_host(host: str) -> None:
+    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
+        raise UsageError(f"--host is a name or an address, such as 127.0.0.1, not {host!r}.")
 
 
 def _report(state: "State") -> None:

@@ -5,7 +5,8 @@ from secrets import compare_digest
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response, WebSocket
+from fastapi.requests import HTTPConnection
 from fastapi.responses import JSONResponse, PlainTextResponse
 
 from compbench.app.server import origin
@@ -13,6 +14,7 @@ from compbench.env.tools.calls import DECLARATIONS
 from compbench.serve.bodies import from_json, read_text
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.messages import Move, NewEpisode, State, View
+from compbench.serve.openenv import converse
 from compbench.serve.roster import Roster
 from compbench.serve.wording import GUIDE, as_text
 
@@ -32,7 +34,7 @@ def control_api(roster: Roster, token: str, application_port: int) -> FastAPI:
 
 
 def _operator_routes(roster: Roster, token: str, application_port: int) -> APIRouter:
-    async def operator(request: Request) -> None:
+    async def operator(request: HTTPConnection) -> None:
         if not _same(_bearer(request), token):
             raise _unauthorised("the operator's token")
 
@@ -43,22 +45,26 @@ def _operator_routes(roster: Roster, token: str, application_port: int) -> APIRo
             404, "There is no such episode. It may have been deleted, or have ended long ago."
         )
 
-    routes = APIRouter(prefix="/episodes", dependencies=[Depends(operator)])
+    routes = APIRouter(dependencies=[Depends(operator)])
 
-    @routes.post("", status_code=201)
+    @routes.post("/episodes", status_code=201)
     async def create(request: Request, body: Body) -> State:
         # The name by which this server was reached is one that works, which 0.0.0.0 is not.
         application = origin(request.url.hostname or "", application_port)
         wanted = from_json(NewEpisode, body)
         return (await to_thread.run_sync(roster.start, wanted, application, limiter=CapacityLimiter(1))).state
 
-    @routes.get("/{id}")
+    @routes.get("/episodes/{id}")
     async def read(episode: Annotated[HostedEpisode, Depends(named)]) -> State:
         return episode.state
 
-    @routes.delete("/{id}", status_code=204)
+    @routes.delete("/episodes/{id}", status_code=204)
     async def delete(episode: Annotated[HostedEpisode, Depends(named)]) -> None:
         await to_thread.run_sync(roster.delete, episode, limiter=CapacityLimiter(1))
+
+    @routes.websocket("/ws")
+    async def openenv(socket: WebSocket) -> None:
+        await converse(socket, roster)
 
     return routes
 
@@ -109,7 +115,7 @@ async def _lost(request: Request, path: str) -> None:
     raise HTTPException(404, f"There is no route {request.method} /{path}. GET / tells an agent what to do.")
 
 
-def _bearer(request: Request) -> str:
+def _bearer(request: HTTPConnection) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""
 

@@ -12,6 +12,7 @@ from compbench.app.gateway import root_of
 from compbench.app.server import LOOPBACK, Server, shared_server
 from compbench.serve.api import control_api
 from compbench.serve.hosted import Clock
+from compbench.serve.listening import listening
 from compbench.serve.messages import State
 from compbench.serve.roster import Limits, Roster
 
@@ -39,9 +40,9 @@ def serving(
         roster = stack.enter_context(closing(Roster(limits, clock, on_end)))
         application = stack.enter_context(closing(Server(_application(roster), host, application_port)))
         api = control_api(roster, token, application.port)
-        control = stack.enter_context(closing(Server(api, host, port)))
+        url = stack.enter_context(listening(api, host, port))
         stack.enter_context(_sweeping(roster))
-        yield Service(control.url, application.url)
+        yield Service(url, application.url)
 
 
 def _application(roster: Roster) -> ASGIApp:

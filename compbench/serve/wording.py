@@ -27,8 +27,8 @@ If the observation has an application URL, work there in your own browser, and s
 report_infeasible here.
 
 # Tool mode
-If the observation has a result, there is no page, and the actions below do not apply. An action is then one call
-of a tool: its name, and a JSON object in parentheses. The result is JSON text.
+If the observation has a result, there is no page, and the actions below do not apply. An action is then one
+call of a tool: its name, and a JSON object in parentheses. The result is JSON text.
 
 curl "$SERVER/tools"
 curl -H "Authorization: Bearer $TOKEN" "$SERVER/action?format=text" --data-binary 'describe({{}})'
