@@ -6,7 +6,7 @@ import typer
 
 from compbench.errors import UsageError
 
-from . import audit, browser, export, play, pool, regrade, replay, report, run, serve, study, tasks, view
+from . import audit, browser, export, mcp, play, pool, regrade, replay, report, run, serve, study, tasks, view
 
 app = typer.Typer(
     help="A browser benchmark and training ground for agents that do enterprise work.",
@@ -25,6 +25,7 @@ app.command()(export.export)
 app.command()(pool.pool)
 app.command()(play.play)
 app.command()(serve.serve)
+app.command()(mcp.mcp)
 app.add_typer(study.study, name="study")
 app.command()(audit.audit)
 app.command()(browser.install_browser)

@@ -4,7 +4,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from anyio import CapacityLimiter
@@ -84,6 +84,13 @@ class HostedEpisode:
             else:
                 self._show(observation)
             return self.view
+
+    def abandon(self) -> None:
+        """Grade the work as it stands, with no ending, unless the episode is over."""
+        # Nobody is left to refuse, and the state tells of a fault.
+        with suppress(HTTPException), self._playing() as env:
+            assert env.episode
+            self._end("abandoned", verdict=env.episode.end(None).verdict)
 
     def screenshot(self) -> bytes:
         pixels = self._pixels

@@ -11,7 +11,7 @@ from compbench.work.task import Mode
 from compbench.work.verdict import Verdict
 
 Browser = Literal["server", "own"]
-Status = Literal["running", "finished", "step_limit", "expired", "error"]
+Status = Literal["running", "finished", "step_limit", "expired", "abandoned", "error"]
 
 
 class Wanted(BaseModel, frozen=True, strict=True, extra="forbid"):

@@ -1,0 +1,111 @@
+import ipaddress
+import signal
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from compbench.cli.output import Dialogue, inert
+from compbench.cli.serve import check_host
+from compbench.errors import UsageError
+from compbench.work.explanation import explain
+from compbench.work.registry import get_task
+from compbench.work.splits import TRAIN_SEEDS, company_of
+
+if TYPE_CHECKING:
+    from compbench.serve.messages import State
+
+_RECORDED = {"task", "seed", "dialogue", "max_steps", "status", "steps", "verdict", "error"}
+
+
+def mcp(
+    id: Annotated[str, typer.Argument(metavar="ID", help="A task id.")],
+    seed: Annotated[
+        int, typer.Option(min=0, max=TRAIN_SEEDS.stop - 1, help="Which instance of the task.")
+    ] = 0,
+    dialogue: Dialogue = False,
+    max_steps: Annotated[
+        int | None,
+        typer.Option(min=1, max=10_000, help="The most calls. By default 50, 150 or 200, by level."),
+    ] = None,
+    port: Annotated[
+        int | None,
+        typer.Option(min=0, max=65535, help="Use streamable HTTP, not stdio. 0 takes a free port."),
+    ] = None,
+    host: Annotated[
+        str | None,
+        typer.Option(help="With --port, the name or address that clients use. By default 127.0.0.1."),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Append the verdict to this file, as a line of JSON.")
+    ] = None,
+) -> None:
+    """Serve one episode of tool mode to an MCP client, and explain the verdict on standard error.
+
+    Example: compbench mcp l3.onboard.standard --seed 7 --out verdicts.jsonl
+    """
+    get_task(id).require("tools", dialogue)
+    if host is not None:
+        _check_reachable(host, port)
+    if out:
+        _append(out, "")
+
+    from compbench.serve.hosted import HostedEpisode  # brings in BrowserGym, which --help should not wait for
+    from compbench.serve.mcp import mcp_server, over_http, over_stdio
+    from compbench.serve.messages import NewEpisode
+
+    wanted = NewEpisode(task=id, seed=seed, mode="tools", dialogue=dialogue, max_steps=max_steps)
+    episode = HostedEpisode(wanted, "", time.monotonic, lambda ended: _report(ended.state, out))
+    server = mcp_server(episode)
+    with suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if port is None:
+            over_stdio(server)
+        else:
+            with over_http(server, host or "127.0.0.1", port) as url:
+                print(f"Until Ctrl-C, the episode is served at {url}", flush=True)
+                threading.Event().wait()
+    # A client that has closed standard input soon sends a signal too, which must not cost the verdict.
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_IGN)
+    episode.abandon()
+    raise typer.Exit(0 if episode.state.verdict else 1)
+
+
+def _check_reachable(host: str, port: int | None) -> None:
+    if port is None:
+        raise UsageError("--host needs --port. Without one, the episode is served over stdio.")
+    check_host(host)
+    try:
+        everywhere = ipaddress.ip_address(host).is_unspecified
+    except ValueError:
+        everywhere = False
+    if everywhere:
+        raise UsageError(f"--host is the name or address that clients use, not {host}: any other is refused.")
+
+
+def _append(file: Path, text: str) -> None:
+    try:
+        with file.open("a", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise UsageError(f"Cannot write to {file}: {error.strerror}.") from None
+
+
+def _report(state: "State", out: Path | None) -> None:
+    # The file comes first, since a client that has left may have closed standard error.
+    if out:
+        _append(out, state.model_dump_json(include=_RECORDED) + "\n")
+    lines = [f"{state.task} seed {state.seed}: {state.status} at step {state.steps}."]
+    if state.verdict:
+        explanation = explain(state.verdict, company_of(get_task(state.task), state.seed))
+        lines.append(f"{explanation.headline}. {explanation.summary}")
+        for heading, sentences in explanation.sections:
+            lines += ["", heading, *(f"  - {sentence}" for sentence in sentences)]
+    else:
+        lines.append(f"The harness failed, so there is no score. {state.error}")
+    print(*map(inert, lines), sep="\n", file=sys.stderr, flush=True)
