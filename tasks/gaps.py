@@ -1,12 +1,14 @@
 """The facts that the tasks leave out in a dialogue.
 
-None can be worked out from the records, as a team can from the chart that was planted for it. An infeasible
-twin leaves out whatever could be its obstacle.
+Each is one that the records do not give away, as the chart that was planted for a team gives the team away. An
+infeasible twin leaves out whatever could be its obstacle.
 """
 
 from compbench.work.gaps import Gap
 
-CODE = Gap("code", "rules.code", ("reference", "work note", "{label[problem.handover_code]}"))
+_WHO = ("who", "whom", "person", "colleague")
+
+CODE = Gap("code", "rules.code", ("reference", "note", "{label[problem.handover_code]}"))
 COST_CENTRE = Gap(
     "cost centre",
     "rules.cost_centre",
@@ -22,16 +24,32 @@ SINCE = Gap(
 )
 SERIAL_NUMBER = Gap("serial number", "serial", ("serial", "s/n", "{label[hardware.serial_number]}"))
 
-VALUES = Gap("values", "entry", ("value", "field", "details", "data", "fill", "enter"))
-CONDITIONS = Gap("conditions", "listing", ("condition", "criteri", "filter", "which records"))
+VALUES = Gap("values", "entry", ("value", "field", "detail", "data", "information", "fill", "enter"))
+CONDITIONS = Gap(
+    "conditions",
+    "listing",
+    (
+        "condition",
+        "criteria",
+        "criterion",
+        "filter",
+        "include",
+        "which records",
+        "which ones",
+        "want in",
+        "to see",
+    ),
+)
 SCOPE = Gap("conditions", "scope", CONDITIONS.cues)
-ORDERING = Gap("sort order", "ordering", ("sort", "order", "ascending", "descending"))
+ORDERING = Gap("sort order", "ordering", ("sort", "order", "ascending", "descending", "column", "direction"))
 
-ITEM = Gap("item", "item", ("product", "to order", "I order"))
-OPTIONS = Gap("options", "options", ("option", "configur", "spec", "setting"))
-RECIPIENT = Gap("recipient", "recipient", ("who", "person", "colleague", "{label[request.requested_for]}"))
+ITEM = Gap("item", "item", ("product", "to order", "I order", "be ordered", "do you want", "do they need"))
+OPTIONS = Gap(
+    "options", "options", ("option", "configure", "configuration", "spec", "specification", "setting")
+)
+RECIPIENT = Gap("recipient", "recipient", (*_WHO, "{label[request.requested_for]}"))
 
 PLACE = Gap("report", "place", ("chart", "dashboard", "graph", "where"))
 QUESTION = Gap("question", "question", ("to know", "look up", "find out", "ask"))
 MODULE = Gap("menu entry", "module", ("menu", "entry", "module", "page", "where"))
-COLLEAGUE = Gap("colleague", "colleague", ("who", "person", "user", "name", "impersonate"))
+COLLEAGUE = Gap("colleague", "colleague", (*_WHO, "user", "name", "impersonate"))

@@ -14,8 +14,11 @@ Message = dict[str, Any]
 INSTRUCTIONS = """\
 You work in a company's service desk application, through tools. Tables and fields have the names that its \
 pages give them, and `describe` lists them. Where a request names a page of the menu, use its table."""
-LEFT_OUT = json.dumps({"error": "This result is left out for lack of room. Call again if you need it."})
+LEFT_OUT = json.dumps({"left out": "There is no more room for this result."})
+TOO_LONG = json.dumps({"left out": "The result is too long to show. Ask for fewer fields."})
 
+_LISTS = ("describe(", "query(", "search_articles(")
+_OTHER_READINGS = ("get(", "read_")
 _FRAMING = 100
 """Bytes that a chat template adds to a call and its result."""
 _FIXED = len(INSTRUCTIONS) + len(json.dumps(DECLARATIONS)) + _FRAMING
@@ -38,24 +41,23 @@ def size_of(goal: str, history: Sequence[Exchange]) -> int:
 
 
 def fitted(goal: str, history: Sequence[Exchange], budget: int) -> list[Exchange]:
-    """Over the budget, the oldest results go, and then the oldest calls. The goal always stays."""
+    """Over the budget, old lists go, then other results that can be had again, and then the oldest calls."""
     room = budget * BYTES_PER_TOKEN
     if room < size_of(goal, []) + _LEAST_ROOM:
         raise BudgetTooSmall(f"{budget:,} tokens do not hold the tools, the goal and a result.")
     kept, excess = list(history), size_of(goal, history) - room
-
-    def abridge(index: int) -> int:
-        whole, short = kept[index], Exchange(kept[index].move, LEFT_OUT)
-        kept[index] = min(whole, short, key=lambda each: each.size)
-        return whole.size - kept[index].size
-
-    for index in range(len(kept) - 1):
-        excess -= abridge(index) if excess > 0 else 0
+    for tools in (_LISTS, _OTHER_READINGS):
+        for index, each in enumerate(kept[:-1]):
+            if excess > 0 and each.move.action.startswith(tools) and len(each.result) > len(LEFT_OUT):
+                kept[index] = Exchange(each.move, LEFT_OUT)
+                excess -= each.size - kept[index].size
     while excess > 0 and len(kept) > 1:
         excess -= kept.pop(0).size
-    if excess > 0:
-        abridge(0)
-    return kept
+    if excess <= 0:
+        return kept
+    (last,) = kept
+    bare = Move(last.move.action if len(last.move.action) < _LEAST_ROOM // 8 else f"{last.move.action[:40]}…")
+    return [Exchange(bare, last.result if size_of(goal, [Exchange(bare, last.result)]) <= room else TOO_LONG)]
 
 
 def conversation(goal: str, history: Sequence[Exchange]) -> list[Message]:

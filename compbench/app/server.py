@@ -19,9 +19,12 @@ def origin(host: str, port: int) -> str:
 
 
 class Server:
-    """An ASGI application on a background thread. Port 0 asks for a free port."""
+    """An ASGI application on a background thread. Port 0 asks for a free port.
 
-    def __init__(self, app: ASGIApp, host: str = LOOPBACK, port: int = 0) -> None:
+    `lasting` is for one with WebSockets or a lifespan, whose libraries the pages do without.
+    """
+
+    def __init__(self, app: ASGIApp, host: str = LOOPBACK, port: int = 0, lasting: bool = False) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
             # The socket listens from here on, so an early request waits for the thread and is not refused.
@@ -34,8 +37,10 @@ class Server:
         self.url = origin(host, self.port)
         config = uvicorn.Config(
             app,
-            lifespan="off",
-            ws="none",
+            lifespan="on" if lasting else "off",
+            ws="websockets-sansio" if lasting else "none",
+            # A trainer that is busy generating answers no ping. The idle timeout frees what a dead one held.
+            ws_ping_interval=None,
             log_config=None,
             access_log=False,
             # A browser that reuses a connection just as the server drops it would show an error page.

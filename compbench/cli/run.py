@@ -104,7 +104,7 @@ def run(
     if pool:
         if suite or task or instances or seeds or split or episodes:
             raise UsageError("--pool has the tasks and the seeds. Leave out the other ways to choose them.")
-        jobs = _that_fit(jobs_of(((m.task, m.seed) for m in Pool.read(pool).members), repeats), settings)
+        jobs = _that_fit(jobs_of(_pooled(pool, settings), repeats), settings)
     elif not (split or episodes):
         jobs = _that_fit(choose_jobs(suite, task or [], seeds, instances, repeats), settings)
     elif split and episodes and not (suite or instances):
@@ -120,6 +120,14 @@ def run(
         )
         print(f"\nThe results are in {out.resolve()}")
     raise typer.Exit(any(tally.errors for tally in tallies))
+
+
+def _pooled(file: Path, settings: Settings) -> list[tuple[str, int]]:
+    pool = Pool.read(file)
+    if (pool.mode, pool.dialogue) != (settings.mode, settings.dialogue):
+        manner = f"--mode {pool.mode}{' --dialogue' * pool.dialogue}"
+        print(f"{file} was probed with {manner}, and this run is played otherwise.", file=sys.stderr)
+    return [(member.task, member.seed) for member in pool.members]
 
 
 def _that_fit(jobs: list[Job], settings: Settings) -> list[Job]:

@@ -7,7 +7,7 @@ from compbench.app.gateway import root_of
 from compbench.app.server import shared_server
 from compbench.app.session import Session
 from compbench.env.chat import Chat
-from compbench.env.requester import Requester, Talk, by_cues, reply
+from compbench.env.requester import Requester, Talk, by_cues, has_told, reply
 from compbench.work.ending import HOW_TO_END, Ending, read_ending
 from compbench.work.grader import grade
 from compbench.work.instance import stage
@@ -69,7 +69,8 @@ class Episode:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""
         if self.grading is None:
             goal, expectation = self.goal, self.instance.expectation
-            outcome = Outcome.of(self.session, self.instance.world, ending, asked=bool(self._talk))
+            asked = has_told(self._talk[1::2], self.instance.secrets)
+            outcome = Outcome.of(self.session, self.instance.world, ending, asked)
             self.grading = Grading(
                 goal=goal, expectation=expectation, outcome=outcome, verdict=grade(expectation, outcome)
             )

@@ -9,17 +9,16 @@ from compbench.work.ending import NOTHING_TO_ADD
 from compbench.work.gaps import Secret
 
 MAX_TURNS = 10
+MAX_MESSAGE = 2000
 GONE = "I have to go, and can answer nothing more."
+PUZZLED = "I am not sure what you need. If a detail is in square brackets, ask for it by its name there."
 
-_SENTENCE = re.compile(r"[^.!?\n]+\??")
-# "There is no serial. Could you send it?" is one plea.
-_BEFORE_A_PRONOUN = re.compile(r"[.!\n](?=[^.!?\n]{0,200}\b(?:it|them|those|one)\b)")
-_ASKING = re.compile(
-    r"\?|^(?:what|which|who|whom|when|where|how)\b|\b(?:please|kindly|tell|give|send|provide|confirm|share|"
-    r"specify|clarify|supply|advise|need|needs|require|missing|know|unclear|waiting)\b"
-)
-_DECLINING = re.compile(
-    r"(?:n['\u2019]t|\bnot|\bno|\bno longer) (?:need|require)\b|\balready (?:have|know)\b"
+_CLAUSE = re.compile(r"[^.,;!?\n]+\??")
+# There are too many ways of asking to list, so a clause asks unless it is seen to report or to decline.
+_TELLING = re.compile(
+    r"^(?:\w+ )?(?:i|we)(?:['\u2019]ve| have)?(?: already| now)? "
+    r"(?:already|entered|set|used|added|filled|found|chose|chosen|picked|assumed|will use)\b[^?]*$"
+    r"|(?:n['\u2019]t|\bnot|\bno|\bno longer) (?:need|require)\b"
 )
 
 
@@ -36,21 +35,33 @@ Requester = Callable[[Talk], str | None]
 
 
 def by_cues(talk: Talk) -> str | None:
-    """Gives each fact that a question or a plea names, by a word that begins with one of its cues."""
-    message = _BEFORE_A_PRONOUN.sub(",", talk.messages[-1].replace("_", " "))
-    sentences = map(plain, _SENTENCE.findall(message))
-    asked = "\n".join(each for each in sentences if _ASKING.search(each) and not _DECLINING.search(each))
-    told = [
-        f"Here is what I have on the {secret.topic}:\n{secret.fact.text}"
-        for secret in talk.secrets
-        if any(re.search(rf"\b{re.escape(plain(cue))}", asked) for cue in secret.cues)
-    ]
-    return "\n".join(told) or None
+    clauses = map(plain, _CLAUSE.findall(talk.messages[-1].replace("_", " ")))
+    asked, said = "\n".join(each for each in clauses if not _TELLING.search(each)), talk.messages[1::2]
+
+    def told(secret: Secret) -> str:
+        again = any(secret.fact.text in each for each in said)
+        return f"{'I can only repeat' if again else 'Here is'} what I have on the {secret.topic}:\n{secret.fact.text}"
+
+    return "\n".join(told(secret) for secret in talk.secrets if _names(asked, secret.cues)) or None
+
+
+def _names(text: str, cues: Sequence[str]) -> bool:
+    return any(re.search(rf"\b{re.escape(plain(cue))}(?:s|e?d|ing)?\b", text) for cue in cues)
 
 
 def reply(requester: Requester, talk: Talk, how_to_end: str) -> str:
+    """A model's server might refuse a blank or a long message, which would spare the agent its zero."""
     if not talk.secrets:
         return f"{NOTHING_TO_ADD} {how_to_end}"
     if len(talk.messages) > 2 * MAX_TURNS:
         return f"{GONE} {how_to_end}"
-    return requester(talk) or f"If you lack a detail, ask me for it by name. {how_to_end}"
+    if not 0 < len(talk.messages[-1].strip()) <= MAX_MESSAGE:
+        return f"Please write between 1 and {MAX_MESSAGE:,} characters."
+    return requester(talk) or f"{PUZZLED} {how_to_end}"
+
+
+def has_told(replies: Sequence[str], secrets: Sequence[Secret]) -> bool:
+    """Whether a reply had most of a fact's words. A model does not copy a fact to the letter."""
+    facts = [set(re.findall(r"\w+", plain(secret.fact.text))) for secret in secrets]
+    heard = [set(re.findall(r"\w+", plain(each))) for each in replies]
+    return any(len(fact & words) > len(fact) * 2 / 3 for fact in facts for words in heard)

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 
 import anyio
@@ -14,11 +14,11 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
 
+from compbench.app.server import Server as Listener
 from compbench.app.server import origin
 from compbench.env.tools.calls import DECLARATIONS, spell_call
 from compbench.serve.bodies import MAX_BODY
 from compbench.serve.hosted import HostedEpisode
-from compbench.serve.listening import listening
 
 _PROMPT = types.Prompt(name="goal", description="The request that you are to carry out with the tools.")
 _TOOLS = [
@@ -102,5 +102,6 @@ def over_http(server: Server[object], host: str, port: int) -> Iterator[str]:
     app = server.streamable_http_app(
         json_response=True, stateless_http=True, transport_security=guard, max_request_body_size=MAX_BODY
     )
-    with listening(app, host, port) as url:
+    with closing(Listener(app, host, port, lasting=True)) as listener:
+        url = listener.url
         yield f"{url}/mcp"

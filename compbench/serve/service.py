@@ -12,7 +12,6 @@ from compbench.app.gateway import root_of
 from compbench.app.server import LOOPBACK, Server, shared_server
 from compbench.serve.api import control_api
 from compbench.serve.hosted import Clock
-from compbench.serve.listening import listening
 from compbench.serve.messages import State
 from compbench.serve.roster import Limits, Roster
 
@@ -40,7 +39,7 @@ def serving(
         roster = stack.enter_context(closing(Roster(limits, clock, on_end)))
         application = stack.enter_context(closing(Server(_application(roster), host, application_port)))
         api = control_api(roster, token, application.port)
-        url = stack.enter_context(listening(api, host, port))
+        url = stack.enter_context(closing(Server(api, host, port, lasting=True))).url
         stack.enter_context(_sweeping(roster))
         yield Service(url, application.url)
 

@@ -54,6 +54,16 @@ class ScriptedDesk:
             if any(all(_meets(row, condition) for condition in group) for group in query.groups or [()])
         ]
 
+    def read(self, record: Record, *fields: str) -> Record:
+        (found,) = (each for each in self.find(Query(record.table), *fields) if each == record)
+        return found
+
+    def read_notes(self, record: Record) -> list[str]:
+        return self.example.articles[record.name].split("\n\n")
+
+    def read_attachment(self, record: Record, name: str) -> str:
+        return self.example.articles[name]
+
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
         counts = self.example.charts[title]
         total = sum(counts.values())

@@ -39,7 +39,7 @@ class Outcome(BaseModel, frozen=True):
     ending: Ending | None
     """None if the episode hit a limit first."""
     asked: bool = False
-    """Whether the requester was sent a message."""
+    """Whether the requester was got to tell a missing fact."""
 
     @classmethod
     def of(cls, session: Session, original: World, ending: Ending | None, asked: bool = False) -> "Outcome":

@@ -18,6 +18,10 @@ def is_for_training(family: str, seed: int) -> bool:
 
 
 def company_of(task: Task, seed: int) -> Company:
+    return company_for(task.family, task.variant, seed)
+
+
+def company_for(family: str, variant: str, seed: int) -> Company:
     """Consecutive seeds go round the companies of their split."""
     pool = [company for company in companies().values() if not (company.held_out and seed in TRAIN_SEEDS)]
-    return pool[(Dice(task.family, task.variant).randrange(len(pool)) + seed) % len(pool)]
+    return pool[(Dice(family, variant).randrange(len(pool)) + seed) % len(pool)]

@@ -1,7 +1,7 @@
 """Filter a list to the recent records of the agents whom a chart singles out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from compbench.work.desk import Desk
@@ -10,7 +10,7 @@ from compbench.work.task import Variant, Workflow
 from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.query import Condition, Op, Query, Sort, where
+from compbench.world.query import Condition, Op, Query, where
 from compbench.world.schema import Table
 
 from .. import gaps
@@ -19,6 +19,7 @@ from .thresholds import ABOVE, BELOW, Threshold, agents_who_pass, plant_team_cha
 
 # A state of each list's records that the chart does not count.
 _IN_HAND = {"change": "Scheduled", "hardware": "In use", "incident": "In progress", "problem": "Open"}
+_DECOYS = 7
 THRESHOLDS = {
     **{name if name == "min" else f"at-most-{name}": threshold for name, threshold in BELOW.items()},
     **{name if name == "max" else f"at-least-{name}": threshold for name, threshold in ABOVE.items()},
@@ -32,9 +33,11 @@ class Rules:
 
 
 def draw_rules(dice: Dice, company: Company, threshold: Threshold | None = None) -> Rules:
-    return Rules(
-        threshold or dice.choice(list(THRESHOLDS.values())), TODAY - timedelta(dice.randint(60, 360))
-    )
+    return Rules(threshold or dice.choice(list(THRESHOLDS.values())), _draw_since(dice))
+
+
+def _draw_since(dice: Dice) -> date:
+    return TODAY - timedelta(dice.randint(60, 360))
 
 
 @dataclass(frozen=True)
@@ -58,15 +61,16 @@ def _selection(table: str, agents: Sequence[str], since: date) -> Query:
 
 
 def stage(scene: Scene, table: str) -> Brief:
-    """The agents get records from the first day that counts and the day before, so no other date will do."""
-    rules, declared = scene.rules, scene.world.tables[table]
+    """The agents get records from the first day that counts and the day before, so no other date will do.
+    They get such pairs at other days too, or the pair would give the date away."""
+    dice, rules, declared = scene.dice, scene.rules, scene.world.tables[table]
     team, agents = plant_team_chart(scene, "incident", CHART, rules.threshold)
-    for op, created in ((Op.AT_LEAST, rules.since), (Op.BELOW, rules.since - timedelta(1))):
-        unfinished = where(table, Condition("created", op, str(rules.since)), state=_IN_HAND[table])
-        nearest = scene.find(
-            replace(unfinished, order=(Sort("created", descending=op is Op.BELOW),)), limit=1
-        )
-        scene.update(nearest[0], assigned_to=scene.dice.choice(agents), created=created)
+    unfinished = scene.find(where(table, state=_IN_HAND[table]), "created")
+    for first in dice.sample([rules.since, *(_draw_since(dice) for _ in range(_DECOYS))], 1 + _DECOYS):
+        for day in (first, first - timedelta(1)):
+            nearest = min(unfinished, key=lambda each: abs(date.fromisoformat(each["created"]) - day))
+            unfinished.remove(nearest)
+            scene.update(nearest, assigned_to=dice.choice(agents), created=day)
     return Brief(team, Listing(declared), rules)
 
 

@@ -118,6 +118,10 @@ def test_over_the_budget_old_results_go_first_and_then_old_calls():
     assert [each.move for each in kept(20_000)] == [each.move for each in history]
     assert (kept(20_000)[0].result, kept(20_000)[-5:]) == (LEFT_OUT, history[-5:])
     assert (len(kept(3000)) < 12, kept(3000)[-1]) == (True, history[-1])
+    history[-2] = order = Exchange(Move("order({})"), "x" * 500)
+    assert order in kept(3000)
+    history[-1] = Exchange(Move("describe({})", "I wonder. " * 3000), "{}")
+    assert kept(3000) == [Exchange(Move("describe({})"), "{}")]
     with pytest.raises(BudgetTooSmall):
         kept(1000)
 

@@ -73,7 +73,21 @@ def test_tasks_lists_by_level_and_skill(compbench):
 
 @pytest.mark.parametrize(
     "command",
-    ["tasks", "run", "view", "regrade", "replay", "study", "export", "install-browser", "play", "serve"],
+    [
+        "tasks",
+        "run",
+        "view",
+        "regrade",
+        "replay",
+        "study",
+        "export",
+        "install-browser",
+        "play",
+        "serve",
+        "mcp",
+        "pool",
+        "factory",
+    ],
 )
 def test_help_has_an_example_and_needs_no_browser(compbench, command):
     finished = compbench(command, "--help", env=os.environ | {"COMPBENCH_BROWSER": "none"})

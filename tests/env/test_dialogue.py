@@ -13,6 +13,16 @@ ASKING = [
     (ONBOARD, "Hi Sam. The ticket has no serial. Could you send it over?"),
     (ONBOARD, "I need the SERIAL_NUMBER to go on"),
     (ONBOARD, "**S/N** please"),
+    (ONBOARD, "Serial number"),
+    (ONBOARD, "I already have the asset tag, what is the serial number?"),
+    (ONBOARD, "The request doesn't include the serial number."),
+    (ORDER, "Please confirm:\n1. The item\n2. The recipient"),
+    (ORDER, "What should be ordered?"),
+    ("l2.sort.user", "Which staff members should be included?"),
+    (
+        "l2.warranty.standard",
+        "The protocol has me put a reference in the work note. What should I write there?",
+    ),
     (REWARD, "Which cost center should I charge?"),
     (REWARD, "Where do I bill these orders?"),
     (REWARD, "The cost centre is missing from your request."),
@@ -28,6 +38,9 @@ NOT_ASKING = [
     (ONBOARD, "I don't need the serial number. Who is the manager?"),
     (REWARD, "Did I get it right?"),
     (REWARD, ""),
+    (REWARD, "Cost centre? " * 200),
+    (ONBOARD, "I entered the serial number, please check."),
+    (ORDER, "Any special delivery needs? Is that the whole request?"),
 ]
 
 
@@ -74,6 +87,7 @@ def test_the_fact_is_in_no_goal_ticket_or_protocol(tools, task):
 
 def test_blaming_the_right_obstacle_without_asking_is_a_guess(tools):
     asker, guesser = (tools("l2.order.dock-absent", dialogue=True) for _ in range(2))
+    guesser.call("message_requester", text="Hello?")
     for move in asker.solve().moves:
         if not move.action.startswith("message_requester"):
             guesser.move(move)

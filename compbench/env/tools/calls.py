@@ -54,9 +54,18 @@ def split_call(action: str) -> tuple[str, dict[str, Any] | None]:
     """The name and the arguments, which are None unless they are a JSON object."""
     name, _, rest = action.strip().partition("(")
     try:
-        return name.strip(), _OBJECT.validate_json(rest[:-1].strip() or "{}") if rest.endswith(")") else None
-    except ValidationError:
-        return name.strip(), None
+        arguments = _OBJECT.validate_json(rest[:-1].strip() or "{}") if rest.endswith(")") else None
+        json.dumps(arguments, allow_nan=False)  # 1e999 is read as infinity, which cannot be sent back
+    except ValueError:
+        arguments = None
+    return name.strip(), arguments
+
+
+def _given(arguments: Any) -> Any:
+    """Models write null for what they leave out. Among a record's values it empties the field."""
+    if isinstance(arguments, list):
+        return [_given(each) if isinstance(each, dict | list) else each for each in arguments]
+    return {key: _given(v) if isinstance(v, list) else v for key, v in arguments.items() if v is not None}
 
 
 def parse(action: object) -> Tool:
@@ -69,7 +78,7 @@ def parse(action: object) -> Tool:
     if arguments is None:
         raise ActionError(f'The arguments are one JSON object, as in describe({{"table": "Users"}}). {usage}')
     try:
-        return _TOOLS[name].model_validate({key: v for key, v in arguments.items() if v is not None})
+        return _TOOLS[name].model_validate(_given(arguments))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
         raise ActionError(f"{' '.join(faults)} {usage}") from None

@@ -30,7 +30,6 @@ from compbench.world.tables.catalog import DELIVERY
 
 ROWS = 20
 MAX_FIELDS = 12
-MAX_GROUPS = 10
 ENTRIES = 5
 """Work notes on a page, and attachments likewise."""
 
@@ -51,7 +50,8 @@ class Describe(Tool, frozen=True):
         world = episode.session.world
         if not self.table:
             trails = world.company.trails
-            return {table.plural: " > ".join(trails.get(f"/{table.name}", ())) for table in listed(world)}
+            places = {table.plural: " > ".join(trails.get(f"/{table.name}", ())) for table in listed(world)}
+            return places | {"the tool order": " > ".join(trails["/catalog"])}
         table = table_called(episode, self.table)
         return {
             "table": table.plural,
@@ -109,7 +109,7 @@ class Query(Tool, frozen=True):
     table: str
     where: Conditions = pydantic.Field([], description="A record meets all of these,")
     any_of: list[Conditions] = pydantic.Field(
-        [], max_length=MAX_GROUPS, description="and all of at least one of these groups."
+        [], max_length=MAX_CONDITIONS, description="and all of at least one of these groups."
     )
     search: str = pydantic.Field("", description="Words of a record's name or main details.")
     sort: list[Sort] = pydantic.Field([], max_length=MAX_SORTS)
@@ -120,7 +120,7 @@ class Query(Tool, frozen=True):
 
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, table_called(episode, self.table)
-        fields = [field_called(table.fields.values(), label) for label in self.fields]
+        fields = [field_called(table.fields.values(), label) for label in self.fields if label != "record"]
         asked = self._query(table)
         offset, place = paged(count(world, asked), self.page, ROWS)
         rows = select(world, asked, limit=ROWS, offset=offset)
@@ -132,6 +132,10 @@ class Query(Tool, frozen=True):
         if not all(self.any_of):
             raise ActionError("A group of any_of is empty. Give it a condition, or leave it out.")
         groups = [(*group, *self.where) for group in self.any_of or [[]] if group or self.where]
+        if sum(map(len, groups)) > MAX_CONDITIONS:
+            raise ActionError(
+                f"A filter has at most {MAX_CONDITIONS} conditions. Those of where count in each group."
+            )
         return query.Query(
             table.name,
             tuple(tuple(condition.on(table) for condition in group) for group in groups),

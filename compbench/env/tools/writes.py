@@ -48,7 +48,9 @@ class Update(Tool, frozen=True):
             raise in_words(error, table.fields.values()) from None
         if note:
             world.annotate(table.name, row["id"], note)
-        return {"saved": shown(world, table, row, (table[name] for name in texts))}
+        return {"saved": shown(world, table, row, (table[name] for name in texts))} | (
+            {"work note": "added"} if note else {}
+        )
 
 
 class Delete(Tool, frozen=True):
@@ -100,6 +102,7 @@ class Order(Tool, frozen=True):
             raise in_words(error, [*options, *world.tables["request"].fields.values()]) from None
         return {
             "ordered": request["number"],
+            "quantity": line.quantity,
             "options": line.options,
             "total": values.dollars(request["total"]),
         }

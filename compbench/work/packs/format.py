@@ -104,7 +104,9 @@ def read_pack(path: Path) -> tuple[Header, list[Packed]]:
             for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
                 place = f"Line {number} of {file}"
                 if len(text) > MAX_LINE or len(tasks) > MAX_TASKS:
-                    raise UsageError(f"{place}: a pack has at most {MAX_TASKS:,} tasks of {MAX_LINE:,} characters.")
+                    raise UsageError(
+                        f"{place}: a pack has at most {MAX_TASKS:,} tasks of {MAX_LINE:,} characters."
+                    )
                 if text.strip() and not header:
                     header = _header(text, place)
                 elif text.strip() and tasks.setdefault((task := _read(Packed, text, place)).id, task) != task:

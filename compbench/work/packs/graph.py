@@ -15,7 +15,13 @@ from compbench.world.tables import TABLES
 MAX_NODES = 60
 SCALARS = ("amount", "date", "days", "count", "code")
 
-_TYPES = {Kind.MONEY: "amount", Kind.DATE: "date", Kind.TEXT: "code", Kind.CHOICE: "choice", Kind.BOOLEAN: "choice"}
+_TYPES = {
+    Kind.MONEY: "amount",
+    Kind.DATE: "date",
+    Kind.TEXT: "code",
+    Kind.CHOICE: "choice",
+    Kind.BOOLEAN: "choice",
+}
 _ORDERED = ("amount", "date")
 
 
@@ -35,7 +41,9 @@ def types(graph: Sequence[Node]) -> dict[str, str]:
     if twice := [term for term, count in Counter(node.term for node in graph).items() if count > 1]:
         raise ValueError(f"two nodes are called {twice[0]!r}")
     try:
-        order = list(TopologicalSorter({term: node.inputs.values() for term, node in nodes.items()}).static_order())
+        order = list(
+            TopologicalSorter({term: node.inputs.values() for term, node in nodes.items()}).static_order()
+        )
     except CycleError as error:
         raise ValueError(f"these nodes form a cycle: {' > '.join(error.args[1])}") from None
     found: dict[str, str] = {}
@@ -48,7 +56,9 @@ def types(graph: Sequence[Node]) -> dict[str, str]:
             raise ValueError(f"the node {term!r}: {error}") from None
         for part, needed in nodes[term].inputs.items():
             if found[needed] != needs[part]:
-                raise ValueError(f"the node {term!r} needs a {needs[part]}, and {needed!r} is a {found[needed]}")
+                raise ValueError(
+                    f"the node {term!r} needs a {needs[part]}, and {needed!r} is a {found[needed]}"
+                )
     return found
 
 
@@ -117,7 +127,8 @@ Graph = Annotated[tuple[Node, ...], Field(min_length=1, max_length=MAX_NODES), A
 
 
 def deeds(graph: Sequence[Node]) -> list[n.Deed]:
-    return [node for node in graph if isinstance(node, n.Deed)]
+    """An answer ends the work, so it comes last."""
+    return sorted((node for node in graph if isinstance(node, n.Deed)), key=lambda node: node.op == "answer")
 
 
 def shape(graph: Sequence[Node]) -> str:
@@ -139,7 +150,9 @@ def inferences(graph: Sequence[Node]) -> int:
     """The longest chain of steps of which each needs the last one's result. A list is one step, whatever its
     conditions, and reading a paper or doing a deed is none."""
     nodes, depths = {node.term: node for node in graph}, dict[str, int]()
-    for term in TopologicalSorter({term: node.inputs.values() for term, node in nodes.items()}).static_order():
+    for term in TopologicalSorter(
+        {term: node.inputs.values() for term, node in nodes.items()}
+    ).static_order():
         node = nodes[term]
         chains = [
             depths[needed] - (part == "records" and isinstance(node, n.Listing))

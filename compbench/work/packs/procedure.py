@@ -99,7 +99,9 @@ class Working:
 
     def _node(self, term: str) -> Node:
         if term not in self._nodes:
-            raise Defect("broken derivation", f"Nothing says what the {term} is, or where to find it.", "protocol")
+            raise Defect(
+                "broken derivation", f"Nothing says what the {term} is, or where to find it.", "protocol"
+            )
         return self._nodes[term]
 
     def _derive(self, node: Node) -> str:
@@ -157,11 +159,18 @@ class Working:
         return self._lists[term]
 
     def _sizes(self, node: n.Aggregate | n.Rank | n.Choose) -> dict[str, Decimal]:
-        records, dated = self._records(node.records, node.field), type_of_field(node.table, node.field) == "date"
+        records, dated = (
+            self._records(node.records, node.field),
+            type_of_field(node.table, node.field) == "date",
+        )
         if blank := [record for record in records if not record[node.field]]:
-            raise Defect("missing evidence", f"{blank[0]} has no {node.field} to work out the {node.term} by.")
+            raise Defect(
+                "missing evidence", f"{blank[0]} has no {node.field} to work out the {node.term} by."
+            )
         return {
-            each.name: Decimal(date.fromisoformat(each[node.field]).toordinal()) if dated else each.number(node.field)
+            each.name: Decimal(date.fromisoformat(each[node.field]).toordinal())
+            if dated
+            else each.number(node.field)
             for each in records
         }
 
@@ -205,10 +214,15 @@ class Working:
                 for record in self._records(deed.target, deed.via):
                     if not record[deed.via]:
                         raise Defect("missing evidence", f"The {deed.via} of {record} is empty.")
-                    text = self._field(Record(type_of_field(deed.table, deed.via), record[deed.via]), deed.source)
+                    text = self._field(
+                        Record(type_of_field(deed.table, deed.via), record[deed.via]), deed.source
+                    )
                     yield Act("update", record.name, {deed.field: text}, deed.table)
             case n.Order():
-                delivery = {"requested_for": self.value(deed.recipient), "cost_centre": self._code(deed.value)}
+                delivery = {
+                    "requested_for": self.value(deed.recipient),
+                    "cost_centre": self._code(deed.value),
+                }
                 yield Act("order", self.value(deed.item), delivery)
             case n.Answer():
                 yield Act("answer", f"{self._number(deed.value):.2f}")

@@ -70,17 +70,31 @@ def _cited(papers: Papers) -> Iterator[Edition]:
         edition: Edition = {"title": papers.titles["article"], "category": papers.category}
         yield edition | {"body": papers.texts["article"], "version": 3, "created": str(TODAY - timedelta(75))}
         if retired := papers.retired_article:
-            yield edition | {"body": retired, "version": 2, "created": str(TODAY - timedelta(430)), "state": "Retired"}
+            yield edition | {
+                "body": retired,
+                "version": 2,
+                "created": str(TODAY - timedelta(430)),
+                "state": "Retired",
+            }
 
 
 def _stage(id: str, papers: Papers, scene: Scene) -> Brief:
     with _blaming(id):
         for report in papers.reports:
             source = where(report.table, state=report.state)
-            scene.create("report", title=report.title, type="Bar", table=report.table, group_by=report.by, filter=source)
+            scene.create(
+                "report",
+                title=report.title,
+                type="Bar",
+                table=report.table,
+                group_by=report.by,
+                filter=source,
+            )
         if "note" in papers.texts:
             _plant_earlier_ticket(papers, scene)
-    return Brief(papers.titles["ticket"], papers.texts["ticket"], papers.texts.get("requester", ""), scene.rules)
+    return Brief(
+        papers.titles["ticket"], papers.texts["ticket"], papers.texts.get("requester", ""), scene.rules
+    )
 
 
 def _plant_earlier_ticket(papers: Papers, scene: Scene) -> None:
@@ -114,4 +128,6 @@ def _blaming(id: str) -> Iterator[None]:
     try:
         yield
     except (Defect, *UNWORKABLE, KeyError, OverflowError) as error:
-        raise UsageError(f"{id} cannot be done as its pack has it ({error}). Build the pack again.") from error
+        raise UsageError(
+            f"{id} cannot be done as its pack has it ({error}). Build the pack again."
+        ) from error

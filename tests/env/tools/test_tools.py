@@ -87,6 +87,10 @@ WRONG = {
     bad("query", table="Users", where=[{"field": "Active", "operator": "<"}]): "these operators: is.",
     bad("query", table="Users", where=[{"field": "Start date", "value": "May"}]): "YYYY-MM-DD",
     bad("query", table="Users", where=[{"field": "Active"}] * 21): "at most 20",
+    bad(
+        "query", table="Users", where=[{"field": "Active"}] * 11, any_of=[[{"field": "VIP"}]] * 2
+    ): "at most 20",
+    'query({"table": "Users", "page": 1e999})': "one JSON object",
     bad("get", table="Users", record="Nobody"): "Search for the exact name",
     bad("get", table="Users", record=""): "no such user",
     bad("create", table="Users", values={"First name": "Ada"}): "Last name: This field is mandatory",

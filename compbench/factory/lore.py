@@ -1,0 +1,88 @@
+"""The intents, and the office knowledge that the planner draws on. Both are TOML files beside this one."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from compbench.work.packs.format import Report, Text
+from compbench.work.packs.nodes import Line
+from compbench.world.tables.content import TOPICS
+
+
+class Wording(BaseModel, frozen=True, extra="forbid"):
+    category: Literal[TOPICS]  # type: ignore[valid-type]
+    title: Line = Field(description='What follows "Protocol:", such as "extending equipment leases"')
+    purpose: Text = Field(description="The protocol's first sentence")
+    subjects: tuple[Line, ...] = Field(
+        min_length=1, description="For the ticket, sharing words with the title"
+    )
+    requests: tuple[Text, ...] = Field(
+        min_length=1, description="How a colleague asks, with no facts or rules"
+    )
+    earlier: Line = Field(description="The subject of an earlier ticket, which may have notes")
+    policy: Line = Field(description="The title of an article that the protocol may cite")
+
+
+class Selection(BaseModel, frozen=True, extra="forbid"):
+    table: str
+    term: str
+    only: tuple[str, str]
+    scopes: tuple[str, ...]
+    bounds: tuple[str, ...]
+    choices: tuple[str, ...]
+    rank: str = ""
+    """If one record is picked, the field that picks it."""
+
+
+class Deliverable(BaseModel, frozen=True, extra="forbid"):
+    op: Literal["update", "inherit", "order", "answer"]
+    field: str = ""
+    term: str = ""
+    via: str = ""
+    source: str = ""
+    categories: tuple[str, ...] = ()
+    out_of: str = ""
+
+
+class Intent(Wording, frozen=True):
+    list: Selection
+    deed: Deliverable
+    stamp: str = ""
+    """The field that takes the protocol's code, which otherwise goes into a work note."""
+
+
+class SideList(BaseModel, frozen=True, extra="forbid"):
+    table: str
+    scope: str
+    only: tuple[str, str]
+    field: str
+    count: str
+    pick: str
+    total: str = ""
+
+
+class Lore(BaseModel, frozen=True, extra="forbid"):
+    links: tuple[str, ...]
+    exemptions: tuple[tuple[str, str, str], ...]
+    reports: tuple[Report, ...]
+    lists: tuple[SideList, ...]
+    terms: dict[str, tuple[str, ...]]
+    filler: dict[str, tuple[str, ...]]
+
+
+@cache
+def intents() -> Mapping[str, Intent]:
+    return {name: Intent(**intent) for name, intent in _read("intents.toml").items()}
+
+
+@cache
+def lore() -> Lore:
+    return Lore(**_read("lore.toml"))
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / name).read_text("utf-8"))

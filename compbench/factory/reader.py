@@ -1,0 +1,111 @@
+"""Reading a protocol's prose back into a graph, with nothing to go on but the company's menu and labels."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from compbench.factory import phrases
+from compbench.work.packs import nodes as n
+from compbench.work.packs.nodes import Node
+from compbench.work.packs.procedure import Defect
+from compbench.work.packs.statements import sentences, statements, steps_of
+from compbench.world.company import Company
+
+
+def read_protocol(text: str, company: Company) -> list[Node]:
+    steps = _Steps(company)
+    for step in steps_of(text):
+        steps.read(step)
+    located = list(_whereabouts(text))
+    named = {node.term for node in (*steps.nodes, *located)}
+    needed = dict.fromkeys(term for node in steps.nodes for term in node.inputs.values() if term not in named)
+    own = [n.Given(term=term, carrier="protocol") for term in needed if statements(text, term)]
+    return [*located, *own, *steps.nodes]
+
+
+def _whereabouts(text: str) -> Iterator[n.Given]:
+    for sentence in sentences(text):
+        for phrase in phrases.WHEREABOUTS:
+            if found := phrase.pattern.fullmatch(sentence):
+                parts = {**found.groupdict(), **phrase.settles}
+                for term in re.split(r"(?:^|, | and )the ", str(parts.pop("terms")))[1:]:
+                    yield _built(n.Given, {**parts, "term": term}, sentence)
+
+
+class _Steps:
+    def __init__(self, company: Company) -> None:
+        self.nodes: list[Node] = []
+        self._company = company
+
+    def read(self, step: str) -> None:
+        """Of the phrases that fit, the one that ends soonest has not run on into the next sentence."""
+        while step:
+            fits = [(found, phrase) for phrase in _ALL if (found := phrase.pattern.match(step))]
+            if not fits:
+                raise Defect(
+                    "underspecified request", f"It is not clear what this asks: “{step}”", "protocol"
+                )
+            found, phrase = min(fits, key=lambda fit: fit[0].end())
+            if phrase is not phrases.CLOSING:
+                self._take(phrase, {**found.groupdict(), **phrase.settles}, found[0])
+            step = step[found.end() :].strip()
+
+    def _take(self, phrase: phrases.Phrase, parts: dict[str, Any], sentence: str) -> None:
+        if phrase is phrases.NAMING:
+            self.nodes[-1] = self._in_hand(sentence).model_copy(update=parts)
+            return
+        fields = phrase.kind.model_fields
+        if "records" in fields:
+            parts |= {"records": (listed := self._in_hand(sentence)).term, "table": listed.table}
+        elif "menu" in parts:
+            parts["table"] = self._table_at(parts["menu"])
+        elif "target" in parts:
+            parts["table"] = self._table_of(parts["target"])
+        for slot in (slot for slot in ("field", "via") if parts.get(slot)):
+            parts[slot] = self._field(parts["table"], parts[slot])
+        if "source" in parts:
+            parts["source"] = self._field(
+                self._company.tables[parts["table"]][parts["via"]].target, parts["source"]
+            )
+        parts.setdefault("term", f"step {len(self.nodes)}")
+        self.nodes.append(_built(phrase.kind, {k: v for k, v in parts.items() if k in fields}, sentence))
+
+    def _in_hand(self, sentence: str) -> n.Listing:
+        if not (self.nodes and isinstance(last := self.nodes[-1], n.Listing)):
+            raise Defect("broken derivation", f"No list comes before “{sentence}”", "protocol")
+        return last
+
+    def _table_at(self, menu: str) -> str:
+        for table in self._company.tables:
+            if " > ".join(self._company.trails.get(f"/{table}", ())) == menu:
+                return table
+        raise Defect("cannot be executed", f"The menu has no list at {menu}.", "protocol")
+
+    def _table_of(self, term: str) -> str:
+        for node in self.nodes:
+            if node.term == term and isinstance(node, n.Listing | n.Rank | n.Choose):
+                return node.table
+            if node.term == term and isinstance(node, n.LookUp):
+                return self._company.tables[node.table][node.field].target
+        raise Defect("broken derivation", f"No step says which records are the {term}.", "protocol")
+
+    def _field(self, table: str, label: str) -> str:
+        declared = self._company.tables.get(table)
+        for field in declared.fields.values() if declared else ():
+            if field.label == label:
+                return field.name
+        raise Defect("cannot be executed", f"The records have no field “{label}”.", "protocol")
+
+
+_ALL = (*phrases.STEPS, phrases.NAMING, phrases.CLOSING)
+
+
+def _built(kind: type[Any], parts: dict[str, Any], sentence: str) -> Any:
+    try:
+        return kind(**parts)
+    except ValidationError:
+        raise Defect(
+            "underspecified request", f"It is not clear what this asks: “{sentence}”", "protocol"
+        ) from None
