@@ -1,0 +1,79 @@
+"""One play of a pool's member in tool mode, and its reward. Every trainer's adapter goes through it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+from compbench.agents.conversation import Exchange, Message, conversation
+from compbench.agents.llm import _moves
+from compbench.agents.model import Function, Reply, Usage
+from compbench.env.tools.environment import ToolEnvironment
+from compbench.errors import UsageError
+from compbench.train.pool import Pool
+from compbench.work.verdict import Verdict
+
+Reward = Literal["success", "progress"]
+
+_UNCOUNTED = Usage(prompt_tokens=None, completion_tokens=None, seconds=0)
+
+
+class Exercise(BaseModel, frozen=True):
+    """What a row of training data says of its episode, so that a worker needs no pool file."""
+
+    task: str
+    seed: int
+    fingerprint: str
+    dialogue: bool
+    reward: Reward
+
+    def score(self, verdict: Verdict) -> float:
+        return verdict.progress if self.reward == "progress" else float(verdict.success)
+
+
+class Rollout:
+    """It holds a world until it is closed. Only a fault of the harness raises."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self._env = ToolEnvironment(exercise.task, dialogue=exercise.dialogue)
+        self.prompt = conversation(self._env.reset(seed=exercise.seed)[0]["goal"], [])
+        assert self._env.episode
+        self._episode = self._env.episode
+        if self._episode.instance.fingerprint != exercise.fingerprint:
+            self.close()
+            raise UsageError(
+                f"{exercise.task} on seed {exercise.seed} is not the instance that was probed: "
+                "its fingerprint has changed. Probe again."
+            )
+
+    @property
+    def is_over(self) -> bool:
+        return self._episode.grading is not None
+
+    def play(self, text: str = "", calls: Sequence[Function] = ()) -> list[Exchange]:
+        """A model's reply, read as the LLM agent reads it. What follows the end is not done."""
+        return [
+            Exchange(move, self._env.step(move.action)[0]["result"])
+            for move in _moves(Reply(text, _UNCOUNTED, calls))
+            if not self.is_over
+        ]
+
+    def verdict(self) -> Verdict:
+        """An unfinished episode is graded as at a step limit."""
+        return self._episode.end(None).verdict
+
+    def close(self) -> None:
+        self._env.close()
+
+
+def exercises(pool: str | Path, reward: Reward) -> Iterator[tuple[Exercise, list[Message]]]:
+    """With their prompts. Each is staged here, so that a changed one is refused before any training."""
+    if reward not in get_args(Reward):
+        raise UsageError(f"reward is 'success' or 'progress', not {reward!r}.")
+    frozen = Pool.read(Path(pool))
+    for member in frozen.members:
+        exercise = Exercise(**dict(member), dialogue=frozen.dialogue, reward=reward)
+        with closing(Rollout(exercise)) as rollout:
+            yield exercise, rollout.prompt
