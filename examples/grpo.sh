@@ -19,7 +19,7 @@ serve() {
   served=$1
   "${words[@]/#MODEL/"$served"}" --host 127.0.0.1 --port "$PORT" &
   server=$!
-  trap 'kill $server 2>/dev/null' EXIT
+  trap 'kill $server 2>/dev/null || true' EXIT
   until curl --silent --fail --noproxy 127.0.0.1 --output /dev/null "$url/health"; do
     kill -0 $server 2>/dev/null || { echo "The model's server stopped. Check SERVE and PORT." >&2; exit 2; }
     sleep 1
