@@ -1,7 +1,7 @@
 """The facts that the tasks leave out in a dialogue.
 
-Each is one that the records do not give away, as the chart that was planted for a team gives the team away. An
-infeasible twin leaves out whatever could be its obstacle.
+Each is one that the records do not give away, as a planted chart gives away its team. An infeasible
+twin leaves out whatever could be its obstacle.
 """
 
 from compbench.work.gaps import Gap

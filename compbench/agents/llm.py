@@ -45,12 +45,12 @@ def play_with_tools(model: Model, observation: Observation, step: Act) -> NoRetu
             raise ModelRefusal(f"{error} Raise --prompt-tokens.") from None
         reply = ask(model, messages, proven=bool(history), tools=DECLARATIONS)
         usage = reply.usage
-        for move in _moves(reply):
+        for move in moves_in(reply):
             history.append(Exchange(move, step(move, usage)["result"]))
             usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0)
 
 
-def _moves(reply: Reply) -> list[Move]:
+def moves_in(reply: Reply) -> list[Move]:
     """Each call is a step. Text with no call is a message, which may end the episode as in the browser."""
     text = storable(reply.text).strip()
     if reply.calls:

@@ -57,7 +57,7 @@ class Report(BaseModel, frozen=True):
 
 def audit(plan: Plan, workers: int = 1, progress: Progress = lambda findings, *_: findings) -> Report:
     ledger, sketches, unasked = Ledger(), dict[tuple[str, int], Sketch](), dict[tuple[str, int], bool]()
-    with _pool(workers) as run:
+    with pool(workers) as run:
 
         def gather(jobs: Sequence[Job], description: str) -> None:
             for findings in progress(run(jobs), len(jobs), description):
@@ -75,27 +75,31 @@ def audit(plan: Plan, workers: int = 1, progress: Progress = lambda findings, *_
     if plan.browser and 18 in plan.rows:
         for id, seed in list(sketches)[:1]:
             ledger.enter(18, id, seed, partial(breakdowns.broken_harness, id, seed))
-    rows = tuple(
-        ledger.row(
-            row,
-            run=row in plan.rows and (plan.browser or row not in ONLY_IN_BROWSER),
-            whole=plan.browser or row not in PARTLY_IN_BROWSER,
-        )
-        for row in FAULTS
-    )
+    rows = rows_of(ledger, plan.rows, plan.browser)
     return Report(instances=len(plan.tasks) * len(plan.seeds), rows=rows, guessing=scores)
 
 
+def rows_of(ledger: Ledger, chosen: Collection[int], browser: bool) -> tuple[Row, ...]:
+    return tuple(
+        ledger.row(
+            row,
+            run=row in chosen and (browser or row not in ONLY_IN_BROWSER),
+            whole=browser or row not in PARTLY_IN_BROWSER,
+        )
+        for row in FAULTS
+    )
+
+
 @contextmanager
-def _pool(workers: int) -> Iterator[Callable[[Sequence[Job]], Iterable[Findings]]]:
+def pool(workers: int) -> Iterator[Callable[[Sequence[Job]], Iterable[Findings]]]:
     if workers == 1:
         yield partial(map, call)
         return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    executor = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
     try:
-        yield partial(pool.map, call)
+        yield partial(executor.map, call)
     finally:
-        pool.shutdown(cancel_futures=True)
+        executor.shutdown(cancel_futures=True)
 
 
 def _family_of(task: Task) -> str:

@@ -29,7 +29,8 @@ def among_others(case: Case) -> Iterator[Probe]:
             return other.instance.fingerprint, other.outcome
 
     seed, alone = case.instance.seed, (case.instance.fingerprint, case.outcome)
-    seeds = [seed - 10 if seed >= 10 else seed + 10, seed]
+    neighbour = seed - 10 if seed >= 10 else seed + 10
+    seeds = [neighbour if case.instance.task.only_seed is None else seed, seed]
     serial = list(map(worked, seeds))
     yield "after another instance it should be the same", serial[1] == alone
     with ThreadPoolExecutor(len(seeds)) as threads:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import fmean
 
 from pydantic import BaseModel
 
@@ -25,12 +26,16 @@ class Guessing(BaseModel, frozen=True):
     """The same, having opened the page that shows the obstacle."""
     at_random: float
     """Opens the right page, and gives any value on it or blames any part of the request."""
-    unasked: float
+    unasked: float | None
     """In a dialogue, does the work with a guess in place of what it should ask for."""
 
     def probes(self) -> Iterator[Probe]:
         yield f"opening no page should score at most {MOST:.0%}, not {self.blind:.1%}", self.blind <= MOST
-        yield f"never asking should score at most {MOST:.0%}, not {self.unasked:.1%}", self.unasked <= MOST
+        if self.unasked is not None:
+            yield (
+                f"never asking should score at most {MOST:.0%}, not {self.unasked:.1%}",
+                self.unasked <= MOST,
+            )
 
 
 def guess(
@@ -43,7 +48,7 @@ def guess(
         blind=sum(_passes(each, by_task[each.task], look=False) for each in instances) / count,
         first_named=sum(_passes(each, by_task[each.task], look=True) for each in instances) / count,
         at_random=sum(each.guessed for each in instances) / count,
-        unasked=sum(unasked) / (len(unasked) or 1),
+        unasked=fmean(unasked) if unasked else None,
     )
 
 

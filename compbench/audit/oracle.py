@@ -84,10 +84,11 @@ def follows_the_page(case: Case) -> Iterator[Probe]:
 
 def replays(case: Case) -> Iterator[Probe]:
     task, seed = case.instance.task.id, case.instance.seed
-    alone, neighbour = _played(case), _play(task, seed ^ 1)
+    other = seed ^ 1 if case.instance.task.only_seed is None else seed
+    alone, neighbour = _played(case), _play(task, other)
     yield "after another episode it should play the same", _play(task, seed).steps == alone.steps
     with ThreadPoolExecutor(2) as threads:
-        together = [trace.steps for trace in threads.map(_play, [task, task], [seed, seed ^ 1])]
+        together = [trace.steps for trace in threads.map(_play, [task, task], [seed, other])]
     yield "beside another episode it should play the same", together == [alone.steps, neighbour.steps]
 
 

@@ -51,7 +51,9 @@ def sketch(case: Case) -> Sketch:
         answer=answers[0].value if answers else None,
         first_named=_first_named(case.request, obstacles[0]) if obstacles else None,
         guessed=_guessed(case),
-        presumed=protocols.presuming_passes(case) if protocols.needs_protocol(case) else None,
+        presumed=protocols.presuming_passes(case)
+        if protocols.needs_protocol(case) and instance.task.only_seed is None
+        else None,
         rounds=tuple(leaks.rounds(case)),
     )
 

@@ -6,7 +6,23 @@ import typer
 
 from compbench.errors import UsageError
 
-from . import audit, browser, export, mcp, play, pool, regrade, replay, report, run, serve, study, tasks, view
+from . import (
+    audit,
+    browser,
+    export,
+    factory,
+    mcp,
+    play,
+    pool,
+    regrade,
+    replay,
+    report,
+    run,
+    serve,
+    study,
+    tasks,
+    view,
+)
 
 app = typer.Typer(
     help="A browser benchmark and training ground for agents that do enterprise work.",
@@ -27,6 +43,7 @@ app.command()(play.play)
 app.command()(serve.serve)
 app.command()(mcp.mcp)
 app.add_typer(study.study, name="study")
+app.add_typer(factory.factory, name="factory")
 app.command()(audit.audit)
 app.command()(browser.install_browser)
 

@@ -3,9 +3,11 @@ from typing import Annotated
 
 import typer
 
+from compbench.cli.choosing import Pack, mounted
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
-from compbench.runs.jobs import choose_jobs
-from compbench.work.registry import get_task
+from compbench.errors import UsageError
+from compbench.runs.jobs import among, choose_jobs
+from compbench.work.registry import get_packed, get_task
 
 _CORES = os.cpu_count() or 1
 
@@ -14,7 +16,8 @@ def audit(
     task: Annotated[
         list[str] | None, typer.Option(help="A task id or glob. May be repeated. By default, every task.")
     ] = None,
-    seeds: Annotated[str, typer.Option(help="Such as 0-4,9.")] = "0-9",
+    seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default 0-9.")] = None,
+    pack: Pack = None,
     browser: Annotated[bool, typer.Option("--browser", help="Add the checks that need a browser.")] = False,
     workers: Annotated[int, typer.Option(min=1, help="Instances audited at once.")] = min(_CORES, 4),
     as_json: AsJson = False,
@@ -23,20 +26,28 @@ def audit(
 
     Example: compbench audit --task 'l*.onboard.*' --seeds 0-4
     """
-    jobs = choose_jobs(None, task or ["*"], seeds)
+    if pack and seeds:
+        raise UsageError("A pack's tasks have their own seeds. Leave out --seeds.")
+    packed = among(mounted(pack), task or []) if pack else []
+    jobs = [] if pack else choose_jobs(None, task or ["*"], seeds or "0-9")
+    if any(get_packed(job.task) for job in jobs):
+        raise UsageError("That task is of a pack. Name the pack too, as in --pack frontier.")
 
-    from compbench.audit import auditor  # brings in BrowserGym, which --help should not wait for
+    from compbench.audit import auditor, packs  # these bring in BrowserGym, which --help should not wait for
     from compbench.env.browser.install import find_browser
 
     if browser:
         find_browser()  # its absence is one line now, and not a failure of every instance
-    plan = auditor.Plan(
-        tasks=[get_task(id) for id in dict.fromkeys(job.task for job in jobs)],
-        seeds=list(dict.fromkeys(job.seed for job in jobs)),
-        suites=() if task else auditor.SUITES,
-        browser=browser,
-    )
-    report = auditor.audit(plan, workers, with_progress)
+    if pack:
+        report = packs.audit_pack(packed, browser, workers, with_progress)
+    else:
+        plan = auditor.Plan(
+            tasks=[get_task(id) for id in dict.fromkeys(job.task for job in jobs)],
+            seeds=list(dict.fromkeys(job.seed for job in jobs)),
+            suites=() if task else auditor.SUITES,
+            browser=browser,
+        )
+        report = auditor.audit(plan, workers, with_progress)
     if as_json:
         print_json(report.model_dump())
         raise typer.Exit(report.failed)
@@ -51,7 +62,10 @@ def audit(
             [
                 each.suite,
                 each.instances,
-                *(f"{x:.1%}" for x in (each.blind, each.first_named, each.at_random, each.unasked)),
+                *(
+                    "-" if x is None else f"{x:.1%}"
+                    for x in (each.blind, each.first_named, each.at_random, each.unasked)
+                ),
             ]
             for each in report.guessing
         ),

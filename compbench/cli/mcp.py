@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from compbench.cli.choosing import Pack, Seed, mounted, seed_of
 from compbench.cli.output import Dialogue, inert
 from compbench.cli.serve import check_host
 from compbench.errors import UsageError
 from compbench.work.explanation import explain
 from compbench.work.registry import get_task
-from compbench.work.splits import TRAIN_SEEDS, company_of
+from compbench.work.splits import company_of
 
 if TYPE_CHECKING:
     from compbench.serve.messages import State
@@ -24,9 +25,8 @@ _RECORDED = {"task", "seed", "dialogue", "max_steps", "status", "steps", "verdic
 
 def mcp(
     id: Annotated[str, typer.Argument(metavar="ID", help="A task id.")],
-    seed: Annotated[
-        int, typer.Option(min=0, max=TRAIN_SEEDS.stop - 1, help="Which instance of the task.")
-    ] = 0,
+    seed: Seed = None,
+    pack: Pack = None,
     dialogue: Dialogue = False,
     max_steps: Annotated[
         int | None,
@@ -48,7 +48,9 @@ def mcp(
 
     Example: compbench mcp l3.onboard.standard --seed 7 --out verdicts.jsonl
     """
+    mounted(pack)
     get_task(id).require("tools", dialogue)
+    seed = seed_of(get_task(id), seed)
     if host is not None:
         _check_reachable(host, port)
     if out:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from compbench.cli.choosing import Pack, Seed, mounted, seed_of
 from compbench.cli.output import AsJson, inert, open_in_browser, print_json
 from compbench.work.explanation import explain
 from compbench.work.registry import get_task
@@ -15,7 +16,8 @@ from compbench.world.company import Company
 
 def play(
     id: Annotated[str, typer.Argument(metavar="ID", help="A task id.")],
-    seed: Annotated[int, typer.Option(help="Which instance of the task.")] = 0,
+    seed: Seed = None,
+    pack: Pack = None,
     oracle: Annotated[bool, typer.Option("--oracle", help="Watch the oracle do it, until Ctrl-C.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -23,13 +25,13 @@ def play(
 
     Example: compbench play l3.onboard.standard --seed 7
     """
-    (_watch if oracle else _attempt)(get_task(id), seed, as_json)
+    mounted(pack)
+    task = get_task(id)
+    (_watch if oracle else _attempt)(task, seed_of(task, seed), as_json)
 
 
 def _attempt(task: Task, seed: int, as_json: bool) -> None:
-    from compbench.env.episode import (
-        ServedEpisode,
-    )  # these bring in FastAPI, which --help should not wait for
+    from compbench.env.episode import ServedEpisode  # these bring in FastAPI, which is slow to import
     from compbench.play.pages import published
     from compbench.play.person import attempt
 

@@ -2,11 +2,11 @@ import signal
 import sys
 from pathlib import Path
 from typing import Annotated
-from urllib.parse import urlsplit
 
 import typer
 
 from compbench.agents.model import KEY, REQUESTER_KEY, TRIES, Model, default_budget
+from compbench.cli.choosing import Pack, checked_url, mounted
 from compbench.cli.output import (
     AsJson,
     Compact,
@@ -19,7 +19,7 @@ from compbench.cli.output import (
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Result, Settings
-from compbench.runs.jobs import choose_jobs, draw_jobs, jobs_of, playable
+from compbench.runs.jobs import among, choose_jobs, draw_jobs, jobs_of, playable
 from compbench.runs.tally import Tally, by_level
 from compbench.train.pool import Pool
 from compbench.work.splits import Split
@@ -35,6 +35,7 @@ def run(
     task: Annotated[list[str] | None, typer.Option(help="A task id or glob. May be repeated.")] = None,
     instances: Annotated[Path | None, typer.Option(help="A CSV file with the columns task and seed.")] = None,
     pool: Annotated[Path | None, typer.Option(help="A file that `compbench pool` wrote.")] = None,
+    pack: Pack = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
     split: Annotated[Split | None, typer.Option(help="Draw --episodes instances from this split.")] = None,
     episodes: Annotated[int | None, typer.Option(min=1, help="How many, balanced over families.")] = None,
@@ -80,7 +81,7 @@ def run(
     if model and base_url:
         served = Model(
             name=model,
-            base_url=_checked(base_url, "--base-url", KEY),
+            base_url=checked_url(base_url),
             prompt_tokens=prompt_tokens or default_budget(compact),
             reply_tokens=reply_tokens,
             temperature=temperature,
@@ -101,7 +102,11 @@ def run(
         mistakes=mistakes,
         coordinates=coordinates,
     )
-    if pool:
+    if pack:
+        if suite or instances or pool or seeds or split or episodes:
+            raise UsageError("--pack has the tasks and the seeds. Only --task can narrow them.")
+        jobs = jobs_of(((each.id, each.seed) for each in among(mounted(pack), task or [])), repeats)
+    elif pool:
         if suite or task or instances or seeds or split or episodes:
             raise UsageError("--pool has the tasks and the seeds. Leave out the other ways to choose them.")
         jobs = _that_fit(jobs_of(_pooled(pool, settings), repeats), settings)
@@ -145,7 +150,7 @@ def _requester(name: str | None, url: str | None, episode: int) -> Model | None:
         return None
     return Model(
         name=name,
-        base_url=_checked(url, "--requester-url", REQUESTER_KEY),
+        base_url=checked_url(url, "--requester-url", REQUESTER_KEY),
         prompt_tokens=default_budget(compact=False),
         reply_tokens=4096,
         temperature=None,
@@ -161,17 +166,6 @@ def _patience(asked: int | None, episode: int) -> float:
             f"A request is tried {TRIES} times, so --timeout must exceed {TRIES} x --model-timeout."
         )
     return asked or min(300, episode / (TRIES + 1))
-
-
-def _checked(base_url: str, flag: str, key: str) -> str:
-    try:
-        parts = urlsplit(base_url)
-        plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
-        plain = False
-    if not plain or "@" in parts.netloc or parts.query:
-        raise UsageError(f"{flag} is like http://127.0.0.1:8080/v1. It is stored, so a key goes in {key}.")
-    return base_url.rstrip("/")
 
 
 def _play(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from compbench.cli.choosing import Pack, mounted
 from compbench.errors import UsageError
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ def serve(
     ] = 0,
     max_episodes: Annotated[int, typer.Option(min=1, help="Episodes running at once.")] = 32,
     idle_timeout: Annotated[int, typer.Option(min=1, help="Seconds until an idle episode expires.")] = 900,
+    pack: Pack = None,
 ) -> None:
     """Serve episodes over HTTP and OpenEnv's WebSocket, until Ctrl-C.
 
@@ -30,6 +32,7 @@ def serve(
 
     Example: compbench serve --port 8800
     """
+    mounted(pack)
     chosen = os.environ.get("COMPBENCH_TOKEN", "")
     if not re.fullmatch(r"[!-~]*", chosen):
         raise UsageError("COMPBENCH_TOKEN goes in a header, so it must be printable ASCII with no spaces.")

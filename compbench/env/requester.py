@@ -39,8 +39,8 @@ def by_cues(talk: Talk) -> str | None:
     asked, said = "\n".join(each for each in clauses if not _TELLING.search(each)), talk.messages[1::2]
 
     def told(secret: Secret) -> str:
-        again = any(secret.fact.text in each for each in said)
-        return f"{'I can only repeat' if again else 'Here is'} what I have on the {secret.topic}:\n{secret.fact.text}"
+        lead = "I can only repeat" if any(secret.fact.text in each for each in said) else "Here is"
+        return f"{lead} what I have on the {secret.topic}:\n{secret.fact.text}"
 
     return "\n".join(told(secret) for secret in talk.secrets if _names(asked, secret.cues)) or None
 

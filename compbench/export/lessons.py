@@ -60,6 +60,7 @@ def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: i
 
 def exportable(folder: RunFolder, view: View, allow_test: bool) -> list[Job]:
     """The successful episodes, in the order of the run's plan, which mixes the families."""
+    folder.mount_pack()
     passed, tests = set(), 0
     for result in folder.results():
         if not result.success:

@@ -1,4 +1,4 @@
-"""What a draft must pass, and its repair. Whoever made the draft, a model or the planner, it passes the same."""
+"""What a draft must pass, and its repair. A model's draft passes the same gates as the planner's."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -73,7 +73,7 @@ def inspect(
 
 
 def _rewritten(draft: Draft, defects: Sequence[Defect]) -> Draft | None:
-    """The blamed papers, or else all, as the plan has them. None if they are so already: the values are at fault."""
+    """The blamed papers, or else all, as planned. None if they are so already: the values are at fault."""
     papers, planned = draft.task.papers, draft.as_planned.papers
     blamed = {
         defect.paper: planned.texts[defect.paper] for defect in defects if defect.paper in planned.texts

@@ -120,15 +120,18 @@ STEPS = (
     Phrase(n.Remainder, "Work out the {term}, which is the {whole} less the {part}."),
     Phrase(
         n.Branch,
-        "If the {amount} is more than the {bound}, use the {then} as the {term}; otherwise use the {otherwise}.",
+        "If the {amount} is more than the {bound}, use the {then} as the {term}; "
+        "otherwise use the {otherwise}.",
     ),
     Phrase(
         n.Branch,
-        "For the {term}, use the {otherwise}, unless the {amount} exceeds the {bound}. In that case use the {then}.",
+        "For the {term}, use the {otherwise}, unless the {amount} exceeds the {bound}. "
+        "In that case use the {then}.",
     ),
     Phrase(
         n.Exemption,
-        "Check the {record} in {menu}. If the {field} there is {equals}, use the {then} as the {term}; otherwise use the {otherwise}.",
+        "Check the {record} in {menu}. If the {field} there is {equals}, use the {then} as the {term}; "
+        "otherwise use the {otherwise}.",
     ),
     Phrase(n.Update, "On each of the {target}, set {field} to the {value}.", {"each": True}),
     Phrase(n.Update, "On the {target}, set {field} to the {value}.", {"each": False}),
@@ -140,14 +143,15 @@ STEPS = (
     Phrase(n.Annotate, "Add a work note that contains the {value} to the {target}.", {"each": False}),
     Phrase(
         n.Order,
-        "Order the {item} from the service catalog, just one and with its default options. At checkout, set {for_label} to the {recipient} and {centre_label} to the {value}.",
+        "Order the {item} from the service catalog, just one and with its default options. "
+        "At checkout, set {for_label} to the {recipient} and {centre_label} to the {value}.",
     ),
     Phrase(n.Answer, "When you hand the work in, answer with the {value}, in dollars and cents."),
 )
 CLOSING = Phrase(object, "Change nothing else, and set the ticket's {field} to Closed complete.")
 
 WHEREABOUTS = (
-    Phrase(n.Given, "The ticket should give {terms}.", {"carrier": "ticket"}),
+    Phrase(n.Given, "Your ticket should give {terms}.", {"carrier": "ticket"}),
     Phrase(n.Given, 'Take {terms} from the article "{place}".', {"carrier": "article"}),
     Phrase(n.Given, "Look for {terms} in the work notes of the {on}.", {"carrier": "note"}),
     Phrase(
@@ -155,5 +159,5 @@ WHEREABOUTS = (
         'You will find {terms} in the file "{place}", attached to the {on}.',
         {"carrier": "attachment"},
     ),
-    Phrase(n.Given, "Ask the requester for {terms}, which tickets leave out.", {"carrier": "requester"}),
+    Phrase(n.Given, "Tickets leave out {terms}, so ask the requester.", {"carrier": "requester"}),
 )

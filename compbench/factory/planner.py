@@ -72,7 +72,8 @@ class _Planner:
                 fields = deed.model_dump(include={"field", "via", "source"})
                 self._add(n.Inherit(term="the change", table=table, target=target, **fields))
             case "order":
-                return self._order(target, aside)
+                self._order(target, aside)
+                return
             case "answer":
                 total = "amount charged" if deed.out_of else deed.term
                 self._add(n.Aggregate(term=total, table=table, field=deed.field, records=target))
@@ -103,23 +104,27 @@ class _Planner:
                     term=self._list(), table=table, field=field, records=listed, equals=spared, keep=False
                 )
             )
+        above = dict[str, bool]()
         for field in bounds:
             bound = self._fresh(type := type_of_field(table, field), type, depths.pop())
             term = selection.term if field == bounds[-1] and not selection.rank else self._list()
+            above[field] = dice.chance(0.5)
             listed = self._add(
                 n.Threshold(
-                    term=term, table=table, field=field, records=listed, bound=bound, above=dice.chance(0.5)
+                    term=term, table=table, field=field, records=listed, bound=bound, above=above[field]
                 )
             )
         if not selection.rank:
             return listed
+        # Picking from the far end of a threshold would make the threshold idle.
+        highest = not above.get(selection.rank, dice.chance(0.5))
         return self._add(
             n.Rank(
                 term=selection.term,
                 table=table,
                 field=selection.rank,
                 records=listed,
-                highest=dice.chance(0.5),
+                highest=highest,
             )
         )
 
@@ -127,14 +132,14 @@ class _Planner:
         deed, table = self.intent.deed, self.intent.list.table
         if deed.via:
             target = self._add(n.LookUp(term="participant", table=table, field=deed.via, record=target))
-        about = {"table": "catalog_item"}
+        shop = "catalog_item"
         offered = self._add(
-            n.Find(term=self._list(), **about, field="category", equals=self.dice.choice(deed.categories))
+            n.Find(term=self._list(), table=shop, field="category", equals=self.dice.choice(deed.categories))
         )
         offered = self._add(
             n.Filter(
                 term=self._list(),
-                **about,
+                table=shop,
                 field="availability",
                 records=offered,
                 equals="Available",
@@ -142,7 +147,7 @@ class _Planner:
             )
         )
         limit = self.need("amount", "price limit", depth)
-        item = self._add(n.Choose(term=deed.term, **about, field="price", records=offered, bound=limit))
+        item = self._add(n.Choose(term=deed.term, table=shop, field="price", records=offered, bound=limit))
         code = self._given("code", "programme cost centre", "protocol")
         self._add(n.Order(term="the order", item=item, recipient=target, value=code))
 
@@ -180,7 +185,13 @@ class _Planner:
             )
 
     def _look_up(self, table: str, field: str, term: str, depth: int) -> Node:
-        return n.LookUp(term=term, table=table, field=field, record=self._fresh(table, table, depth - 1))
+        record = self._fresh(table, table, depth - 1)
+        if any(
+            isinstance(node, n.Find) and (node.table, node.field) == (table, field)
+            for node in self.nodes.values()
+        ):
+            raise Unlucky  # it would read back what the record was found by
+        return n.LookUp(term=term, table=table, field=field, record=record)
 
     def _pick(self, side: SideList, term: str, depth: int) -> Node:
         listed = self._scoped(side.table, side.scope, side.only, depth - 2)
@@ -209,24 +220,27 @@ class _Planner:
         side = self.dice.choice(lore().lists)
         size = "amount" if side.total and self.dice.chance(0.5) else "count"
         amount = self._aggregate(side, size == "amount", depth - 1)
+        then, otherwise = self._arms(type, term)
         return n.Branch(
-            term=term, amount=amount, bound=self._fresh(size, f"{size}-bound", 0), **self._arms(type, term)
+            term=term,
+            amount=amount,
+            bound=self._fresh(size, f"{size}-bound", 0),
+            then=then,
+            otherwise=otherwise,
         )
 
     def _exemption(self, type: str, term: str, depth: int) -> Node:
         table, field, equals = self.dice.choice(lore().exemptions)
         record = self._fresh(table, table, depth - 1)
+        then, otherwise = self._arms(type, term)
         return n.Exemption(
-            term=term, table=table, field=field, equals=equals, record=record, **self._arms(type, term)
+            term=term, table=table, field=field, equals=equals, record=record, then=then, otherwise=otherwise
         )
 
-    def _arms(self, type: str, term: str) -> dict[str, str]:
+    def _arms(self, type: str, term: str) -> tuple[str, str]:
         """Both are in one paper, so that the sources of a task do not depend on which applies."""
         carrier = self.dice.weighted(_RULES)
-        return {
-            "then": self._given(type, f"special {term}", carrier),
-            "otherwise": self._given(type, f"standard {term}", carrier),
-        }
+        return self._given(type, f"special {term}", carrier), self._given(type, f"standard {term}", carrier)
 
     def _aggregate(self, side: SideList, total: bool, depth: int) -> str:
         term = self._reserve(side.total if total else side.count)

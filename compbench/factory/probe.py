@@ -91,12 +91,18 @@ def _conflicts(graph: Sequence[Node], papers: Mapping[Paper, str]) -> Iterator[D
 
 
 def _giveaways(graph: Sequence[Node], working: Working, acts: Sequence[Act]) -> Iterator[Defect]:
-    """What a solver should work out, and a paper says. If it says otherwise, the records are the authority."""
+    """What a solver should work out, and a paper says. Where they differ, the records are the authority."""
     for node in (each for each in graph if each.term in working.values and not isinstance(each, n.Given)):
         for paper, sentence, value in _stated(working.papers, node.term):
             right = _meaning(value) == _meaning(working.values[node.term])
             evidence = f"{_quoted(paper, sentence)} The steps give {working.values[node.term]}."
             yield Defect("leak or shortcut" if right else "a fact contradicts an authority", evidence, paper)
+    records = {
+        term: value for term, value in working.values.items() if not read_date(value) | read_number(value)
+    }
+    for node in (each for each in graph if isinstance(each, n.LookUp) and each.term in records):
+        if same := [g.term for g in graph if g.op == "given" and records.get(g.term) == records[node.term]]:
+            yield Defect("leak or shortcut", f"The {node.term} is only the {same[0]} again.")
     chosen = [act.values.get("requested_for", act.subject) for act in acts if act.verb != "answer"]
     for name in dict.fromkeys(chosen):
         for paper in (paper for paper, text in working.papers.items() if mentions(text, name)):

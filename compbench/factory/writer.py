@@ -79,6 +79,8 @@ def write(
 
 
 def statement(paper: Paper, term: str, type: str, value: str, dice: Dice) -> str:
+    if type == "ticket":
+        return f"If you need the background, the {term} is {value}."
     return _filled(dice.choice(_STATEMENTS[paper]), term, type, value)
 
 
@@ -114,7 +116,9 @@ class _Writer:
 
     def said(self, paper: Paper, true: bool = True) -> list[str]:
         sentences = []
-        for node in (each for each in self.givens if each.carrier == paper):
+        for node in sorted(
+            (each for each in self.givens if each.carrier == paper), key=lambda each: each.type == "ticket"
+        ):
             value = self.values[node.term] if true else self._another(node)
             pair = [statement(paper, node.term, node.type, value, self.dice)]
             if node in self.noisy:
@@ -170,7 +174,7 @@ class _Writer:
         for needed in (nodes[term] for term in node.inputs.values()):
             if needed.term in done or isinstance(needed, n.Given):
                 continue
-            chain = [needed]
+            chain: list[Node] = [needed]
             while listed := chain[0].inputs.get("records"):
                 chain.insert(0, nodes[listed])
             done.update(each.term for each in chain)

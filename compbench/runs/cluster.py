@@ -20,6 +20,8 @@ from compbench.errors import UsageError, missing_extra
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.workers import Workers, local_workers
 from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.packs.format import Packed
+from compbench.work.registry import mount, packed
 from compbench.work.task import Mode
 
 try:
@@ -55,7 +57,9 @@ def cluster_workers(
         def play(agent: str, settings: Settings, job: Job) -> Trace:
             # The keys are an argument, because Ray logs and displays a job's environment.
             keys = {name: os.environ[name] for name in (KEY, REQUESTER_KEY) if os.environ.get(name)}
-            played: Future[Trace] = task.remote(_RELEASE, keys, agent, settings, job).future()
+            played: Future[Trace] = task.remote(
+                _RELEASE, keys, agent, settings, job, packed(job.task)
+            ).future()
             try:
                 return wait([played, stopped], return_when=FIRST_COMPLETED).done.pop().result()
             except RayTaskError as error:
@@ -159,7 +163,10 @@ def _check_here(release: str, mode: Mode) -> None:
         find_browser()
 
 
-def _play_here(release: str, keys: dict[str, str], agent: str, settings: Settings, job: Job) -> Trace:
+def _play_here(
+    release: str, keys: dict[str, str], agent: str, settings: Settings, job: Job, pack: list[Packed]
+) -> Trace:
+    mount(pack)
     _check_here(release, settings.mode)  # a node may join during the run
     os.environ.update(keys)
     with _naming_the_node():

@@ -14,6 +14,9 @@ from pydantic import ValidationError
 
 from compbench.errors import UsageError
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Job, Manifest, Result, Step, Trace
+from compbench.work.packs.format import FILE as PACK
+from compbench.work.packs.format import read_pack
+from compbench.work.registry import mount
 from compbench.work.verdict import Grading
 
 if TYPE_CHECKING:
@@ -108,6 +111,11 @@ class RunFolder:
     def require_agent(self, purpose: str) -> None:
         if self.manifest.agent == PEOPLE:
             raise UsageError(f"{self.path} is a study of people. Only an agent's run can be {purpose}.")
+
+    def mount_pack(self) -> None:
+        """A run of a pack's tasks holds them too. What stages or names its tasks calls this first."""
+        if (self.path / PACK).exists():
+            mount(read_pack(self.path)[1])
 
     def episode(self, job: Job) -> Path:
         return self.path / "episodes" / job.task / f"{job.seed}-{job.repeat}"

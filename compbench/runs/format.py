@@ -95,6 +95,7 @@ class Result(Job, frozen=True):
     """More than one if the harness failed and the episode was begun again."""
     error: str | None = None
     participant: str | None = None
+    pack: str | None = None
 
     @property
     def job(self) -> Job:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from itertools import cycle, islice
 from pathlib import Path
 
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Settings
 from compbench.runs.instances import read_instances
+from compbench.work.packs.format import Packed
 from compbench.work.registry import get_task, match_tasks
 from compbench.work.splits import HELD_OUT_FAMILIES, TEST_SEEDS, TRAIN_SEEDS, Split, is_for_training
 from compbench.work.suites import suite
@@ -36,13 +38,22 @@ def choose_jobs(
         instances = read_instances(file)
     else:
         instances = (
-            suite(suite_name) if suite_name else [(task.id, 0) for p in patterns for task in match_tasks(p)]
+            suite(suite_name)
+            if suite_name
+            else [(task.id, task.first_seed) for p in patterns for task in match_tasks(p)]
         )
     if seeds is not None:
         ids, ranges = dict.fromkeys(id for id, _ in instances), read_seeds(seeds)
         _limit(len(ids) * sum(map(len, ranges)))
         instances = [(id, seed) for id in ids for each in ranges for seed in each]
     return jobs_of(instances, repeats)
+
+
+def among(pack: Sequence[Packed], patterns: Sequence[str]) -> list[Packed]:
+    """A pack's tasks, or those that match."""
+    for pattern in (each for each in patterns if not any(fnmatchcase(task.id, each) for task in pack)):
+        raise UsageError(f"No task of the pack matches {pattern!r}. `compbench factory show` lists them.")
+    return [task for task in pack if any(fnmatchcase(task.id, each) for each in patterns or ["*"])]
 
 
 def draw_jobs(

@@ -1,5 +1,6 @@
 """Grading a stored run again, from each episode's expectation and outcome."""
 
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -14,6 +15,7 @@ from compbench.runs.format import Job, Result, Trace
 from compbench.runs.stored import StoredEpisode
 from compbench.work.grader import grade
 from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.packs.format import FILE as PACK
 from compbench.work.verdict import Grading, Verdict
 
 GRADER = "regraded_by_benchmark"
@@ -80,6 +82,8 @@ def successor(folder: RunFolder, out: Path) -> Iterator[RunFolder]:
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as partial:
             new = RunFolder.create(Path(partial) / "run", manifest)
+            if (folder.path / PACK).exists():
+                shutil.copy(folder.path / PACK, new.path)
             yield new
             new.path.rename(target)
     except OSError as error:

@@ -18,7 +18,8 @@ from compbench.runs.stored import StoredEpisode
 from compbench.runs.workers import process_pool
 from compbench.work.instance import Assignment, stage
 from compbench.work.move import Move
-from compbench.work.registry import get_task
+from compbench.work.packs.format import Packed
+from compbench.work.registry import get_task, mount, packed
 
 _TEXTS = ("url", "tree", "last_action_error", "reply", "result")
 _SHADES = 32
@@ -42,6 +43,7 @@ class Replay(Job, frozen=True):
 def replayable(folder: RunFolder) -> list[Result]:
     """Episodes that the harness failed, or had to kill, left nothing to replay."""
     folder.require_agent("replayed")
+    folder.mount_pack()
     return [result for result in folder.results() if result.fingerprint]
 
 
@@ -49,7 +51,9 @@ def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> It
     # The plan, which may be long, would otherwise be sent along with each episode.
     folder = RunFolder(folder.path, folder.manifest.model_copy(update={"jobs": ()}))
     with process_pool(workers) as pool:
-        futures: list[Future[Replay]] = [pool.schedule(replay, [folder, result]) for result in results]
+        futures: list[Future[Replay]] = [
+            pool.schedule(replay, [folder, result, packed(result.task)]) for result in results
+        ]
         for result, future in zip(results, futures, strict=True):
             fault = future.exception()
             yield (
@@ -59,7 +63,8 @@ def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> It
             )
 
 
-def replay(folder: RunFolder, result: Result) -> Replay:
+def replay(folder: RunFolder, result: Result, pack: Sequence[Packed] = ()) -> Replay:
+    mount(pack)
     job, settings = result.job, folder.manifest.settings
     instance = stage(get_task(job.task), job.seed, settings.dialogue)
     with closing(instance.world):

@@ -5,7 +5,7 @@ from typing import Any
 
 from compbench.runs.format import Job, Result, Settings, Status, Step
 from compbench.work.instance import Instance
-from compbench.work.registry import get_task
+from compbench.work.registry import get_packed, get_task
 from compbench.work.splits import company_of
 from compbench.work.verdict import Grading
 
@@ -19,6 +19,7 @@ def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> 
         "company": company_of(task, job.seed).key,
         "mode": settings.mode,
         "dialogue": settings.dialogue,
+        "pack": (packed := get_packed(job.task)) and packed.pack,
     }
     return Result.model_validate({**dict(job), **about, "status": status, **measured})
 

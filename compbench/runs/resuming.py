@@ -6,9 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.runs.folder import LOCK, MANIFEST, RESULTS, RunFolder, held, writing
+from compbench.runs.folder import LOCK, MANIFEST, RESULTS, RunFolder, held, replace_file, writing
 from compbench.runs.format import Job, Manifest, Result
 from compbench.runs.regrade import GRADER
+from compbench.work.packs.format import FILE as PACK
+from compbench.work.packs.format import Header, lines, read_pack
+from compbench.work.registry import packed
 
 
 @contextmanager
@@ -27,11 +30,24 @@ def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]
     with held(path):
         with writing(path):
             folder, kept = _take_over(path, manifest)
+            _keep_pack(folder, begun=bool(kept))
             done = {result.job for result in kept}
             left = [job for job in manifest.jobs if job not in done]
             for files in filter(Path.exists, map(folder.episode, left)):  # whose row was never written
                 shutil.rmtree(files)
         yield folder, left
+
+
+def _keep_pack(folder: RunFolder, begun: bool) -> None:
+    """The run holds its packed tasks, so that it can be exported and replayed by itself."""
+    tasks = {task.id: task for job in folder.manifest.jobs for task in packed(job.task)}
+    if not tasks:
+        (folder.path / PACK).unlink(missing_ok=True)
+    elif not (begun and (folder.path / PACK).exists()):
+        header = Header(benchmark_version=folder.manifest.benchmark_version)
+        replace_file(folder.path / PACK, lines(header, tasks.values()))
+    elif {task.id: task for task in read_pack(folder.path)[1]} != tasks:
+        raise UsageError(f"{folder.path} was begun with another edit of the pack. Give --out a new folder.")
 
 
 def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]:

@@ -3,7 +3,7 @@
 import multiprocessing
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from pebble import ProcessPool
 
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
+from compbench.work.packs.format import Packed
+from compbench.work.registry import mount, packed
 
 GRACE = 45
 """Seconds past an episode's limit, after which a worker that has not stopped its agent is killed."""
@@ -32,7 +34,9 @@ def local_count(asked: int | None, episodes: int) -> int:
 def local_workers(count: int) -> Iterator[Workers]:
     def begin(agent: str, settings: Settings, job: Job) -> Future[Trace]:
         return pool.schedule(
-            guarded_play, [agent, settings, job], timeout=settings.timeout and settings.timeout + GRACE
+            guarded_play,
+            [agent, settings, job, packed(job.task)],
+            timeout=settings.timeout and settings.timeout + GRACE,
         )
 
     with process_pool(count) as pool:
@@ -49,8 +53,9 @@ def process_pool(count: int) -> Iterator[ProcessPool]:
         pool.join()
 
 
-def guarded_play(agent: str, settings: Settings, job: Job) -> Trace:
+def guarded_play(agent: str, settings: Settings, job: Job, pack: Sequence[Packed]) -> Trace:
     """A time-out inside the harness must not pass for the agent's."""
+    mount(pack)
     try:
         return play(agent, settings, job)
     except TimeoutError as error:

@@ -30,7 +30,8 @@ class Wanted(BaseModel, frozen=True, strict=True, extra="forbid"):
 
     @model_validator(mode="after")
     def _suits_the_task(self) -> Self:
-        get_task(self.task).require(self.mode, self.dialogue)
+        (task := get_task(self.task)).require(self.mode, self.dialogue)
+        task.require_seed(self.seed)
         return self
 
 

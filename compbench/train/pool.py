@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field, ValidationError
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder, replace_file, writing
 from compbench.work.instance import BENCHMARK_VERSION
-from compbench.work.registry import get_task
+from compbench.work.packs.format import Packed
+from compbench.work.registry import get_task, mount, packed
 from compbench.work.splits import is_for_training
 from compbench.work.task import Mode
 
@@ -41,6 +42,8 @@ class Pool(BaseModel, frozen=True, extra="forbid"):
     mode: Mode
     dialogue: bool
     members: tuple[Member, ...] = Field(min_length=1)
+    packed: tuple[Packed, ...] = ()
+    """Those of its tasks that come from a pack."""
 
     @property
     def sha256(self) -> str:
@@ -71,6 +74,7 @@ class Pool(BaseModel, frozen=True, extra="forbid"):
                 f"{file} was probed on benchmark version {pool.benchmark_version}, and this is "
                 f"{BENCHMARK_VERSION}. Probe again."
             )
+        mount(pool.packed)
         for member in pool.members:
             if not is_for_training(get_task(member.task).family, member.seed):
                 raise UsageError(
@@ -115,6 +119,7 @@ def band(passes: int, tries: int) -> Band:
 def freeze(folder: RunFolder) -> tuple[Pool, Counter[Fate]]:
     """The pool, and what became of the run's instances. An episode with no verdict is no try."""
     folder.require_agent("pooled")
+    folder.mount_pack()
     verdicts, fingerprints = defaultdict[tuple[str, int], dict[int, bool]](dict), {}
     for result in folder.results():
         tries = verdicts[result.task, result.seed]
@@ -142,6 +147,7 @@ def freeze(folder: RunFolder) -> tuple[Pool, Counter[Fate]]:
         mode=settings.mode,
         dialogue=settings.dialogue,
         members=tuple(members),
+        packed=tuple(task for member in members for task in packed(member.task)),
     )
     return pool, fates
 

@@ -92,8 +92,7 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
     """A dialogue changes the wording alone: the records to work on and the expected result are the same."""
     if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) < TRAIN_SEEDS.stop:
         raise UsageError(f"A seed is a whole number from 0 to {TRAIN_SEEDS[-1]}, not {seed!r}.")
-    if task.only_seed not in (None, seed := int(seed)):
-        raise UsageError(f"{task.id} is one instance. Give it the seed {task.only_seed}, or none.")
+    task.require_seed(seed := int(seed))
     # The level is no part of the key, so that L2 and L3 have the same world. Each part has its own dice,
     # so that a new article or protocol redraws nothing else.
     dice, company = partial(Dice, task.family, task.variant, seed), company_of(task, seed)

@@ -70,6 +70,10 @@ class Task:
     def id(self) -> str:
         return f"l{self.level}.{self.family}.{self.variant}"
 
+    @property
+    def first_seed(self) -> int:
+        return self.only_seed or 0
+
     def unfit_for(self, mode: Mode, dialogue: bool) -> str:
         """Why it cannot be played so, if it cannot."""
         if mode == "tools" and self.browser_only:
@@ -77,6 +81,10 @@ class Task:
         if dialogue and not self.gaps and self.only_seed is None:
             return f"{self.id} has no fact to leave out, and runs only without dialogue."
         return ""
+
+    def require_seed(self, seed: int | None) -> None:
+        if None not in (seed, self.only_seed) and seed != self.only_seed:
+            raise UsageError(f"{self.id} is one instance. Give it the seed {self.only_seed}, or none.")
 
     def require(self, mode: Mode, dialogue: bool) -> None:
         if reason := self.unfit_for(mode, dialogue):

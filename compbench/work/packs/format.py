@@ -55,12 +55,12 @@ class Papers(BaseModel, frozen=True, extra="forbid"):
     other_protocols: tuple[Text, Text, Text]
     """The retired edition, and those of the other two regions."""
     retired_article: Text = ""
-    reports: tuple[Report, ...] = Field((), max_length=10)
+    reports: tuple[Report, ...] = Field(default=(), max_length=10)
 
     @model_validator(mode="after")
     def _are_named(self) -> Self:
         for paper in {"ticket", "protocol", *self.texts} - {"requester"}:
-            if not (self.titles.get(paper, "").strip() and paper in self.texts):  # type: ignore[call-overload]
+            if not (self.titles.get(paper, "").strip() and paper in self.texts):
                 raise ValueError(f"the {paper} needs a title and a text")
         return self
 

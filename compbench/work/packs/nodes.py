@@ -35,10 +35,10 @@ class Given(_Node, frozen=True):
     """A fact or a rule that a paper states."""
 
     op: Literal["given"] = "given"
-    type: Line = Field("", description="amount, date, days, count, code, or the table of a record")
+    type: Line = Field(default="", description="amount, date, days, count, code, or the table of a record")
     carrier: Paper
-    place: Line = Field("", description="The article's title, or the attachment's name")
-    on: Term | None = Field(None, description="The ticket that has the note or the attachment")
+    place: Line = Field(default="", description="The article's title, or the attachment's name")
+    on: Term | None = Field(default=None, description="The ticket that has the note or the attachment")
 
 
 class Peak(_Node, frozen=True):

@@ -25,7 +25,7 @@ def statements(text: str, term: str) -> dict[str, str]:
     return {
         sentence: found[1]
         for sentence in sentences(text)
-        if term in sentence.lower()
+        if term in sentence.lower() and not sentence.endswith("?")
         for form in _FORMS
         if (found := re.search(form.format(re.escape(term)), sentence, re.IGNORECASE))
     }

@@ -1,0 +1,46 @@
+"""Options that several commands share: a pack, a task's seed, and a model's server."""
+
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from compbench.agents.model import KEY
+from compbench.errors import UsageError
+from compbench.work.packs.format import Packed, read_pack
+from compbench.work.registry import frontier, mount
+from compbench.work.splits import TRAIN_SEEDS
+from compbench.work.task import Task
+
+Pack = Annotated[
+    Path | None, typer.Option(help="A folder that `compbench factory build` wrote, or frontier.")
+]
+Seed = Annotated[
+    int | None,
+    typer.Option(min=0, max=TRAIN_SEEDS[-1], help="Which instance. By default 0, or a packed task's own."),
+]
+
+
+def mounted(pack: Path | None) -> list[Packed]:
+    """The pack's tasks, which can be named by id from here on."""
+    if pack is None:
+        return []
+    tasks = list(frontier().values()) if str(pack) == "frontier" and not pack.exists() else read_pack(pack)[1]
+    mount(tasks)
+    return tasks
+
+
+def seed_of(task: Task, asked: int | None) -> int:
+    return task.first_seed if asked is None else asked
+
+
+def checked_url(url: str, flag: str = "--base-url", key: str = KEY) -> str:
+    try:
+        parts = urlsplit(url)
+        plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        plain = False
+    if not plain or "@" in parts.netloc or parts.query:
+        raise UsageError(f"{flag} is like http://127.0.0.1:8080/v1. It is stored, so a key goes in {key}.")
+    return url.rstrip("/")

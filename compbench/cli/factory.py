@@ -1,0 +1,114 @@
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from compbench.agents.model import KEY, Model, ModelFault, default_budget
+from compbench.cli.choosing import Pack, checked_url, mounted
+from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
+from compbench.errors import UsageError
+from compbench.factory.drawing import drawing
+from compbench.work.packs.format import MAX_TASKS
+from compbench.work.registry import get_packed, get_task
+from compbench.work.splits import Split
+
+factory = typer.Typer(
+    help="Make new L3 tasks, planned backward from their deliverables.",
+    epilog="Example: compbench factory build --count 100 --seed 1 --out packs/first",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@factory.command()
+def build(
+    count: Annotated[int, typer.Option(min=1, max=MAX_TASKS, help="How many tasks.")],
+    out: Annotated[Path, typer.Option(help="A new folder.")],
+    seed: Annotated[int, typer.Option(help="The same options give the same pack.")] = 0,
+    split: Annotated[Split, typer.Option(help="The splits share no graph shape.")] = "train",
+    depth: Annotated[int | None, typer.Option(min=2, max=7, help="The fewest dependent inferences.")] = None,
+    breadth: Annotated[
+        int | None, typer.Option(min=1, max=3, help="Conditions, and further sources.")
+    ] = None,
+    distractors: Annotated[
+        int | None, typer.Option(min=0, max=10, help="Near misses beside premises.")
+    ] = None,
+    workers: Annotated[int, typer.Option(min=1, help="Tasks built at once.")] = min(os.cpu_count() or 1, 4),
+    model: Annotated[str | None, typer.Option(help="A model, for the four options that follow.")] = None,
+    base_url: Annotated[str | None, typer.Option(help=f"Its server. The key is {KEY}.")] = None,
+    intent: Annotated[str | None, typer.Option(help="The model plans graphs for this, in words.")] = None,
+    reword: Annotated[bool, typer.Option("--reword", help="It rewords tickets, notes and articles.")] = False,
+    probe: Annotated[bool, typer.Option("--probe", help="It is a second probe.")] = False,
+    teach: Annotated[bool, typer.Option("--teach", help="It gives the demonstrations.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a pack of tasks, their demonstrations and a report of defects. Exits 1 if it falls short.
+
+    Example: compbench factory build --count 100 --seed 1 --out packs/first
+    """
+    if len({bool(model), bool(base_url), bool(intent or reword or probe or teach)}) > 1:
+        raise UsageError("--model and --base-url go together, with --intent, --reword, --probe or --teach.")
+    if intent and (depth or breadth):
+        raise UsageError("With --intent the model plans. Leave out --depth and --breadth.")
+
+    from compbench.factory import build as building  # these bring in BrowserGym
+    from compbench.factory.assistant import Assistant
+    from compbench.factory.drafting import Dials
+    from compbench.factory.tally import REPORT, Tally
+
+    assistant, tally = None, Tally(asked=count)
+    if model and base_url:
+        limits = {"prompt_tokens": default_budget(compact=False), "reply_tokens": 8192, "timeout": 300}
+        served = Model.model_validate(
+            {"name": model, "base_url": checked_url(base_url), "temperature": None, **limits}
+        )
+        assistant = Assistant(served, intent, reword, probe, teach)
+    places = building.places(
+        count, seed, split, Dials(depth=depth, breadth=breadth, distractors=distractors), assistant
+    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        for made in with_progress(
+            building.build(out, places, assistant, min(workers, count)), count, "Tasks"
+        ):
+            tally.add(made)
+    except (KeyboardInterrupt, ModelFault) as stop:
+        print(f"Stopped. The finished tasks are stored. {inert(str(stop))}".strip(), file=sys.stderr)
+    (out / REPORT).write_text(tally.markdown(), encoding="utf-8")
+    if as_json:
+        print_json(tally.model_dump())
+    else:
+        print_table(["Defect, as a share of drafts", "Before repair", "After repair"], tally.rows())
+        print(f"\n{tally.summary} They are in {out}.")
+    if tally.tasks < count:
+        print(
+            f"That is {count - tally.tasks:,} short. See {out / REPORT}, or lower the dials.", file=sys.stderr
+        )
+    raise typer.Exit(tally.tasks < count)
+
+
+@factory.command()
+def show(
+    id: Annotated[
+        str | None, typer.Argument(metavar="ID", help="Without it, the pack's ids are listed.")
+    ] = None,
+    pack: Pack = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a task's graph, with the planner's values. They give the result away.
+
+    Example: compbench factory show --pack frontier
+    """
+    tasks = mounted(pack or Path("frontier"))
+    if not id:
+        print_json([task.id for task in tasks]) if as_json else print(*(task.id for task in tasks), sep="\n")
+    elif not (task := get_packed(get_task(id).id)):
+        raise UsageError(f"{id} is written by hand, and has no graph. Name a task of a pack.")
+    elif as_json:
+        print_json(task.model_dump(mode="json"))
+    else:
+        Console(width=None if sys.stdout.isatty() else 200).print(drawing(task))

@@ -1,0 +1,83 @@
+"""The report of a build: what was made, and the defects before and after repair."""
+
+from collections import Counter
+from typing import get_args
+
+from pydantic import BaseModel, Field, computed_field
+
+from compbench.factory.build import Made
+from compbench.work.packs.graph import inferences, shape, sources
+from compbench.work.packs.procedure import Kind
+
+REPORT = "report.md"
+
+
+class Tally(BaseModel):
+    """It is filled in as the tasks are made. Defects are counted by the drafts that have them."""
+
+    asked: int
+    tasks: int = 0
+    demonstrations: int = 0
+    drafts: int = 0
+    repaired: int = 0
+    before_repair: Counter[Kind] = Counter()
+    after_repair: Counter[Kind] = Counter()
+    """The drafts that still have one are discarded."""
+    examples: dict[Kind, str] = {}
+    intents: Counter[str] = Counter()
+    inferences: Counter[int] = Counter()
+    sources: Counter[int] = Counter()
+    seen_shapes: set[str] = Field(default=set(), exclude=True)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def shapes(self) -> int:
+        return len(self.seen_shapes)
+
+    def add(self, made: Made) -> None:
+        self.drafts += len(made.drafts)
+        for rounds in made.drafts:
+            self.before_repair.update({defect.kind for defect in rounds[0]})
+            self.after_repair.update({defect.kind for defect in rounds[-1]})
+            self.examples = {defect.kind: defect.evidence for defect in rounds[0]} | self.examples
+        if task := made.task:
+            self.tasks, self.repaired = self.tasks + 1, self.repaired + bool(made.drafts[-1][0])
+            self.demonstrations += made.demonstration is not None
+            self.seen_shapes.add(shape(task.graph))
+            self.intents[task.intent] += 1
+            self.inferences[inferences(task.graph)] += 1
+            self.sources[len(sources(task.graph))] += 1
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{self.tasks:,} tasks in {self.shapes:,} graph shapes, "
+            f"with {self.demonstrations:,} demonstrations. "
+            f"Of {self.drafts:,} drafts, {self.tasks - self.repaired:,} were sound, {self.repaired:,} were "
+            f"repaired and {self.drafts - self.tasks:,} were discarded."
+        )
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        def share(counts: Counter[Kind], kind: Kind) -> str:
+            return f"{counts[kind] / (self.drafts or 1):.1%}"
+
+        return [
+            (k.capitalize(), share(self.before_repair, k), share(self.after_repair, k))
+            for k in get_args(Kind)
+        ]
+
+    def markdown(self) -> str:
+        def spread(counts: Counter[int] | Counter[str]) -> str:
+            return ", ".join(f"{key}: {count:,}" for key, count in sorted(counts.items()))
+
+        lines = [
+            f"# A compbench pack\n\n{self.summary}\n",
+            "| Defect, as a share of drafts | Before repair | After repair, so discarded |\n|---|---|---|",
+            *(f"| {' | '.join(row)} |" for row in self.rows()),
+            f"\n- Tasks by intent: {spread(self.intents)}",
+            f"- By dependent inferences: {spread(self.inferences)}",
+            f"- By sources: {spread(self.sources)}",
+            "\nThe first evidence of each kind:\n",
+            *(f"    {kind}: {' '.join(evidence.split())}" for kind, evidence in self.examples.items()),
+        ]
+        return "\n".join(lines) + "\n"
