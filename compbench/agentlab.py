@@ -11,9 +11,9 @@ from browsergym.experiments.benchmark.base import Benchmark, HighLevelActionSetA
 
 from compbench.errors import UsageError
 from compbench.work import suites
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.registry import get_task
 from compbench.work.task import STEP_LIMITS
+from compbench.work.version import BENCHMARK_VERSION
 
 try:
     # Not BrowserGym's class of this name: a Study would copy it into AgentLab's, and lose the subclass.

@@ -15,9 +15,6 @@ from compbench.work.packs.format import Packed
 from compbench.work.registry import get_task, mount
 from compbench.work.splits import TRAIN_SEEDS
 
-ROWS = [row for row in FAULTS if row != 14]
-"""A packed task has no L2 twin."""
-
 
 def audit_pack(tasks: Sequence[Packed], browser: bool, workers: int, progress: Progress) -> Report:
     mount(tasks)
@@ -37,12 +34,12 @@ def audit_pack(tasks: Sequence[Packed], browser: bool, workers: int, progress: P
     scores = (guess("pack", staged, kin, unasked=[]),) if staged else ()
     for score in scores:
         ledger.enter(4, score.suite, None, score.probes)
-    return Report(instances=len(tasks), rows=rows_of(ledger, ROWS, browser), guessing=scores)
+    return Report(instances=len(tasks), rows=rows_of(ledger, FAULTS, browser), guessing=scores)
 
 
 def _examine(task: Packed, browser: bool, sampled: bool) -> Findings:
     mount([task])
-    findings = examine.examine([task.id], task.seed, ROWS, browser, [task.id] * sampled)
+    findings = examine.examine([task.id], task.seed, FAULTS, browser, [task.id] * sampled)
     findings.ledger.enter(19, task.id, task.seed, partial(_in_its_split, task))
     return findings
 

@@ -1,5 +1,6 @@
 """Options that several commands share: a pack, a task's seed, and a model's server."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from compbench.work.packs.format import Packed, read_pack
 from compbench.work.registry import frontier, mount
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.task import Task
+from compbench.work.version import BENCHMARK_VERSION
 
 Pack = Annotated[
     Path | None, typer.Option(help="A folder that `compbench factory build` wrote, or frontier.")
@@ -26,7 +28,14 @@ def mounted(pack: Path | None) -> list[Packed]:
     """The pack's tasks, which can be named by id from here on."""
     if pack is None:
         return []
-    tasks = list(frontier().values()) if str(pack) == "frontier" and not pack.exists() else read_pack(pack)[1]
+    if str(pack) == "frontier" and not pack.exists():
+        return list(frontier().values())
+    header, tasks = read_pack(pack)
+    if header.benchmark_version < BENCHMARK_VERSION:
+        print(
+            f"{pack} was built on an older benchmark version. Check it with `compbench audit`.",
+            file=sys.stderr,
+        )
     mount(tasks)
     return tasks
 

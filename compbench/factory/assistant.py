@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from compbench.agents.model import Model, ModelFault, ask
+from compbench.agents.model import TRIES, Model, ModelFault, ask
 from compbench.agents.steps import storable
 from compbench.factory import drafting
 from compbench.factory.drafting import Place, Sketch
@@ -85,36 +86,36 @@ class Assistant:
             messages += [{"role": "assistant", "content": reply}, {"role": "user", "content": again}]
 
     def reworded(self, draft: Draft) -> Draft:
-        """Not the protocol, whose steps the probe must be able to read."""
+        """Not the protocol, whose steps the probe must read. A text with a new figure is not taken."""
         papers = draft.task.papers
         for paper in (each for each in ("ticket", "article", "note") if each in papers.texts):
             asked = _REWORDING.format(paper=paper, text=papers.texts[paper])
             texts = {**papers.texts, paper: self._say([{"role": "user", "content": asked}])}
-            try:
-                papers = Papers.model_validate({**dict(papers), "texts": texts})
-            except ValidationError:  # it is too long, or is not text
-                continue
+            with suppress(ValidationError):  # it is too long, or is not text
+                if _figures(texts[paper]) <= _figures(papers.texts[paper]):
+                    papers = Papers.model_validate({**dict(papers), "texts": texts})
         return replace(draft, task=draft.task.model_copy(update={"papers": papers}))
 
     def probe(self, findings: Findings) -> list[Defect]:
         """It sees the papers that the probe found. A complaint counts if it quotes one of them."""
         papers = "\n\n".join(f"# The {paper}\n{text}" for paper, text in findings.papers.items() if text)
         asked = _PROBING.format(schema=json.dumps(_COMPLAINTS.json_schema()), papers=papers)
-        try:
-            complaints = _COMPLAINTS.validate_json(self._say([{"role": "user", "content": asked}]))
-        except ValidationError as error:
-            raise ModelFault(
-                f"The second probe's reply is no list of complaints: {fault_in(error)}"
-            ) from None
-        return [
-            Defect(each.kind, f"“{each.quote}” {each.why}", each.paper)
-            for each in complaints
-            if each.quote.strip() and each.quote in findings.papers.get(each.paper, "")
-        ]
+        for _ in range(TRIES):
+            with suppress(ValidationError):
+                return [
+                    Defect(each.kind, f"“{each.quote}” {each.why}", each.paper)
+                    for each in _COMPLAINTS.validate_json(self._say([{"role": "user", "content": asked}]))
+                    if each.quote.strip() and each.quote in findings.papers.get(each.paper, "")
+                ]
+        raise ModelFault(f"The second probe's reply was no list of complaints. It was asked {TRIES} times.")
 
     def _say(self, messages: list[dict[str, str]]) -> str:
         text = storable(ask(self.model, messages).text).rpartition("</think>")[2].strip()
         return re.sub(r"^```\w*\s*|\s*```$", "", text)
+
+
+def _figures(text: str) -> set[str]:
+    return set(re.findall(r"\d+", text))
 
 
 def _planning(intent: str, place: Place) -> str:

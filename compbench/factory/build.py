@@ -16,11 +16,11 @@ from compbench.runs.folder import RunFolder, append, writing
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
 from compbench.runs.workers import process_pool
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.packs.format import FILE, Header, Packed, line_of, lines
 from compbench.work.packs.procedure import Defect
 from compbench.work.registry import mount
 from compbench.work.splits import Split
+from compbench.work.version import BENCHMARK_VERSION
 from compbench.world.dice import Dice
 
 SKETCHES = 40

@@ -13,7 +13,7 @@ from compbench.factory.lore import Wording, intents
 from compbench.factory.planner import Unlucky
 from compbench.factory.writer import write
 from compbench.work.packs.format import Packed
-from compbench.work.packs.graph import inferences, shape, sources
+from compbench.work.packs.graph import inferences, skeleton, sources
 from compbench.work.packs.nodes import Node
 from compbench.work.splits import TEST_SEEDS, TRAIN_SEEDS, Split, company_for
 from compbench.work.task import STEP_LIMITS
@@ -85,8 +85,8 @@ class Sketch:
 
 
 def split_of(graph: Sequence[Node]) -> Split:
-    """A quarter of all shapes are kept for testing."""
-    return "test" if Dice("shape", shape(graph)).chance(0.25) else "train"
+    """A quarter of all skeletons are kept for testing."""
+    return "test" if Dice("shape", skeleton(graph)).chance(0.25) else "train"
 
 
 def is_too_long(graph: Sequence[Node]) -> bool:
@@ -107,7 +107,8 @@ def sketches(place: Place) -> Iterator[Sketch]:
                 place.dials.breadth or dice.randint(1, 2),
             )
         with suppress(Unlucky):
-            graph = planner.plan(intent, dice, depth, breadth)
+            # Shallow graphs have few shapes, and all of an intent's may be the other split's.
+            graph = planner.plan(intent, dice, depth + attempt // 1000, breadth)
             fits = inferences(graph) >= depth and len(sources(graph) - _USUAL_SOURCES) >= breadth
             if fits and not is_too_long(graph) and split_of(graph) == place.split:
                 yield Sketch(intent, graph)

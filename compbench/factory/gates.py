@@ -5,12 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from compbench.errors import UsageError
+from compbench.factory.evidence import result_of
 from compbench.factory.probe import Findings, probe
 from compbench.work.desk import Desk
+from compbench.work.direct import DirectDesk
 from compbench.work.instance import stage
 from compbench.work.packs.format import Packed
 from compbench.work.packs.graph import shape
-from compbench.work.packs.procedure import Defect
+from compbench.work.packs.procedure import Defect, Working
 from compbench.work.packs.staging import task_of
 
 ROUNDS = 3
@@ -45,13 +47,19 @@ def defects_of(task: Packed, second: SecondProbe | None = None) -> list[Defect]:
     with closing(instance.world):
         assert instance.ticket
         findings = probe(instance.world, instance.ticket, task.papers.texts.get("requester", ""))
-    if findings.defects:
-        return findings.defects
+        if findings.defects:
+            return findings.defects
+        # The grader's expectation comes from the graph, so that must agree too.
+        with closing((desk := DirectDesk(instance.world)).world):
+            graded = result_of(Working(task.graph, desk, findings.papers)) or ()
     if shape(findings.graph) != shape(task.graph):
         return [Defect("broken derivation", "The protocol's steps are not those of the plan.", "protocol")]
-    if differing := sorted(set(findings.result) ^ set(task.result)):
-        whose = "The probe" if differing[0] in findings.result else "The plan"
-        return [Defect("broken derivation", f"{whose} alone has: {differing[0]}")]
+    for name, result in (("The probe", findings.result), ("The graph", graded)):
+        if differing := sorted(set(result) ^ set(task.result)):
+            whose = name if differing[0] in result else "The plan"
+            return [
+                Defect("broken derivation", f"{name} and the plan differ. {whose} alone has: {differing[0]}")
+            ]
     return list(second(findings)) if second else []
 
 

@@ -39,7 +39,6 @@ _USUAL = {
     "days": range(10, 121),
     "count": range(2, 12),
 }
-_AHEAD = range(_NOW + 200, _NOW + 900)
 
 
 @dataclass(frozen=True)
@@ -66,10 +65,11 @@ def another(type: str, term: str, world: World, dice: Dice, near: str) -> str:
             (cents := int(near.strip("$").replace(",", "").replace(".", ""))) // 2, cents * 2 + 2_000
         )
     elif type == "date":
-        wanted = range((day := date.fromisoformat(near).toordinal()) - 150, day + 150)
-    while (text := _spelt(type, _drawn(type, term, wanted, world, dice), world)) == near:
-        pass
-    return text
+        wanted = range((day := date.fromisoformat(near).toordinal()) - 300, day)
+    for _ in range(100):
+        if (text := _spelt(type, _drawn(type, term, wanted, world, dice), world)) != near:
+            return text
+    raise Unlucky
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class _Grounder:
     def result_of(self, deed: n.Deed) -> Iterator[str]:
         match deed:
             case n.Update():
-                self.value(deed.value, _AHEAD if self.types[deed.value] == "date" else None)
+                self.value(deed.value, self._later(deed) if self.types[deed.value] == "date" else None)
                 yield from (
                     line("update", name, {deed.field: self._typed(deed.value)})
                     for name in self._targets(deed)
@@ -140,10 +140,9 @@ class _Grounder:
                 return rows[at - 1]["id"]
             case n.Shift():
                 days = self.value(node.days) * (1 if node.later else -1)
-                return self.value(node.start, _moved(wanted or _USUAL["date"], -days)) + days
+                return self._offset(node.start, wanted, days)
             case n.Remainder():
-                part = self.value(node.part)
-                return self.value(node.whole, _moved(wanted or _USUAL["amount"], part)) - part
+                return self._offset(node.whole, wanted, -self.value(node.part))
             case n.Branch() | n.Exemption():
                 return self._fork(node, wanted)
         raise Unlucky
@@ -191,6 +190,23 @@ class _Grounder:
             )
         self.value(other, elsewhere)
         return value
+
+    def _later(self, deed: n.Update) -> range:
+        """An extension must not bring a date forward."""
+        rows = (
+            self._few(deed.target)
+            if deed.each
+            else [Ledger(self.world).row(deed.table, self.value(deed.target))]
+        )
+        latest = max(_NOW, *(_number(row, deed.field) or 0 for row in rows))
+        return range(latest + 150, latest + 550)
+
+    def _offset(self, term: str, wanted: Wanted, by: int) -> int:
+        """A value that is wanted only once it is moved by so much, or moving it could be skipped."""
+        span = _moved(wanted or _USUAL[self.types[term]], -by)
+        if wanted:
+            span = span[:by] if by > 0 else span[by:]
+        return int(self.value(term, span)) + by
 
     def _peak(self, node: n.Peak) -> int:
         for report in (each for each in lore().reports if each.title == node.report):

@@ -27,6 +27,7 @@ _OPPOSITES = {
     "above": "below",
     "highest": "lowest",
     "latest": "earliest",
+    "most": "fewest",
     "plus": "minus",
     "forward": "back",
 }
@@ -60,10 +61,10 @@ class _Spoiler:
         """Drop one that others need, or turn one round."""
         protocol = self._text("protocol")
         for step in steps_of(protocol):
-            if not re.match("On |For each|Add a work|Order|When you|Change nothing", step):
+            if not re.match("Open|For each|Add a work|Order|The requester|Close", step):
                 yield "protocol", re.sub(rf"\d+\. {re.escape(step)}\n", "", protocol)
             for word, opposite in (*_OPPOSITES.items(), *map(reversed, _OPPOSITES.items())):
-                if f" {word} " in step and not step.startswith("If the"):
+                if f" {word} " in step:
                     yield "protocol", protocol.replace(step, step.replace(f" {word} ", f" {opposite} ", 1))
 
     def be_vague(self) -> Iterator[Edit]:
@@ -84,8 +85,8 @@ class _Spoiler:
 
     def ask_the_impossible(self) -> Iterator[Edit]:
         protocol = self._text("protocol")
-        for label in re.findall(r"whose (.+?) is", protocol):
-            yield "protocol", protocol.replace(f"whose {label} is", "whose Risk band is", 1)
+        for label in re.findall(r'(?:under|where) (".+?")', protocol):
+            yield "protocol", protocol.replace(label, '"Risk band"', 1)
         for node in (
             each for each in self._premises() if each.type in self.world.tables and each.type != "ticket"
         ):

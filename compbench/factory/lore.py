@@ -61,7 +61,6 @@ class SideList(BaseModel, frozen=True, extra="forbid"):
     only: tuple[str, str]
     field: str
     count: str
-    pick: str
     total: str = ""
 
 

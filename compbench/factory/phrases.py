@@ -45,17 +45,19 @@ def _both(kind: type[Any], text: str, part: str, of: str, yes: str, no: str) -> 
 NAMING = Phrase(object, "These are the {term}.")
 """It names the list in hand."""
 
+_ARMS = "the {term} is the {then}. Otherwise it is the {otherwise}."
+
 STEPS = (
-    Phrase(n.Find, "In {menu}, list the records whose {field} is the {key}."),
-    Phrase(n.Find, "Go to {menu} and find the records whose {field} is the {key}."),
-    Phrase(n.Find, "In {menu}, list the records whose {field} is {equals}.", {"key": None}),
-    Phrase(n.Filter, "Keep only those whose {field} is {equals}.", {"keep": True}),
-    Phrase(n.Filter, "Only those whose {field} is {equals} count.", {"keep": True}),
-    Phrase(n.Filter, "Leave out any whose {field} is {equals}.", {"keep": False}),
-    Phrase(n.Filter, "Disregard those whose {field} is {equals}.", {"keep": False}),
+    Phrase(n.Find, 'In {menu}, list the records that have the {key} under "{field}".'),
+    Phrase(n.Find, 'Go to {menu} and find the records where "{field}" is the {key}.'),
+    Phrase(n.Find, 'In {menu}, list the records where "{field}" is {equals}.', {"key": None}),
+    Phrase(n.Filter, 'Keep those where "{field}" is {equals}.', {"keep": True}),
+    Phrase(n.Filter, 'We want only those with {equals} under "{field}".', {"keep": True}),
+    Phrase(n.Filter, 'Leave out any where "{field}" is {equals}.', {"keep": False}),
+    Phrase(n.Filter, 'Those with {equals} under "{field}" are exempt.', {"keep": False}),
     *_both(
         n.Threshold,
-        "Narrow them to those whose {field} is $ the {bound}.",
+        'Narrow the list to those where "{field}" is $ the {bound}.',
         "above",
         "date",
         "after",
@@ -63,34 +65,46 @@ STEPS = (
     ),
     *_both(
         n.Threshold,
-        "To qualify, their {field} must be $ the {bound}.",
+        'To qualify, the date under "{field}" must be $ than the {bound}.',
         "above",
         "date",
-        "later than",
-        "earlier than",
+        "later",
+        "earlier",
     ),
     *_both(
         n.Threshold,
-        "Narrow them to those whose {field} is $ the {bound}.",
+        'Narrow the list to those where "{field}" is $ than the {bound}.',
         "above",
         "amount",
-        "more than",
-        "less than",
+        "more",
+        "less",
     ),
     *_both(
-        n.Threshold, "To qualify, their {field} must be $ the {bound}.", "above", "amount", "above", "below"
+        n.Threshold,
+        'To qualify, the amount under "{field}" must be $ the {bound}.',
+        "above",
+        "amount",
+        "above",
+        "below",
     ),
-    Phrase(n.Aggregate, "Count them, which gives the {term}.", {"field": ""}),
-    Phrase(n.Aggregate, "Add up their {field} to get the {term}.", of="amount"),
-    Phrase(n.Aggregate, "Their total {field} is the {term}.", of="amount"),
-    *_both(n.Rank, "The one with the $ {field} is the {term}.", "highest", "amount", "highest", "lowest"),
+    Phrase(n.Aggregate, "Count them to get the {term}.", {"field": ""}),
+    Phrase(n.Aggregate, 'Add up their "{field}" to get the {term}.', of="amount"),
+    Phrase(n.Aggregate, 'The total of "{field}" across them is the {term}.', of="amount"),
+    *_both(n.Rank, 'The one with the $ "{field}" is the {term}.', "highest", "amount", "highest", "lowest"),
     *_both(
-        n.Rank, "The one with the $ date in {field} is the {term}.", "highest", "date", "latest", "earliest"
+        n.Rank,
+        'The one with the $ date under "{field}" is the {term}.',
+        "highest",
+        "date",
+        "latest",
+        "earliest",
     ),
-    Phrase(n.Choose, "The {term} is the dearest of them whose {field} does not exceed the {bound}."),
+    Phrase(
+        n.Choose, 'For the {term}, choose the most expensive one whose "{field}" does not exceed the {bound}.'
+    ),
     *_both(
         n.Peak,
-        'Open the report "{report}". Whichever has the $ count there is the {term}.',
+        'The {term} is the one with the $ count in the report "{report}".',
         "highest",
         "",
         "highest",
@@ -98,14 +112,14 @@ STEPS = (
     ),
     *_both(
         n.Peak,
-        'The {term} is the one with the $ bar in the report "{report}".',
+        'Check the report "{report}", and take the one with the $ records as the {term}.',
         "highest",
         "",
-        "longest",
-        "shortest",
+        "most",
+        "fewest",
     ),
-    Phrase(n.LookUp, "Look up the {record} in {menu}. The {field} on that record is the {term}."),
-    Phrase(n.LookUp, "To find the {term}, open the record of the {record} in {menu} and read its {field}."),
+    Phrase(n.LookUp, 'Look up the {record} in {menu}. The {term} is shown under "{field}".'),
+    Phrase(n.LookUp, 'To find the {term}, look up the {record} in {menu} and check "{field}".'),
     *_both(
         n.Shift,
         "Count $ from the {start} by the {days}, in calendar days, to get the {term}.",
@@ -114,44 +128,36 @@ STEPS = (
         "forward",
         "back",
     ),
-    Phrase(n.Shift, "The {term} is the {start} plus the {days}, in calendar days.", {"later": True}),
-    Phrase(n.Shift, "The {term} is the {start} minus the {days}, in calendar days.", {"later": False}),
+    *_both(
+        n.Shift, "The {term} is the {start} $ the {days}, in calendar days.", "later", "", "plus", "minus"
+    ),
     Phrase(n.Remainder, "Subtract the {part} from the {whole}. What is left is the {term}."),
     Phrase(n.Remainder, "Work out the {term}, which is the {whole} less the {part}."),
+    Phrase(n.Branch, "If the {amount} exceeds the {bound}, " + _ARMS),
     Phrase(
-        n.Branch,
-        "If the {amount} is more than the {bound}, use the {then} as the {term}; "
-        "otherwise use the {otherwise}.",
+        n.Branch, "For the {term}, use the {otherwise}, or the {then} if the {amount} exceeds the {bound}."
     ),
-    Phrase(
-        n.Branch,
-        "For the {term}, use the {otherwise}, unless the {amount} exceeds the {bound}. "
-        "In that case use the {then}.",
-    ),
-    Phrase(
-        n.Exemption,
-        "Check the {record} in {menu}. If the {field} there is {equals}, use the {then} as the {term}; "
-        "otherwise use the {otherwise}.",
-    ),
-    Phrase(n.Update, "On each of the {target}, set {field} to the {value}.", {"each": True}),
-    Phrase(n.Update, "On the {target}, set {field} to the {value}.", {"each": False}),
+    Phrase(n.Exemption, 'Check the {record} in {menu}. If "{field}" is {equals}, ' + _ARMS),
+    Phrase(n.Update, 'For each of the {target}, enter the {value} under "{field}".', {"each": True}),
+    Phrase(n.Update, 'Open the {target} and enter the {value} under "{field}".', {"each": False}),
     Phrase(
         n.Inherit,
-        "For each of the {target}, look up its {via}, and copy the {source} from that record into {field}.",
+        'For each of the {target}, look up the record named under "{via}", and enter its "{source}" '
+        'under "{field}".',
     ),
-    Phrase(n.Annotate, "Add a work note that contains the {value} to each of the {target}.", {"each": True}),
-    Phrase(n.Annotate, "Add a work note that contains the {value} to the {target}.", {"each": False}),
+    Phrase(n.Annotate, "Add a work note to each of the {target}, quoting the {value}.", {"each": True}),
+    Phrase(n.Annotate, "Add a work note to the {target}, quoting the {value}.", {"each": False}),
     Phrase(
         n.Order,
-        "Order the {item} from the service catalog, just one and with its default options. "
-        "At checkout, set {for_label} to the {recipient} and {centre_label} to the {value}.",
+        "Order the {item} from the service catalog: one only, with its default options. "
+        'At checkout, enter the {recipient} under "{for_label}" and the {value} under "{centre_label}".',
     ),
-    Phrase(n.Answer, "When you hand the work in, answer with the {value}, in dollars and cents."),
+    Phrase(n.Answer, "The requester needs the {value}, to the cent. Give that as your answer."),
 )
-CLOSING = Phrase(object, "Change nothing else, and set the ticket's {field} to Closed complete.")
+CLOSING = Phrase(object, 'Close your ticket by setting "{field}" to Closed complete. Change nothing else.')
 
 WHEREABOUTS = (
-    Phrase(n.Given, "Your ticket should give {terms}.", {"carrier": "ticket"}),
+    Phrase(n.Given, "The request should name {terms}.", {"carrier": "ticket"}),
     Phrase(n.Given, 'Take {terms} from the article "{place}".', {"carrier": "article"}),
     Phrase(n.Given, "Look for {terms} in the work notes of the {on}.", {"carrier": "note"}),
     Phrase(
@@ -159,5 +165,5 @@ WHEREABOUTS = (
         'You will find {terms} in the file "{place}", attached to the {on}.',
         {"carrier": "attachment"},
     ),
-    Phrase(n.Given, "Tickets leave out {terms}, so ask the requester.", {"carrier": "requester"}),
+    Phrase(n.Given, "Ask the requester for {terms}.", {"carrier": "requester"}),
 )

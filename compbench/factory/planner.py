@@ -169,13 +169,18 @@ class _Planner:
         if ways := [(table, field) for table, field in links if type_of_field(table, field) == type]:
             yield from [partial(self._look_up, *self.dice.choice(ways))] * (1 if type in SCALARS else 3)
         if depth == 1 and (reports := [r for r in lore().reports if type_of_field(r.table, r.by) == type]):
-            report, highest = self.dice.choice(reports).title, self.dice.chance(0.6)
+            used = [node.report for node in self.nodes.values() if isinstance(node, n.Peak)]
+            report = self.dice.choice(
+                [each.title for each in reports if each.title not in used] or [reports[0].title]
+            )
+            highest = self.dice.chance(0.6)
             yield from [lambda term, _: n.Peak(term=term, report=report, table=type, highest=highest)] * 2
         if depth > 1:
             yield from (partial(self._pick, side) for side in lore().lists if side.table == type)
-        if type == "date":
+        # A shift of a shift would be deeper on paper only.
+        if type == "date" and term not in lore().terms["start"]:
             yield from [self._shift] * 3
-        if type == "amount":
+        if type == "amount" and term not in lore().terms["whole"]:
             yield from [self._remainder] * 2
         if type in ("amount", "days", "code") or term == self.intent.deed.term:
             yield (

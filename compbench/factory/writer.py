@@ -16,23 +16,19 @@ from compbench.world.dice import Dice
 from compbench.world.records import World
 
 _STATEMENTS: Mapping[Paper, tuple[str, ...]] = {
-    "ticket": (
-        "The {term} is {value}.",
-        "This time the {term} is {value}.",
-        "Please take {value} as the {term}.",
-    ),
-    "protocol": ("The {term} is {value}.", "At present the {term} is {value}."),
-    "article": ("The {term} is {value}.", "For this year, the {term} has been set at {value}."),
+    "ticket": ("The {term} is {value}.", "The {term} will be {value}.", "Please use {value} as the {term}."),
+    "protocol": ("The {term} is {value}.", "Use {value} as the {term}."),
+    "article": ("The {term} is {value}.", "For this year, the {term} will be {value}."),
     "note": ("We agreed on {value} as the {term}.", "Confirmed by email that the {term} will be {value}."),
     "attachment": ("{Term}: {value}",),
     "requester": ("The {term} is {value}.",),
 }
-_DISTRACTORS: Mapping[Paper, tuple[str, ...]] = {
-    "ticket": ("Last time the {term} was {value}, but that no longer applies.",),
-    "protocol": ("Until last year the {term} was {value}.",),
-    "article": ("An earlier draft had {value} for the {term}, which was not adopted.",),
-    "note": ("Someone suggested {value} for the {term}, but that was turned down.",),
-    "attachment": ("Rejected proposal for the {term}: {value}",),
+_NEAR_MISSES: Mapping[Paper, tuple[str, ...]] = {
+    "ticket": ("Last time it was {value}.", "Please ignore {value}, which I gave you on the phone."),
+    "protocol": ("It used to be {value}.", "This replaces {value}."),
+    "article": ("An earlier draft said {value}.", "Last year it was {value}."),
+    "note": ("Someone had suggested {value}, but we decided against it.",),
+    "attachment": ("Considered but not chosen: {value}",),
 }
 
 
@@ -45,13 +41,12 @@ def write(
     distractors: int,
 ) -> Papers:
     givens = [node for node in graph if isinstance(node, n.Given)]
-    noisy = [node for node in givens if node.carrier in _DISTRACTORS and node.type != "ticket"]
+    noisy = [node for node in givens if node.carrier in _NEAR_MISSES and node.type != "ticket"]
     writer = _Writer(
         wording, graph, values, world, dice, givens, dice.sample(noisy, min(distractors, len(noisy)))
     )
     places = {node.carrier: node.place for node in givens}
-    instructions, filler = writer.instructions(), lore().filler
-    texts: dict[Paper, str] = {"ticket": writer.ticket(), "protocol": instructions(writer.said("protocol"))}
+    texts: dict[Paper, str] = {"ticket": writer.ticket(), "protocol": writer.protocol()}
     titles: dict[Paper, str] = {
         "ticket": dice.choice(wording.subjects),
         "protocol": f"Protocol: {wording.title}",
@@ -59,7 +54,7 @@ def write(
     if "article" in places:
         titles["article"], texts["article"] = places["article"], writer.article(true=True)
     if places.keys() & {"note", "attachment"}:
-        notes = [*writer.said("note"), *dice.sample(filler["notes"], 2)]
+        notes = [*writer.said("note"), *dice.sample(lore().filler["notes"], 2)]
         titles["note"], texts["note"] = wording.earlier, "\n\n".join(dice.sample(notes, len(notes)))
     if "attachment" in places:
         titles["attachment"] = places["attachment"]
@@ -67,12 +62,12 @@ def write(
     if "requester" in places:
         texts["requester"] = " ".join(writer.said("requester"))
     charts = {node.report for node in graph if isinstance(node, n.Peak)}
-    retired, one, other = (instructions(writer.said("protocol", true=False)) for _ in range(3))
+    retired, one, other = (_bulleted(writer.said("protocol", true=False)) for _ in range(3))
     return Papers(
         titles=titles,
         texts=texts,
         category=wording.category,
-        other_protocols=(retired, one, other),
+        other_rules=(retired, one, other),
         retired_article=writer.article(true=False) if "article" in places else "",
         reports=tuple(report for report in lore().reports if report.title in charts),
     )
@@ -80,7 +75,7 @@ def write(
 
 def statement(paper: Paper, term: str, type: str, value: str, dice: Dice) -> str:
     if type == "ticket":
-        return f"If you need the background, the {term} is {value}."
+        return f"The rest was agreed earlier, and the {term} is {value}."
     return _filled(dice.choice(_STATEMENTS[paper]), term, type, value)
 
 
@@ -92,15 +87,8 @@ def _filled(template: str, term: str, type: str, value: str) -> str:
     return template.format(term=term, Term=term.capitalize(), value=value)
 
 
-@dataclass(frozen=True)
-class _Instructions:
-    """A protocol but for its own rules, which differ by edition."""
-
-    before: str
-    after: str
-
-    def __call__(self, rules: Sequence[str]) -> str:
-        return f"{self.before}\n\n{' '.join(rules)}\n\n{self.after}"
+def _bulleted(lines: Sequence[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
 
 
 @dataclass(frozen=True)
@@ -120,14 +108,11 @@ class _Writer:
             (each for each in self.givens if each.carrier == paper), key=lambda each: each.type == "ticket"
         ):
             value = self.values[node.term] if true else self._another(node)
-            pair = [statement(paper, node.term, node.type, value, self.dice)]
+            said = [statement(paper, node.term, node.type, value, self.dice)]
             if node in self.noisy:
                 miss = another(node.type, node.term, self.world, self.dice, near=value)
-                pair.insert(
-                    self.dice.randrange(2),
-                    _filled(self.dice.choice(_DISTRACTORS[paper]), node.term, node.type, miss),
-                )
-            sentences += pair
+                said.append(_filled(self.dice.choice(_NEAR_MISSES[paper]), node.term, node.type, miss))
+            sentences.append(("\n" if paper == "attachment" else " ").join(said))
         return sentences
 
     def ticket(self) -> str:
@@ -143,10 +128,10 @@ class _Writer:
 
     def article(self, true: bool) -> str:
         return "\n\n".join(
-            [self._filler("policy"), " ".join(self.said("article", true)), self._filler("policy_ends")]
+            [self._filler("policy"), _bulleted(self.said("article", true)), self._filler("policy_ends")]
         )
 
-    def instructions(self) -> _Instructions:
+    def protocol(self) -> str:
         closing = phrases.CLOSING.text.format(field=self.world.tables["ticket"]["state"].label)
         done = set[str]()
         # An answer's total goes on from its list, so the two are worded together.
@@ -156,10 +141,9 @@ class _Writer:
             f"{number}. {step}"
             for number, step in enumerate([*steps, *map(self._sentence, last), closing], 1)
         )
-        return _Instructions(
-            f"{self.wording.purpose}\n\n## What you need\n\n{' '.join(self._whereabouts())}",
-            "## Steps\n\n" + "\n".join(numbered),
-        )
+        needs, rules = " ".join(self._whereabouts()), _bulleted(self.said("protocol"))
+        parts = [self.wording.purpose, "## What you need", needs, rules, "## Steps", "\n".join(numbered)]
+        return "\n\n".join(filter(None, parts))
 
     def _whereabouts(self) -> Iterator[str]:
         for phrase in phrases.WHEREABOUTS:

@@ -19,10 +19,10 @@ from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, missing_extra
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.workers import Workers, local_workers
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.packs.format import Packed
 from compbench.work.registry import mount, packed
 from compbench.work.task import Mode
+from compbench.work.version import BENCHMARK_VERSION
 
 try:
     import ray

@@ -14,9 +14,9 @@ from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Trace
 from compbench.runs.stored import StoredEpisode
 from compbench.work.grader import grade
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.packs.format import FILE as PACK
 from compbench.work.verdict import Grading, Verdict
+from compbench.work.version import BENCHMARK_VERSION
 
 GRADER = "regraded_by_benchmark"
 """Among a regraded copy's `versions`, the benchmark version that gave its verdicts."""

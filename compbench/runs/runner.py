@@ -17,7 +17,7 @@ from compbench.runs.format import Job, Manifest, Result, Settings, Trace
 from compbench.runs.play import player_for
 from compbench.runs.results import result_of
 from compbench.runs.workers import Workers
-from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.version import BENCHMARK_VERSION
 
 ATTEMPTS = 3
 """How often an episode is begun before a fault of the harness is recorded as its result."""

@@ -19,8 +19,8 @@ from compbench.runs.format import PEOPLE, Job, Manifest, Settings
 from compbench.study.assignment import assign
 from compbench.study.links import write_links
 from compbench.study.paperwork import CONSENT, QUESTIONS
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.splits import TRAIN_SEEDS
+from compbench.work.version import BENCHMARK_VERSION
 
 STUDY_VERSION = 1
 MAX_INSTANCES = 1000

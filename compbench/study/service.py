@@ -17,7 +17,7 @@ from compbench.study.pages import add_pages, page
 from compbench.study.paperwork import Paperwork
 from compbench.study.participant import Overfull, Participant
 from compbench.study.plan import Study
-from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.version import BENCHMARK_VERSION
 from compbench.world.company import companies
 from compbench.world.seeding import company_world
 

@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field, ValidationError
 
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder, replace_file, writing
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.packs.format import Packed
 from compbench.work.registry import get_task, mount, packed
 from compbench.work.splits import is_for_training
 from compbench.work.task import Mode
+from compbench.work.version import BENCHMARK_VERSION
 
 FORMAT_VERSION = 1
 MAX_BYTES = 200_000_000

@@ -31,9 +31,6 @@ from compbench.world.seeding import company_world
 from compbench.world.selection import select
 from compbench.world.tables.standard import CLERK_ID, REGIONS
 
-BENCHMARK_VERSION = 1
-"""Rises with any change that alters an instance or a verdict."""
-
 CLOSED = "Closed complete"
 _SET_ASIDE = ("In progress", "Closed skipped")
 

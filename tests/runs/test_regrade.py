@@ -7,7 +7,7 @@ import pytest
 
 from compbench.cli import main
 from compbench.runs.folder import RunFolder
-from compbench.work.instance import BENCHMARK_VERSION
+from compbench.work.version import BENCHMARK_VERSION
 
 
 @pytest.fixture

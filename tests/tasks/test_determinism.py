@@ -6,14 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from compbench.work.instance import BENCHMARK_VERSION, stage
+from compbench.work.instance import stage
 from compbench.work.registry import get_task
+from compbench.work.version import BENCHMARK_VERSION
 
 PINNED = Path(__file__).with_name("fingerprints.json")
 PRINT = """
 import json, os, time_machine
 time_machine.travel(os.environ.get("DAY", "2026-01-01")).start()
-from compbench.work.instance import BENCHMARK_VERSION, stage
+from compbench.work.instance import stage
+from compbench.work.version import BENCHMARK_VERSION
 from compbench.work.registry import tasks
 chosen = list(tasks().values())[:: int(os.environ.get("STEP", 1))]
 prints = {task.id: stage(task, 7).fingerprint for task in chosen}

@@ -8,8 +8,9 @@ from compbench.errors import UsageError
 from compbench.oracles import solve_with_tools
 from compbench.train.pool import Member, Pool
 from compbench.train.rollout import Rollout, exercises
-from compbench.work.instance import BENCHMARK_VERSION, stage
+from compbench.work.instance import stage
 from compbench.work.registry import get_task
+from compbench.work.version import BENCHMARK_VERSION
 
 TASK, SEED = "l2.onboard.standard", 10_000
 

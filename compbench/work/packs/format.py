@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError, model
 from compbench.errors import UsageError
 from compbench.work.packs.graph import Graph, type_of_field
 from compbench.work.packs.nodes import Given, Line, Paper
+from compbench.work.version import BENCHMARK_VERSION
 from compbench.world.tables.content import TOPICS
 
 FORMAT_VERSION = 1
@@ -18,13 +19,13 @@ MAX_TASKS = 20_000
 MAX_LINE = 100_000
 MAX_BYTES = 300_000_000
 
-Text = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x09\x0b-\x1f\x7f]*$", max_length=3800)]
+Text = Annotated[str, StringConstraints(pattern=r"^(\n|[^\p{Cc}\p{Cf}])*$", max_length=3800)]
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=40)]
 M = TypeVar("M", bound=BaseModel)
 
 
 class Header(BaseModel, frozen=True, extra="forbid"):
-    format_version: Literal[1] = 1
+    format_version: int = Field(default=FORMAT_VERSION, ge=1)
     benchmark_version: int
     """That of the companies which it was built on."""
 
@@ -52,8 +53,8 @@ class Papers(BaseModel, frozen=True, extra="forbid"):
     texts: dict[Paper, Text]
     """An empty line parts one note from the next."""
     category: Literal[TOPICS]  # type: ignore[valid-type]
-    other_protocols: tuple[Text, Text, Text]
-    """The retired edition, and those of the other two regions."""
+    other_rules: tuple[Text, Text, Text]
+    """What replaces the protocol's bulleted rules in its retired edition, and in the other regions'."""
     retired_article: Text = ""
     reports: tuple[Report, ...] = Field(default=(), max_length=10)
 
@@ -74,7 +75,7 @@ class Packed(BaseModel, frozen=True, extra="forbid"):
     papers: Papers
     values: dict[str, Line]
     """What the planner took each term for. No solver, oracle or probe is given these."""
-    result: tuple[str, ...]
+    result: tuple[Text, ...]
     """What the planner worked out from them."""
 
     @property
@@ -103,7 +104,7 @@ def read_pack(path: Path) -> tuple[Header, list[Packed]]:
         with file.open(encoding="utf-8-sig") as stream:
             for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
                 place = f"Line {number} of {file}"
-                if len(text) > MAX_LINE or len(tasks) > MAX_TASKS:
+                if len(text) > MAX_LINE or (text.strip() and len(tasks) == MAX_TASKS):
                     raise UsageError(
                         f"{place}: a pack has at most {MAX_TASKS:,} tasks of {MAX_LINE:,} characters."
                     )
@@ -127,7 +128,11 @@ def _header(text: str, place: str) -> Header:
                 f"{place}: the pack has format version {version}, and this compbench reads up to "
                 f"{FORMAT_VERSION}. Upgrade compbench."
             )
-    return _read(Header, text, place)
+    if (header := _read(Header, text, place)).benchmark_version > BENCHMARK_VERSION:
+        raise UsageError(
+            f"{place}: the pack is of benchmark version {header.benchmark_version}. Upgrade compbench."
+        )
+    return header
 
 
 class _Versioned(BaseModel):
@@ -143,5 +148,7 @@ def _read(model: type[M], text: str, place: str) -> M:
 
 def fault_in(error: ValidationError) -> str:
     fault = error.errors()[0]
+    cause = fault["msg"].removeprefix("Value error, ").replace("line 1 column", "column")
+    cause = "it has a control character" if "{Cc}" in cause else cause
     where = json.dumps(".".join(map(str, fault["loc"]))[:200])
-    return f"{f'at {where}, ' * bool(fault['loc'])}{fault['msg'].removeprefix('Value error, ')[:400]}."
+    return f"{f'at {where}, ' * bool(fault['loc'])}{cause[:400]}."

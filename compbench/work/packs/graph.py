@@ -1,7 +1,7 @@
 """A graph as a whole: its types, its shape and its depth."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated
 
@@ -73,6 +73,8 @@ def _signature(node: Node, known: Mapping[str, str]) -> tuple[dict[str, str], st
             raise ValueError("a note or an attachment is `on` a ticket, and nothing else is")
         case n.Given():
             return {"on": "ticket"}, node.type
+        case n.Peak() if table not in TABLES:
+            raise ValueError(f"there is no table {table!r}")
         case n.Peak():
             return {}, table
         case n.LookUp():
@@ -120,6 +122,8 @@ def _sound(graph: tuple[Node, ...]) -> tuple[Node, ...]:
     needed = {term for node in graph for term in node.inputs.values()}
     if idle := [term for term, type in types(graph).items() if type != "deed" and term not in needed]:
         raise ValueError(f"no deed depends on {idle[0]!r}")
+    if sum(node.op == "answer" for node in graph) > 1:
+        raise ValueError("there is more than one answer")
     return graph
 
 
@@ -132,18 +136,26 @@ def deeds(graph: Sequence[Node]) -> list[n.Deed]:
 
 
 def shape(graph: Sequence[Node]) -> str:
-    """The operations and how they connect, whatever the tables, terms and carriers. A node that is met again
-    goes by its number."""
-    nodes, met = {node.term: node for node in graph}, list[str]()
+    """The operations and how they connect, whatever the tables, terms, carriers and order."""
+    return " ".join(sorted(_trees(graph, filters=True)))
 
-    def of(term: str) -> str:
-        if term in met:
-            return f"#{met.index(term)}"
-        met.append(term)
-        node = nodes[term]
-        return "given" if node.op == "given" else f"{node.op}({','.join(map(of, node.inputs.values()))})"
 
-    return " ".join(of(deed.term) for deed in deeds(graph))
+def skeleton(graph: Sequence[Node]) -> str:
+    """The shape of the main deed, without filters. Shapes that differ in no more are as good as the same."""
+    return max(_trees(graph, filters=False), key=lambda tree: (len(tree), tree))
+
+
+def _trees(graph: Sequence[Node], filters: bool) -> Iterator[str]:
+    nodes = {node.term: node for node in graph}
+
+    def of(node: Node, met: set[str]) -> str:
+        if node.op == "given" or node.term in met:
+            return "given" if node.op == "given" else "again"
+        met.add(node.term)
+        inputs = ",".join(of(nodes[term], met) for term in node.inputs.values())
+        return inputs if node.op == "filter" and not filters else f"{node.op}({inputs})"
+
+    return (of(deed, set()) for deed in deeds(graph))
 
 
 def inferences(graph: Sequence[Node]) -> int:

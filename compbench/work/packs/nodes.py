@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 Term = Annotated[str, StringConstraints(pattern=r"^[a-z]+([ -][a-z0-9]+)*$", max_length=60)]
 """What the papers call a node, such as "cut-off date". Other nodes refer to it by this."""
-Line = Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f\x7f]*$", max_length=180)]
+Line = Annotated[str, StringConstraints(pattern=r"^[^\p{Cc}\p{Cf}]*$", max_length=180)]
 
 Paper = Literal["ticket", "protocol", "article", "note", "attachment", "requester"]
 Carrier = Paper | Literal["record", "chart"]

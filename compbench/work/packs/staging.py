@@ -1,5 +1,6 @@
 """A packed task as an ordinary one. Its texts go into fixed templates as values, so none is evaluated."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ from compbench.world.values import BadValue
 UNWORKABLE = (BadQuery, BadValue, Blocked, NotFound, Refused)
 """What a desk raises when it is asked for what the world does not have or allow."""
 
+_BULLETS = re.compile(r"(?:^- .*\n)+|\Z", re.MULTILINE)
 _TICKET = Ticket("{subject}", "{request}\n{requester}")
 _PROTOCOL = """\
 This protocol applies to tickets whose {label[ticket.region]} is {region}; the other regions have their own.
@@ -47,7 +49,12 @@ class Brief:
 
 def task_of(packed: Packed) -> Task:
     papers, asked = packed.papers, packed.asked_for
-    editions = tuple(map(Rules, (papers.texts["protocol"], *papers.other_protocols)))
+    protocol = papers.texts["protocol"]
+    before, *_, after = _BULLETS.split(f"{protocol}\n", maxsplit=1)
+    editions = (
+        Rules(protocol),
+        *(Rules(f"{before}{rules}\n{after}".strip()) for rules in papers.other_rules),
+    )
     article = Article(title=papers.titles["protocol"], category=papers.category, body=_PROTOCOL)
     cues = tuple(word for term in asked for word in term.split() if len(word) > 3)
     return Task(
@@ -102,6 +109,7 @@ def _plant_earlier_ticket(papers: Papers, scene: Scene) -> None:
     ticket = scene.create(
         "ticket",
         subject=papers.titles["note"],
+        description="The decisions are recorded below.",
         state="Closed complete",
         region=scene.region,
         requester=people[0],

@@ -5,8 +5,8 @@ import re
 _BREAK = re.compile(r"(?<=[.?!])\s+|\n")
 _STEP = re.compile(r"^\d+\. (.*)$", re.MULTILINE)
 _FORMS = (
-    r"\bthe {} (?:is|will be|stands at|has been set at) (.+?)\.?$",
-    r"\b(?:take|use|have|agreed on|settled on) (.+?) as the {}\.?$",
+    r"\bthe {} (?:is|will be) (.+?)\.?$",
+    r"\b(?:take|use|agreed on) (.+?) as the {}\.?$",
     r"^{}: (.+)$",
 )
 

@@ -14,8 +14,8 @@ from compbench.env.tools.environment import ToolEnvironment
 from compbench.oracles import solve_with_tools
 from compbench.runs.jobs import draw_jobs
 from compbench.train.pool import Member, Pool
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.move import Move
+from compbench.work.version import BENCHMARK_VERSION
 
 
 @pytest.fixture(scope="session")

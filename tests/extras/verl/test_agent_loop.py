@@ -25,8 +25,8 @@ from compbench.errors import UsageError
 from compbench.oracles import solve_with_tools
 from compbench.train.pool import Member, Pool
 from compbench.train.verl import write_rows
-from compbench.work.instance import BENCHMARK_VERSION
 from compbench.work.move import Move
+from compbench.work.version import BENCHMARK_VERSION
 
 TASK, SEED = "l1.create.problem", 10_000
 

@@ -1,0 +1,101 @@
+import re
+from typing import get_args
+
+import pytest
+
+from compbench.factory.build import places
+from compbench.factory.drafting import Dials, sketches, split_of
+from compbench.factory.gates import ROUNDS, Draft, defects_of, inspect
+from compbench.factory.injection import inject
+from compbench.factory.lore import intents
+from compbench.work.packs.graph import inferences, shape, sources
+from compbench.work.packs.procedure import Kind
+
+
+def with_text(task, paper, text):
+    papers = task.papers.model_copy(update={"texts": {**task.papers.texts, paper: text}})
+    return task.model_copy(update={"papers": papers})
+
+
+def test_every_intent_makes_a_task_with_a_demonstration(made):
+    assert [each.task.intent for _, each in made] == list(intents())
+    assert all(each.demonstration.result.success for _, each in made)
+    assert {intent.category for intent in intents().values()} == {"IT", "People", "Procurement", "Finance"}
+
+
+@pytest.mark.parametrize("kind", get_args(Kind))
+def test_an_injected_defect_is_named_and_repaired(made, kind):
+    spoilt = [
+        inject(Draft(each.task, each.task), kind, place.world, place.dice(kind)) for place, each in made[::3]
+    ]
+    inspections = [inspect(draft, lambda: None) for draft in spoilt if draft]
+    assert kind in {defect.kind for each in inspections for defect in each.rounds[0]}
+    for each in inspections:
+        assert (bool(each.rounds[0]), each.passed, each.draft.task) == (True, True, each.draft.as_planned)
+
+
+def test_the_probe_reads_the_world_and_not_the_planners_values(made):
+    task = made[0][1].task
+    assert defects_of(task.model_copy(update={"values": {}})) == []
+    protocol = task.papers.texts["protocol"].replace(task.values["tracking code"], "ABC-1")
+    (defect,) = defects_of(with_text(task, "protocol", protocol))
+    assert "alone has: annotate" in defect.evidence
+
+
+def test_a_graph_that_departs_from_the_prose_is_found(made):
+    task = made[0][1].task
+    graph = [
+        node.model_copy(update={"above": not node.above}) if node.op == "threshold" else node
+        for node in task.graph
+    ]
+    assert "The graph and the plan differ" in defects_of(task.model_copy(update={"graph": graph}))[0].evidence
+
+
+def test_an_answer_in_any_words_is_a_leak(made):
+    task = made[-1][1].task
+    told = with_text(task, "ticket", f"I make it {task.values['headroom']}.\n{task.papers.texts['ticket']}")
+    assert [defect.kind for defect in defects_of(told)] == ["leak or shortcut"]
+
+
+def test_a_retired_article_that_would_do_is_a_shortcut(made):
+    task = next(each.task for _, each in made if each.task.papers.retired_article)
+    papers = task.papers.model_copy(update={"retired_article": task.papers.texts["article"]})
+    assert "current edition" in defects_of(task.model_copy(update={"papers": papers}))[0].evidence
+
+
+def test_a_repair_that_removes_work_is_not_taken(made):
+    task = made[0][1].task
+    protocol = task.papers.texts["protocol"]
+    easier = with_text(task, "protocol", re.sub(r" (Keep|We want only) those[^.]*\.", "", protocol))
+    inspection = inspect(Draft(easier, easier), lambda: Draft(easier, easier))
+    assert (inspection.passed, len(inspection.rounds)) == (False, 1 + ROUNDS)
+    assert "not those of the plan" in inspection.rounds[-1][0].evidence
+
+
+def test_a_premise_that_no_step_needs_is_found(made):
+    task = made[0][1].task
+    protocol = "The request should name the lucky number.\n\n" + task.papers.texts["protocol"]
+    idle = with_text(
+        with_text(task, "protocol", protocol),
+        "ticket",
+        "The lucky number is 7.\n" + task.papers.texts["ticket"],
+    )
+    assert [defect.evidence for defect in defects_of(idle)] == [
+        "The work comes out the same without the lucky number."
+    ]
+
+
+@pytest.mark.parametrize(("depth", "breadth"), [(2, 1), (4, 3), (7, 1)])
+def test_the_dials_hold_and_the_splits_share_no_shape(depth, breadth):
+    graphs = {
+        split: [
+            next(sketches(place)).graph
+            for place in places(len(intents()), 0, split, Dials(depth=depth, breadth=breadth))
+        ]
+        for split in ("train", "test")
+    }
+    for split, its in graphs.items():
+        assert {split_of(graph) for graph in its} == {split}
+        assert min(map(inferences, its)) >= depth
+        assert min(len(sources(graph) - {"ticket", "protocol", "record"}) for graph in its) >= breadth
+    assert not set(map(shape, graphs["train"])) & set(map(shape, graphs["test"]))
