@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 from browsergym.core import observation
 from browsergym.core.action.utils import get_elem_by_bid
 from browsergym.core.task import AbstractBrowserTask
-from playwright.sync_api import Page
+from playwright.sync_api import Frame, Page
 
 from compbench.env.actions import parse
 from compbench.env.episode import ServedEpisode
@@ -19,19 +19,19 @@ from compbench.work.task import Task
 
 Messages = list[Any]
 
-_IDLE = """() => new Promise((resolve) => {
-    const page = document.documentElement;
-    const check = () => page.hasAttribute("data-busy") || resolve();
-    new MutationObserver(check).observe(page, { attributes: true });
-    check();
-})"""
-
 
 def settle(page: Page) -> None:
     """Wait until every frame has loaded and none is fetching suggestions."""
-    for frame in page.frames:
-        frame.wait_for_load_state()
-        frame.evaluate(_IDLE)
+    _settle(page.main_frame)
+
+
+def _settle(frame: Frame) -> None:
+    # Unlike a script, a locator outlasts a navigation that is under way.
+    frame.locator("html:not([data-busy])").wait_for(state="attached")
+    frame.wait_for_load_state()
+    for inner in frame.child_frames:
+        if not inner.is_detached():
+            _settle(inner)
 
 
 class StockTask(AbstractBrowserTask):

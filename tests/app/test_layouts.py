@@ -90,16 +90,16 @@ def test_a_menu_bars_panels_never_stay_over_the_page(play_in, company):
     open_module(clerk, "/cart")
     assert panels() == []
     first, *_, last = menu().all("button")
-    clerk.click(first)
-    clerk.click(last)
+    clerk.mind.act("click", first.bid)
+    clerk.mind.act("click", last.bid)
     assert panels() == [last.name]
-    clerk.act("keyboard_press", "Escape")
+    clerk.mind.act("keyboard_press", "Escape")
     assert panels() == []
-    clerk.act("fill", menu().one("searchbox").bid, "cancelled")
+    clerk.mind.act("fill", menu().one("searchbox").bid, "cancelled")
     assert [link.name for link in menu().all("link")] == ["Cancelled"] * 2
-    clerk.act("press", menu().one("searchbox").bid, "Tab")
+    clerk.mind.act("press", menu().one("searchbox").bid, "Tab")
     assert panels()
-    clerk.act("mouse_click", 1200, 600)
+    clerk.mind.act("mouse_click", 1200, 600)
     assert (panels(), menu().one("searchbox").value) == ([], "")
 
 

@@ -61,7 +61,9 @@ def test_the_rows_in_the_browser_pass(monkeypatch):
 
 def test_a_crash_that_is_taken_for_a_result_is_caught(monkeypatch):
     monkeypatch.setattr(runner, "ATTEMPTS", 1)
-    monkeypatch.setattr(runner, "result_of", lambda job, status, **_: REAL_RESULT(job, "agent_error"))
+    monkeypatch.setattr(
+        runner, "result_of", lambda job, settings, status, **_: REAL_RESULT(job, settings, "agent_error")
+    )
     assert next(breakdowns.broken_harness(TASK, 0)) == (
         "a killed browser should give error, not agent_error",
         False,
