@@ -25,7 +25,9 @@ demo: browser
 test: browser
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-test-extras: $(EXTRAS:%=test-extra-%)
+# Editable installs of one checkout cannot run side by side, but the tests can.
+test-extras: $(EXTRAS:%=.venvs/%/installed)
+	$(MAKE) --jobs 2 --keep-going --output-sync $(EXTRAS:%=test-extra-%)
 
 test-extra-%: .venvs/%/installed browser
 	.venvs/$*/bin/pytest tests/extras/$*
@@ -50,7 +52,8 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
 
 .venvs/%/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/python -m venv .venvs/$*
-	.venvs/$*/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable '.[$*,test]'
+	.venvs/$*/bin/pip install --quiet --disable-pip-version-check --no-compile \
+	  --constraint $(or $(wildcard tests/extras/$*/constraints.txt),constraints.txt) --editable '.[$*,test]'
 	touch $@
 
 # uv installs here because pip cannot leave a dependency out, and AgentLab asks for gigabytes of unused torch.

@@ -14,6 +14,14 @@ def unknown(kind: str, name: str, known: Iterable[str], remedy: str) -> UsageErr
     return UsageError(f"There is no {kind} {name!r}.{guess} {remedy}")
 
 
+def require_known(place: object, version: int, newest: int) -> None:
+    if version > newest:
+        raise UsageError(
+            f"{place} has format version {version}, and this compbench reads up to {newest}. "
+            "Upgrade compbench."
+        )
+
+
 def missing_extra(extra: str, needed_by: str) -> UsageError:
     """The line names the clone, because compbench is in no package index."""
     return UsageError(

@@ -22,6 +22,7 @@ LAYERS = [
     "study",
     "factory",
     "audit",
+    "judge",
     "cli",
 ]
 

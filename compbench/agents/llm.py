@@ -1,13 +1,12 @@
 """The agent that is a language model. In the browser its notes and earlier actions are its memory."""
 
-import base64
 from typing import Any, NoReturn
 
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
 from compbench.agents.conversation import Exchange, conversation, fitted
-from compbench.agents.model import Model, ModelRefusal, Reply, Usage, ask
+from compbench.agents.model import Model, ModelRefusal, Reply, Usage, ask, picture_part
 from compbench.agents.prompt import BudgetTooSmall, Form, Turn, prompt, read_move
 from compbench.agents.steps import Act, Observation, reply_in, storable
 from compbench.env.pictures import png
@@ -62,5 +61,4 @@ def moves_in(reply: Reply) -> list[Move]:
 
 
 def _with_picture(request: str, picture: bytes) -> list[dict[str, Any]]:
-    url = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
-    return [{"type": "text", "text": request}, {"type": "image_url", "image_url": {"url": url}}]
+    return [{"type": "text", "text": request}, picture_part(picture)]

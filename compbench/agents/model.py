@@ -1,5 +1,6 @@
 """A language model behind an OpenAI-compatible server."""
 
+import base64
 import os
 import time
 from collections.abc import Sequence
@@ -19,8 +20,27 @@ REQUESTER_KEY = "COMPBENCH_REQUESTER_KEY"
 TRIES = 4
 
 _SETTINGS = {
-    "agent": {"key": KEY, "model": "--model", "url": "--base-url"},
-    "requester": {"key": REQUESTER_KEY, "model": "--requester-model", "url": "--requester-url"},
+    "agent": {
+        "key": KEY,
+        "model": "--model",
+        "url": "--base-url",
+        "form": "--observe, --mode and --prompt-tokens",
+        "less": "Lower --prompt-tokens",
+    },
+    "requester": {
+        "key": REQUESTER_KEY,
+        "model": "--requester-model",
+        "url": "--requester-url",
+        "form": "and that it is a chat model",
+        "less": "Raise the server's limit",
+    },
+    "judge": {
+        "key": KEY,
+        "model": "--model",
+        "url": "--base-url",
+        "form": "and that it takes a picture for each frame",
+        "less": "Use --pruning, or a shorter video",
+    },
 }
 
 
@@ -33,7 +53,7 @@ class Model(BaseModel, frozen=True):
     """None leaves it to the server."""
     timeout: float
     compact: bool = False
-    part: Literal["agent", "requester"] = "agent"
+    part: Literal["agent", "requester", "judge"] = "agent"
     """Each has a key of its own, as their servers may be different companies'."""
 
 
@@ -103,6 +123,13 @@ def without_key(text: str) -> str:
     return text
 
 
+def picture_part(png: bytes) -> dict[str, Any]:
+    return {
+        "type": "image_url",
+        "image_url": {"url": f"data:image/png;base64,{base64.b64encode(png).decode()}"},
+    }
+
+
 def ask(model: Model, messages: list[Any], proven: bool = False, tools: Sequence[Any] = ()) -> Reply:
     """The client retries 429s, 5xx replies and time-outs. Empty and cut-off replies are retried here.
 
@@ -120,6 +147,12 @@ def ask(model: Model, messages: list[Any], proven: bool = False, tools: Sequence
             return Reply(text, usage, calls)
     trouble = "cut off before its action. Raise --reply-tokens" if cut_off else "empty or unreadable"
     raise ModelFault(f"The model's reply was {trouble}. It was asked {TRIES} times.")
+
+
+def ask_once(model: Model, messages: list[Any]) -> str:
+    """Whatever the model says, be it empty or cut off."""
+    body = _request(model, messages, proven=False, tools=())
+    return "".join(choice.message.content or "" for choice in body.choices[:1])
 
 
 def _request(model: Model, messages: list[Any], proven: bool, tools: Sequence[Any]) -> _Body:
@@ -147,13 +180,13 @@ def _request(model: Model, messages: list[Any], proven: bool, tools: Sequence[An
 
 
 _REMEDIES = {
-    400: "Check {model}, --observe, --mode and --prompt-tokens.",
+    400: "Check {model}, {form}.",
     401: "Set {key} to a valid key.",
     402: "Add credit to the account, and repeat the command.",
     403: "Check that {key} may use this model.",
     404: "Check {model}, and that {url} ends as the server's documents say, usually in /v1.",
-    413: "Lower --prompt-tokens.",
-    422: "Check {model}, --observe, --mode and --prompt-tokens.",
+    413: "{less}.",
+    422: "Check {model}, {form}.",
 }
 
 

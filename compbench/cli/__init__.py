@@ -11,6 +11,7 @@ from . import (
     browser,
     export,
     factory,
+    judge,
     mcp,
     play,
     pool,
@@ -44,6 +45,7 @@ app.command()(serve.serve)
 app.command()(mcp.mcp)
 app.add_typer(study.study, name="study")
 app.add_typer(factory.factory, name="factory")
+app.add_typer(judge.judge, name="judge")
 app.command()(audit.audit)
 app.command()(browser.install_browser)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self
 
 from pydantic import ValidationError
 
-from compbench.errors import UsageError
+from compbench.errors import UsageError, require_known
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Job, Manifest, Result, Step, Trace
 from compbench.work.packs.format import FILE as PACK
 from compbench.work.packs.format import read_pack
@@ -97,11 +97,7 @@ class RunFolder:
     def open(cls, path: Path) -> Self:
         try:
             stored = json.loads((path / MANIFEST).read_bytes())
-            if stored["format_version"] > FORMAT_VERSION:
-                raise UsageError(
-                    f"{path} has format version {stored['format_version']}, and this compbench reads up to "
-                    f"{FORMAT_VERSION}. Upgrade compbench."
-                )
+            require_known(path, stored["format_version"], FORMAT_VERSION)
             return cls(path, Manifest.model_validate(stored))
         except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
             raise UsageError(

@@ -6,10 +6,11 @@ from contextlib import closing
 from io import BytesIO
 from itertools import zip_longest
 
-from PIL import Image, ImageChops
+from PIL import Image
 from pydantic import BaseModel
 
 from compbench.agents.steps import Act, Observation
+from compbench.env.pictures import changed_area
 from compbench.env.requester import by_cues
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Step, Trace
@@ -22,8 +23,6 @@ from compbench.work.packs.format import Packed
 from compbench.work.registry import get_task, mount, packed
 
 _TEXTS = ("url", "tree", "last_action_error", "reply", "result")
-_SHADES = 32
-_CARET_WIDTH = 2
 
 
 class Difference(BaseModel, frozen=True):
@@ -89,9 +88,10 @@ def _differences(episode: StoredEpisode, steps: Sequence[Step], again: Trace) ->
     for number, (old, new) in enumerate(zip(steps, again.steps, strict=False)):
         for part in _TEXTS:
             yield from _first_change(number, part, getattr(old, part) or "", getattr(new, part) or "")
-        name = old.screenshot
-        if name and (area := _changed_area(episode.screenshot(name), again.screenshots[name])):
-            yield Difference(step=number, part="screenshot", stored=name, replayed=f"differs in {area}")
+        if name := old.screenshot:
+            files = episode.screenshot(name), again.screenshots[name]
+            if area := changed_area(*(Image.open(BytesIO(file)) for file in files)):
+                yield Difference(step=number, part="screenshot", stored=name, replayed=f"differs in {area}")
     if len(again.steps) < len(steps):
         yield Difference(step=len(again.steps) - 1, part="ending", stored="goes on", replayed="is over")
     verdicts = (each.verdict.model_dump_json(indent=0) for each in (episode.grading(), again.grading))
@@ -103,12 +103,3 @@ def _first_change(step: int, part: str, stored: str, replayed: str) -> Iterator[
         if old != new:
             yield Difference(step=step, part=part, stored=old.strip(), replayed=new.strip())
             return
-
-
-def _changed_area(stored: bytes, replayed: bytes) -> tuple[int, int, int, int] | None:
-    """The smoothing of edges varies a little from one painting to the next, and a caret blinks."""
-    difference = ImageChops.difference(
-        *(Image.open(BytesIO(each)).convert("RGB") for each in (stored, replayed))
-    )
-    area = difference.point(lambda level: 255 * (level > _SHADES)).getbbox()
-    return area if area and area[2] - area[0] > _CARET_WIDTH else None

@@ -103,7 +103,7 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
     secrets = tuple(gap.secret(vars(brief), company) for gap in gaps)
     protocol = task.protocol and task.protocol.without(gaps)
     _publish(scene, dice, protocol)
-    goal = word(blanked(dice("goal").choice(task.goals), gaps), vars(brief), company)
+    goal = _goal(task, seed, brief, gaps)
     request, rules, ticket, start = [goal], list[Passage](), None, "/"
     if protocol:  # at L2 the ticket is there too, but nobody is asked to close it
         ticket, written = _raise_ticket(scene, dice("ticket").choice(task.tickets), brief, gaps)
@@ -131,6 +131,24 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
         request="\n".join(passage.text for passage in request),
         secrets=secrets,
     )
+
+
+def rebriefed(instance: Instance, brief: Any) -> Instance:
+    """The same world with another goal. It is for L1 and L2 without dialogue, where the goal tells all."""
+    task, goal = instance.task, _goal(instance.task, instance.seed, brief, gaps=())
+    assignment = replace(instance.assignment, brief=brief, briefing=(goal,))
+    return replace(
+        instance,
+        goal=f"{goal.text}\n\n{CLOSING}",
+        request=goal.text,
+        assignment=assignment,
+        expectation=_expect(task, instance.world, assignment, instance.ticket),
+    )
+
+
+def _goal(task: Task, seed: int, brief: Any, gaps: Sequence[Gap]) -> Passage:
+    template = Dice(task.family, task.variant, seed, "goal").choice(task.goals)
+    return word(blanked(template, gaps), vars(brief), company_of(task, seed))
 
 
 def solve_directly(world: World, assignment: Assignment, ticket: Record | None) -> DirectDesk:

@@ -1,0 +1,229 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from compbench.agents.model import KEY, Model, ModelFault
+from compbench.cli.choosing import checked_url
+from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
+from compbench.errors import UsageError
+from compbench.runs.folder import RunFolder
+
+if TYPE_CHECKING:
+    from compbench.judge.opinions import Judge
+    from compbench.judge.scores import Scores
+
+judge = typer.Typer(
+    help="Make videos with certain labels, and train and measure judges on them.",
+    epilog="Example: compbench judge dataset runs/train runs/test --out data/videos",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+_LONGEST_GOAL = 10_000
+
+_Kind = Literal["small", "llm", "local"]
+_Comparison = Literal["cosine", "exact"]
+Kind = Annotated[_Kind, typer.Option("--judge", help="Fitted here, on a server, or from Hugging Face.")]
+Name = Annotated[str, typer.Option(help="A file that `judge train` wrote, or a model's name or folder.")]
+BaseUrl = Annotated[str | None, typer.Option(help=f"For llm: the server. The key is {KEY}.")]
+Pruned = Annotated[_Comparison | None, typer.Option(help="For llm and local: by default none.")]
+Pruning = Annotated[_Comparison, typer.Option(help="How a token is compared with the one before.")]
+ReplyTokens = Annotated[int, typer.Option(min=1, help="For llm and local: the most in a reply.")]
+Video = Annotated[Path, typer.Argument(metavar="VIDEO", help="A recording of at most 100 seconds.")]
+Data = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `judge dataset` wrote.")]
+Workers = Annotated[int | None, typer.Option(min=1, help="By default one a core, up to 4.")]
+
+
+@judge.command()
+def video(
+    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run with screenshots, or a study.")],
+    out: Annotated[Path, typer.Option(help="A new .mp4 file.")],
+    task: Annotated[str | None, typer.Option(help="Which episode, if there are several.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Likewise.")] = None,
+    repeat: Annotated[int | None, typer.Option(help="Likewise.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write an episode as an MP4, with one frame a step.
+
+    Example: compbench judge video runs/first --task l1.order.chair --seed 0 --out order.mp4
+    """
+    from compbench.judge.filming import film
+
+    frames = film(RunFolder.open(run), {"task": task, "seed": seed, "repeat": repeat}, out)
+    print_json({"out": str(out), "frames": frames}) if as_json else print(f"Wrote {frames} frames to {out}.")
+
+
+@judge.command()
+def prune(
+    video: Video,
+    out: Annotated[Path, typer.Option(help="A new .png file.")],
+    pruning: Pruning = "cosine",
+    as_json: AsJson = False,
+) -> None:
+    """Draw what token pruning keeps of a video.
+
+    Example: compbench judge prune order.mp4 --out kept.png
+    """
+    from compbench.judge.filming import draw_kept
+
+    kept = draw_kept(video, pruning, out)
+    if as_json:
+        print_json({"out": str(out), "tokens": kept.size, "kept": int(kept.sum())})
+    else:
+        print(f"It keeps {kept.sum():,} of {kept.size:,} tokens, or {kept.mean():.1%}. See {out}.")
+
+
+@judge.command()
+def dataset(
+    runs: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Runs of the oracle.")],
+    out: Annotated[Path, typer.Option(help="A new folder, or a dataset to go on with.")],
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Make four examples of each fitting episode, by playing it again with one parameter changed.
+
+    Example: compbench judge dataset runs/train runs/test --out data/videos
+    """
+    from compbench.judge.building import building
+
+    with building([RunFolder.open(run) for run in runs], out) as build:
+        list(with_progress(build.play(workers), len(build.waiting), "Episodes"))
+        card = build.finish().card
+    if as_json:
+        print_json(card.model_dump())
+        return
+    kinds = ["success", "changed goal", "faulty run"]
+    rows = ([split, *(counts[kind] for kind in kinds)] for split, counts in card.examples.items())
+    print_table(["Split", "Successes", "Changed goals", "Faulty runs"], rows)
+    for reason, count in card.left_out.items():
+        print(f"Left out {count:,}: {reason}.")
+    print(f"\nThe dataset is in {out.resolve()}")
+
+
+@judge.command()
+def train(
+    data: Data,
+    out: Annotated[Path, typer.Option(help="A new .json file.")],
+    pruning: Pruning = "exact",
+    workers: Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit the small judge, and its three baselines, on a dataset's train split.
+
+    Example: compbench judge train data/videos --out judge.json
+    """
+    from compbench.judge.dataset import Dataset
+    from compbench.judge.filming import new_file
+    from compbench.judge.small import fitting
+
+    source = Dataset.open(data)
+    examples = source.examples("train")
+    with new_file(out, ".json") as write:
+        lessons = fitting.lessons(source, examples, pruning, workers)
+        networks = fitting.fit_all(list(with_progress(lessons, len(examples), "Examples")))
+        write(fitting.stored(dict(with_progress(networks, 4, "Networks")), pruning))
+    summary = {"out": str(out), "examples": len(examples)}
+    print_json(summary) if as_json else print(f"Wrote {out}, fitted on {len(examples):,} examples.")
+
+
+@judge.command("eval")
+def evaluate(
+    data: Data,
+    model: Name,
+    kind: Kind = "small",
+    split: Annotated[Literal["train", "test", "held-out"], typer.Option(help="Which examples.")] = "held-out",
+    limit: Annotated[int | None, typer.Option(min=4, help="The most examples, in whole fours.")] = None,
+    baselines: Annotated[bool, typer.Option(help="They take twice as many questions again.")] = True,
+    out: Annotated[Path | None, typer.Option(help="A JSONL file of replies, to keep or go on with.")] = None,
+    base_url: BaseUrl = None,
+    pruning: Pruned = None,
+    reply_tokens: ReplyTokens = 1024,
+    as_json: AsJson = False,
+) -> None:
+    """Measure a judge, beside what it gets from the last frame, the goal or the video alone.
+
+    Example: compbench judge eval data/videos --judge small --model judge.json
+    """
+    from compbench.judge.dataset import Dataset
+    from compbench.judge.evaluation import VIEWS, Evaluation
+
+    source, views = Dataset.open(data), VIEWS if baselines else VIEWS[:1]
+    examples = source.examples(split)[: limit and limit // 4 * 4]
+    chosen = _judge(kind, model, base_url, pruning, reply_tokens)
+    evaluation = Evaluation(source, chosen, f"{model}, pruning {pruning or 'none'}", views, out)
+    try:
+        list(with_progress(evaluation.ask(examples), len(examples), "Examples"))
+    except ModelFault as fault:
+        raise UsageError(f"{fault} With --out, the command goes on from where it stopped.") from None
+    measured = evaluation.measure(examples)
+    if as_json:
+        print_json(measured.model_dump())
+        return
+    rows = {"All": measured.all} | {f"  {fault}": scores for fault, scores in measured.faults.items()}
+    rows |= {f"Baseline: {view}": scores for view, scores in measured.baselines.items()}
+    headings = ["False accepts", "Accuracy", "Precision", "Recall", "Temporal IoU", "Coverage", "Unparsed"]
+    print_table(["", *headings, "Examples"], ([name, *_cells(scores)] for name, scores in rows.items()))
+
+
+@judge.command()
+def score(
+    video: Video,
+    goal: Annotated[str, typer.Option(help="What was to be done.")],
+    model: Name,
+    kind: Kind = "small",
+    base_url: BaseUrl = None,
+    pruning: Pruned = None,
+    reply_tokens: ReplyTokens = 1024,
+    as_json: AsJson = False,
+) -> None:
+    """Judge one recording. Exits 1 if the judge's reply is no verdict.
+
+    Example: compbench judge score order.mp4 --goal 'Order two chairs.' --model judge.json
+    """
+    from compbench.judge.video import read
+
+    if not any(map(str.isalnum, goal)) or len(goal) > _LONGEST_GOAL:
+        raise UsageError(f"--goal says what was to be done, in at most {_LONGEST_GOAL:,} characters.")
+    frames = read(video)
+    try:
+        opinion = _judge(kind, model, base_url, pruning, reply_tokens)(goal, frames)
+    except ModelFault as fault:
+        raise UsageError(str(fault)) from None
+    if as_json:
+        print_json({**opinion.model_dump(), "step": opinion.step})
+    elif opinion.correct is None:
+        print(f"The judge's reply is no verdict: {inert(opinion.reply)}")
+    else:
+        where = f" The first error is at step {opinion.step}." if opinion.step else ""
+        print("Correct." if opinion.correct else f"Incorrect.{where}")
+    raise typer.Exit(opinion.correct is None)
+
+
+def _judge(
+    kind: _Kind, name: str, url: str | None, pruning: _Comparison | None, reply_tokens: int
+) -> "Judge":
+    if (kind == "llm") != bool(url):
+        raise UsageError("--judge llm needs --base-url, and no other judge takes it.")
+    if url:
+        from compbench.judge.served import ServedJudge
+
+        limits = {"prompt_tokens": 0, "reply_tokens": reply_tokens, "temperature": None, "timeout": 600}
+        served = {"name": name, "base_url": checked_url(url), "part": "judge", **limits}
+        return ServedJudge(Model.model_validate(served), pruning)
+    if kind == "local":
+        from compbench.judge.local import LocalJudge
+
+        return LocalJudge(name, pruning, reply_tokens)
+    if pruning:
+        raise UsageError("The small judge prunes as it was trained to. Leave out --pruning.")
+    from compbench.judge.small.judge import SmallJudge
+
+    return SmallJudge.open(Path(name))
+
+
+def _cells(scores: "Scores") -> list[object]:
+    shares = [scores.false_accepts, scores.accuracy, scores.precision, scores.recall]
+    shown = ["-" if share is None else f"{share:.1%}" for share in (*shares, scores.coverage)]
+    shown.insert(4, "-" if scores.temporal_iou is None else f"{scores.temporal_iou:.2f}")
+    return [*shown, scores.unparsed, scores.examples]

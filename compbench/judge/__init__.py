@@ -1,0 +1,1 @@
+"""Judging episodes from video, with the database as ground truth."""

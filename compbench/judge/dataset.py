@@ -1,0 +1,105 @@
+"""A judges' dataset as it is stored. docs/judges.md describes it for other programs."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from compbench.errors import UsageError, require_known
+from compbench.judge.opinions import Opinion, question
+from compbench.judge.twins import Fault
+from compbench.runs.folder import replace_file
+from compbench.work.version import BENCHMARK_VERSION
+
+FORMAT_VERSION = 1
+CARD = "dataset.json"
+
+Split = Literal["train", "test", "held-out"]
+"""Train seeds; test seeds in the companies of training; test seeds in the other companies."""
+
+
+class Example(BaseModel, frozen=True):
+    task: str
+    seed: int
+    company: str
+    split: Split
+    kind: Literal["success", "changed goal", "faulty run"]
+    goal: str
+    video: str
+    """A path from the dataset's folder."""
+    fault: Fault | None = None
+    step: int | None = None
+    """Of the first error."""
+
+    @property
+    def truth(self) -> Opinion:
+        return Opinion.at(self.step)
+
+    def row(self) -> str:
+        turns = [("human", f"<video>{question(self.goal)}"), ("gpt", str(self.truth))]
+        conversation = [{"from": speaker, "value": text} for speaker, text in turns]
+        return json.dumps({"conversations": conversation, "videos": [self.video], **dict(self)})
+
+
+class Card(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    benchmark_version: int = BENCHMARK_VERSION
+    examples: dict[Split, dict[str, int]]
+    """By kind."""
+    left_out: dict[str, int]
+    """Episodes, by reason."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    path: Path
+    card: Card
+
+    @classmethod
+    def write(cls, path: Path, examples: Sequence[Example], left_out: Iterable[str]) -> Self:
+        splits = {split: [each for each in examples if each.split == split] for split in get_args(Split)}
+        splits = {split: its for split, its in splits.items() if its}
+        for split, its in splits.items():
+            replace_file(path / f"{split}.jsonl", "".join(f"{each.row()}\n" for each in its).encode())
+        entry = {"formatting": "sharegpt", "columns": {"messages": "conversations", "videos": "videos"}}
+        register = {split: {"file_name": f"{split}.jsonl", **entry} for split in splits}
+        replace_file(path / "dataset_info.json", json.dumps(register, indent=2).encode())
+        kinds = {split: dict(Counter(each.kind for each in its)) for split, its in splits.items()}
+        card = Card.model_validate({"examples": kinds, "left_out": dict(Counter(left_out).most_common())})
+        replace_file(path / CARD, card.model_dump_json(indent=2).encode())
+        return cls(path, card)
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        try:
+            stored = json.loads((path / CARD).read_bytes())
+            require_known(path, stored["format_version"], FORMAT_VERSION)
+            return cls(path, Card.model_validate(stored))
+        except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
+            raise UsageError(
+                f"{path} has no readable {CARD}. Name a folder that `compbench judge dataset` finished."
+            ) from None
+
+    def examples(self, split: Split) -> list[Example]:
+        if split not in self.card.examples:
+            seeds = "train" if split == "train" else "test"
+            raise UsageError(f"{self.path} has no {split} examples. Add a larger run with --split {seeds}.")
+        file = self.path / f"{split}.jsonl"
+        try:
+            lines = [line for line in file.read_text("utf-8-sig").split("\n") if line.strip()]
+            examples = [Example.model_validate_json(line) for line in lines]
+        except (OSError, ValueError):
+            examples = []
+        if Counter(each.kind for each in examples) != self.card.examples[split]:
+            raise UsageError(f"{file} is missing or damaged. Repeat `compbench judge dataset` to mend it.")
+        return examples
+
+    def video(self, name: str) -> Path:
+        """A dataset may come from someone else, and its videos may be sent to a server."""
+        if not (file := self.path / name).resolve().is_relative_to(self.path.resolve()):
+            raise UsageError(f"The video {name!r} is outside {self.path}. Put the file itself in the folder.")
+        return file

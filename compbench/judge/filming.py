@@ -1,0 +1,45 @@
+"""Files for people to look at: an episode's video, and what pruning keeps of one."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from compbench.env.pictures import png
+from compbench.errors import UsageError
+from compbench.judge import video
+from compbench.judge.pruning import Comparison, Mask, contact_sheet, prune
+from compbench.runs.folder import RunFolder, replace_file, writing
+from compbench.runs.stored import StoredEpisode
+
+
+def film(run: RunFolder, which: Mapping[str, object], out: Path) -> int:
+    """Write the one episode whose row has those values, and give the number of frames."""
+    asked = {name: value for name, value in which.items() if value is not None}
+    results = [row for row in run.results() if all(getattr(row, name) == asked[name] for name in asked)]
+    if len(results) != 1:
+        raise UsageError(
+            f"{len(results):,} episodes of {run.path} fit. Name one with --task, --seed and --repeat, "
+            "as `compbench view` lists them."
+        )
+    with new_file(out, ".mp4") as write:
+        if not (pictures := video.screenshots(StoredEpisode(run, results[0].job))):
+            raise UsageError("The episode has no screenshots. Run it in the browser, with --observe full.")
+        write(video.encode(pictures, lossless=False))
+    return len(pictures)
+
+
+def draw_kept(file: Path, comparison: Comparison, out: Path) -> Mask:
+    with new_file(out, ".png") as write:
+        kept = prune(frames := video.read(file), comparison).kept
+        write(png(contact_sheet(frames, kept)))
+    return kept
+
+
+@contextmanager
+def new_file(out: Path, suffix: str) -> Iterator[Callable[[bytes], None]]:
+    """It is refused before the work is done, and appears whole or not at all."""
+    if out.suffix.lower() != suffix or out.exists():
+        raise UsageError(f"--out is a new {suffix} file, and {out} is not.")
+    with writing(out):
+        out.parent.mkdir(parents=True, exist_ok=True)
+        yield lambda content: replace_file(out, content)

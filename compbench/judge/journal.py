@@ -1,0 +1,37 @@
+"""A file of one JSON line for each finished piece of work."""
+
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from compbench.errors import UsageError
+from compbench.runs.folder import append, replace_file, writing
+
+Entry = TypeVar("Entry", bound=BaseModel)
+
+
+class Journal(Generic[Entry]):
+    def __init__(self, file: Path, kind: type[Entry]) -> None:
+        self._file = file
+        with writing(file):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            *lines, torn = (file.read_bytes() if file.exists() else b"").split(b"\n")
+            try:
+                # Only a line of ours that was cut short is dropped, and never another program's file.
+                self.entries = [kind.model_validate_json(line) for line in lines or filter(None, [torn])]
+            except ValidationError:
+                raise UsageError(
+                    f"{file} is damaged, or is another program's. Give --out a new name."
+                ) from None
+            replace_file(file, b"".join(_line(entry) for entry in self.entries))
+
+    def add(self, entry: Entry) -> Entry:
+        with writing(self._file):
+            append(self._file, _line(entry))
+        self.entries.append(entry)
+        return entry
+
+
+def _line(entry: BaseModel) -> bytes:
+    return f"{entry.model_dump_json()}\n".encode()

@@ -1,0 +1,114 @@
+"""A twin of an instance: the same world, and a goal that differs in one parameter."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, fields, is_dataclass, replace
+from itertools import count, islice
+from typing import Any, Literal
+
+from compbench.audit.case import Case
+from compbench.audit.witness import READING
+from compbench.work.expectation import Answer, Obstacle
+from compbench.work.grader import grade
+from compbench.work.instance import Instance, rebriefed, stage
+from compbench.work.outcome import Outcome
+from compbench.work.splits import TEST_SEEDS, TRAIN_SEEDS, company_of
+from compbench.world.dice import Dice
+
+Fault = Literal["wrong value", "skipped step", "stray change"]
+Edits = Iterator[tuple[Fault, Any]]
+"""Each with what following it would be, under the original goal."""
+
+CONVERSE: Mapping[Fault, Fault] = {
+    "wrong value": "wrong value",
+    "skipped step": "stray change",
+    "stray change": "skipped step",
+}
+_DONORS = 3
+
+
+class Unfit(Exception):
+    """Why an episode gives no examples."""
+
+
+@dataclass(frozen=True)
+class Twin:
+    instance: Instance
+    fault: Fault
+
+
+def find_twin(instance: Instance, outcome: Outcome, scrolls: bool) -> Twin:
+    """The grader must fail each one's work under the other's goal. `outcome` is the instance's own work."""
+    _solve_in_view(instance, scrolls)
+    dice = Dice("twin", instance.task.id, instance.seed)
+    candidates = [edit for donor in _donors(instance) for edit in edits(instance.assignment.brief, donor)]
+    dice.shuffle(candidates)
+    order = dice.sample(list(CONVERSE), len(CONVERSE))
+    for fault, brief in sorted(candidates, key=lambda edit: order.index(edit[0])):
+        try:
+            twin = rebriefed(instance, brief)
+            its_outcome = _solve_in_view(twin, scrolls)
+        except Exception:  # noqa: BLE001  # a value from another instance can upset a procedure in any way
+            continue
+        verdicts = grade(twin.expectation, outcome), grade(instance.expectation, its_outcome)
+        if twin.request != instance.request and not any(verdict.success for verdict in verdicts):
+            return Twin(twin, fault)
+    raise Unfit("no change of one parameter changes the verdict")
+
+
+def edits(part: Any, donor: Any) -> Edits:
+    """Copies of a brief, or of a part of one, with one thing left out, or taken from the donor."""
+    if part == donor:
+        return
+    if isinstance(part, Mapping) and isinstance(donor, Mapping):
+        for key, value in part.items():
+            yield "skipped step", {other: part[other] for other in part if other != key}
+            yield from ((fault, {**part, key: new}) for fault, new in edits(value, donor.get(key, value)))
+        yield from (("stray change", {**part, key: donor[key]}) for key in donor if key not in part)
+    elif _is_series(part) and isinstance(donor, tuple):
+        others = [other for other in donor if other not in part]
+        for at, item in enumerate(part):
+            before, after = part[:at], part[at + 1 :]
+            yield "skipped step", (*before, *after)
+            yield from ((fault, (*before, new, *after)) for it in others for fault, new in edits(item, it))
+        yield from (("stray change", (*part, other)) for other in others)
+    elif _is_compound(part) and type(part) is type(donor):
+        for name, value in _parts(part).items():
+            yield from ((f, replace(part, **{name: new})) for f, new in edits(value, getattr(donor, name)))
+    else:  # such as a condition, whose value means nothing without its field
+        yield "wrong value", donor
+        for name in (name for name, value in _parts(part).items() if isinstance(value, bool)):
+            yield "wrong value", replace(part, **{name: not getattr(part, name)})
+
+
+def _parts(whole: Any) -> dict[str, Any]:
+    return {field.name: getattr(whole, field.name) for field in fields(whole)} if is_dataclass(whole) else {}
+
+
+def _is_series(part: object) -> bool:
+    return isinstance(part, tuple) and all(map(is_dataclass, part))
+
+
+def _is_compound(part: object) -> bool:
+    inner = _parts(part).values()
+    return any(is_dataclass(each) or isinstance(each, Mapping) or _is_series(each) for each in inner)
+
+
+def _donors(instance: Instance) -> Iterator[Any]:
+    """Briefs of the same task, company and split, so that a twin's goal is as plausible as any other."""
+    task, split = instance.task, TRAIN_SEEDS if instance.seed in TRAIN_SEEDS else TEST_SEEDS
+    seeds = (split[(split.index(instance.seed) + later) % len(split)] for later in count(1))
+    for seed in islice((s for s in seeds if company_of(task, s) is company_of(task, instance.seed)), _DONORS):
+        with closing((donor := stage(task, seed)).world):
+            yield donor.assignment.brief
+
+
+def _solve_in_view(instance: Instance, scrolls: bool) -> Outcome:
+    """The right outcome, if a video would show all that decides it."""
+    case = Case(instance)
+    case.desk.world.close()
+    if any(isinstance(part, Answer | Obstacle) for part in case.parts):
+        raise Unfit("it ends with an answer or a report, which no frame shows")
+    if not scrolls and any(step.verb in READING for step in case.steps):
+        raise Unfit("it reads data that may be off the screen, as the run is without --coordinates")
+    return case.outcome

@@ -1,0 +1,92 @@
+"""MP4 files with one frame a second. Frame n shows the screen after n steps."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from io import BytesIO
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from compbench.errors import UsageError, missing_extra
+from compbench.judge.pruning import Frames
+from compbench.runs.format import Step
+from compbench.runs.stored import StoredEpisode, Unreadable
+
+try:
+    import av
+except ModuleNotFoundError:
+    raise missing_extra("video", "compbench judge") from None
+
+MAX_FRAMES = 100
+MAX_WIDTH, MAX_HEIGHT = 1280, 720
+
+# FFmpeg also knows playlists, which would have it open other files and addresses.
+_CONTAINERS = {"format_whitelist": "mov,matroska,avi,gif"}
+
+
+def screenshots(episode: StoredEpisode) -> list[Image.Image]:
+    steps = episode.steps()
+    files = {step.screenshot: episode.screenshot(step.screenshot) for step in steps if step.screenshot}
+    try:
+        return pictures_of(steps, files)
+    except OSError:
+        place = episode.folder.episode(episode.job)
+        raise Unreadable(f"A screenshot in {str(place)!r} is damaged. Copy it again.") from None
+
+
+def pictures_of(steps: Sequence[Step], files: Mapping[str, bytes]) -> list[Image.Image]:
+    return [Image.open(BytesIO(files[step.screenshot])).convert("RGB") for step in steps if step.screenshot]
+
+
+def encode(pictures: Sequence[Image.Image], lossless: bool) -> bytes:
+    """Without loss, what stands still on the screen stays equal in the video, but fewer players open it."""
+    file = BytesIO()
+    with av.open(file, "w", format="mp4") as container:
+        quality = {"qp": "0", "preset": "superfast"} if lossless else {"crf": "16", "preset": "veryfast"}
+        stream = container.add_stream("libx264", rate=1, options=quality)
+        size = (pictures[0].width + pictures[0].width % 2, pictures[0].height + pictures[0].height % 2)
+        (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
+        for picture in pictures:
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(_fitted(picture, size)))))
+        container.mux(stream.encode())
+    return file.getvalue()
+
+
+def read(path: Path) -> Frames:
+    """The frame on screen at each whole second, and the last, scaled down if it is too large."""
+    if path.is_file() and not path.stat().st_size:
+        raise UsageError(f"{path} is empty. Give a recording of the screen.")
+    try:
+        with path.open("rb") as file, av.open(file, "r", options=_CONTAINERS) as container:
+            decoded = container.decode(video=0) if container.streams.video else ()
+            frames = list(islice(_each_second(decoded), MAX_FRAMES + 1))
+    except (OSError, av.FFmpegError) as error:
+        raise UsageError(
+            f"Cannot read {path} as a video: {error.strerror}. Give an MP4, WebM, AVI or GIF file."
+        ) from None
+    if not frames:
+        raise UsageError(f"{path} has no frames. Give a recording of the screen.")
+    if len(frames) > MAX_FRAMES:
+        raise UsageError(f"{path} has over {MAX_FRAMES} frames at one a second. Cut it, or speed it up.")
+    scale = min(1, MAX_WIDTH / frames[0].width, MAX_HEIGHT / frames[0].height)
+    width, height = (max(1, round(side * scale)) for side in (frames[0].width, frames[0].height))
+    return np.stack([frame.to_ndarray(format="rgb24", width=width, height=height) for frame in frames])
+
+
+def _each_second(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+    shown, due = None, 0.0
+    for frame in frames:
+        if not shown:
+            due = frame.time
+        while shown and due < frame.time - 1e-3:
+            yield shown
+            due += 1
+        shown = frame
+    if shown:
+        yield shown
+
+
+def _fitted(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """A person may resize the window on the way."""
+    return picture if picture.size == size else ImageOps.pad(picture, size)

@@ -1,0 +1,165 @@
+import base64
+import json
+import shutil
+from collections import Counter
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+from starlette.responses import JSONResponse
+
+from compbench.env.pictures import changed_area
+from compbench.errors import UsageError
+from compbench.judge import video
+from compbench.judge.dataset import Dataset
+from compbench.judge.opinions import Opinion
+from compbench.judge.pruning import prune
+from compbench.work.registry import get_task
+from compbench.work.splits import company_of
+
+HELD_OUT = next(seed for seed in range(10) if company_of(get_task("l1.sort.user"), seed).held_out)
+
+
+@pytest.fixture(scope="module")
+def built(compbench, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("judge")
+    rows = ["task,seed", f"l1.sort.user,{HELD_OUT}", "l1.menu.module,10000", "l1.knowledge.fact,0"]
+    (folder / "instances.csv").write_text("\n".join(rows))
+    played = ["--instances", folder / "instances.csv", "--workers", 1, "--out", folder / "run"]
+    assert compbench("run", "--agent", "oracle", *played).returncode == 0
+    said = compbench("judge", "dataset", folder / "run", "--workers", 1, "--out", folder / "data")
+    assert said.returncode == 0, said.stderr
+    return Dataset.open(folder / "data")
+
+
+@pytest.fixture
+def copied(built, tmp_path):
+    return shutil.copytree(built.path, tmp_path / "data")
+
+
+def test_the_card_counts_examples_by_split_and_says_what_was_left_out(built):
+    kinds = {"success": 2, "changed goal": 1, "faulty run": 1}
+    assert built.card.examples == {"train": kinds, "held-out": kinds}
+    assert built.card.left_out == {"it ends with an answer or a report, which no frame shows": 1}
+    with pytest.raises(UsageError, match="has no test examples"):
+        built.examples("test")
+
+
+@pytest.mark.parametrize("alone", ["goal", "video"])
+def test_each_goal_and_each_video_has_both_labels(built, alone):
+    labels = Counter((getattr(each, alone), each.truth.correct) for each in built.examples("held-out"))
+    assert sorted(correct for _, correct in labels) == [False, False, True, True]
+
+
+@pytest.mark.parametrize("split", ["train", "held-out"])
+def test_the_two_videos_look_the_same_until_the_first_error(built, split):
+    _, changed, faulty, _ = built.examples(split)
+    films = [map(Image.fromarray, video.read(built.video(each.video))) for each in (changed, faulty)]
+    differs = [bool(changed_area(*frames)) for frames in zip(*films, strict=False)]
+    assert differs.index(True) == changed.step == faulty.step
+
+
+def test_a_row_is_a_sharegpt_conversation_with_a_video(built):
+    entry = json.loads((built.path / "dataset_info.json").read_text())["train"]
+    rows = map(json.loads, (built.path / entry["file_name"]).read_text().splitlines())
+    for row, example in zip(rows, built.examples("train"), strict=True):
+        human, gpt = row[entry["columns"]["messages"]]
+        assert human["value"].startswith("<video>")
+        assert human["value"].endswith(f"# User Task\n{example.goal}\n")
+        assert Opinion.read(gpt["value"]).step == example.step
+        assert (built.path / row[entry["columns"]["videos"]][0]).is_file()
+
+
+def test_pruning_drops_most_of_an_oracles_video(built):
+    assert 0.05 < prune(video.read(built.video(built.examples("held-out")[0].video))).kept.mean() < 0.4
+
+
+def test_a_stopped_build_goes_on_and_gives_the_same(compbench, built, copied):
+    *finished, last = (copied / "episodes.jsonl").read_text().splitlines(keepends=True)
+    (copied / "episodes.jsonl").write_text("".join(finished) + last[:20])
+    (copied / "dataset.json").unlink()
+    said = compbench("judge", "dataset", built.path.with_name("run"), "--out", copied)
+    assert "1/1" in said.stderr
+    assert Dataset.open(copied).card == built.card
+
+
+def test_a_folder_in_use_and_another_agents_run_are_refused(compbench, built, new_run, tmp_path):
+    run = built.path.with_name("run")
+    assert "holds no dataset" in compbench("judge", "dataset", run, "--out", run).stderr
+    assert "--agent oracle" in compbench("judge", "dataset", new_run().path, "--out", tmp_path / "d").stderr
+
+
+def test_a_damaged_foreign_or_newer_dataset_is_refused(copied):
+    with pytest.raises(UsageError, match="is outside"):
+        Dataset.open(copied).video("../run/a.mp4")
+    (copied / "train.jsonl").write_text((copied / "train.jsonl").read_text().partition("\n")[2])
+    with pytest.raises(UsageError, match="missing or damaged"):
+        Dataset.open(copied).examples("train")
+    (copied / "dataset.json").write_text('{"format_version": 2}')
+    with pytest.raises(UsageError, match="format version 2"):
+        Dataset.open(copied)
+
+
+@pytest.fixture
+def ask(compbench, model_server):
+    served = ["--judge", "llm", "--model", "seer", "--base-url", model_server.url]
+    return lambda *arguments: compbench("judge", *arguments, *served)
+
+
+def pictures_in(request):
+    urls = [part["image_url"]["url"] for part in request["messages"][0]["content"] if "image_url" in part]
+    return [np.asarray(Image.open(BytesIO(base64.b64decode(url.partition(",")[2])))) for url in urls]
+
+
+def test_a_served_judge_is_measured_beside_its_baselines(ask, built, model_server):
+    examples = built.examples("train")
+    films = {each.video: video.read(built.video(each.video)) for each in examples}
+
+    def reply_to(request):
+        """It knows the label of a whole example, accepts a goal alone, and mumbles at the rest."""
+        pictures, text = pictures_in(request), request["messages"][0]["content"][-1]["text"]
+        known = [it for it in examples if it.goal in text and np.array_equal(pictures, films[it.video])]
+        return str(known[0].truth) if known else "Hm." if pictures else "\\box{correct}"
+
+    model_server.reply_to = reply_to
+    measured = json.loads(ask("eval", built.path, "--split", "train", "--json").stdout)
+    assert [measured["all"][name] for name in ("false_accepts", "accuracy", "temporal_iou")] == [0, 1, 1]
+    assert {view: (its["accuracy"], its["unparsed"]) for view, its in measured["baselines"].items()} == {
+        "last frame": (None, 4),
+        "goal only": (0.5, 0),
+        "video only": (None, 4),
+    }
+    assert len(model_server.requests) == 12
+
+
+def test_an_evaluation_goes_on_after_its_server_failed(ask, built, model_server, tmp_path):
+    arguments = [
+        "eval",
+        built.path,
+        "--split",
+        "train",
+        "--no-baselines",
+        "--out",
+        tmp_path / "replies.jsonl",
+    ]
+    model_server.replies = ["\\box{correct}"] * 3 + [JSONResponse({}, 404)]
+    assert ask(*arguments).returncode == 2
+    model_server.replies = [("", "length")]
+    heading, _, everything, *_ = ask(*arguments).stdout.splitlines()
+    assert len(model_server.requests) == 5
+    assert heading.split()[:2] == ["False", "accepts"]
+    assert everything.split()[:2] + everything.split()[-2:] == ["All", "100.0%", "1", "4"]
+    assert "holds the opinions of seer" in ask(*arguments, "--pruning", "exact").stderr
+
+
+def test_pruning_crops_and_drops_the_frames_that_a_server_is_sent(ask, built, model_server):
+    file = built.video(built.examples("held-out")[0].video)
+    model_server.replies = ["\\box{incorrect} between <2.0 seconds> and <3.0 seconds>", "Maybe\x1b[2J"]
+    whole = ask("score", file, "--goal", "Sort the users.")
+    assert (whole.returncode, whole.stdout) == (0, "Incorrect. The first error is at step 3.\n")
+    pruned = ask("score", file, "--goal", "Sort the users.", "--pruning", "exact")
+    assert (pruned.returncode, pruned.stdout) == (1, "The judge's reply is no verdict: Maybe\\x1b[2J\n")
+    frames, parts = map(pictures_in, model_server.requests)
+    assert len(parts) < len(frames) == len(video.read(file))
+    assert min(part.size for part in parts) < frames[0].size

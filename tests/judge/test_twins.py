@@ -1,0 +1,67 @@
+from contextlib import closing
+from difflib import SequenceMatcher
+
+import pytest
+
+from compbench.judge.twins import Unfit, find_twin
+from compbench.work.grader import grade
+from compbench.work.instance import solve_directly, stage
+from compbench.work.registry import get_task
+
+
+def outcome_of(instance):
+    desk = solve_directly(instance.world, instance.assignment, instance.ticket)
+    with closing(desk.world):
+        return desk.outcome()
+
+
+def twins(task, seed, scrolls=False):
+    instance = stage(get_task(task), seed)
+    return instance, find_twin(instance, outcome_of(instance), scrolls)
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "l1.create.user",
+        "l1.filter.change",
+        "l1.sort.asset",
+        "l1.order.dock",
+        "l1.menu.module",
+        "l2.create.problem",
+    ],
+)
+@pytest.mark.parametrize("seed", [3, 9999, 10_003])
+def test_each_twins_work_passes_its_own_goal_and_fails_the_other(task, seed):
+    instance, twin = twins(task, seed)
+    pair = [instance, twin.instance]
+    assert [grade(goal.expectation, outcome_of(work)).success for goal in pair for work in pair] == [
+        True,
+        False,
+        False,
+        True,
+    ]
+    assert twin.instance.request != instance.request
+
+
+def test_the_fault_says_what_doing_the_twin_would_be():
+    seen = set()
+    for seed in range(12):
+        instance, twin = twins("l1.create.incident", seed)
+        asked, done = (each.assignment.brief.entry.values for each in (instance, twin.instance))
+        assert len({name for name, _ in asked.items() ^ done.items()}) == 1
+        assert twin.fault == {-1: "skipped step", 0: "wrong value", 1: "stray change"}[len(done) - len(asked)]
+        seen.add(twin.fault)
+    assert len(seen) == 3
+
+
+def test_an_answer_is_in_no_frame():
+    with pytest.raises(Unfit, match="no frame shows"):
+        twins("l1.knowledge.fact", 0, scrolls=True)
+
+
+def test_work_that_reads_data_needs_an_oracle_that_scrolls_to_it():
+    with pytest.raises(Unfit, match="--coordinates"):
+        twins("l2.offboard.standard", 0)
+    instance, twin = twins("l2.offboard.standard", 0, scrolls=True)
+    assert 0.7 < SequenceMatcher(None, instance.request, twin.instance.request).ratio() < 1
