@@ -42,9 +42,8 @@ def main(folder: str, most: str = "100") -> int:
     print(f"{len(names)} videos, {total['tokens']:,} tokens, {total['lines']:,} changed lines of text")
     dropped = {name: 1 - total[f"{name} tokens"] / total["tokens"] for name in get_args(Comparison)}
     for name, share in dropped.items():
-        print(
-            f"{name}: drops {share:.1%} of tokens, keeps {total[f'{name} lines'] / total['lines']:.1%} of lines"
-        )
+        lines = total[f"{name} lines"] / total["lines"]
+        print(f"{name}: drops {share:.1%} of tokens, keeps {lines:.1%} of lines")
     return dropped["cosine"] < LEAST_DROPPED
 
 

@@ -52,6 +52,7 @@ def main(
     epochs: float = 1,
     learning_rate: float = 2e-5,
     batch: Annotated[int, typer.Option(help="Rows for each update.")] = 8,
+    bf16: Annotated[bool, typer.Option(help="On a CPU too. Only those made for it are faster.")] = False,
 ) -> None:
     """If it is stopped, the same command goes on from the last checkpoint."""
     on_cpu = not torch.accelerator.is_available()
@@ -63,6 +64,7 @@ def main(
         per_device_train_batch_size=1,  # so that no time goes on padding
         gradient_accumulation_steps=batch,
         use_cpu=on_cpu,
+        bf16=bf16 or not on_cpu,
         gradient_checkpointing=not on_cpu,
         save_steps=50,
         save_total_limit=1,
