@@ -52,6 +52,7 @@ def main(
     epochs: float = 1,
     learning_rate: float = 2e-5,
     batch: Annotated[int, typer.Option(help="Rows for each update.")] = 8,
+    top_layers: Annotated[int | None, typer.Option(min=1, help="Train only these, to save time.")] = None,
     bf16: Annotated[bool, typer.Option(help="On a CPU too. Only those made for it are faster.")] = False,
 ) -> None:
     """If it is stopped, the same command goes on from the last checkpoint."""
@@ -71,6 +72,8 @@ def main(
         report_to="none",
     )
     trainer = trainer_for(data, model, config)
+    if top_layers:
+        trainer.model.requires_grad_(False).get_decoder().layers[-top_layers:].requires_grad_(True)
     trainer.train(resume_from_checkpoint=any(out.glob("checkpoint-*")))
     trainer.save_model()
     for checkpoint in out.glob("checkpoint-*"):  # or a later run, on other data, would go on from it
