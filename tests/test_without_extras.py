@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from importlib import import_module
 
@@ -19,3 +20,13 @@ def test_importing_a_trainers_adapter_without_it_says_how_to_install_it(monkeypa
     monkeypatch.setitem(sys.modules, needed, None)
     with pytest.raises(UsageError, match=rf"run `pip install '\.\[{extra}\]'`"):
         import_module(f"compbench.train.{adapter}")
+
+
+@pytest.mark.parametrize(
+    ("module", "needed"),
+    [("video", "av"), ("local", "torch"), ("small.judge", "rapidfuzz"), ("small.fitting", "torch")],
+)
+def test_a_judge_without_its_packages_says_how_to_install_them(module, needed):
+    program = f"import sys; sys.modules[{needed!r}] = None; import compbench.judge.{module}"
+    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
+    assert "run `pip install '.[video]'`" in said.splitlines()[-1]

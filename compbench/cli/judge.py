@@ -1,5 +1,6 @@
+from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
@@ -86,6 +87,7 @@ def dataset(
     Example: compbench judge dataset runs/train runs/test --out data/videos
     """
     from compbench.judge.building import building
+    from compbench.judge.dataset import Kind as ExampleKind
 
     with building([RunFolder.open(run) for run in runs], out) as build:
         list(with_progress(build.play(workers), len(build.waiting), "Episodes"))
@@ -93,8 +95,9 @@ def dataset(
     if as_json:
         print_json(card.model_dump())
         return
-    kinds = ["success", "changed goal", "faulty run"]
-    rows = ([split, *(counts[kind] for kind in kinds)] for split, counts in card.examples.items())
+    rows = (
+        [split, *(counts[kind] for kind in get_args(ExampleKind))] for split, counts in card.examples.items()
+    )
     print_table(["Split", "Successes", "Changed goals", "Faulty runs"], rows)
     for reason, count in card.left_out.items():
         print(f"Left out {count:,}: {reason}.")
@@ -114,15 +117,15 @@ def train(
     Example: compbench judge train data/videos --out judge.json
     """
     from compbench.judge.dataset import Dataset
+    from compbench.judge.evaluation import VIEWS
     from compbench.judge.filming import new_file
     from compbench.judge.small import fitting
 
     source = Dataset.open(data)
     examples = source.examples("train")
-    with new_file(out, ".json") as write:
-        lessons = fitting.lessons(source, examples, pruning, workers)
-        networks = fitting.fit_all(list(with_progress(lessons, len(examples), "Examples")))
-        write(fitting.stored(dict(with_progress(networks, 4, "Networks")), pruning))
+    write, lessons = new_file(out, ".json"), fitting.lessons(source, examples, pruning, workers)
+    networks = fitting.fit_all(list(with_progress(lessons, len(examples), "Examples")))
+    write(fitting.stored(dict(with_progress(networks, len(VIEWS), "Networks")), pruning))
     summary = {"out": str(out), "examples": len(examples)}
     print_json(summary) if as_json else print(f"Wrote {out}, fitted on {len(examples):,} examples.")
 
@@ -151,7 +154,10 @@ def evaluate(
     source, views = Dataset.open(data), VIEWS if baselines else VIEWS[:1]
     examples = source.examples(split)[: limit and limit // 4 * 4]
     chosen = _judge(kind, model, base_url, pruning, reply_tokens)
-    evaluation = Evaluation(source, chosen, f"{model}, pruning {pruning or 'none'}", views, out)
+    name = f"{model}, pruning {pruning or 'none'}, {reply_tokens} tokens a reply"
+    if kind == "small":  # the file may have been fitted again
+        name = f"the small judge {sha256(Path(model).read_bytes()).hexdigest()[:12]}"
+    evaluation = Evaluation(source, chosen, name, views, out)
     try:
         list(with_progress(evaluation.ask(examples), len(examples), "Examples"))
     except ModelFault as fault:

@@ -1,8 +1,10 @@
 """Building a dataset from runs. A journal holds each finished episode, so a stopped build goes on."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -19,11 +21,12 @@ from compbench.runs.workers import local_count, process_pool
 _JOURNAL = "episodes.jsonl"
 
 
-class Yield(BaseModel, frozen=True):
+class Harvest(BaseModel, frozen=True):
     """What one episode gave."""
 
     task: str
     seed: int
+    coordinates: bool
     examples: tuple[Example, ...] = ()
     left_out: str = ""
 
@@ -31,24 +34,30 @@ class Yield(BaseModel, frozen=True):
 @dataclass(frozen=True)
 class Build:
     out: Path
-    journal: Journal[Yield]
+    journal: Journal[Harvest]
     waiting: Sequence[tuple[RunFolder, Result]]
-    left_out: Sequence[str]
+    left_out: list[str]
 
-    def play(self, workers: int | None) -> Iterator[Yield]:
+    def play(self, workers: int | None) -> Iterator[None]:
+        """An episode in which the harness fails is not journalled, so the next build tries it again."""
         with process_pool(local_count(workers, len(self.waiting))) as pool:
-            futures = [pool.schedule(_yield_of, [*episode, self.out]) for episode in self.waiting]
-            for future in futures:
-                yield self.journal.add(future.result())
+            futures = [pool.schedule(_harvest, [*episode, self.out]) for episode in self.waiting]
+            for future in as_completed(futures):
+                if (fault := future.exception()) and not isinstance(fault, UsageError):
+                    self.left_out.append(f"the harness failed in it ({fault!r:.200}). Repeat the command")
+                else:
+                    self.journal.add(future.result())
+                yield
 
     def finish(self) -> Dataset:
-        yields = sorted(self.journal.entries, key=lambda each: (each.seed, each.task))
-        examples = [example for each in yields for example in each.examples]
-        reasons = [*self.left_out, *(each.left_out for each in yields if each.left_out)]
+        latest = {(each.seed, each.task): each for each in self.journal.entries}
+        examples = [example for key in sorted(latest) for example in latest[key].examples]
+        reasons = [*self.left_out, *(each.left_out for each in latest.values() if each.left_out)]
         if not examples:
             why = max(reasons, key=reasons.count, default="there is none")
             raise UsageError(f"No episode gives examples, as {why}. Try a run of --task 'l1.order.*'.")
-        return Dataset.write(self.out, examples, reasons)
+        with writing(self.out):
+            return Dataset.write(self.out, examples, reasons)
 
 
 @contextmanager
@@ -58,20 +67,24 @@ def building(runs: Sequence[RunFolder], out: Path) -> Iterator[Build]:
         out.mkdir(parents=True, exist_ok=True)
         if {file.name for file in out.iterdir()} - {LOCK} and not (out / _JOURNAL).exists():
             raise UsageError(f"{out} is not empty, and holds no dataset. Give --out a new folder.")
-    with held(out), writing(out):
-        journal = Journal(out / _JOURNAL, Yield)
-        done = {(each.task, each.seed) for each in journal.entries}
-        yield Build(out, journal, [each for key, each in episodes.items() if key not in done], left_out)
+    with held(out):
+        journal = Journal(out / _JOURNAL, Harvest)
+        for each in journal.entries:
+            run, _ = episodes.get((each.task, each.seed), (None, None))
+            if run and (each.examples or each.coordinates >= run.manifest.settings.coordinates):
+                del episodes[each.task, each.seed]
+        yield Build(out, journal, list(episodes.values()), left_out)
 
 
 def _chosen(runs: Sequence[RunFolder]) -> tuple[dict[tuple[str, int], tuple[RunFolder, Result]], list[str]]:
+    """Of two runs with the same instance, one with coordinates is taken, as it shows more."""
     episodes, left_out = dict[tuple[str, int], tuple[RunFolder, Result]](), []
-    for run in runs:
+    for run in sorted(runs, key=lambda run: not run.manifest.settings.coordinates):
         settings = run.manifest.settings
         if run.manifest.agent != "oracle" or settings.observe != "full" or settings.dialogue:
             raise UsageError(
                 f"{run.path} is not a run of --agent oracle with --observe full and no --dialogue. "
-                "Only there is the first wrong step certain."
+                "Only there is the first wrong step known."
             )
         # The plan, which may be long, would otherwise be sent along with each episode.
         light = RunFolder(run.path, run.manifest.model_copy(update={"jobs": ()}))
@@ -85,8 +98,9 @@ def _chosen(runs: Sequence[RunFolder]) -> tuple[dict[tuple[str, int], tuple[RunF
     return episodes, left_out
 
 
-def _yield_of(run: RunFolder, result: Result, out: Path) -> Yield:
+def _harvest(run: RunFolder, result: Result, out: Path) -> Harvest:
+    of = partial(Harvest, task=result.task, seed=result.seed, coordinates=run.manifest.settings.coordinates)
     try:
-        return Yield(task=result.task, seed=result.seed, examples=tuple(quartet(run, result, out)))
+        return of(examples=tuple(quartet(run, result, out)))
     except Unfit as reason:
-        return Yield(task=result.task, seed=result.seed, left_out=str(reason))
+        return of(left_out=str(reason))

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from compbench.errors import UsageError, require_known
+from compbench.errors import UsageError
 from compbench.judge.opinions import Opinion, question
 from compbench.judge.twins import Fault
-from compbench.runs.folder import replace_file
+from compbench.runs.folder import read_versioned, replace_file
 from compbench.work.version import BENCHMARK_VERSION
 
 FORMAT_VERSION = 1
@@ -22,12 +22,15 @@ Split = Literal["train", "test", "held-out"]
 """Train seeds; test seeds in the companies of training; test seeds in the other companies."""
 
 
+Kind = Literal["success", "changed goal", "faulty run"]
+
+
 class Example(BaseModel, frozen=True):
     task: str
     seed: int
     company: str
     split: Split
-    kind: Literal["success", "changed goal", "faulty run"]
+    kind: Kind
     goal: str
     video: str
     """A path from the dataset's folder."""
@@ -75,14 +78,8 @@ class Dataset:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        try:
-            stored = json.loads((path / CARD).read_bytes())
-            require_known(path, stored["format_version"], FORMAT_VERSION)
-            return cls(path, Card.model_validate(stored))
-        except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
-            raise UsageError(
-                f"{path} has no readable {CARD}. Name a folder that `compbench judge dataset` finished."
-            ) from None
+        unreadable = f"{path} has no readable {CARD}. Name a folder that `compbench judge dataset` finished."
+        return cls(path, read_versioned(path / CARD, Card, FORMAT_VERSION, unreadable))
 
     def examples(self, split: Split) -> list[Example]:
         if split not in self.card.examples:

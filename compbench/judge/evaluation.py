@@ -16,7 +16,8 @@ from compbench.judge.opinions import Judge, Opinion
 from compbench.judge.pruning import Frames
 from compbench.judge.scores import Scores, by_fault
 
-View = Literal["whole", "last frame", "goal only", "video only"]
+View = Literal["whole", "video only", "last frame", "goal only"]
+"""Those with the same frames come together, as a judge may remember the last that it read."""
 VIEWS: tuple[View, ...] = get_args(View)
 
 _Key = tuple[View, str, str]

@@ -1,7 +1,6 @@
 """Files for people to look at: an episode's video, and what pruning keeps of one."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from compbench.env.pictures import png
@@ -21,25 +20,29 @@ def film(run: RunFolder, which: Mapping[str, object], out: Path) -> int:
             f"{len(results):,} episodes of {run.path} fit. Name one with --task, --seed and --repeat, "
             "as `compbench view` lists them."
         )
-    with new_file(out, ".mp4") as write:
-        if not (pictures := video.screenshots(StoredEpisode(run, results[0].job))):
-            raise UsageError("The episode has no screenshots. Run it in the browser, with --observe full.")
-        write(video.encode(pictures, lossless=False))
+    write = new_file(out, ".mp4")
+    if not (pictures := video.screenshots(StoredEpisode(run, results[0].job))):
+        raise UsageError("The episode has no screenshots. Run it in the browser, with --observe full.")
+    write(video.encode(pictures, lossless=False))
     return len(pictures)
 
 
 def draw_kept(file: Path, comparison: Comparison, out: Path) -> Mask:
-    with new_file(out, ".png") as write:
-        kept = prune(frames := video.read(file), comparison).kept
-        write(png(contact_sheet(frames, kept)))
+    write = new_file(out, ".png")
+    kept = prune(frames := video.read(file), comparison).kept
+    write(png(contact_sheet(frames, kept)))
     return kept
 
 
-@contextmanager
-def new_file(out: Path, suffix: str) -> Iterator[Callable[[bytes], None]]:
+def new_file(out: Path, suffix: str) -> Callable[[bytes], None]:
     """It is refused before the work is done, and appears whole or not at all."""
     if out.suffix.lower() != suffix or out.exists():
         raise UsageError(f"--out is a new {suffix} file, and {out} is not.")
     with writing(out):
         out.parent.mkdir(parents=True, exist_ok=True)
-        yield lambda content: replace_file(out, content)
+
+    def write(content: bytes) -> None:
+        with writing(out):
+            replace_file(out, content)
+
+    return write

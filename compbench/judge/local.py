@@ -22,7 +22,7 @@ class LocalJudge:
             self._processor = AutoProcessor.from_pretrained(name, trust_remote_code=False)
             model = AutoModelForImageTextToText.from_pretrained(name, trust_remote_code=False)
             videos = self._processor.video_processor
-        except (OSError, ValueError, AttributeError) as error:
+        except (OSError, ValueError, AttributeError, ImportError) as error:
             cause = str(error).strip().splitlines()[0]
             raise UsageError(f"Cannot load {name} as a video model: {cause}") from None
         self._model = model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
@@ -35,10 +35,11 @@ class LocalJudge:
     def __call__(self, goal: str, frames: Frames) -> Opinion:
         inputs = self._inputs(goal, frames).to(self._model.device, self._model.dtype)
         length = inputs["input_ids"].shape[1]
-        if length + self._reply_tokens > (
-            most := self._model.config.get_text_config().max_position_embeddings
-        ):
-            raise UsageError(f"The video takes {length:,} tokens, and the model holds {most:,}. Cut it.")
+        most = self._model.config.get_text_config().max_position_embeddings
+        if length + self._reply_tokens > most:
+            return Opinion(
+                correct=None, reply=f"(The video takes {length:,} tokens, and the model holds {most:,}.)"
+            )
         kept = prune(frames, self._pruning).kept if self._pruning and len(frames) else None
         with nullcontext() if kept is None else self._only(kept, inputs["input_ids"][0]):
             (tokens,) = self._model.generate(**inputs, max_new_tokens=self._reply_tokens, do_sample=False)
@@ -72,7 +73,11 @@ class LocalJudge:
         dropped = places[torch.from_numpy(~kept.ravel()).to(places.device)]
 
         def hide(_: Any, arguments: Any, named: Any) -> tuple[Any, Any]:
-            return arguments, {**named, "attention_mask": named["attention_mask"].index_fill(1, dropped, 0)}
+            length = named["past_key_values"].get_seq_length() + named["inputs_embeds"].shape[1]
+            return arguments, {
+                **named,
+                "attention_mask": prompt.new_ones(1, length).index_fill(1, dropped, 0),
+            }
 
         with self._model.get_decoder().register_forward_pre_hook(hide, with_kwargs=True):
             yield

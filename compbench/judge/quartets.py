@@ -6,7 +6,7 @@ As every goal and every video is in one right and one wrong example, neither alo
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 from PIL import Image
@@ -17,7 +17,7 @@ from compbench.env.requester import by_cues
 from compbench.judge import video
 from compbench.judge.dataset import Example, Split
 from compbench.judge.twins import CONVERSE, Twin, Unfit, find_twin
-from compbench.runs.folder import RunFolder, replace_file
+from compbench.runs.folder import RunFolder, replace_file, writing
 from compbench.runs.format import Result, Step, Trace
 from compbench.runs.play import player_for, record
 from compbench.runs.stored import StoredEpisode
@@ -55,11 +55,15 @@ def quartet(folder: RunFolder, result: Result, out: Path) -> list[Example]:
     if len(played.steps) > video.MAX_FRAMES:
         raise Unfit(_OVERLONG)
     films = video.screenshots(episode), video.pictures_of(played.steps, played.screenshots)
-    step = _parting(steps, played.steps, films)
+    for its_steps, film in zip((steps, played.steps), films, strict=True):
+        _require_choices_in_view(its_steps, film)
+    step = _first_difference(steps, played.steps, films)
     own, other = (f"videos/{result.task}/{result.seed}-{letter}.mp4" for letter in "ab")
     for name, pictures in zip((own, other), films, strict=True):
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
-        replace_file(out / name, video.encode(pictures, lossless=True))
+        content = video.encode(pictures, lossless=True)
+        with writing(out):
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            replace_file(out / name, content)
     about = {"task": result.task, "seed": result.seed, "company": result.company, "split": _split(instance)}
     rows: list[dict[str, object]] = [
         {"kind": "success", "goal": instance.request, "video": own},
@@ -86,7 +90,16 @@ def _play(folder: RunFolder, result: Result, twin: Twin) -> Trace:
     return played
 
 
-def _parting(own: Sequence[Step], other: Sequence[Step], films: Sequence[Sequence[Image.Image]]) -> int:
+def _require_choices_in_view(steps: Sequence[Step], film: Sequence[Image.Image]) -> None:
+    """A click or a fill scrolls to its control, and a choice in a select does not."""
+    for step, (before, after) in zip(steps, pairwise(film), strict=False):
+        if (step.action or "").startswith("select_option") and not changed_area(before, after):
+            raise Unfit("an option is chosen off the screen in it")
+
+
+def _first_difference(
+    own: Sequence[Step], other: Sequence[Step], films: Sequence[Sequence[Image.Image]]
+) -> int:
     """The first step that the two do differently. Its result must look different too."""
     step = next(at for at, (a, b) in enumerate(zip_longest(own, other), 1) if a.action != b.action)
     if not changed_area(*(film[step] for film in films)):

@@ -95,7 +95,7 @@ def _is_compound(part: object) -> bool:
 
 
 def _donors(instance: Instance) -> Iterator[Any]:
-    """Briefs of the same task, company and split, so that a twin's goal is as plausible as any other."""
+    """Briefs of the same task and company, so that a twin's goal is as plausible as any other."""
     task, split = instance.task, TRAIN_SEEDS if instance.seed in TRAIN_SEEDS else TEST_SEEDS
     seeds = (split[(split.index(instance.seed) + later) % len(split)] for later in count(1))
     for seed in islice((s for s in seeds if company_of(task, s) is company_of(task, instance.seed)), _DONORS):

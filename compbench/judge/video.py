@@ -59,8 +59,7 @@ def read(path: Path) -> Frames:
         raise UsageError(f"{path} is empty. Give a recording of the screen.")
     try:
         with path.open("rb") as file, av.open(file, "r", options=_CONTAINERS) as container:
-            decoded = container.decode(video=0) if container.streams.video else ()
-            frames = list(islice(_each_second(decoded), MAX_FRAMES + 1))
+            frames = list(islice(_each_second(_timed(container)), MAX_FRAMES + 1))
     except (OSError, av.FFmpegError) as error:
         raise UsageError(
             f"Cannot read {path} as a video: {error.strerror}. Give an MP4, WebM, AVI or GIF file."
@@ -71,15 +70,24 @@ def read(path: Path) -> Frames:
         raise UsageError(f"{path} has over {MAX_FRAMES} frames at one a second. Cut it, or speed it up.")
     scale = min(1, MAX_WIDTH / frames[0].width, MAX_HEIGHT / frames[0].height)
     width, height = (max(1, round(side * scale)) for side in (frames[0].width, frames[0].height))
-    return np.stack([frame.to_ndarray(format="rgb24", width=width, height=height) for frame in frames])
+    reformatter = av.video.reformatter.VideoReformatter()
+    return np.stack([reformatter.reformat(frame, width, height, "rgb24").to_ndarray() for frame in frames])
 
 
-def _each_second(frames: Iterable[av.VideoFrame]) -> Iterator[av.VideoFrame]:
+def _timed(container: av.container.InputContainer) -> Iterator[tuple[float, av.VideoFrame]]:
+    """An AVI file has a fixed rate, and no times at which to show its frames."""
+    for stream in container.streams.video[:1]:
+        rate = stream.average_rate if container.format.name == "avi" else None
+        for number, frame in enumerate(container.decode(stream)):
+            yield float(number / rate) if rate else frame.time, frame
+
+
+def _each_second(frames: Iterable[tuple[float, av.VideoFrame]]) -> Iterator[av.VideoFrame]:
     shown, due = None, 0.0
-    for frame in frames:
+    for time, frame in frames:
         if not shown:
-            due = frame.time
-        while shown and due < frame.time - 1e-3:
+            due = time
+        while shown and due < time - 1e-3:
             yield shown
             due += 1
         shown = frame

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from compbench.errors import UsageError, require_known
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Job, Manifest, Result, Step, Trace
@@ -24,6 +24,18 @@ if TYPE_CHECKING:
 
 
 MANIFEST, RESULTS, LOCK = "manifest.json", "results.jsonl", ".lock"
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+def read_versioned(file: Path, model: type[Stored], newest: int, unreadable: str) -> Stored:
+    """A JSON file with a `format_version`, which is looked at before the rest."""
+    try:
+        stored = json.loads(file.read_bytes())
+        require_known(file, stored["format_version"], newest)
+        return model.model_validate(stored)
+    except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
+        raise UsageError(unreadable) from None
 
 
 @contextmanager
@@ -95,14 +107,8 @@ class RunFolder:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        try:
-            stored = json.loads((path / MANIFEST).read_bytes())
-            require_known(path, stored["format_version"], FORMAT_VERSION)
-            return cls(path, Manifest.model_validate(stored))
-        except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
-            raise UsageError(
-                f"{path} has no readable manifest.json. Name a folder that `compbench run` wrote."
-            ) from None
+        unreadable = f"{path} has no readable {MANIFEST}. Name a folder that `compbench run` wrote."
+        return cls(path, read_versioned(path / MANIFEST, Manifest, FORMAT_VERSION, unreadable))
 
     def require_agent(self, purpose: str) -> None:
         if self.manifest.agent == PEOPLE:

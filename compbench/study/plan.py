@@ -1,6 +1,5 @@
 """A study's folder: a run folder, with who is to do what. docs/studies.md describes it."""
 
-import json
 import secrets
 import shutil
 from collections.abc import Sequence
@@ -11,10 +10,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from compbench.errors import UsageError
-from compbench.runs.folder import RunFolder, replace_file, writing
+from compbench.runs.folder import RunFolder, read_versioned, replace_file, writing
 from compbench.runs.format import PEOPLE, Job, Manifest, Settings
 from compbench.study.assignment import assign
 from compbench.study.links import write_links
@@ -99,18 +98,8 @@ class Study:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        try:
-            stored = json.loads((path / PLAN).read_bytes())
-            if stored["format_version"] > STUDY_VERSION:
-                raise UsageError(
-                    f"{path} has study format {stored['format_version']}, and this compbench reads up to "
-                    f"{STUDY_VERSION}. Upgrade compbench."
-                )
-            plan = Plan.model_validate(stored)
-        except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
-            raise UsageError(
-                f"{path} has no readable {PLAN}. Name a folder that `compbench study create` wrote."
-            ) from None
+        unreadable = f"{path} has no readable {PLAN}. Name a folder that `compbench study create` wrote."
+        plan = read_versioned(path / PLAN, Plan, STUDY_VERSION, unreadable)
         return cls(RunFolder.open(path), plan)
 
     @property

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from compbench.errors import UsageError
+from compbench.errors import UsageError, require_known
 from compbench.runs.folder import RunFolder, replace_file, writing
 from compbench.work.packs.format import Packed
 from compbench.work.registry import get_task, mount, packed
@@ -93,13 +93,10 @@ def _stored(file: Path) -> dict[str, object]:
     except (json.JSONDecodeError, UnicodeError, RecursionError) as error:
         raise UsageError(f"{file} is not JSON ({error}). Name a file that `compbench pool` wrote.") from None
     match stored:
-        case {"format_version": int(version)} if version > FORMAT_VERSION:
-            raise UsageError(
-                f"{file} has format version {version}, and this compbench reads up to {FORMAT_VERSION}. "
-                "Upgrade compbench."
-            )
-        case {"format_version": int(), "sha256": _}:
-            return dict(stored)
+        case {"format_version": int(version)}:
+            require_known(file, version, FORMAT_VERSION)
+            if "sha256" in stored:
+                return dict(stored)
     raise UsageError(f"{file} is no pool. Name a file that `compbench pool` wrote.")
 
 

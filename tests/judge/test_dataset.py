@@ -1,5 +1,6 @@
 import base64
 import json
+import os
 import shutil
 from collections import Counter
 from io import BytesIO
@@ -82,6 +83,21 @@ def test_a_stopped_build_goes_on_and_gives_the_same(compbench, built, copied):
     said = compbench("judge", "dataset", built.path.with_name("run"), "--out", copied)
     assert "1/1" in said.stderr
     assert Dataset.open(copied).card == built.card
+
+
+def test_an_episode_in_which_the_harness_fails_is_counted_and_left_for_the_next_build(
+    compbench, built, copied, tmp_path
+):
+    journal = copied / "episodes.jsonl"
+    journal.write_text(
+        others := "".join(it for it in journal.read_text().splitlines(True) if "l1.menu" not in it)
+    )
+    arguments = ["judge", "dataset", built.path.with_name("run"), "--out", copied]
+    (browser := tmp_path / "browser").write_text("#!/bin/sh\nexit 1\n")
+    browser.chmod(0o755)
+    said = compbench(*arguments, env=os.environ | {"COMPBENCH_BROWSER": str(browser)})
+    assert "Left out 1: the harness failed in it" in said.stdout
+    assert journal.read_text() == others
 
 
 def test_a_folder_in_use_and_another_agents_run_are_refused(compbench, built, new_run, tmp_path):

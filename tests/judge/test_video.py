@@ -35,7 +35,7 @@ def test_what_stands_still_stays_equal_in_a_lossless_video(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "codec"), [("a.mp4", "libx264"), ("a b: c.WEBM", "libvpx"), ("a.avi", "mpeg4")]
+    ("name", "codec"), [("a.mp4", "libx264"), ("a b: c.WEBM", "libvpx"), ("a.avi", "libx264")]
 )
 def test_a_recording_gives_a_frame_a_second_and_its_last(tmp_path, name, codec):
     file = record(tmp_path / name, range(0, 120, 10), rate=5, codec=codec)

@@ -8,9 +8,14 @@ from math import log1p
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.fuzz import partial_ratio
 
+from compbench.errors import missing_extra
 from compbench.judge.small.reading import Line, Reading
+
+try:
+    from rapidfuzz.fuzz import partial_ratio
+except ModuleNotFoundError:
+    raise missing_extra("video", "The small judge") from None
 
 Numbers = NDArray[np.float32]
 

@@ -1,18 +1,18 @@
 """The small judge, and the file that holds it."""
 
-import json
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from compbench.errors import UsageError, require_known
+from compbench.errors import UsageError
 from compbench.judge.evaluation import VIEWS, View, view_of
 from compbench.judge.opinions import Opinion
 from compbench.judge.pruning import Comparison, Frames
 from compbench.judge.small.clues import Evidence, evidence
 from compbench.judge.small.network import Inputs, Network, Usual
 from compbench.judge.small.reading import Reading, read
+from compbench.runs.folder import read_versioned
 
 import torch  # isort: skip  # after the network, which says how to install it
 
@@ -45,22 +45,12 @@ class SmallJudge:
 
     @classmethod
     def open(cls, file: Path) -> Self:
+        unreadable = f"{file} is no file that `compbench judge train` wrote. Name one, or another --judge."
+        stored = read_versioned(file, Stored, FORMAT_VERSION, unreadable)
         try:
-            stored = json.loads(file.read_bytes())
-            require_known(file, stored["format_version"], FORMAT_VERSION)
-            return cls(Stored.model_validate(stored))
-        except (
-            OSError,
-            json.JSONDecodeError,
-            UnicodeError,
-            KeyError,
-            TypeError,
-            ValidationError,
-            RuntimeError,
-        ):
-            raise UsageError(
-                f"{file} is no file that `compbench judge train` wrote. Name one, or another --judge."
-            ) from None
+            return cls(stored)
+        except (KeyError, TypeError, ValueError, RuntimeError):  # the weights do not fit the network
+            raise UsageError(unreadable) from None
 
     def __call__(self, goal: str, frames: Frames) -> Opinion:
         if not self._last or self._last[0] is not frames:  # a video is usually judged for several goals

@@ -79,13 +79,14 @@ def text_boxes(screen: Shades, shown: Mask) -> list[Box]:
 
 def _screens(frames: Frames, pruning: Comparison) -> Iterator[tuple[Shades, Mask]]:
     """Each frame as the kept tokens alone tell it, and where it is not background."""
-    masks, pair = prune(frames, pruning), np.zeros((2, *frames.shape[1:3]), np.uint8)
+    masks, pair = prune(frames, pruning), np.full((2, *frames.shape[1:3]), 255, np.uint8)
     for second, frame in enumerate(frames):
         step, screen = second // 2, pair[second % 2]
         grey = np.asarray(Image.fromarray(frame).convert("L"))
         np.copyto(screen, grey, where=over(frame, masks.kept[step]))
         shown = ~over(frame, masks.background[step])
-        yield np.where(shown, screen, np.uint8(255)), shown
+        screen[~shown] = 255
+        yield screen.copy(), shown
 
 
 def _is_marked(box: Box, before: Shades, screen: Shades) -> bool:

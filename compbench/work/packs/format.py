@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, model_validator
 
-from compbench.errors import UsageError
+from compbench.errors import UsageError, require_known
 from compbench.work.packs.graph import Graph, type_of_field
 from compbench.work.packs.nodes import Given, Line, Paper
 from compbench.work.version import BENCHMARK_VERSION
@@ -122,12 +122,8 @@ def read_pack(path: Path) -> tuple[Header, list[Packed]]:
 
 
 def _header(text: str, place: str) -> Header:
-    match _read(_Versioned, text, f"{place}, the header").format_version:
-        case version if version > FORMAT_VERSION:
-            raise UsageError(
-                f"{place}: the pack has format version {version}, and this compbench reads up to "
-                f"{FORMAT_VERSION}. Upgrade compbench."
-            )
+    version = _read(_Versioned, text, f"{place}, the header").format_version
+    require_known(f"{place}: the pack", version, FORMAT_VERSION)
     if (header := _read(Header, text, place)).benchmark_version > BENCHMARK_VERSION:
         raise UsageError(
             f"{place}: the pack is of benchmark version {header.benchmark_version}. Upgrade compbench."

@@ -43,7 +43,7 @@ def tokenizer():
 def tiny(tokenizer, tmp_path):
     def save(context=8192):
         torch.manual_seed(0)
-        sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+        sizes = {"hidden_size": 16, "intermediate_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
         config = LlamaConfig(vocab_size=len(tokenizer), max_position_embeddings=context, **sizes)
         for part in (LlamaForCausalLM(config), tokenizer):
             part.save_pretrained(tmp_path / "tiny")
@@ -99,6 +99,14 @@ def test_the_recipe_saves_a_model_that_can_be_served(export, tiny, tmp_path):
     assert AutoTokenizer.from_pretrained(tmp_path / "out").chat_template
     assert LlamaForCausalLM.from_pretrained(tmp_path / "out").config.hidden_size == 16
     assert not list(tmp_path.glob("out/checkpoint-*"))
+
+
+def test_the_recipe_can_leave_all_but_the_top_layers_alone(export, tiny, tmp_path):
+    RECIPE["main"](export()[0], model := tiny(), tmp_path / "out", batch=4, top_layers=1)
+    before, after = (LlamaForCausalLM.from_pretrained(it).state_dict() for it in (model, tmp_path / "out"))
+    changed = [name for name in before if not torch.equal(before[name], after[name])]
+    assert changed
+    assert all(name.startswith("model.layers.1.") for name in changed)
 
 
 def test_a_row_that_the_model_cannot_hold_is_refused(export, tiny, tmp_path):
