@@ -71,6 +71,8 @@ class ByCoordinates:
     def _ceiling(self, node: Node) -> float:
         """The lower edge of the masthead or the menu bar, under which the node could scroll out of sight."""
         edge, screen = 0.0, self.mind.screen
+        if screen.maybe("dialog"):  # it lies over both
+            return edge
         for bar in (screen.one("banner"), screen.one("navigation", "Applications")):
             _, top, width, height = self._box(bar)
             if height > width or any(each.bid == node.bid for each in bar.all(node.role)):

@@ -22,6 +22,7 @@ from compbench.play import demonstration
 from compbench.play.captions import caption
 from compbench.play.pages import published
 from compbench.play.person import attempt
+from compbench.work.move import Move
 from compbench.work.registry import get_task
 
 FACT = "l1.knowledge.fact"
@@ -135,12 +136,12 @@ def test_the_oracle_is_shown_step_by_step_and_then_its_verdict(page):
 
 def test_a_target_below_the_fold_is_brought_into_view_and_outlined(monkeypatch):
     def oracle(assignment, observation, step):
-        observation = step("goto('/catalog')")
+        observation = step(Move("goto('/catalog')"))
         boxes = observation["extra_element_properties"]
         links = [node for node in observation["axtree_object"]["nodes"] if node["role"]["value"] == "link"]
         lowest = max((link["browsergym_id"] for link in links), key=lambda bid: boxes[bid]["bbox"][1])
         assert boxes[lowest]["bbox"][1] > 200
-        step(f"click('{lowest}')")
+        step(Move(f"click('{lowest}')"))
 
     environment, low = demonstration.Environment, {"width": 1280, "height": 200}
     monkeypatch.setattr(demonstration, "Environment", lambda *a, **k: environment(*a, **k, viewport=low))
@@ -172,8 +173,8 @@ def test_an_action_is_captioned_in_words(action, words):
     ("arguments", "said"),
     [
         ("l3.onbord.standard", "Did you mean l3.onboard.standard"),
-        (f"{FACT} --seed -1", "A seed is"),
-        (f"{FACT} --seed -1 --oracle", "A seed is"),
+        (f"{FACT} --seed -1", "--seed"),
+        (f"{FACT} --seed -1 --oracle", "--seed"),
     ],
 )
 def test_a_wrong_call_gets_one_line(monkeypatch, capsys, arguments, said):

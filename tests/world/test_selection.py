@@ -6,7 +6,6 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from compbench.oracles import lists
-from compbench.oracles.clerk import Clerk
 from compbench.world.company import companies
 from compbench.world.query import OPERATORS, BadQuery, Condition, Op, Query, Sort, read_query
 from compbench.world.schema import Kind
@@ -93,15 +92,11 @@ def test_a_filter_selects_what_plain_python_selects(drawn):
     assert select_ids(the_world(), query_of(*drawn)) == plainly(*drawn)
 
 
-class Typist(Clerk):
-    def _pick_suggestion(self, name):
-        """A part of a name has no suggestion to pick."""
-
-
 @pytest.fixture
 def typist(play, seed_in):
-    played = play("l1.knowledge.fact", seed_in("l1.knowledge.fact", "alderway"), max_steps=1000)
-    return Typist(the_world().company, played.observations[0], played.step)
+    clerk = play("l1.knowledge.fact", seed_in("l1.knowledge.fact", "alderway"), max_steps=1000).clerk()
+    clerk._pick_suggestion = lambda name: None  # a part of a name has none to pick
+    return clerk
 
 
 @settings(
