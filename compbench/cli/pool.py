@@ -28,4 +28,4 @@ def pool(
             [fate.capitalize(), count, "yes" if fate in KEPT else "no"] for fate, count in fates.most_common()
         )
         print_table(["Band", "Instances", "Kept"], rows)
-        print(f"\nWrote {len(frozen.members):,} instances to {out}, with the hash {frozen.sha256}.")
+        print(f"\nInstances kept: {len(frozen.members):,}. They are in {out}, with the hash {frozen.sha256}.")

@@ -24,6 +24,7 @@ from compbench.runs.tally import Tally, by_level
 from compbench.train.pool import Pool
 from compbench.work.splits import Split
 from compbench.work.task import Mode
+from compbench.work.version import BENCHMARK_VERSION
 
 _YEAR = 365 * 24 * 3600
 
@@ -132,6 +133,10 @@ def _pooled(file: Path, settings: Settings) -> list[tuple[str, int]]:
     if (pool.mode, pool.dialogue) != (settings.mode, settings.dialogue):
         manner = f"--mode {pool.mode}{' --dialogue' * pool.dialogue}"
         print(f"{file} was probed with {manner}, and this run is played otherwise.", file=sys.stderr)
+    if pool.benchmark_version != BENCHMARK_VERSION:
+        print(
+            f"{file} was probed on another benchmark version, so its instances may differ.", file=sys.stderr
+        )
     return [(member.task, member.seed) for member in pool.members]
 
 

@@ -14,7 +14,6 @@ from compbench.work.packs.format import Packed
 from compbench.work.registry import get_task, mount, packed
 from compbench.work.splits import is_for_training
 from compbench.work.task import Mode
-from compbench.work.version import BENCHMARK_VERSION
 
 FORMAT_VERSION = 1
 MAX_BYTES = 200_000_000
@@ -69,11 +68,6 @@ class Pool(BaseModel, frozen=True, extra="forbid"):
             raise UsageError(
                 f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. {remedy}"
             ) from None
-        if pool.benchmark_version != BENCHMARK_VERSION:
-            raise UsageError(
-                f"{file} was probed on benchmark version {pool.benchmark_version}, and this is "
-                f"{BENCHMARK_VERSION}. Probe again."
-            )
         mount(pool.packed)
         for member in pool.members:
             if not is_for_training(get_task(member.task).family, member.seed):

@@ -120,17 +120,17 @@ def test_a_damaged_or_newer_pool_is_refused(probe, tmp_path, edit, cause):
         Pool.read(file)
 
 
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"members": [Member(task=TASK, seed=3, fingerprint="f", passes=2, tries=4)]}, "kept for testing"),
-        ({"benchmark_version": 0}, "Probe again"),
-    ],
-)
-def test_a_right_hash_does_not_let_in_a_test_instance_or_another_version(probe, tmp_path, change, cause):
-    Pool(**dict(freeze(probe())[0]) | change).write(file := tmp_path / "pool.json")
-    with pytest.raises(UsageError, match=cause):
+def test_a_right_hash_does_not_let_in_a_test_instance(probe, tmp_path):
+    members = [Member(task=TASK, seed=3, fingerprint="f", passes=2, tries=4)]
+    Pool(**dict(freeze(probe())[0]) | {"members": members}).write(file := tmp_path / "pool.json")
+    with pytest.raises(UsageError, match="kept for testing"):
         Pool.read(file)
+
+
+def test_a_pool_of_an_older_benchmark_is_played_with_a_warning(compbench, probe, tmp_path):
+    Pool(**dict(freeze(probe())[0]) | {"benchmark_version": 0}).write(file := tmp_path / "pool.json")
+    run = compbench("run", "--agent", "oracle", "--mode", "tools", "--pool", file, "--out", tmp_path / "run")
+    assert (run.returncode, "another benchmark version" in run.stderr) == (0, True)
 
 
 def test_a_huge_file_is_refused_unread(tmp_path):
