@@ -107,7 +107,7 @@ def show(
     if not id:
         print_json([task.id for task in tasks]) if as_json else print(*(task.id for task in tasks), sep="\n")
     elif not (task := get_packed(get_task(id).id)):
-        raise UsageError(f"{id} is written by hand, and has no graph. Name a task of a pack.")
+        raise UsageError(f"{id} is not from the factory, and has no graph. Name a task of a pack.")
     elif as_json:
         print_json(task.model_dump(mode="json"))
     else:

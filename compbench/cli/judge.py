@@ -38,7 +38,7 @@ Workers = Annotated[int | None, typer.Option(min=1, help="By default one a core,
 
 @judge.command()
 def video(
-    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run with screenshots, or a study.")],
+    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run with screenshots.")],
     out: Annotated[Path, typer.Option(help="A new .mp4 file.")],
     task: Annotated[str | None, typer.Option(help="Which episode, if there are several.")] = None,
     seed: Annotated[int | None, typer.Option(help="Likewise.")] = None,

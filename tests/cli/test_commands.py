@@ -65,7 +65,8 @@ def run_agent(compbench, tmp_path):
 
 def test_tasks_lists_by_level_and_skill(compbench):
     listed = json.loads(compbench("tasks", "--level", 3, "--skill", "memory", "--json").stdout)
-    assert {"id": "l3.onboard.standard", "level": 3, "skill": "memory", "family": "onboard"} in listed
+    onboard = {"id": "l3.onboard.standard", "level": 3, "skill": "memory", "family": "onboard", "tools": True}
+    assert onboard in listed
     assert {(task["level"], task["skill"]) for task in listed} == {(3, "memory")}
     table = compbench("tasks").stdout
     assert [id for id in list_tasks() if id not in table] == []
