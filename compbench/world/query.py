@@ -174,5 +174,5 @@ def _read_condition(table: Table, text: str) -> Condition:
 
 def field_of(table: Table, name: str) -> Field:
     if name not in table.fields:
-        raise BadQuery(f"{table.plural} have no field called “{name}”.")
+        raise BadQuery(f"There is no field called “{name}” in {table.plural}.")
     return table[name]
