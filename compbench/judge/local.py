@@ -42,12 +42,18 @@ class LocalJudge:
             )
         kept = prune(frames, self._pruning).kept if self._pruning and len(frames) else None
         with nullcontext() if kept is None else self._only(kept, inputs["input_ids"][0]):
-            (tokens,) = self._model.generate(**inputs, max_new_tokens=self._reply_tokens, do_sample=False)
+            (tokens,) = self._model.generate(
+                **inputs, max_new_tokens=self._reply_tokens, do_sample=False, use_cache=True
+            )
         return Opinion.read(self._processor.decode(tokens[length:], skip_special_tokens=True))
 
     def _inputs(self, goal: str, frames: Frames) -> Any:
         text = question(goal)
-        for token in self._processor.tokenizer.get_added_vocab():  # in a goal, <image> is only a word
+        special = [
+            *self._processor.tokenizer.get_added_vocab(),
+            *self._processor.all_special_multimodal_tokens,
+        ]
+        for token in special:  # in a goal, <image> is only a word
             text = text.replace(token, f"{token[0]} {token[1:]}")
         parts = [*[{"type": "video"}] * bool(len(frames)), {"type": "text", "text": text}]
         prompt = self._processor.apply_chat_template(
@@ -71,9 +77,11 @@ class LocalJudge:
         """Nothing attends to a dropped token, and the others keep their positions."""
         places = torch.nonzero(prompt == self._model.config.video_token_id).ravel()
         dropped = places[torch.from_numpy(~kept.ravel()).to(places.device)]
+        length = 0
 
         def hide(_: Any, arguments: Any, named: Any) -> tuple[Any, Any]:
-            length = named["past_key_values"].get_seq_length() + named["inputs_embeds"].shape[1]
+            nonlocal length
+            length += named["inputs_embeds"].shape[1]  # the earlier tokens are in the cache
             return arguments, {
                 **named,
                 "attention_mask": prompt.new_ones(1, length).index_fill(1, dropped, 0),
