@@ -10,6 +10,7 @@ import pytest
 import typer
 
 from compbench.cli import app
+from compbench.env.browser.install import playwright_browsers
 
 ROOT = Path(__file__).parents[2]
 PAGES = {str(file.relative_to(ROOT)): file for file in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -61,7 +62,8 @@ def test_the_commands_run(compbench, page, tmp_path):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/environment.md", "docs/tools.md"])
-def test_the_python_runs(page):
+def test_the_python_runs(page, monkeypatch, tmp_path):
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(playwright_browsers(tmp_path)))  # for stock BrowserEnv
     (program,) = blocks(page, "python")
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
