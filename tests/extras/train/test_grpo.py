@@ -6,11 +6,12 @@ import socket
 import subprocess
 import sys
 from contextlib import closing
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
 import torch
-from transformers import AutoModelForCausalLM
+from transformers import AutoModelForCausalLM, TrainerCallback
 from trl import GRPOConfig, GRPOTrainer
 
 from compbench.agents.conversation import conversation
@@ -57,17 +58,24 @@ def changed(model, folder):
 
 def test_rewards_differ_within_a_group_and_the_weights_change(trainer, guesser, solved, worlds):
     grpo, (_, goal, (reading, right)) = trainer(), solved
-    read = []
+    read, groups = [], []
+
+    class KeepGroups(TrainerCallback):
+        def on_step_end(self, *_, **__):
+            groups.append(deepcopy(grpo._logs))
+
+    grpo.add_callback(KeepGroups)
     grpo.model.get_input_embeddings().register_forward_pre_hook(lambda _, ids: read.append(ids[0].tolist()))
     assert grpo.train().global_step == 3
 
-    rewards, completions = grpo._logs["rewards"]["verdict"], grpo._logs["completion"]
+    first = groups[0]  # by the last, the model may have learnt the answer
+    rewards, completions = first["rewards"]["verdict"], first["completion"]
     assert len(rewards) == GROUP
     assert set(rewards) == {0.0, 1.0}
     answer = str(split_call(right.move.action)[1])
     assert list(rewards) == [float(answer in str(messages)) for messages in completions]
     assert reading.result in [message["content"] for messages in completions for message in messages]
-    assert [advantage > 0 for advantage in grpo._logs["advantages"]] == list(map(bool, rewards))
+    assert [advantage > 0 for advantage in first["advantages"]] == list(map(bool, rewards))
     assert all(changed(grpo.model, guesser))
     assert worlds() == [True] * (1 + 3 * GROUP)
 
