@@ -71,6 +71,11 @@ class Assistant:
     probes: bool
     teaches: bool
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        """What makes its tasks other than another's. The address of its server does not."""
+        return self.model.name, self.intent, self.rewords, self.probes
+
     def sketches(self, place: Place) -> Iterator[Sketch | Defect]:
         """A plan that is refused is a defect, and the model is told why."""
         messages = [{"role": "user", "content": _planning(str(self.intent), place)}]

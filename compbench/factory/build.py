@@ -44,7 +44,7 @@ def places(
     count: int, seed: int, split: Split, dials: Dials, assistant: Assistant | None = None
 ) -> list[Place]:
     """The intents take turns. A larger pack begins with the smaller one."""
-    dice = Dice("pack", seed, split, dials.model_dump_json(), assistant)
+    dice = Dice("pack", seed, split, dials.model_dump_json(), assistant and assistant.key)
     key = f"{dice.getrandbits(32):08x}"
     names = [FREE_INTENT] if assistant and assistant.intent else list(intents())
     return [Place(key, index, split, dials, names[index % len(names)]) for index in range(count)]
@@ -94,10 +94,13 @@ def _inspected(
         return None
     if not draft:
         return None
-    if assistant and assistant.rewords:
-        draft = assistant.reworded(draft)
-    inspection = inspect(draft, redraw, assistant.probe if assistant and assistant.probes else None)
-    made.drafts.append(inspection.rounds)
+    second = assistant.probe if assistant and assistant.probes else None
+    inspection = inspect(draft, redraw, second)
+    rounds = inspection.rounds
+    if inspection.passed and assistant and assistant.rewords:  # only now, as new values would undo it
+        inspection = inspect(assistant.reworded(inspection.draft), lambda: None, second)
+        rounds = [*rounds[:-1], *inspection.rounds]
+    made.drafts.append(rounds)
     return inspection.draft.task if inspection.passed else None
 
 

@@ -11,16 +11,17 @@ from compbench.factory.drafting import Dials
 from compbench.factory.lore import Wording, intents
 from compbench.work.packs.format import read_pack
 
+LIMITS = {"prompt_tokens": 32_000, "reply_tokens": 9, "temperature": None, "timeout": 20}
+
 
 @pytest.fixture
 def assisted(model_server):
-    def build(reply_to, intent=None, rewords=False, probes=False, teaches=False):
+    def build(reply_to, intent=None, rewords=False, probes=False, teaches=False, seed=7):
         model_server.reply_to = lambda request: reply_to(request["messages"][-1]["content"])
-        limits = {"prompt_tokens": 32_000, "reply_tokens": 9, "temperature": None, "timeout": 20}
         assistant = Assistant(
-            Model(name="m", base_url=model_server.url, **limits), intent, rewords, probes, teaches
+            Model(name="m", base_url=model_server.url, **LIMITS), intent, rewords, probes, teaches
         )
-        return make(places(1, 7, "train", Dials(), assistant)[0], assistant)
+        return make(places(1, seed, "train", Dials(), assistant)[0], assistant)
 
     return build
 
@@ -61,6 +62,14 @@ PLAN = {
 }
 
 
+def test_the_draw_depends_on_the_models_name_and_not_on_its_address():
+    def drawn(name, port):
+        model = Model(name=name, base_url=f"http://127.0.0.1:{port}/v1", **LIMITS)
+        return places(2, 7, "train", Dials(), Assistant(model, None, True, False, False))
+
+    assert drawn("m", 8000) == drawn("m", 8080) != drawn("n", 8000)
+
+
 def test_a_model_plans_from_words_and_is_told_what_is_wrong(assisted):
     cyclic = json.dumps(PLAN).replace('"record": "sponsor"', '"record": "best spare"')
     replies, asked = iter(["Sure!", cyclic, f"```json\n{json.dumps(PLAN)}\n```"]), []
@@ -77,11 +86,18 @@ def test_a_plan_that_needs_no_protocol_is_never_kept(assisted):
     )
 
 
-def test_a_faithful_rewording_stays_and_one_that_loses_a_fact_is_undone(assisted):
-    faithful = assisted(lambda text: "Sorry to bother you.\n" + text.partition("\n\n")[2], rewords=True)
+def test_a_faithful_rewording_stays_even_where_the_values_were_drawn_again(assisted):
+    def apologise(text):
+        return "Sorry to bother you.\n" + text.partition("\n\n")[2]
+
+    made = [assisted(apologise, rewords=True, seed=seed) for seed in range(4)]
+    assert {bool(each.drafts[-1][0]) for each in made} == {True, False}
+    assert all(each.task.papers.texts["ticket"].startswith("Sorry to bother you.") for each in made)
+
+
+def test_a_rewording_that_loses_a_fact_is_undone(assisted):
     careless = assisted(lambda _: "Please see to it.", rewords=True)
-    assert faithful.task.papers.texts["ticket"].startswith("Sorry to bother you.")
-    assert "missing evidence" in {defect.kind for defect in careless.drafts[-1][0]}
+    assert "missing evidence" in {defect.kind for found in careless.drafts[-1] for defect in found}
     assert "see to it" not in careless.task.papers.texts["ticket"]
 
 
