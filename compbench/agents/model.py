@@ -26,6 +26,15 @@ _SETTINGS = {
         "url": "--base-url",
         "form": "--observe, --mode and --prompt-tokens",
         "less": "Lower --prompt-tokens",
+        "longer": "Raise --reply-tokens",
+    },
+    "factory": {
+        "key": KEY,
+        "model": "--model",
+        "url": "--base-url",
+        "form": "and that it is a chat model",
+        "less": "Raise the server's limit",
+        "longer": "Choose a model that thinks less",
     },
     "requester": {
         "key": REQUESTER_KEY,
@@ -33,6 +42,7 @@ _SETTINGS = {
         "url": "--requester-url",
         "form": "and that it is a chat model",
         "less": "Raise the server's limit",
+        "longer": "Choose a model that thinks less",
     },
     "judge": {
         "key": KEY,
@@ -40,6 +50,7 @@ _SETTINGS = {
         "url": "--base-url",
         "form": "and that it takes a picture for each frame",
         "less": "Use --pruning, or a shorter video",
+        "longer": "Raise --reply-tokens",
     },
 }
 
@@ -53,8 +64,8 @@ class Model(BaseModel, frozen=True):
     """None leaves it to the server."""
     timeout: float
     compact: bool = False
-    part: Literal["agent", "requester", "judge"] = "agent"
-    """Each has a key of its own, as their servers may be different companies'."""
+    part: Literal["agent", "factory", "requester", "judge"] = "agent"
+    """It decides which variable holds the key, and which options an error names."""
 
 
 def default_budget(compact: bool) -> int:
@@ -145,7 +156,7 @@ def ask(model: Model, messages: list[Any], proven: bool = False, tools: Sequence
         if (calls or text.strip()) and not cut_off:
             usage = Usage(**dict(body.usage or _Counts()), seconds=round(time.monotonic() - started, 3))
             return Reply(text, usage, calls)
-    trouble = "cut off before its action. Raise --reply-tokens" if cut_off else "empty or unreadable"
+    trouble = f"cut off. {_SETTINGS[model.part]['longer']}" if cut_off else "empty or unreadable"
     raise ModelFault(f"The model's reply was {trouble}. It was asked {TRIES} times.")
 
 

@@ -37,7 +37,10 @@ _BY_COORDINATES = (
     "mouse_click(x, y), scroll_at(x, y, dx, dy), keyboard_insert_text('text'), keyboard_type('text'), "
     "keyboard_press('key')"
 )
-_BID = re.compile(r"""(?:click|fill|select_option|dblclick|hover|press|focus|clear)\(['"](\w+)['"]""")
+_BID = re.compile(
+    r"""\s*(?:click|fill|select_option|dblclick|hover|press|focus|clear|drag_and_drop)"""
+    r"""\(\s*(?:(?:from_)?bid\s*=\s*)?['"](\w+)['"]"""
+)
 
 
 class BudgetTooSmall(ValueError):

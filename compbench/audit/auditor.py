@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from compbench.audit import breakdowns, drift, examine, leaks, protocols, variety
 from compbench.audit.examine import Findings
 from compbench.audit.guessing import Guessing, guess
-from compbench.audit.rows import FAULTS, Ledger, Row
+from compbench.audit.rows import FAULTS, Row, Scorecard
 from compbench.audit.sketch import Sketch
 from compbench.work import registry
 from compbench.work.splits import TRAIN_SEEDS
@@ -56,32 +56,32 @@ class Report(BaseModel, frozen=True):
 
 
 def audit(plan: Plan, workers: int = 1, progress: Progress = lambda findings, *_: findings) -> Report:
-    ledger, sketches, unasked = Ledger(), dict[tuple[str, int], Sketch](), dict[tuple[str, int], bool]()
+    scorecard, sketches, unasked = Scorecard(), dict[tuple[str, int], Sketch](), dict[tuple[str, int], bool]()
     with pool(workers) as run:
 
         def gather(jobs: Sequence[Job], description: str) -> None:
             for findings in progress(run(jobs), len(jobs), description):
-                ledger.add(findings.ledger)
+                scorecard.add(findings.scorecard)
                 unasked.update(findings.unasked)
                 sketches.update({(each.task, each.seed): each for each in findings.sketches})
 
         gather(list(_instance_jobs(plan)), "Instances")
         gather(list(_further_jobs(plan, sketches)), "Families and suites")
     for name, family in _families(plan.tasks).items():
-        _judge_family(plan, name, family, sketches, ledger)
+        _judge_family(plan, name, family, sketches, scorecard)
     scores = tuple(_guessing(plan, sketches, unasked)) if 4 in plan.rows else ()
     for score in scores:
-        ledger.enter(4, score.suite, None, score.probes)
+        scorecard.enter(4, score.suite, None, score.probes)
     if plan.browser and 18 in plan.rows:
         for id, seed in list(sketches)[:1]:
-            ledger.enter(18, id, seed, partial(breakdowns.broken_harness, id, seed))
-    rows = rows_of(ledger, plan.rows, plan.browser)
+            scorecard.enter(18, id, seed, partial(breakdowns.broken_harness, id, seed))
+    rows = rows_of(scorecard, plan.rows, plan.browser)
     return Report(instances=len(plan.tasks) * len(plan.seeds), rows=rows, guessing=scores)
 
 
-def rows_of(ledger: Ledger, chosen: Collection[int], browser: bool) -> tuple[Row, ...]:
+def rows_of(scorecard: Scorecard, chosen: Collection[int], browser: bool) -> tuple[Row, ...]:
     return tuple(
-        ledger.row(
+        scorecard.row(
             row,
             run=row in chosen and (browser or row not in ONLY_IN_BROWSER),
             whole=browser or row not in PARTLY_IN_BROWSER,
@@ -150,7 +150,11 @@ def _dealt(family: Sequence[Task], seeds: range) -> Suite:
 
 
 def _judge_family(
-    plan: Plan, name: str, family: Sequence[Task], sketches: Mapping[tuple[str, int], Sketch], ledger: Ledger
+    plan: Plan,
+    name: str,
+    family: Sequence[Task],
+    sketches: Mapping[tuple[str, int], Sketch],
+    scorecard: Scorecard,
 ) -> None:
     its = [each for each in sketches.values() if _family_of(registry.get_task(each.task)) == name]
     tested = [each for each in its if each.seed not in TRAIN_SEEDS]
@@ -163,10 +167,10 @@ def _judge_family(
     }
     for row, check in checks.items():
         if row in plan.rows:
-            ledger.enter(row, name, None, check)
+            scorecard.enter(row, name, None, check)
     for each in its:
         if 19 in plan.rows and each.seed in TRAIN_SEEDS:
-            ledger.enter(
+            scorecard.enter(
                 19, each.task, each.seed, partial(variety.kept_apart, family[0].family, each, tested)
             )
 

@@ -22,7 +22,7 @@ from compbench.audit import (
     undoing,
 )
 from compbench.audit.case import Case
-from compbench.audit.rows import Ledger, Probe
+from compbench.audit.rows import Probe, Scorecard
 from compbench.audit.sketch import Sketch, sketch
 from compbench.work.instance import stage
 from compbench.work.registry import get_task, tasks
@@ -68,7 +68,7 @@ STAGING = 18
 
 @dataclass
 class Findings:
-    ledger: Ledger = field(default_factory=Ledger)
+    scorecard: Scorecard = field(default_factory=Scorecard)
     sketches: list[Sketch] = field(default_factory=list)
     unasked: dict[tuple[str, int], bool] = field(default_factory=dict)
     """For a task and a seed, whether guessing passes in a dialogue."""
@@ -91,9 +91,9 @@ def examine(
                 checks += [ON_A_SAMPLE, *[ON_A_SAMPLE_IN_BROWSER] * browser]
             for row, its in (item for each in checks for item in each.items() if item[0] in rows):
                 for check in its:
-                    findings.ledger.enter(row, id, seed, partial(check, case))
+                    findings.scorecard.enter(row, id, seed, partial(check, case))
         if cases and 14 in rows:
-            findings.ledger.enter(14, cases[0].instance.task.id, seed, partial(_levels, cases))
+            findings.scorecard.enter(14, cases[0].instance.task.id, seed, partial(_levels, cases))
     return findings
 
 
@@ -112,7 +112,7 @@ def guess_unasked(id: str, seed: int) -> Findings:
         findings.unasked[id, seed] = unasked.guess_passes(get_task(id), seed)
         yield "it should be staged as a dialogue", True
 
-    findings.ledger.enter(4, id, seed, guessing)
+    findings.scorecard.enter(4, id, seed, guessing)
     return findings
 
 
@@ -125,7 +125,7 @@ def compare_elsewhere(settings: Mapping[str, str], here: Mapping[str, str], seed
         yield f"it should be the same in a process with {where}", elsewhere()[id] == here[id]
 
     for id in here:
-        findings.ledger.enter(16, id, seed, partial(same, id))
+        findings.scorecard.enter(16, id, seed, partial(same, id))
         if not elsewhere.cache_info().currsize:  # the process failed, which has now been entered
             break
     return findings
@@ -140,7 +140,7 @@ def _staged(id: str, seed: int, findings: Findings, stack: ExitStack) -> list[Ca
         findings.sketches.append(sketch(cases[0]))
         yield "it should be staged", True
 
-    findings.ledger.enter(STAGING, id, seed, staging)
+    findings.scorecard.enter(STAGING, id, seed, staging)
     return cases
 
 

@@ -8,7 +8,7 @@ from compbench.audit import examine, leaks, variety
 from compbench.audit.auditor import Progress, Report, pool, rows_of
 from compbench.audit.examine import Findings
 from compbench.audit.guessing import guess
-from compbench.audit.rows import FAULTS, Ledger, Probe
+from compbench.audit.rows import FAULTS, Probe, Scorecard
 from compbench.audit.sketch import Sketch
 from compbench.factory.drafting import split_of
 from compbench.work.packs.format import Packed
@@ -18,29 +18,31 @@ from compbench.work.splits import TRAIN_SEEDS
 
 def audit_pack(tasks: Sequence[Packed], browser: bool, workers: int, progress: Progress) -> Report:
     mount(tasks)
-    ledger, by_intent = Ledger(), defaultdict[str, list[Sketch]](list)
+    scorecard, by_intent = Scorecard(), defaultdict[str, list[Sketch]](list)
     sampled = {task.intent: task.id for task in tasks}.values()
     with pool(workers) as run:
         jobs = [partial(_examine, task, browser, task.id in sampled) for task in tasks]
         for findings in progress(run(jobs), len(jobs), "Tasks"):
-            ledger.add(findings.ledger)
+            scorecard.add(findings.scorecard)
             for sketch in findings.sketches:
                 by_intent[get_task(sketch.task).family].append(sketch)
     for intent, sketches in by_intent.items():
-        ledger.enter(12, intent, None, partial(leaks.no_leaks, [each for s in sketches for each in s.rounds]))
-        ledger.enter(15, intent, None, partial(variety.varied, sketches))
+        scorecard.enter(
+            12, intent, None, partial(leaks.no_leaks, [each for s in sketches for each in s.rounds])
+        )
+        scorecard.enter(15, intent, None, partial(variety.varied, sketches))
     staged = [sketch for sketches in by_intent.values() for sketch in sketches]
     kin = {sketch.task: sketches for sketches in by_intent.values() for sketch in sketches}
     scores = (guess("pack", staged, kin, unasked=[]),) if staged else ()
     for score in scores:
-        ledger.enter(4, score.suite, None, score.probes)
-    return Report(instances=len(tasks), rows=rows_of(ledger, FAULTS, browser), guessing=scores)
+        scorecard.enter(4, score.suite, None, score.probes)
+    return Report(instances=len(tasks), rows=rows_of(scorecard, FAULTS, browser), guessing=scores)
 
 
 def _examine(task: Packed, browser: bool, sampled: bool) -> Findings:
     mount([task])
     findings = examine.examine([task.id], task.seed, FAULTS, browser, [task.id] * sampled)
-    findings.ledger.enter(19, task.id, task.seed, partial(_in_its_split, task))
+    findings.scorecard.enter(19, task.id, task.seed, partial(_in_its_split, task))
     return findings
 
 

@@ -56,7 +56,7 @@ class Row(BaseModel, frozen=True):
 
 
 @dataclass
-class Ledger:
+class Scorecard:
     """Cases and failures by row."""
 
     tried: dict[int, int] = field(default_factory=dict)
@@ -73,7 +73,7 @@ class Ledger:
         if failures := [Failure(task=task, seed=seed, expected=what) for what, held in probes if not held]:
             self.failures.setdefault(row, []).extend(failures)
 
-    def add(self, other: "Ledger") -> None:
+    def add(self, other: "Scorecard") -> None:
         for row, tried in other.tried.items():
             self.tried[row] = self.tried.get(row, 0) + tried
         for row, failures in other.failures.items():

@@ -1,5 +1,6 @@
-"""Options that several commands share: a pack, a task's seed, and a model's server."""
+"""Options that several commands share, and their checks."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 
 from compbench.agents.model import KEY
 from compbench.errors import UsageError
-from compbench.work.packs.format import Packed, read_pack
+from compbench.work.packs.format import FILE, Packed, read_pack
 from compbench.work.registry import frontier, mount
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.task import Task
@@ -22,13 +23,21 @@ Seed = Annotated[
     int | None,
     typer.Option(min=0, max=TRAIN_SEEDS[-1], help="Which instance. By default 0, or a packed task's own."),
 ]
+Dialogue = Annotated[
+    bool, typer.Option("--dialogue", help="Leave a fact out of the request, to be asked for.")
+]
+Compact = Annotated[bool, typer.Option("--compact", help="The short prompt, for small models.")]
+PromptTokens = Annotated[
+    int | None,
+    typer.Option(min=1, help="The most in a prompt. By default 32,000, or 4,000 if it is compact."),
+]
 
 
 def mounted(pack: Path | None) -> list[Packed]:
     """The pack's tasks, which can be named by id from here on."""
     if pack is None:
         return []
-    if str(pack) == "frontier" and not pack.exists():
+    if str(pack) == "frontier" and not (pack / FILE).exists():
         return list(frontier().values())
     header, tasks = read_pack(pack)
     if header.benchmark_version < BENCHMARK_VERSION:
@@ -41,6 +50,7 @@ def mounted(pack: Path | None) -> list[Packed]:
 
 
 def seed_of(task: Task, asked: int | None) -> int:
+    task.require_seed(asked)
     return task.first_seed if asked is None else asked
 
 
@@ -53,3 +63,8 @@ def checked_url(url: str, flag: str = "--base-url", key: str = KEY) -> str:
     if not plain or "@" in parts.netloc or parts.query:
         raise UsageError(f"{flag} is like http://127.0.0.1:8080/v1. It is stored, so a key goes in {key}.")
     return url.rstrip("/")
+
+
+def check_host(host: str) -> None:
+    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
+        raise UsageError(f"--host is a name or an address, such as 127.0.0.1, not {host!r}.")

@@ -3,7 +3,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from compbench.cli.output import AsJson, Compact, PromptTokens, print_json, with_progress
+from compbench.cli.choosing import Compact, PromptTokens
+from compbench.cli.output import AsJson, print_json, with_progress
 from compbench.env.browser import Observe
 from compbench.runs.folder import RunFolder
 

@@ -64,19 +64,27 @@ def build(
     if model and base_url:
         limits = {"prompt_tokens": default_budget(compact=False), "reply_tokens": 8192, "timeout": 300}
         served = Model.model_validate(
-            {"name": model, "base_url": checked_url(base_url), "temperature": None, **limits}
+            {
+                "name": model,
+                "base_url": checked_url(base_url),
+                "temperature": None,
+                "part": "factory",
+                **limits,
+            }
         )
         assistant = Assistant(served, intent, reword, probe, teach)
     places = building.places(
         count, seed, split, Dials(depth=depth, breadth=breadth, distractors=distractors), assistant
     )
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupted = False
     try:
         for made in with_progress(
             building.build(out, places, assistant, min(workers, count)), count, "Tasks"
         ):
             tally.add(made)
     except (KeyboardInterrupt, ModelFault) as stop:
+        interrupted = isinstance(stop, KeyboardInterrupt)
         print(f"Stopped. The finished tasks are stored. {inert(str(stop))}".strip(), file=sys.stderr)
     (out / REPORT).write_text(tally.markdown(), encoding="utf-8")
     if as_json:
@@ -84,10 +92,11 @@ def build(
     else:
         print_table(["Defect, as a share of drafts", "Before repair", "After repair"], tally.rows())
         print(f"\n{tally.summary} They are in {out}.")
+    if interrupted:
+        raise typer.Exit(130)
     if tally.tasks < count:
-        print(
-            f"That is {count - tally.tasks:,} short. See {out / REPORT}, or lower the dials.", file=sys.stderr
-        )
+        remedy = f"See {out / REPORT}, or lower --depth or --breadth."
+        print(f"That is {count - tally.tasks:,} short. {remedy}", file=sys.stderr)
     raise typer.Exit(tally.tasks < count)
 
 

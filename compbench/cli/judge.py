@@ -59,7 +59,7 @@ def video(
 def prune(
     video: Video,
     out: Annotated[Path, typer.Option(help="A new .png file.")],
-    pruning: Pruning = "cosine",
+    pruning: Pruning = "exact",
     as_json: AsJson = False,
 ) -> None:
     """Draw what token pruning keeps of a video.
@@ -118,8 +118,8 @@ def train(
     """
     from compbench.judge.dataset import Dataset
     from compbench.judge.evaluation import VIEWS
-    from compbench.judge.filming import new_file
     from compbench.judge.small import fitting
+    from compbench.runs.files import new_file
 
     source = Dataset.open(data)
     examples = source.examples("train")
@@ -135,7 +135,7 @@ def evaluate(
     data: Data,
     model: Name,
     kind: Kind = "small",
-    split: Annotated[Literal["train", "test", "held-out"], typer.Option(help="Which examples.")] = "held-out",
+    split: Annotated[Literal["train", "seen", "held-out"], typer.Option(help="Which examples.")] = "held-out",
     limit: Annotated[int | None, typer.Option(min=4, help="The most examples, in whole fours.")] = None,
     baselines: Annotated[bool, typer.Option(help="They take twice as many questions again.")] = True,
     out: Annotated[Path | None, typer.Option(help="A JSONL file of replies, to keep or go on with.")] = None,

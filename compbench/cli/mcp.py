@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from compbench.cli.choosing import Pack, Seed, mounted, seed_of
-from compbench.cli.output import Dialogue, inert
-from compbench.cli.serve import check_host
+from compbench.cli.choosing import Dialogue, Pack, Seed, check_host, mounted, seed_of
+from compbench.cli.output import inert
 from compbench.errors import UsageError
 from compbench.work.explanation import explain
 from compbench.work.registry import get_task
@@ -20,7 +19,17 @@ from compbench.work.splits import company_of
 if TYPE_CHECKING:
     from compbench.serve.messages import State
 
-_RECORDED = {"task", "seed", "dialogue", "max_steps", "status", "steps", "verdict", "error"}
+_RECORDED = {
+    "task",
+    "seed",
+    "dialogue",
+    "max_steps",
+    "status",
+    "steps",
+    "verdict",
+    "error",
+    "benchmark_version",
+}
 
 
 def mcp(
@@ -104,10 +113,7 @@ def _report(state: "State", out: Path | None) -> None:
         _append(out, state.model_dump_json(include=_RECORDED) + "\n")
     lines = [f"{state.task} seed {state.seed}: {state.status} at step {state.steps}."]
     if state.verdict:
-        explanation = explain(state.verdict, company_of(get_task(state.task), state.seed))
-        lines.append(f"{explanation.headline}. {explanation.summary}")
-        for heading, sentences in explanation.sections:
-            lines += ["", heading, *(f"  - {sentence}" for sentence in sentences)]
+        lines += explain(state.verdict, company_of(get_task(state.task), state.seed)).lines()
     else:
         lines.append(f"The harness failed, so there is no score. {state.error}")
     print(*map(inert, lines), sep="\n", file=sys.stderr, flush=True)

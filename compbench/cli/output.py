@@ -16,14 +16,6 @@ from rich.table import Table
 T = TypeVar("T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Dialogue = Annotated[
-    bool, typer.Option("--dialogue", help="Leave a fact out of the request, to be asked for.")
-]
-Compact = Annotated[bool, typer.Option("--compact", help="The short prompt, for small models.")]
-PromptTokens = Annotated[
-    int | None,
-    typer.Option(min=1, help="The most in a prompt. By default 32,000, or 4,000 if it is compact."),
-]
 
 
 def print_json(value: object) -> None:

@@ -35,6 +35,7 @@ def _attempt(task: Task, seed: int, as_json: bool) -> None:
     from compbench.play.pages import published
     from compbench.play.person import attempt
 
+    task.require_no_asking()
     with closing(ServedEpisode(task, seed)) as episode:
         routes, verdict = attempt(episode)
         with published(routes) as url:
@@ -59,8 +60,5 @@ def _print_verdict(verdict: Verdict, company: Company, as_json: bool) -> None:
     if as_json:
         print_json(verdict.model_dump(mode="json"))
     else:
-        explanation = explain(verdict, company)
-        print(f"\n{explanation.headline}. {explanation.summary}")
-        for heading, sentences in explanation.sections:
-            print(f"\n{heading}", *(f"  - {inert(sentence)}" for sentence in sentences), sep="\n")
+        print("", *map(inert, explain(verdict, company).lines()), sep="\n")
     sys.stdout.flush()

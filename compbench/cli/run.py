@@ -6,16 +6,8 @@ from typing import Annotated
 import typer
 
 from compbench.agents.model import KEY, REQUESTER_KEY, TRIES, Model, default_budget
-from compbench.cli.choosing import Pack, checked_url, mounted
-from compbench.cli.output import (
-    AsJson,
-    Compact,
-    Dialogue,
-    PromptTokens,
-    print_json,
-    print_table,
-    with_progress,
-)
+from compbench.cli.choosing import Compact, Dialogue, Pack, PromptTokens, checked_url, mounted
+from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Result, Settings

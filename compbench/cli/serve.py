@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from compbench.cli.choosing import Pack, mounted
+from compbench.cli.choosing import Pack, check_host, mounted
 from compbench.errors import UsageError
 
 if TYPE_CHECKING:
@@ -53,11 +53,6 @@ def serve(
         print(f"Application:      {service.application_url}")
         print(f"Operator's token: {'that of COMPBENCH_TOKEN' if chosen else token}", flush=True)
         threading.Event().wait()
-
-
-def check_host(host: str) -> None:
-    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
-        raise UsageError(f"--host is a name or an address, such as 127.0.0.1, not {host!r}.")
 
 
 def _report(state: "State") -> None:

@@ -30,7 +30,7 @@ def create(
     instances: Annotated[Path | None, typer.Option(help="A CSV file with the columns task and seed.")] = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
     tasks_each: Annotated[int, typer.Option(min=1, max=50, help="The most tasks for one person.")] = 7,
-    seed: Annotated[int, typer.Option(help="It fixes who gets which tasks.")] = 0,
+    deal: Annotated[int, typer.Option(help="A number that fixes who gets which tasks.")] = 0,
     url: Url = None,
     indicator: Annotated[bool, typer.Option("--indicator", help="Show when a task is solved.")] = False,
     as_json: AsJson = False,
@@ -44,7 +44,7 @@ def create(
     jobs = choose_jobs(suite or (None if task or instances else "human"), task or [], seeds, instances)
     address = None if url is None else links.checked_origin(url)
     made = Study.create(
-        folder, jobs, participants, each=tasks_each, seed=seed, url=address, indicator=indicator
+        folder, jobs, participants, each=tasks_each, seed=deal, url=address, indicator=indicator
     )
     covered, each = (
         len({(job.task, job.seed) for job in made.run.manifest.jobs}),
@@ -75,7 +75,7 @@ def serve(
 
     Example: compbench study serve studies/first --port 8900
     """
-    from compbench.runs.folder import writing
+    from compbench.runs.files import writing
     from compbench.study.paperwork import CONSENT, Paperwork
     from compbench.study.plan import Study
     from compbench.study.service import serving  # brings in FastAPI, which --help should not wait for

@@ -3,7 +3,9 @@ from typing import Annotated
 import typer
 
 from compbench.cli.output import AsJson, print_json, print_table
+from compbench.work import suites
 from compbench.work.registry import get_task, list_tasks
+from compbench.work.task import Task
 
 _COLUMNS = ("id", "level", "skill", "family")
 
@@ -11,18 +13,28 @@ _COLUMNS = ("id", "level", "skill", "family")
 def tasks(
     level: Annotated[int | None, typer.Option(help="Only this level: 1, 2 or 3.")] = None,
     skill: Annotated[str | None, typer.Option(help="Only this skill, or this category at L1.")] = None,
+    suite: Annotated[str | None, typer.Option(help="This suite's instances, each with its seed.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the tasks.
 
     Example: compbench tasks --level 3 --skill planning
     """
-    rows = [
-        {name: getattr(task, name) for name in _COLUMNS} | {"tools": not task.browser_only}
-        for task in map(get_task, list_tasks(level, skill))
-    ]
+    rows = [_row(get_task(id)) for id in list_tasks(level, skill)]
+    if suite:
+        instances = [(get_task(id), seed) for id, seed in suites.suite(suite)]
+        rows = [
+            _row(task) | {"seed": seed}
+            for task, seed in instances
+            if level in (None, task.level) and skill in (None, task.skill)
+        ]
     if as_json:
         print_json(rows)
     else:
-        lines = ([*(row[name] for name in _COLUMNS), "yes" if row["tools"] else "no"] for row in rows)
-        print_table([*(name.capitalize() for name in _COLUMNS), "Tools"], lines)
+        columns = [*_COLUMNS, *["seed"] * bool(suite)]
+        lines = ([*(row[name] for name in columns), "yes" if row["tools"] else "no"] for row in rows)
+        print_table([*(name.capitalize() for name in columns), "Tools"], lines)
+
+
+def _row(task: Task) -> dict[str, object]:
+    return {name: getattr(task, name) for name in _COLUMNS} | {"tools": not task.browser_only}

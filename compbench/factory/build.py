@@ -12,7 +12,8 @@ from compbench.factory.drafting import FREE_INTENT, Dials, Place, Sketch
 from compbench.factory.gates import inspect
 from compbench.factory.lore import intents
 from compbench.runs import runner
-from compbench.runs.folder import RunFolder, append, writing
+from compbench.runs.files import append, writing
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
 from compbench.runs.workers import process_pool

@@ -14,7 +14,8 @@ from compbench.judge.dataset import Dataset, Example
 from compbench.judge.journal import Journal
 from compbench.judge.quartets import quartet, vet
 from compbench.judge.twins import Unfit
-from compbench.runs.folder import LOCK, RunFolder, held, writing
+from compbench.runs.files import LOCK, held, writing
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import Result
 from compbench.runs.workers import local_count, process_pool
 

@@ -12,13 +12,14 @@ from pydantic import BaseModel
 from compbench.errors import UsageError
 from compbench.judge.opinions import Opinion, question
 from compbench.judge.twins import Fault
-from compbench.runs.folder import read_versioned, replace_file
+from compbench.runs.files import read_versioned, replace_file
 from compbench.work.version import BENCHMARK_VERSION
 
 FORMAT_VERSION = 1
 CARD = "dataset.json"
 
-Split = Literal["train", "test", "held-out"]
+Portion = Literal["train", "seen", "held-out"]
+"""The train split, and the test split in the companies that training has and in those that it lacks."""
 """Train seeds; test seeds in the companies of training; test seeds in the other companies."""
 
 
@@ -29,7 +30,7 @@ class Example(BaseModel, frozen=True):
     task: str
     seed: int
     company: str
-    split: Split
+    split: Portion
     kind: Kind
     goal: str
     video: str
@@ -51,7 +52,7 @@ class Example(BaseModel, frozen=True):
 class Card(BaseModel, frozen=True):
     format_version: int = FORMAT_VERSION
     benchmark_version: int = BENCHMARK_VERSION
-    examples: dict[Split, dict[str, int]]
+    examples: dict[Portion, dict[str, int]]
     """By kind."""
     left_out: dict[str, int]
     """Episodes, by reason."""
@@ -64,7 +65,7 @@ class Dataset:
 
     @classmethod
     def write(cls, path: Path, examples: Sequence[Example], left_out: Iterable[str]) -> Self:
-        splits = {split: [each for each in examples if each.split == split] for split in get_args(Split)}
+        splits = {split: [each for each in examples if each.split == split] for split in get_args(Portion)}
         splits = {split: its for split, its in splits.items() if its}
         for split, its in splits.items():
             replace_file(path / f"{split}.jsonl", "".join(f"{each.row()}\n" for each in its).encode())
@@ -81,7 +82,7 @@ class Dataset:
         unreadable = f"{path} has no readable {CARD}. Name a folder that `compbench judge dataset` finished."
         return cls(path, read_versioned(path / CARD, Card, FORMAT_VERSION, unreadable))
 
-    def examples(self, split: Split) -> list[Example]:
+    def examples(self, split: Portion) -> list[Example]:
         if split not in self.card.examples:
             seeds = "train" if split == "train" else "test"
             raise UsageError(f"{self.path} has no {split} examples. Add a larger run with --split {seeds}.")

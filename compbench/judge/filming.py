@@ -1,13 +1,14 @@
 """Files for people to look at: an episode's video, and what pruning keeps of one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from compbench.env.pictures import png
 from compbench.errors import UsageError
 from compbench.judge import video
 from compbench.judge.pruning import Comparison, Mask, contact_sheet, prune
-from compbench.runs.folder import RunFolder, replace_file, writing
+from compbench.runs.files import new_file
+from compbench.runs.folder import RunFolder
 from compbench.runs.stored import StoredEpisode
 
 
@@ -32,17 +33,3 @@ def draw_kept(file: Path, comparison: Comparison, out: Path) -> Mask:
     kept = prune(frames := video.read(file), comparison).kept
     write(png(contact_sheet(frames, kept)))
     return kept
-
-
-def new_file(out: Path, suffix: str) -> Callable[[bytes], None]:
-    """It is refused before the work is done, and appears whole or not at all."""
-    if out.suffix.lower() != suffix or out.exists():
-        raise UsageError(f"--out is a new {suffix} file, and {out} is not.")
-    with writing(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
-
-    def write(content: bytes) -> None:
-        with writing(out):
-            replace_file(out, content)
-
-    return write

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from compbench.errors import UsageError
-from compbench.runs.folder import append, replace_file, writing
+from compbench.runs.files import append, replace_file, writing
 
 Entry = TypeVar("Entry", bound=BaseModel)
 

@@ -15,9 +15,10 @@ from compbench.agents.steps import Act, Observation
 from compbench.env.pictures import changed_area
 from compbench.env.requester import by_cues
 from compbench.judge import video
-from compbench.judge.dataset import Example, Split
+from compbench.judge.dataset import Example, Portion
 from compbench.judge.twins import CONVERSE, Twin, Unfit, find_twin
-from compbench.runs.folder import RunFolder, replace_file, writing
+from compbench.runs.files import replace_file, writing
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import Result, Step, Trace
 from compbench.runs.play import player_for, record
 from compbench.runs.stored import StoredEpisode
@@ -107,7 +108,7 @@ def _first_difference(
     return step
 
 
-def _split(instance: Instance) -> Split:
+def _split(instance: Instance) -> Portion:
     if instance.seed in TRAIN_SEEDS:
         return "train"
-    return "held-out" if instance.assignment.company.held_out else "test"
+    return "held-out" if instance.assignment.company.held_out else "seen"

@@ -38,6 +38,10 @@ def about_two(first: Run, other: Run) -> Iterator[str]:
     one, two = first.manifest.benchmark_version, other.manifest.benchmark_version
     if one != two:
         yield f"{both} have benchmark versions {one} and {two}, whose scores do not compare."
+    settings = [run.manifest.settings for run in (first, other)]
+    requesters = [each.requester.name if each.requester else "the default" for each in settings]
+    if all(each.dialogue for each in settings) and requesters[0] != requesters[1]:
+        yield f"{both} had different requesters: {printable(' and '.join(requesters))}."
     for level, limit in first.step_limits.items():
         if (other_limit := other.step_limits.get(level, limit)) != limit and not first.is_study:
             yield f"{both} have step limits of {limit} and {other_limit} at L{level}."

@@ -36,7 +36,7 @@ Measure = Literal[
     "gap",
     "seconds",
 ]
-By = Literal["level", "skill", "family", "company", "split", "budget", "protocol", "k"]
+By = Literal["level", "skill", "family", "company", "held_out", "budget", "protocol", "k"]
 
 
 class Figure(BaseModel, frozen=True):

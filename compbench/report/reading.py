@@ -63,6 +63,7 @@ class Run:
             self.manifest.player,
             *["tools"] * (settings.mode == "tools"),
             *["dialogue"] * settings.dialogue,
+            *["protocol given"] * settings.give_protocol,
         ]
         return printable(f"{' + '.join(part.name for part in self.parts)} ({', '.join(manner)})")
 

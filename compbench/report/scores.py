@@ -58,7 +58,7 @@ def success(instances: pd.DataFrame) -> Iterator[Score]:
             yield _success(members, by_instance, by, group)
     for by, plural in (("company", "companies"), ("family", "families")):
         for apart, members in instances.groupby(instances[by].isin(held_out(by))):
-            yield _success(members, by_instance, "split", f"{'held-out' if apart else 'other'} {plural}")
+            yield _success(members, by_instance, "held_out", f"{'held-out' if apart else 'other'} {plural}")
 
 
 def within_budgets(graded: pd.DataFrame, instances: pd.DataFrame, limit: int) -> Iterator[Score]:

@@ -209,7 +209,7 @@ def _details(run: _Sheet) -> Iterator[Table]:
     yield run.table(
         "Held out",
         "Success in what training data leaves out, and in the rest. Intervals are by instance.",
-        sorted(run.rows("success", "split"), key=lambda row: row.name.split()[::-1]),
+        sorted(run.rows("success", "held_out"), key=lambda row: row.name.split()[::-1]),
     )
     yield run.table(
         "Repeats",

@@ -1,18 +1,16 @@
 """Reading and writing a run folder."""
 
-import fcntl
 import gzip
-import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from compbench.errors import UsageError, require_known
+from compbench.errors import UsageError
+from compbench.runs.files import append, read_versioned, replace_file, writing
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Job, Manifest, Result, Step, Trace
 from compbench.work.packs.format import FILE as PACK
 from compbench.work.packs.format import read_pack
@@ -23,67 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-MANIFEST, RESULTS, LOCK = "manifest.json", "results.jsonl", ".lock"
-
-Stored = TypeVar("Stored", bound=BaseModel)
-
-
-def read_versioned(file: Path, model: type[Stored], newest: int, unreadable: str) -> Stored:
-    """A JSON file with a `format_version`, which is looked at before the rest."""
-    try:
-        stored = json.loads(file.read_bytes())
-        require_known(file, stored["format_version"], newest)
-        return model.model_validate(stored)
-    except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
-        raise UsageError(unreadable) from None
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UsageError(
-            f"Cannot write to {path}: {error.strerror}. Mend that and try again, or choose another folder."
-        ) from None
-
-
-def replace_file(file: Path, content: bytes) -> None:
-    """The file is left as it was or as it should be, whenever the process or the machine stops."""
-    partial = file.with_name(f"{file.name}.partial")
-    with partial.open("wb") as stream:
-        stream.write(content)
-        stream.flush()
-        os.fsync(stream.fileno())
-    partial.replace(file)
-
-
-def append(file: Path, content: bytes, sync: bool = False) -> None:
-    size = file.stat().st_size if file.exists() else 0
-    try:
-        with file.open("ab") as stream:
-            stream.write(content)
-            stream.flush()
-            if sync:
-                os.fsync(stream.fileno())
-    except OSError:
-        os.truncate(file, size)  # a full disk can take half a line
-        raise
-
-
-@contextmanager
-def held(path: Path) -> Iterator[None]:
-    """No other process writes to the folder meanwhile."""
-    with writing(path):
-        lock = (path / LOCK).open("a")
-    with lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UsageError(
-                f"Another run is writing to {path}. Wait for it, or name another folder."
-            ) from None
-        yield
+MANIFEST, RESULTS = "manifest.json", "results.jsonl"
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.runs.folder import LOCK, MANIFEST, RESULTS, RunFolder, held, replace_file, writing
+from compbench.runs.files import LOCK, held, replace_file, writing
+from compbench.runs.folder import MANIFEST, RESULTS, RunFolder
 from compbench.runs.format import Job, Manifest, Result
 from compbench.runs.regrade import GRADER
 from compbench.work.packs.format import FILE as PACK

@@ -9,6 +9,7 @@ from compbench.work.registry import get_task
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.task import Mode
 from compbench.work.verdict import Verdict
+from compbench.work.version import BENCHMARK_VERSION
 
 Browser = Literal["server", "own"]
 Status = Literal["running", "finished", "step_limit", "expired", "abandoned", "error"]
@@ -67,6 +68,7 @@ class State(BaseModel, frozen=True):
     steps: int = 0
     verdict: Verdict | None = None
     error: str | None = None
+    benchmark_version: int = BENCHMARK_VERSION
 
 
 class Message(BaseModel, frozen=True):

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 from anyio import CancelScope, CapacityLimiter, to_thread
 from fastapi import HTTPException, WebSocket, WebSocketDisconnect
@@ -12,6 +12,7 @@ from compbench.serve.bodies import MAX_BODY, from_json
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.messages import Move, NewEpisode, View, Wanted
 from compbench.serve.roster import Roster
+from compbench.work.verdict import Reward
 
 Reply = dict[str, Any]
 
@@ -21,7 +22,7 @@ _TOLD = {"task", "seed", "mode", "dialogue", "max_steps", "status", "verdict", "
 
 
 class Reset(Wanted, frozen=True):
-    reward: Literal["binary", "progress"] = "binary"
+    reward: Reward = "success"
 
 
 class Step(Move, frozen=True):
@@ -94,7 +95,7 @@ class _Seat:
         view, verdict = self._episode.act(step.action), self._episode.state.verdict
         if not verdict:
             return _observation(view, 0.0)
-        return _observation(view, verdict.progress if self._reward == "progress" else float(verdict.success))
+        return _observation(view, verdict.reward(self._reward))
 
     def _state(self) -> Reply:
         if not self._episode:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from compbench.app.server import LOOPBACK, origin
 from compbench.errors import UsageError
-from compbench.runs.folder import replace_file
+from compbench.runs.files import replace_file
 
 LINKS = "links.csv"
 DEFAULT_PORT = 8900

@@ -8,7 +8,7 @@ from contextlib import closing
 from starlette.responses import Response
 
 from compbench.errors import UsageError
-from compbench.runs.folder import append, replace_file, writing
+from compbench.runs.files import append, replace_file, writing
 from compbench.runs.format import Result
 from compbench.study import journal
 from compbench.study.journal import Began, Ended, Event, Interacted, Interaction, Present, Requested, Withdrew
@@ -104,7 +104,8 @@ class Participant:
         sitting, stop, run = await self.sitting(), self.progress.stop, self._study.run
         ended = _ended(grading := sitting.grade(ending))
         if stop.phase == "tasks":
-            if any(result.job == stop.job for result in run.results()):  # and then the disk was full
+            begun = run.episode(stop.job).exists()
+            if begun and any(result.job == stop.job for result in run.results()):  # then the disk was full
                 ended = _ended(run.grading(stop.job))
             else:
                 shutil.rmtree(run.episode(stop.job), ignore_errors=True)  # files whose row was never written

@@ -13,11 +13,13 @@ from typing import Self
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
-from compbench.runs.folder import RunFolder, read_versioned, replace_file, writing
+from compbench.runs.files import read_versioned, replace_file, writing
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import PEOPLE, Job, Manifest, Settings
 from compbench.study.assignment import assign
 from compbench.study.links import write_links
 from compbench.study.paperwork import CONSENT, QUESTIONS
+from compbench.work.registry import get_task
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.version import BENCHMARK_VERSION
 
@@ -67,6 +69,8 @@ class Study:
     ) -> Self:
         if len(instances) > MAX_INSTANCES:
             raise UsageError(f"A study has at most {MAX_INSTANCES:,} instances, not {len(instances):,}.")
+        for job in instances:
+            get_task(job.task).require_no_asking()
         seats = [
             # The seed fixes who does what, and must not fix the secrets.
             Seat(

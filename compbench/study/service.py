@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from compbench.app.gateway import Gateway
 from compbench.app.server import LOOPBACK, Server
 from compbench.errors import UsageError
-from compbench.runs.folder import held, writing
+from compbench.runs.files import held, writing
 from compbench.study.pages import add_pages, page
 from compbench.study.paperwork import Paperwork
 from compbench.study.participant import Overfull, Participant

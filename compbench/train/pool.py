@@ -9,7 +9,8 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field, ValidationError
 
 from compbench.errors import UsageError, require_known
-from compbench.runs.folder import RunFolder, replace_file, writing
+from compbench.runs.files import replace_file, writing
+from compbench.runs.folder import RunFolder
 from compbench.work.packs.format import Packed
 from compbench.work.registry import get_task, mount, packed
 from compbench.work.splits import is_for_training
@@ -110,6 +111,8 @@ def band(passes: int, tries: int) -> Band:
 def freeze(folder: RunFolder) -> tuple[Pool, Counter[Fate]]:
     """The pool, and what became of the run's instances. An episode with no verdict is no try."""
     folder.require_agent("pooled")
+    if folder.manifest.settings.give_protocol:
+        raise UsageError(f"{folder.path} had --give-protocol, which training lacks. Probe without it.")
     folder.mount_pack()
     verdicts, fingerprints = defaultdict[tuple[str, int], dict[int, bool]](dict), {}
     for result in folder.results():

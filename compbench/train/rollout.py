@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from pydantic import BaseModel
 
@@ -15,9 +15,7 @@ from compbench.errors import UsageError
 from compbench.train.pool import Pool
 from compbench.work.packs.format import Packed
 from compbench.work.registry import mount, packed
-from compbench.work.verdict import Verdict
-
-Reward = Literal["success", "progress"]
+from compbench.work.verdict import Reward, Verdict
 
 _UNCOUNTED = Usage(prompt_tokens=None, completion_tokens=None, seconds=0)
 
@@ -32,9 +30,6 @@ class Exercise(BaseModel, frozen=True):
     reward: Reward
     packed: str = ""
     """The task as JSON, if it is of a pack."""
-
-    def score(self, verdict: Verdict) -> float:
-        return verdict.progress if self.reward == "progress" else float(verdict.success)
 
 
 class Rollout:

@@ -10,7 +10,8 @@ from compbench.agents.conversation import Message
 from compbench.agents.model import Function
 from compbench.env.tools.calls import DECLARATIONS
 from compbench.errors import missing_extra
-from compbench.train.rollout import Exercise, Reward, Rollout, exercises
+from compbench.train.rollout import Exercise, Rollout, exercises
+from compbench.work.verdict import Reward
 
 try:
     from datasets import Dataset
@@ -87,7 +88,7 @@ class _Environment:
             raise self._fault
         if last.get("role") != "tool" and not last.get("tool_calls"):
             self._rollout.play(last["content"])
-        return self._exercise.score(self._rollout.verdict())
+        return self._rollout.verdict().reward(self._exercise.reward)
 
     def _close(self) -> None:
         self._worlds.close()

@@ -12,8 +12,9 @@ from compbench.agents.conversation import Exchange, Message, calling, for_templa
 from compbench.agents.model import Function, ModelFault
 from compbench.env.tools.calls import DECLARATIONS
 from compbench.errors import UsageError, missing_extra
-from compbench.runs.folder import replace_file, writing
-from compbench.train.rollout import Exercise, Reward, Rollout, exercises
+from compbench.runs.files import replace_file, writing
+from compbench.train.rollout import Exercise, Rollout, exercises
+from compbench.work.verdict import Reward
 
 try:
     import verl  # noqa: F401
@@ -62,7 +63,7 @@ class AgentLoop(AgentLoopBase):
         with closing(Rollout(exercise)) as rollout:
             output = await self._play(rollout, sampling_params)
             verdict = rollout.verdict()
-        output.reward_score = exercise.score(verdict)
+        output.reward_score = verdict.reward(exercise.reward)
         output.extra_fields["reward_extra_info"] = {
             "acc": float(verdict.success),
             "progress": verdict.progress,

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from compbench.agents.prompt import bid_in
 from compbench.runs.format import Step
 from compbench.runs.stored import StoredEpisode, Unreadable
 from compbench.view.runs import Row
@@ -24,8 +25,8 @@ class Frame:
     @property
     def target(self) -> str:
         """The tree's line for the element that the action names."""
-        named = re.match(r"""\s*\w+\(\s*(?:bid\s*=\s*)?['"](\w+)['"]""", self.step.action or "")
-        line = named and re.search(rf"^\t*(\[{named[1]}\] .*)", self.step.tree or "", re.MULTILINE)
+        bid = bid_in(self.step.action or "")
+        line = bid and re.search(rf"^\t*(\[{bid}\] .*)", self.step.tree or "", re.MULTILINE)
         return line[1] if line else ""
 
 

@@ -1,5 +1,6 @@
 """A verdict in plain words, with the labels that the company's own pages use."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from compbench.work.verdict import Difference, Verdict
@@ -14,6 +15,11 @@ class Explanation:
     summary: str
     sections: tuple[tuple[str, tuple[str, ...]], ...]
     """A heading and its sentences, for each kind of difference that there is."""
+
+    def lines(self) -> Iterator[str]:
+        yield f"{self.headline}. {self.summary}"
+        for heading, sentences in self.sections:
+            yield from ("", heading, *(f"  - {sentence}" for sentence in sentences))
 
 
 def explain(verdict: Verdict, company: Company) -> Explanation:

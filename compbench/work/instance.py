@@ -17,7 +17,7 @@ from compbench.work.expectation import Expectation, Leeway
 from compbench.work.gaps import INVITATION, Gap, Secret, blanked
 from compbench.work.library import publish
 from compbench.work.obstacles import Obstructed
-from compbench.work.protocol import Protocol
+from compbench.work.protocol import TRIES, Protocol
 from compbench.work.registry import part
 from compbench.work.scene import Scene
 from compbench.work.splits import TRAIN_SEEDS, company_of
@@ -186,12 +186,13 @@ def _expect(task: Task, world: World, assignment: Assignment, ticket: Record | N
 def _with_rules(scene: Scene, protocol: Protocol, fixed: Mapping[str, object], dice: Dice) -> Scene:
     if protocol.settled:
         return replace(scene, rules=protocol.settled[0], decoys=protocol.settled[1:])
-    while True:
+    for _ in range(TRIES):
         rules = protocol.draw(dice, scene.company, **fixed)
         if scene.may_ask(protocol.word(rules, "", scene.company).text):
             return replace(
                 scene, rules=rules, decoys=tuple(protocol.decoy(rules, scene.company, dice) for _ in REGIONS)
             )
+    raise ValueError(f"The rules of “{protocol.article.title}” have too few values to differ by split.")
 
 
 def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None) -> None:

@@ -12,7 +12,7 @@ from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.tables.standard import REGIONS
 
-_TRIES = 1000
+TRIES = 1000
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Protocol:
 
     def decoy(self, rules: object, company: Company, dice: Dice) -> Any:
         """Other rules, which agree with these in nothing."""
-        for _ in range(_TRIES):
+        for _ in range(TRIES):
             other = self.draw(dice, company)
             if _differ(vars(rules), vars(other)):
                 return other

@@ -5,6 +5,7 @@ from typing import Any
 
 from compbench.work.desk import Record
 from compbench.work.direct import as_record
+from compbench.work.protocol import TRIES
 from compbench.world.charts import Mark, chart
 from compbench.world.company import Company
 from compbench.world.dice import Dice
@@ -76,7 +77,8 @@ class Scene:
 
     def unused(self, table: str, field: str, pattern: str) -> str:
         """A code of that pattern which no record has in that field."""
-        while True:
+        for _ in range(TRIES):
             code = self.dice.code(pattern)
             if not self.ids(where(table, **{field: code})):
                 return code
+        raise ValueError(f"The pattern {pattern!r} has too few codes. Give it more # or @.")

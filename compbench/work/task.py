@@ -86,6 +86,13 @@ class Task:
         if None not in (seed, self.only_seed) and seed != self.only_seed:
             raise UsageError(f"{self.id} is one instance. Give it the seed {self.only_seed}, or none.")
 
+    def require_no_asking(self) -> None:
+        """A packed task leaves its gaps open even without dialogue."""
+        if self.only_seed is not None and self.gaps:
+            raise UsageError(
+                f"{self.id} needs a fact from the requester, who answers agents only. Choose another task."
+            )
+
     def require(self, mode: Mode, dialogue: bool) -> None:
         if reason := self.unfit_for(mode, dialogue):
             raise UsageError(reason)

@@ -1,9 +1,13 @@
 """The grader's judgement of one episode."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 from compbench.work.expectation import Expectation
 from compbench.work.outcome import Outcome
+
+Reward = Literal["success", "progress"]
 
 
 class Difference(BaseModel, frozen=True):
@@ -29,6 +33,9 @@ class Verdict(BaseModel, frozen=True):
     def side_effects(self) -> int:
         """The extra changes to records. A wrong ending is extra too, but is none."""
         return sum(bool(difference.table) for difference in self.extra)
+
+    def reward(self, kind: Reward) -> float:
+        return self.progress if kind == "progress" else float(self.success)
 
 
 class Grading(BaseModel, frozen=True):

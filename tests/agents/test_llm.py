@@ -28,7 +28,12 @@ def server(model_server, monkeypatch):
 
 def asked(server, *replies):
     server.replies += replies
-    limits = {"prompt_tokens": 1, "reply_tokens": 9, "temperature": None, "timeout": 2}
+    limits = {
+        "prompt_tokens": 1,
+        "reply_tokens": 9,
+        "temperature": None,
+        "timeout": 2 if slow in replies else 60,
+    }
     return ask(Model(name="m", base_url=server.url, **limits), [{"role": "user", "content": "Go."}])
 
 

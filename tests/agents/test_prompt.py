@@ -1,6 +1,15 @@
 import pytest
 
-from compbench.agents.prompt import BYTES_PER_TOKEN, BudgetTooSmall, Form, Turn, completion, prompt, read_move
+from compbench.agents.prompt import (
+    BYTES_PER_TOKEN,
+    BudgetTooSmall,
+    Form,
+    Turn,
+    bid_in,
+    completion,
+    prompt,
+    read_move,
+)
 from compbench.work.move import Move
 
 GOAL = "Do the work. " * 40
@@ -54,3 +63,10 @@ def test_a_budget_that_cannot_hold_the_goal_is_refused():
 def test_an_earlier_action_names_its_element():
     turn = Turn.of(Move("click('7')"), TREE, "")
     assert "1. click('7') on link 'Zürich 7'\n" in prompt(GOAL, [turn], "", False, Form(32_000))[1]
+
+
+@pytest.mark.parametrize(
+    "action", ["click('42')", ' fill( "42", "7")', "click(bid='42')", "drag_and_drop('42', '7')"]
+)
+def test_a_bid_is_found_however_the_call_is_spelt(action):
+    assert (bid_in(action), bid_in("send_msg_to_user('42')")) == ("42", None)

@@ -6,6 +6,7 @@ import pytest
 
 from compbench import list_tasks, load_run
 from compbench.runs.folder import RunFolder
+from compbench.work.suites import suite
 
 AGENTS = """
 import os, signal
@@ -70,6 +71,32 @@ def test_tasks_lists_by_level_and_skill(compbench):
     assert {(task["level"], task["skill"]) for task in listed} == {(3, "memory")}
     table = compbench("tasks").stdout
     assert [id for id in list_tasks() if id not in table] == []
+
+
+def test_tasks_lists_a_suites_instances(compbench):
+    listed = json.loads(compbench("tasks", "--suite", "human", "--level", 3, "--json").stdout)
+    assert [(task["id"], task["seed"]) for task in listed] == suite("human")[49:]
+
+
+ASKS = "l3.contract-extension.79356fed-4"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (f"play {ASKS}", "answers agents only"),
+        ("study create people --participants 1 --suite frontier", "answers agents only"),
+        (f"mcp {ASKS} --seed 1", "is one instance"),
+    ],
+)
+def test_a_packed_task_is_refused_where_it_cannot_be_done(compbench, tmp_path, arguments, cause):
+    refused = compbench(*arguments.split(), cwd=tmp_path)
+    assert (refused.returncode, cause in refused.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+def test_a_folder_called_frontier_does_not_hide_the_pack(compbench, tmp_path):
+    (tmp_path / "frontier").mkdir()
+    assert ASKS in compbench("factory", "show", cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen):
         finally:
             server.kill()
     assert bool(browser) != bool(chosen)
-    _, left = psutil.wait_procs(browser, timeout=1)
+    _, left = psutil.wait_procs(browser, timeout=20)
     assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
 
 

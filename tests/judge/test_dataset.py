@@ -43,8 +43,8 @@ def test_the_card_counts_examples_by_split_and_says_what_was_left_out(built):
     kinds = {"success": 2, "changed goal": 1, "faulty run": 1}
     assert built.card.examples == {"train": kinds, "held-out": kinds}
     assert built.card.left_out == {"it ends with an answer or a report, which no frame shows": 1}
-    with pytest.raises(UsageError, match="has no test examples"):
-        built.examples("test")
+    with pytest.raises(UsageError, match="has no seen examples"):
+        built.examples("seen")
 
 
 @pytest.mark.parametrize("alone", ["goal", "video"])

@@ -38,7 +38,7 @@ def test_both_ends_of_a_span_count(other, share):
 
 
 def pair(video, fault, opinion):
-    about = {"task": "t", "seed": 0, "company": "c", "split": "test", "goal": "g", "video": video}
+    about = {"task": "t", "seed": 0, "company": "c", "split": "seen", "goal": "g", "video": video}
     kind = "faulty run" if fault else "success"
     return Example(**about, kind=kind, fault=fault, step=fault and 4), opinion
 

@@ -15,13 +15,25 @@ from compbench.cli import app
 from compbench.env.environment import Environment
 from compbench.env.modes import make
 from compbench.env.tools.calls import DECLARATIONS
+from compbench.report.format import Figure
 from compbench.runs.format import Manifest, Result, Settings, Step
 from compbench.serve import api
+from compbench.serve.messages import NewEpisode, State, View
+from compbench.serve.openenv import Reset
 from compbench.work.suites import SUITES
 from compbench.work.verdict import Grading, Verdict
 
 PROMISED = Path(__file__).with_name("surface.txt")
 HANDED_TO_AUTHORS = (authoring.Ledger, authoring.Record, authoring.Scene)
+PRIVATE = {"Protocol.settled", "Protocol.cited", "Query.column_search", "Query.search"}
+VALUES = {
+    "run folder: result.status": Result.model_fields["status"].annotation,
+    "run folder: result.ending": Result.model_fields["ending"].annotation,
+    "serve: state.status": State.model_fields["status"].annotation,
+    "serve: reset.reward": Reset.model_fields["reward"].annotation,
+    "report: figure.measure": Figure.model_fields["measure"].annotation,
+    "report: figure.by": Figure.model_fields["by"].annotation,
+}
 
 
 def is_documented(name, page):
@@ -49,7 +61,8 @@ def names(thing, name):
     if inspect.isfunction(thing) or (is_dataclass(thing) and thing not in HANDED_TO_AUTHORS):
         for at, it in enumerate(inspect.signature(thing).parameters.values()):
             place = "keyword" if it.kind is it.KEYWORD_ONLY else f"argument {at}"
-            yield f"{name}: {place} {it.name}{', required' * (it.default is it.empty)}"
+            if f"{thing.__name__}.{it.name}" not in PRIVATE:
+                yield f"{name}: {place} {it.name}{', required' * (it.default is it.empty)}"
     if inspect.isclass(thing):
         for word, member in vars(thing).items():
             if not word.startswith("_") and is_documented(word, "writing-tasks.md"):
@@ -85,6 +98,11 @@ def surface():
         yield from (f"tool {tool['name']}: {name}" for name in tool["parameters"]["properties"])
     for model in (Manifest, Settings, Result, Step, Grading, Verdict):
         yield from (f"run folder: {model.__name__.lower()}.{name}" for name in model.model_fields)
+    for model in (NewEpisode, State, View, Reset):
+        yield from (f"serve: {model.__name__.lower()}.{name}" for name in model.model_fields)
+    for where, hint in VALUES.items():
+        yield from (f"{where} {value}" for value in choices(hint))
+    yield from (f"report: figure.{name}" for name in Figure.model_fields)
     yield from (f"suite {name}" for name in SUITES)
 
 

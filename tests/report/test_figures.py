@@ -1,5 +1,6 @@
 import pytest
 
+from compbench.agents.model import Model
 from compbench.errors import UsageError
 from compbench.report.summary import summarise
 from compbench.report.tables import sections
@@ -156,6 +157,17 @@ def test_two_runs_are_compared_on_the_instances_that_they_share(write_run, row):
         "have step limits of 150 and 50 at L2.",
         "have verdicts for different instances: 1 in the one alone and 0 in the other. These are in no pair.",
         "staged a task and seed differently. Such instances are in no pair: 1.",
+    ]
+
+
+def test_a_given_protocol_and_another_requester_are_told(write_run, row):
+    limits = {"prompt_tokens": 1, "reply_tokens": 1, "temperature": None, "timeout": 1}
+    helped = {"give_protocol": True, "requester": Model(name="chatty", base_url="", **limits)}
+    rows = [row(TICKET, 0, True)]
+    report = summarise([write_run("a", rows, dialogue=True), write_run("b", rows, dialogue=True, **helped)])
+    assert list(report.warnings) == [
+        "a (clerk, dialogue) and b (clerk, dialogue, protocol given) had different requesters: "
+        "the default and chatty."
     ]
 
 

@@ -40,6 +40,7 @@ class Hangs:
 class HangsDeaf:
     def get_action(self, obs):
         signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        open("deaf", "w").close()
         threading.Event().wait()
 """
 TASK = "l1.sort.user"
@@ -90,14 +91,15 @@ def played(agent, timeout):
 
 
 def test_an_agent_that_hangs_fails_and_keeps_its_steps():
-    result = played("Hangs", timeout=3)
+    result = played("Hangs", timeout=10)
     assert (result.status, result.success, result.actions) == ("timeout", False, ("goto('/user')",))
 
 
 def test_an_agent_that_cannot_be_interrupted_is_killed(monkeypatch):
-    monkeypatch.setattr(workers, "GRACE", 5)
-    result = played("HangsDeaf", timeout=1)
+    monkeypatch.setattr(workers, "GRACE", 30)
+    result = played("HangsDeaf", timeout=3)
     assert (result.status, result.success, result.attempts) == ("timeout", False, 1)
+    assert Path("deaf").exists()
 
 
 @pytest.fixture

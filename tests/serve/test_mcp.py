@@ -132,7 +132,7 @@ def test_a_client_that_leaves_fails_unless_the_harness_does(command, monkeypatch
     assert "no score. KeyError" in capsys.readouterr().err
     left, faulty = map(json.loads, (tmp_path / "out").read_text().splitlines())
     assert (left["status"], left["verdict"]["success"]) == ("abandoned", False)
-    assert (faulty["status"], faulty["verdict"]) == ("error", None)
+    assert (faulty["status"], faulty["verdict"], faulty["benchmark_version"]) == ("error", None, 1)
 
 
 @pytest.mark.parametrize("protocol", ["legacy", "auto"])

@@ -76,7 +76,11 @@ def test_a_bad_message_gets_an_error_and_costs_neither_the_socket_nor_the_episod
         (" " * (MAX_BODY + 1), "VALIDATION_ERROR", "at most"),
         ({"type": ["reset"]}, "UNKNOWN_TYPE", "'reset', 'step'"),
         ({"type": "reset"}, "VALIDATION_ERROR", "task: Field required"),
-        ({"type": "reset", "data": FACT | {"reward": "dense"}}, "VALIDATION_ERROR", "'binary' or 'progress'"),
+        (
+            {"type": "reset", "data": FACT | {"reward": "dense"}},
+            "VALIDATION_ERROR",
+            "'success' or 'progress'",
+        ),
         ({"type": "reset", "data": FACT | {"task": "l1.menu.module"}}, "VALIDATION_ERROR", "in the browser"),
         ({"type": "reset", "data": FACT | {"browser": "own"}}, "VALIDATION_ERROR", "browser"),
         ({"type": "step", "data": DONE}, "VALIDATION_ERROR", "should be an object"),

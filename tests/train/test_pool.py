@@ -23,8 +23,8 @@ TRIES = {
 
 @pytest.fixture
 def probe(tmp_path):
-    def make(tries=TRIES):
-        settings = Settings(mode="tools")
+    def make(tries=TRIES, **more):
+        settings = Settings(mode="tools", **more)
         about = {"benchmark_version": 1, "agent": "mine:Agent", "jobs": (), "started": "", "versions": {}}
         folder = RunFolder.create(tmp_path / "probe", Manifest(settings=settings, **about))
         for (task, seed), marks in tries.items():
@@ -68,6 +68,11 @@ def test_a_pool_keeps_train_instances_with_enough_mixed_verdicts(probe):
 def test_a_run_with_no_signal_is_refused_with_the_counts(probe):
     with pytest.raises(UsageError, match="too easy: 1"):
         freeze(probe({(TASK, 10_000): "++++"}))
+
+
+def test_a_run_that_was_given_the_protocol_is_refused(probe):
+    with pytest.raises(UsageError, match="--give-protocol"):
+        freeze(probe(give_protocol=True))
 
 
 def test_the_commands_freeze_a_pool_once_and_play_it(compbench, probe, tmp_path):

@@ -47,7 +47,7 @@ def oracle(dialogue=False):
 def reward_for(exercise, calls):
     with closing(Rollout(exercise)) as rollout:
         rollout.play(calls=calls)
-        return exercise.score(rollout.verdict())
+        return rollout.verdict().reward(exercise.reward)
 
 
 @pytest.mark.parametrize("dialogue", [False, True])

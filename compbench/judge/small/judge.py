@@ -12,7 +12,7 @@ from compbench.judge.pruning import Comparison, Frames
 from compbench.judge.small.clues import Evidence, evidence
 from compbench.judge.small.network import Inputs, Network, Usual
 from compbench.judge.small.reading import Reading, read
-from compbench.runs.folder import read_versioned
+from compbench.runs.files import read_versioned
 
 import torch  # isort: skip  # after the network, which says how to install it
 

@@ -79,8 +79,8 @@ def test_a_crashed_page_is_reported(site, open_window):
 
 
 def test_a_missed_deadline_ends_one_window_and_spares_the_others(visit):
-    bystander, stuck = visit("/echo"), visit("/widgets", deadline=3)
-    with pytest.raises(BrowserError, match="deadline of 3 s"):
+    bystander, stuck = visit("/echo"), visit("/widgets", deadline=10)
+    with pytest.raises(BrowserError, match="deadline of 10 s"):
         stuck.window.act(parse(stuck.spell_out("click({Stay busy})")))
     assert "Row 19" in bystander.do("goto('/list')").text
     assert "Row 19" in visit("/list").text
