@@ -19,7 +19,6 @@ FORMAT_VERSION = 1
 CARD = "dataset.json"
 
 Portion = Literal["train", "seen", "held-out"]
-"""The train split, and the test split in the companies that training has and in those that it lacks."""
 """Train seeds; test seeds in the companies of training; test seeds in the other companies."""
 
 
