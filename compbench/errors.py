@@ -1,7 +1,10 @@
 """The error that the command line shows as one line, without a traceback."""
 
+import json
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+from pydantic import ValidationError
 
 
 class UsageError(ValueError):
@@ -20,6 +23,15 @@ def require_known(place: object, version: int, newest: int) -> None:
             f"{place} has format version {version}, and this compbench reads up to {newest}. "
             "Upgrade compbench."
         )
+
+
+def fault_in(error: ValidationError) -> str:
+    """Where a file first departs from its model, and how. It quotes little, as the file may be huge."""
+    fault = error.errors()[0]
+    cause = fault["msg"].removeprefix("Value error, ").replace("line 1 column", "column")
+    cause = "it has a control character" if "{Cc}" in cause else cause
+    where = json.dumps(".".join(map(str, fault["loc"]))[:200])
+    return f"{f'at {where}, ' * bool(fault['loc'])}{cause[:400]}."
 
 
 def missing_extra(extra: str, needed_by: str) -> UsageError:

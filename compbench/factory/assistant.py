@@ -10,13 +10,14 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from compbench.agents.model import TRIES, Model, ModelFault, ask
 from compbench.agents.steps import storable
+from compbench.errors import fault_in
 from compbench.factory import drafting
 from compbench.factory.drafting import Place, Sketch
 from compbench.factory.gates import Draft
 from compbench.factory.lore import Wording, intents, lore
 from compbench.factory.probe import Findings
 from compbench.work.packs import nodes as n
-from compbench.work.packs.format import Papers, fault_in
+from compbench.work.packs.format import Papers
 from compbench.work.packs.graph import Graph, deeds
 from compbench.work.packs.procedure import Defect, Kind
 from compbench.world.tables import JOURNALS

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from pydantic import ValidationError
 
-from compbench.errors import UsageError
+from compbench.errors import UsageError, fault_in
 from compbench.runs.files import append, read_versioned, replace_file, writing
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Job, Manifest, Result, Step, Trace
 from compbench.work.packs.format import FILE as PACK
@@ -99,10 +99,8 @@ class RunFolder:
                 except ValidationError as error:
                     if not line.endswith(b"\n"):  # it is still being written, or the runner was killed
                         return
-                    problem = error.errors()[0]
-                    cause = " ".join([*map(str, problem["loc"]), problem["msg"]])
                     raise UsageError(
-                        f"Line {number} of {file} is damaged ({cause}). Mend or remove it."
+                        f"Line {number} of {file} is damaged: {fault_in(error)} Mend or remove it."
                     ) from None
 
     def steps(self, job: Job) -> list[Step]:

@@ -9,7 +9,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, StringConstraints, TypeAdapter, ValidationError
 
-from compbench.errors import UsageError
+from compbench.errors import UsageError, fault_in
 
 CONSENT, QUESTIONS = "consent.md", "questions.toml"
 MAX_TEXT = 2000
@@ -41,9 +41,8 @@ class Paperwork:
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"{folder / QUESTIONS} is not TOML: {error}.") from None
         except ValidationError as error:
-            problem = error.errors()[0]
             raise UsageError(
-                f"In {folder / QUESTIONS}, {'.'.join(map(str, problem['loc']))}: {problem['msg']}. "
+                f"{folder / QUESTIONS}: {fault_in(error)} "
                 "Each question is a [table] with `text`, and perhaps a list of `choices`."
             ) from None
         return cls(consent, questions)

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field, ValidationError
 
-from compbench.errors import UsageError, require_known
+from compbench.errors import UsageError, fault_in, require_known
 from compbench.runs.files import replace_file, writing
 from compbench.runs.folder import RunFolder
 from compbench.work.packs.format import Packed
@@ -65,10 +65,7 @@ class Pool(BaseModel, frozen=True, extra="forbid"):
         try:
             pool = cls.model_validate(stored)
         except ValidationError as error:
-            fault = error.errors()[0]
-            raise UsageError(
-                f"{file}: {'.'.join(map(str, fault['loc']))}: {fault['msg']}. {remedy}"
-            ) from None
+            raise UsageError(f"{file}: {fault_in(error)} {remedy}") from None
         mount(pool.packed)
         for member in pool.members:
             if not is_for_training(get_task(member.task).family, member.seed):

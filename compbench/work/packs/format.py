@@ -1,13 +1,12 @@
 """A pack on disk: one file, with a line for its header and a line for each task."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, model_validator
 
-from compbench.errors import UsageError, require_known
+from compbench.errors import UsageError, fault_in, require_known
 from compbench.work.packs.graph import Graph, type_of_field
 from compbench.work.packs.nodes import Given, Line, Paper
 from compbench.work.version import BENCHMARK_VERSION
@@ -140,11 +139,3 @@ def _read(model: type[M], text: str, place: str) -> M:
         return model.model_validate_json(text)
     except ValidationError as error:
         raise UsageError(f"{place}: {fault_in(error)}") from None
-
-
-def fault_in(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    cause = fault["msg"].removeprefix("Value error, ").replace("line 1 column", "column")
-    cause = "it has a control character" if "{Cc}" in cause else cause
-    where = json.dumps(".".join(map(str, fault["loc"]))[:200])
-    return f"{f'at {where}, ' * bool(fault['loc'])}{cause[:400]}."
