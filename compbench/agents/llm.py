@@ -6,7 +6,7 @@ from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
 from compbench.agents.conversation import Exchange, conversation, fitted
-from compbench.agents.model import Model, ModelRefusal, Reply, Usage, ask, picture_part
+from compbench.agents.model import Model, ModelRefusal, Reply, Usage, ask, picture_part, without_thought
 from compbench.agents.prompt import BudgetTooSmall, Form, Turn, prompt, read_move
 from compbench.agents.steps import Act, Observation, reply_in, storable
 from compbench.env.pictures import png
@@ -55,7 +55,7 @@ def moves_in(reply: Reply) -> list[Move]:
     if reply.calls:
         first, *others = (storable(spell_call(call.name, call.arguments)) for call in reply.calls)
         return [Move(first, text), *map(Move, others)]
-    if ending := read_ending(text := text.rpartition("</think>")[2].strip()):
+    if ending := read_ending(text := without_thought(text)):
         return [Move(spell_call("finish", {"outcome": ending.kind, "text": ending.text}))]
     return [Move(spell_call("message_requester", {"text": text}))]
 

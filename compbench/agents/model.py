@@ -134,6 +134,11 @@ def without_key(text: str) -> str:
     return text
 
 
+def without_thought(reply: str) -> str:
+    """Some servers open the reasoning in their template, so only its end is in the reply."""
+    return reply.rpartition("</think>")[2].strip()
+
+
 def picture_part(png: bytes) -> dict[str, Any]:
     return {
         "type": "image_url",

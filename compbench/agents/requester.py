@@ -1,6 +1,6 @@
 """A language model in the part of the requester. It is told the request and its missing facts alone."""
 
-from compbench.agents.model import Model, ask
+from compbench.agents.model import Model, ask, without_thought
 from compbench.agents.steps import storable
 from compbench.env.requester import Talk
 
@@ -24,6 +24,4 @@ def played_by(model: Model, talk: Talk) -> str:
         {"role": "assistant" if turn % 2 else "user", "content": text}
         for turn, text in enumerate(talk.messages)
     ]
-    return storable(
-        ask(model, messages, proven=len(talk.messages) > 1).text.rpartition("</think>")[2].strip()
-    )
+    return storable(without_thought(ask(model, messages, proven=len(talk.messages) > 1).text))

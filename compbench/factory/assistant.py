@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from compbench.agents.model import TRIES, Model, ModelFault, ask
+from compbench.agents.model import TRIES, Model, ModelFault, ask, without_thought
 from compbench.agents.steps import storable
 from compbench.errors import fault_in
 from compbench.factory import drafting
@@ -116,7 +116,7 @@ class Assistant:
         raise ModelFault(f"The second probe's reply was no list of complaints. It was asked {TRIES} times.")
 
     def _say(self, messages: list[dict[str, str]]) -> str:
-        text = storable(ask(self.model, messages).text).rpartition("</think>")[2].strip()
+        text = storable(without_thought(ask(self.model, messages).text))
         return re.sub(r"^```\w*\s*|\s*```$", "", text)
 
 

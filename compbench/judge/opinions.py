@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from compbench.agents.model import without_thought
 from compbench.judge.pruning import Frames
 
 _INSTRUCTIONS = (
@@ -33,7 +34,7 @@ class Opinion(BaseModel, frozen=True):
     @classmethod
     def read(cls, reply: str) -> Self:
         """A reply with both verdicts has neither, unless one is only in its reasoning."""
-        answer = reply.rpartition("</think>")[2]
+        answer = without_thought(reply)
         if len(verdicts := {word.lower() for word in _BOX.findall(answer)}) != 1:
             return cls(correct=None, reply=reply)
         spans = [(float(start), float(end)) for start, end in _SPAN.findall(answer)]
