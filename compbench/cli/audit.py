@@ -1,15 +1,12 @@
-import os
 from typing import Annotated
 
 import typer
 
-from compbench.cli.choosing import Pack, mounted
+from compbench.cli.choosing import Pack, Workers, mounted
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.runs.jobs import among, choose_jobs
 from compbench.work.registry import get_packed, get_task
-
-_CORES = os.cpu_count() or 1
 
 
 def audit(
@@ -19,7 +16,7 @@ def audit(
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default 0-9.")] = None,
     pack: Pack = None,
     browser: Annotated[bool, typer.Option("--browser", help="Add the checks that need a browser.")] = False,
-    workers: Annotated[int, typer.Option(min=1, help="Instances audited at once.")] = min(_CORES, 4),
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Check that tasks pass right work and nothing else. Exits 1 if any check fails.
@@ -35,11 +32,12 @@ def audit(
 
     from compbench.audit import auditor, packs  # these bring in BrowserGym, which --help should not wait for
     from compbench.env.browser.install import find_browser
+    from compbench.runs.workers import local_count
 
     if browser:
         find_browser()  # its absence is one line now, and not a failure of every instance
     if pack:
-        report = packs.audit_pack(packed, browser, workers, with_progress)
+        report = packs.audit_pack(packed, browser, local_count(workers), with_progress)
     else:
         plan = auditor.Plan(
             tasks=[get_task(id) for id in dict.fromkeys(job.task for job in jobs)],
@@ -47,7 +45,7 @@ def audit(
             suites=() if task else auditor.SUITES,
             browser=browser,
         )
-        report = auditor.audit(plan, workers, with_progress)
+        report = auditor.audit(plan, local_count(workers), with_progress)
     if as_json:
         print_json(report.model_dump())
         raise typer.Exit(report.failed)

@@ -26,6 +26,7 @@ Seed = Annotated[
 Dialogue = Annotated[
     bool, typer.Option("--dialogue", help="Leave a fact out of the request, to be asked for.")
 ]
+Workers = Annotated[int | None, typer.Option(min=1, help="Processes. By default one a core, up to 4.")]
 Compact = Annotated[bool, typer.Option("--compact", help="The short prompt, for small models.")]
 PromptTokens = Annotated[
     int | None,

@@ -1,4 +1,3 @@
-import os
 import signal
 import sys
 from pathlib import Path
@@ -8,7 +7,7 @@ import typer
 from rich.console import Console
 
 from compbench.agents.model import KEY, Model, ModelFault, default_budget
-from compbench.cli.choosing import Pack, checked_url, mounted
+from compbench.cli.choosing import Pack, Workers, checked_url, mounted
 from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.factory.drawing import drawing
@@ -37,7 +36,7 @@ def build(
     distractors: Annotated[
         int | None, typer.Option(min=0, max=10, help="Near misses beside premises.")
     ] = None,
-    workers: Annotated[int, typer.Option(min=1, help="Tasks built at once.")] = min(os.cpu_count() or 1, 4),
+    workers: Workers = None,
     model: Annotated[str | None, typer.Option(help="A model, for the four options that follow.")] = None,
     base_url: Annotated[str | None, typer.Option(help=f"Its server. The key is {KEY}.")] = None,
     intent: Annotated[str | None, typer.Option(help="The model plans graphs for this, in words.")] = None,
@@ -59,6 +58,7 @@ def build(
     from compbench.factory.assistant import Assistant
     from compbench.factory.drafting import Dials
     from compbench.factory.tally import REPORT, Tally
+    from compbench.runs.workers import local_count
 
     assistant, tally = None, Tally(asked=count)
     if model and base_url:
@@ -80,7 +80,7 @@ def build(
     interrupted = False
     try:
         for made in with_progress(
-            building.build(out, places, assistant, min(workers, count)), count, "Tasks"
+            building.build(out, places, assistant, local_count(workers, count)), count, "Tasks"
         ):
             tally.add(made)
     except (KeyboardInterrupt, ModelFault) as stop:

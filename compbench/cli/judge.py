@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 import typer
 
 from compbench.agents.model import KEY, Model, ModelFault
-from compbench.cli.choosing import checked_url
+from compbench.cli.choosing import Workers, checked_url
 from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
@@ -33,7 +33,6 @@ Pruning = Annotated[_Comparison, typer.Option(help="How a token is compared with
 ReplyTokens = Annotated[int, typer.Option(min=1, help="For llm and local: the most in a reply.")]
 Video = Annotated[Path, typer.Argument(metavar="VIDEO", help="A recording of at most 100 seconds.")]
 Data = Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `judge dataset` wrote.")]
-Workers = Annotated[int | None, typer.Option(min=1, help="By default one a core, up to 4.")]
 
 
 @judge.command()

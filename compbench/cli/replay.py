@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from compbench.cli.choosing import Workers
 from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
@@ -10,7 +11,7 @@ from compbench.runs.folder import RunFolder
 
 def replay(
     run: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder. It is never changed.")],
-    workers: Annotated[int | None, typer.Option(min=1, help="By default one a core, up to 4.")] = None,
+    workers: Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Play a run's stored actions again. Exits 1 if an instance, an observation or a verdict differs.

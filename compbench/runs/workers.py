@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -26,8 +27,8 @@ class Workers:
     """The future fails with a `TimeoutError` if the worker had to be killed."""
 
 
-def local_count(asked: int | None, episodes: int) -> int:
-    return max(1, min(asked or min(os.cpu_count() or 1, 4), episodes))
+def local_count(asked: int | None, jobs: int = sys.maxsize) -> int:
+    return max(1, min(asked or min(os.cpu_count() or 1, 4), jobs))
 
 
 @contextmanager
