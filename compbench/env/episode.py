@@ -68,13 +68,15 @@ class Episode:
     def end(self, ending: Ending | None) -> Grading:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""
         if self.grading is None:
-            goal, expectation = self.goal, self.instance.expectation
-            asked = has_told(self._talk[1::2], self.instance.secrets)
-            outcome = Outcome.of(self.session, self.instance.world, ending, asked)
-            self.grading = Grading(
-                goal=goal, expectation=expectation, outcome=outcome, verdict=grade(expectation, outcome)
-            )
+            self.grading = self.grade(ending)
         return self.grading
+
+    def grade(self, ending: Ending | None) -> Grading:
+        """What the work so far would get. The episode goes on."""
+        expectation, asked = self.instance.expectation, has_told(self._talk[1::2], self.instance.secrets)
+        outcome = Outcome.of(self.session, self.instance.world, ending, asked)
+        verdict = grade(expectation, outcome)
+        return Grading(goal=self.goal, expectation=expectation, outcome=outcome, verdict=verdict)
 
     def task_info(self) -> dict[str, object]:
         """Empty until the end, so that nothing hints at progress or names the instance."""

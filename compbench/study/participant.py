@@ -130,7 +130,7 @@ class Participant:
         self._sitting = None
 
     def _new_sitting(self) -> Sitting:
-        return Sitting.begin(self.progress.stop.job, f"{self.home}/{self.progress.position}/app")
+        return Sitting(self.progress.stop.job, f"{self.home}/{self.progress.position}/app")
 
     def _purge(self) -> None:
         run = self._study.run

@@ -92,7 +92,7 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     expect(page.get_by_role("log")).to_contain_text("Still there?")
     page.reload()
     (second := page.context.new_page()).goto(link)
-    with closing(Sitting.begin(RunFolder.open(study).manifest.jobs[0], "")) as sitting:
+    with closing(Sitting(RunFolder.open(study).manifest.jobs[0], "")) as sitting:
         (colleague,) = [each.name for each in sitting.instance.expectation.requirements]
     user.press_sequentially(colleague)
     application.frame_locator("iframe").get_by_role("option", name=colleague).click()

@@ -71,7 +71,7 @@ def test_the_papers_indicator_shows_when_the_work_is_right(new_study, served):
     study = new_study(MENU, indicator=True)
     one = served(study)[0].reach(3)
     assert one.post("/3/signal", []).json()["solved"] is False
-    with closing(Sitting.begin(one.seat.tasks[0], "")) as sitting:
+    with closing(Sitting(one.seat.tasks[0], "")) as sitting:
         one.open(3, sitting.instance.assignment.brief.module.path)
     assert one.post("/3/signal", []).json()["solved"] is True
     assert "was solved" in one.post("/3/end", kind="done").text
@@ -160,7 +160,7 @@ def test_time_on_task_leaves_out_absences(new_study):
         Interacted(at=5010, **CLICK),
         ended,
     ]
-    with closing(Sitting.begin(job, "")) as sitting:
+    with closing(Sitting(job, "")) as sitting:
         trace = trace_of("P001", job, sitting.instance, events, sitting.grade(None))
     assert (trace.result.seconds, [step.at for step in trace.steps]) == (35, [25, 35, 35])
 
