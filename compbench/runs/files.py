@@ -78,7 +78,7 @@ def held(path: Path) -> Iterator[None]:
 def new_file(out: Path, suffix: str) -> Callable[[bytes], None]:
     """It is refused before the work is done, and appears whole or not at all."""
     if out.suffix.lower() != suffix or out.exists():
-        raise UsageError(f"--out is a new {suffix} file, and {out} is not.")
+        raise UsageError(f"Name a new file that ends in {suffix}, and not {out}.")
     with writing(out):
         out.parent.mkdir(parents=True, exist_ok=True)
 

@@ -12,7 +12,7 @@ from compbench.agents.conversation import Exchange, Message, calling, for_templa
 from compbench.agents.model import Function, ModelFault
 from compbench.env.tools.calls import DECLARATIONS
 from compbench.errors import UsageError, missing_extra
-from compbench.runs.files import replace_file, writing
+from compbench.runs.files import new_file
 from compbench.train.rollout import Exercise, Rollout, exercises
 from compbench.work.verdict import Reward
 
@@ -36,8 +36,7 @@ _SCHEMAS = [OpenAIFunctionToolSchema(**declaration) for declaration in DECLARATI
 
 def write_rows(pool: str | Path, out: str | Path, *, reward: Reward = "success") -> None:
     """A row for each member, for `data.train_files`."""
-    if (out := Path(out)).suffix != ".parquet" or out.exists():
-        raise UsageError(f"Name a new file that ends in .parquet, and not {out}.")
+    write = new_file(Path(out), ".parquet")
     rows = [
         {
             "data_source": "compbench",
@@ -50,9 +49,7 @@ def write_rows(pool: str | Path, out: str | Path, *, reward: Reward = "success")
         for index, (exercise, prompt) in enumerate(exercises(pool, reward))
     ]
     pq.write_table(pa.Table.from_pylist(rows), content := pa.BufferOutputStream())
-    with writing(out):
-        out.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(out, content.getvalue().to_pybytes())
+    write(content.getvalue().to_pybytes())
 
 
 class AgentLoop(AgentLoopBase):

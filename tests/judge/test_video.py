@@ -97,4 +97,4 @@ def test_an_episode_becomes_a_video_with_a_frame_a_step(compbench, new_run, trac
     assert "has no screenshots" in film("--seed", 1).stderr
     assert film("--seed", 0).stdout.startswith("Wrote 4 frames")
     assert video.read(out).shape == (4, 90, 160, 3)
-    assert "is a new .mp4 file" in film("--seed", 0).stderr
+    assert "new file that ends in .mp4" in film("--seed", 0).stderr
