@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import TypeVar
 
-from compbench.env.browser.install import playwright_browsers
+from benchmarks.stock import playwright_browsers
 from compbench.work.suites import suite
 
 from . import application, calling, replays, reporting

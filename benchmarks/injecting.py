@@ -5,10 +5,10 @@ from collections import Counter
 from itertools import islice
 from typing import get_args
 
+from benchmarks.injection import inject
 from compbench.factory.build import make, places
 from compbench.factory.drafting import Dials, Place
 from compbench.factory.gates import Draft, inspect
-from compbench.factory.injection import inject
 from compbench.work.packs.procedure import Kind
 
 DRAFTS = 100

@@ -4,8 +4,8 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.async_api import async_playwright
 
+from benchmarks.stock import playwright_browsers
 from compbench.app.gateway import root_of
-from compbench.env.browser.install import playwright_browsers
 from compbench.env.episode import ServedEpisode
 from compbench.work.registry import get_task
 

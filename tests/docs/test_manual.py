@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import typer
 
+from benchmarks.stock import playwright_browsers
 from compbench.cli import app
-from compbench.env.browser.install import playwright_browsers
 
 ROOT = Path(__file__).parents[2]
 PAGES = {str(file.relative_to(ROOT)): file for file in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -9,7 +9,7 @@ import sys
 import pytest
 from browsergym.utils.obs import IGNORED_AXTREE_ROLES, flatten_axtree_to_str
 
-from compbench.env.browser.install import playwright_browsers
+from benchmarks.stock import playwright_browsers
 
 # Sync Playwright breaks a later `asyncio.run`, so it gets a process of its own.
 REPLAY = """

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from compbench.env.browser.install import playwright_browsers
+from benchmarks.stock import playwright_browsers
 
 CHEAT = """
 import json, sys

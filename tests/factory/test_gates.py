@@ -3,10 +3,10 @@ from typing import get_args
 
 import pytest
 
+from benchmarks.injection import inject
 from compbench.factory.build import places
 from compbench.factory.drafting import Dials, sketches, split_of
 from compbench.factory.gates import ROUNDS, Draft, defects_of, inspect
-from compbench.factory.injection import inject
 from compbench.factory.lore import intents
 from compbench.work.packs.graph import inferences, shape, sources
 from compbench.work.packs.procedure import Kind

@@ -11,8 +11,8 @@ import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
+from benchmarks.stock import playwright_browsers
 from compbench.cli import main
-from compbench.env.browser.install import playwright_browsers
 
 MARKUP = "<img src=x onerror=document.title=1> | [a](b) $\\x$ 漢"
 

@@ -1,13 +1,11 @@
-"""Finding a Chromium, getting one, and lending it to Playwright."""
+"""Finding a Chromium, and getting one."""
 
-import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
-from importlib.metadata import distribution
 from pathlib import Path
 
 from compbench.errors import UsageError
@@ -55,31 +53,6 @@ def install_browser() -> Path:
             f"`{shlex.join(command)}` failed. Install Chromium another way, and set COMPBENCH_BROWSER to it."
         )
     return find_browser()
-
-
-def playwright_browsers(folder: Path) -> Path:
-    """Lay out a folder for PLAYWRIGHT_BROWSERS_PATH, so that a stock BrowserEnv launches our browser.
-
-    Passing `executable_path` is not enough, as the chat window launches a second browser without it.
-    """
-    catalog = distribution("playwright").locate_file("playwright/driver/package/browsers.json")
-    revision = next(
-        b["revision"] for b in json.loads(catalog.read_text())["browsers"] if b["name"] == "chromium"
-    )
-    program = (
-        "chrome-mac/Chromium.app/Contents/MacOS/Chromium"
-        if sys.platform == "darwin"
-        else "chrome-linux/chrome"
-    )
-    launcher = folder / f"chromium-{revision}" / program
-    browser = find_browser()
-    if browser != launcher:
-        # Without a window size, stock's first screenshot shrinks the viewport to 800 x 600.
-        command = shlex.join([str(browser), *QUIET_FLAGS, "--window-size=1280,720"])
-        launcher.parent.mkdir(parents=True, exist_ok=True)
-        launcher.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
-        launcher.chmod(0o755)
-    return folder
 
 
 def _chosen() -> Path | None:

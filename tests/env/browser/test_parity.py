@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from browsergym.utils.obs import IGNORED_AXTREE_ROLES, flatten_axtree_to_str, flatten_dom_to_str
 
+from benchmarks.stock import playwright_browsers
 from compbench.env.browser import ORIGIN
-from compbench.env.browser.install import playwright_browsers
 
 TAB_KEYS = {"open_pages_urls", "open_pages_titles", "active_page_index", "url"}
 TOURS = {
