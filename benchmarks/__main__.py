@@ -11,11 +11,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import TypeVar
 
-from benchmarks.stock import playwright_browsers
 from compbench.work.suites import suite
 
 from . import application, calling, replays, reporting
 from .replays import Script, Timings
+from .stock import playwright_browsers
 
 T = TypeVar("T")
 

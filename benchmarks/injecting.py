@@ -5,11 +5,12 @@ from collections import Counter
 from itertools import islice
 from typing import get_args
 
-from benchmarks.injection import inject
 from compbench.factory.build import make, places
 from compbench.factory.drafting import Dials, Place
 from compbench.factory.gates import Draft, inspect
 from compbench.work.packs.procedure import Kind
+
+from .injection import inject
 
 DRAFTS = 100
 LEAST_CAUGHT = 0.95
