@@ -28,13 +28,6 @@ def report(
     from compbench.report import summary, tables, text
 
     summarised = summary.summarise(runs)
-    if as_json:
-        print_json(summarised.model_dump())
-    else:
-        for section in tables.sections(summarised):
-            _print(section)
-    for warning in summarised.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
     texts = {}
     if html:
         from compbench.report import page  # brings in matplotlib
@@ -44,8 +37,17 @@ def report(
         texts[markdown] = text.markdown(summarised)
     if csv:
         texts[csv] = text.spreadsheet(summarised)
-    for file in save(texts):
-        print(f"Wrote {file}", file=sys.stderr)
+    try:
+        if as_json:
+            print_json(summarised.model_dump())
+        else:
+            for section in tables.sections(summarised):
+                _print(section)
+    finally:  # a reader such as `head` closes the pipe early
+        for warning in summarised.warnings:
+            print(f"Warning: {warning}", file=sys.stderr)
+        for file in save(texts):
+            print(f"Wrote {file}", file=sys.stderr)
 
 
 def _print(section: "Section") -> None:

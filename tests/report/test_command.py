@@ -142,6 +142,13 @@ def test_a_file_that_cannot_be_written_loses_no_other_output(report, runs):
     assert err == "Wrote out.csv\ncompbench: Cannot write first (Is a directory). Name another file.\n"
 
 
+def test_a_reader_that_closes_the_pipe_loses_no_file(runs, tmp_path):
+    command = [Path(sys.executable).with_name("compbench"), "report", *runs, "--csv", tmp_path / "out.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert "first" in (tmp_path / "out.csv").read_text("utf-8")
+
+
 def test_a_write_that_fails_midway_leaves_the_earlier_file(report, runs, tmp_path):
     Path("out.csv").write_text("earlier")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
