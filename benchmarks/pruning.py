@@ -13,6 +13,7 @@ from compbench.judge import video
 from compbench.judge.dataset import Dataset
 from compbench.judge.pruning import Comparison, Frames, over, prune
 from compbench.judge.small.reading import text_boxes
+from compbench.world.dice import Dice
 
 LEAST_DROPPED = 0.6
 SHADES = 32
@@ -36,8 +37,8 @@ def count(frames: Frames) -> Counter[str]:
 
 def main(folder: str, most: str = "100") -> int:
     dataset = Dataset.open(Path(folder))
-    examples = (example for split in dataset.card.examples for example in dataset.examples(split)[::4])
-    names = [example.video for example in examples][: int(most)]
+    originals = [example.video for split in dataset.card.examples for example in dataset.examples(split)[::4]]
+    names = Dice("pruning").sample(originals, min(int(most), len(originals)))
     total = sum((count(video.read(dataset.video(name))) for name in names), Counter[str]())
     print(f"{len(names)} videos, {total['tokens']:,} tokens, {total['lines']:,} changed lines of text")
     dropped = {name: 1 - total[f"{name} tokens"] / total["tokens"] for name in get_args(Comparison)}
