@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from math import log1p
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,18 +21,37 @@ except ModuleNotFoundError:
 
 Numbers = NDArray[np.float32]
 
-MATCHES = 4
+MATCHES = 8
 """How many of a clue's numbers, from the first, have a usual value that is learnt for its text."""
-WORD_NUMBERS, LINE_NUMBERS = 24, 16
+WORD_NUMBERS, LINE_NUMBERS = 44, 30
 
 _WORD = re.compile(r"[^\W_]+")
+_LOOK_ALIKES = str.maketrans("0i1", "oll")
+"""Tesseract takes these for each other."""
 _EDIT = 8
 """A frame with no more new lines than this shows an edit, and not another page."""
+_ENTRY = 4
+"""With no more than this, it shows a value that was entered, and not a tab or a menu that was opened."""
+_ROW = 0.015
+"""Lines closer in height than this share of the screen stand side by side."""
+
+_Lines = Sequence[tuple[str, Line]]
+
+
+class _Shown(NamedTuple):
+    """The text that appeared in entries, in edits and in any frame, and that of the last screen."""
+
+    entries: str
+    edits: str
+    everything: str
+    last: str
 
 
 @dataclass(frozen=True)
 class Clues:
     texts: Sequence[str]
+    contexts: Sequence[str]
+    """Each text with its setting: a word with the one before it, a line with how much else was new."""
     numbers: Numbers
 
 
@@ -47,80 +68,109 @@ def evidence(goal: str, reading: Reading) -> Evidence:
     news = [_new(lines, before) for lines, before in zip(screens, [[], *screens], strict=False)]
     if len(news) > 1:
         news[0] = []  # the first screen is not the player's doing
-    edits = " ".join(text for new in news if len(new) <= _EDIT for text, _ in new)
-    everything = " ".join(text for new in news for text, _ in new)
-    last = " ".join(text for lines in screens[-1:] for text, _ in lines)
-    seconds = [second for second, new in enumerate(news) for _ in new]
-    return Evidence(
-        _words(goal, edits, everything, last), _lines(_plain(goal), news, screens, edits), seconds
+    shown = _Shown(
+        entries=_joined(new for new in news if len(new) <= _ENTRY),
+        edits=_joined(new for new in news if len(new) <= _EDIT),
+        everything=_joined(news),
+        last=_joined(screens[-1:]),
     )
+    seconds = [second for second, new in enumerate(news) for _ in new]
+    return Evidence(_words(goal, shown), _lines(_plain(goal), news, screens, shown), seconds)
 
 
-def _words(goal: str, edits: str, everything: str, last: str) -> Clues:
+def _words(goal: str, shown: _Shown) -> Clues:
     found = list(_WORD.finditer(goal))
-    words, rows = [word[0].lower() for word in found], []
+    words, rows, contexts = [_plain(word[0]) for word in found], [], []
     for at, word in enumerate(found):
-        one, before, longer, after = (
+        phrases = [
             " ".join(words[max(0, at - back) : at + 1 + ahead])
             for back, ahead in ((0, 0), (1, 0), (2, 0), (0, 1))
-        )
-        start = goal[: word.start()].rpartition("\n")[2]
+        ]
+        one, start = words[at], goal[: word.start()].rpartition("\n")[2]
+        contexts.append(f"({phrases[1]})")
         rows.append(
             [
-                *(_match(phrase, shown) for phrase in (one, before) for shown in (edits, everything)),
-                *(_match(phrase, shown) for phrase in (longer, after) for shown in (edits, everything)),
-                *(_match(phrase, last) for phrase in (one, before, longer, after)),
-                *(f" {one} " in f" {shown} " for shown in (edits, everything, last)),
-                min(3, words.count(one) - edits.split().count(one)) / 3 if one in edits.split() else 0,
+                *(_match(phrase, text) for phrase in phrases for text in shown),
+                *(_count(phrase, text) > 0 for phrase in phrases for text in shown),
+                *(_surplus(words.count(one), _count(one, text)) for text in shown),
                 start.count('"') % 2,
                 ": " in start,
                 start.startswith("-"),
                 not start.strip("- "),
-                one.isdigit(),
+                word[0].isdigit(),
                 word[0][0].isupper(),
                 log1p(len(one)),
                 goal[word.end() :][:1] in '",.;\n',
             ]
         )
-    return Clues(words, np.array(rows, np.float32).reshape(-1, WORD_NUMBERS))
+    return Clues(words, contexts, np.array(rows, np.float32).reshape(-1, WORD_NUMBERS))
 
 
-def _lines(
-    goal: str,
-    news: Sequence[Sequence[tuple[str, Line]]],
-    screens: Sequence[Sequence[tuple[str, Line]]],
-    edits: str,
-) -> Clues:
-    texts, rows, earlier, words = [], [], "", set(goal.split())
+def _lines(goal: str, news: Sequence[_Lines], screens: Sequence[_Lines], shown: _Shown) -> Clues:
+    texts, contexts, rows, earlier, words = [], [], [], "", set(goal.split())
     for second, new in enumerate(news):
         staying = {text for text, _ in screens[min(second + 1, len(screens) - 1)]}
         matches = [_match(text, goal) for text, _ in new]
         for (text, line), match in zip(new, matches, strict=True):
             parts = text.split()
+            beside = [it for (_, other), it in zip(new, matches, strict=True) if _in_row(line, other)]
+            pairs = [_count(" ".join(pair), goal) > 0 for pair in pairwise(parts)]
             texts.append(text)
+            contexts.append(f"({text}, {_kind(new)})")
             rows.append(
                 [
                     match,
                     sum(part in words for part in parts) / len(parts),
                     _match(f"{earlier} {text}".strip(), goal),
                     _match(max(parts, key=len), goal),
-                    f" {text} " in f" {goal} ",
+                    _count(text, goal) > 0,
                     max(matches),
-                    max(-1, min(2, f" {edits} ".count(f" {text} ") - f" {goal} ".count(f" {text} "))) / 2,
+                    min(matches),
+                    max(beside),
+                    min(beside),
+                    log1p(sum(part not in words for part in parts)),
+                    log1p(sum(part in words for part in parts)),
+                    log1p(sum(pairs)),
+                    log1p(len(pairs) - sum(pairs)),
+                    *(_surplus(_count(text, it), _count(text, goal)) for it in shown),
                     log1p(len(new)),
                     len(new) <= _EDIT,
+                    len(new) <= _ENTRY,
+                    line.marked,
+                    len(beside) / len(new),
                     text in staying,
                     (text, line) in screens[second - 1],
-                    text.replace(" ", "").isdigit(),
+                    line.text.replace(" ", "").isdigit(),
                     log1p(len(text)),
                     line.x,
                     line.y,
                     second >= len(news) - 2,
+                    second / len(news),
                 ]
             )
             if len(new) > _EDIT or match > 0.5:
                 earlier = parts[-1]
-    return Clues(texts, np.array(rows, np.float32).reshape(-1, LINE_NUMBERS))
+    return Clues(texts, contexts, np.array(rows, np.float32).reshape(-1, LINE_NUMBERS))
+
+
+def _kind(new: _Lines) -> str:
+    return "entry" if len(new) <= _ENTRY else "edit" if len(new) <= _EDIT else "page"
+
+
+def _in_row(line: Line, other: Line) -> bool:
+    return abs(line.y - other.y) < _ROW
+
+
+def _joined(screens: Iterable[_Lines]) -> str:
+    return " ".join(text for lines in screens for text, _ in lines)
+
+
+def _count(phrase: str, text: str) -> int:
+    return f" {text} ".count(f" {phrase} ")
+
+
+def _surplus(count: int, other: int) -> float:
+    return max(-1, min(2, count - other)) / 2
 
 
 def _new(lines: Sequence[tuple[str, Line]], before: Sequence[tuple[str, Line]]) -> list[tuple[str, Line]]:
@@ -137,4 +187,4 @@ def _match(phrase: str, text: str) -> float:
 
 
 def _plain(text: str) -> str:
-    return " ".join(_WORD.findall(text.lower()))
+    return " ".join(_WORD.findall(text.lower().translate(_LOOK_ALIKES)))

@@ -26,8 +26,9 @@ _UNKNOWN = [0.0] * (MATCHES + 1)
 def usual_in(successes: Iterable[Clues]) -> Usual:
     seen = defaultdict(list)
     for clues in successes:
-        for text, numbers in zip(clues.texts, clues.numbers, strict=True):
+        for text, context, numbers in zip(clues.texts, clues.contexts, clues.numbers, strict=True):
             seen[text].append(numbers[:MATCHES])
+            seen[context].append(numbers[:MATCHES])
     return {
         text: [round(float(value), 3) for value in (*np.mean(rows, axis=0), log1p(len(rows)) / 4)]
         for text, rows in seen.items()
@@ -60,14 +61,16 @@ class Network(torch.nn.Module):
 
 
 def _layers(numbers: int, outputs: int) -> Any:
-    sizes, nn = (numbers + 2 * MATCHES + 1, _WIDTH), torch.nn
+    sizes, nn = (numbers + 2 * (2 * MATCHES + 1), _WIDTH), torch.nn
     return nn.Sequential(
         nn.Linear(*sizes), nn.ReLU(), nn.Linear(_WIDTH, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, outputs)
     )
 
 
 def _beside(clues: Clues, usual: Usual) -> Any:
-    """The clues, what is usual for their texts, and by how much they fall short of that."""
-    known = np.array([usual.get(text, _UNKNOWN) for text in clues.texts], np.float32).reshape(-1, MATCHES + 1)
-    shortfall = np.maximum(known[:, :MATCHES] - clues.numbers[:, :MATCHES], 0)
-    return torch.from_numpy(np.hstack([clues.numbers, known, shortfall]))
+    """The clues, what is usual for their texts and contexts, and by how much they fall short of that."""
+    columns = [clues.numbers]
+    for keys in clues.texts, clues.contexts:
+        known = np.array([usual.get(key, _UNKNOWN) for key in keys], np.float32).reshape(-1, MATCHES + 1)
+        columns += known, np.maximum(known[:, :MATCHES] - clues.numbers[:, :MATCHES], 0)
+    return torch.from_numpy(np.hstack(columns))
