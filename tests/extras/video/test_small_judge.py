@@ -1,17 +1,21 @@
+import gzip
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 from compbench.errors import UsageError
 from compbench.judge import video
 from compbench.judge.dataset import Dataset
+from compbench.judge.opinions import Opinion
 from compbench.judge.small.judge import SmallJudge
 from compbench.judge.small.reading import read
 from compbench.work.registry import get_task
 from compbench.work.splits import company_of
 
 TASK = "l1.menu.impersonate"
+RELEASED = Path(__file__).parents[2] / "released"
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +63,14 @@ def test_it_scores_an_episodes_own_video(compbench, folder, examples):
         for each in (right, changed)
     ]
     assert said == ["Correct.\n", f"Incorrect. The first error is at step {changed.step}.\n"]
+
+
+@pytest.mark.parametrize("stored", sorted(RELEASED.glob("format-*/judge.json.gz")))
+def test_a_judge_that_a_release_fitted_still_judges_its_videos(stored, tmp_path):
+    (tmp_path / "judge.json").write_bytes(gzip.decompress(stored.read_bytes()))
+    judge, dataset = SmallJudge.open(tmp_path / "judge.json"), Dataset.open(stored.parent / "videos")
+    opinions = [judge(it.goal, video.read(dataset.video(it.video))) for it in dataset.examples("held-out")]
+    assert opinions == [Opinion(correct=True), Opinion.at(3), Opinion.at(3), Opinion(correct=True)]
 
 
 def test_a_damaged_or_newer_judge_is_refused(folder, tmp_path):
