@@ -33,6 +33,7 @@ class Window:
         self._browser = chromium.acquire(port, headless)
         self._controls: dict[Tab, Controls] = {}
         self._closed = False
+        self._viewport, self._deadline = viewport, deadline
         try:
             self._tabs = self._browser.unused_tabs(viewport, deadline)
         except BrowserError:
@@ -40,7 +41,6 @@ class Window:
             raise
         with self._step():
             self._tabs.start_at(path, cookies)
-            self._browser.prepare_tabs(viewport, deadline)
 
     def act(self, action: Action) -> None:
         """Perform an action and wait until the page has settled."""
@@ -62,7 +62,10 @@ class Window:
     def observe(self, mode: Observe) -> dict[str, Any]:
         """The keys of a BrowserGym observation that describe the page."""
         with self._step():
-            return observe(self._tabs, mode)
+            seen = observe(self._tabs, mode)
+            # Only now, so that the next renderer starts while the agent thinks, and not while it waits.
+            self._browser.prepare_tabs(self._viewport, self._deadline)
+            return seen
 
     def close(self) -> None:
         self._close(faulty=False)
