@@ -22,6 +22,12 @@ def browser_processes(port, parent=None):
     return []
 
 
+def kill_browser(port):
+    for process in browser_processes(port):
+        with suppress(psutil.NoSuchProcess):  # a child may have ended with its parent
+            process.kill()
+
+
 def test_nothing_passes_from_one_window_to_the_next(visit):
     untouched = visit("/echo")
     first = visit("/widgets", cookies={"episode": "one"})
@@ -39,8 +45,7 @@ def test_nothing_passes_from_one_window_to_the_next(visit):
 
 
 def test_the_machine_does_not_show_through(site, visit, monkeypatch):
-    for process in browser_processes(site.server_port):
-        process.kill()
+    kill_browser(site.server_port)
     with suppress(BrowserError):
         visit("/echo")
     monkeypatch.setenv("TZ", "Asia/Tokyo")
@@ -60,8 +65,7 @@ def test_a_closed_window_stays_closed(open_window):
 
 def test_a_killed_browser_is_reported_and_replaced(site, open_window):
     window = open_window("/echo")
-    for process in browser_processes(site.server_port):
-        process.kill()
+    kill_browser(site.server_port)
     with pytest.raises(BrowserError):
         window.observe("text")
     assert open_window("/echo").observe("text")["open_pages_titles"] == ("Echo",)
