@@ -102,7 +102,8 @@ def _play(task: str, seed: int) -> Trace:
 
 
 def _tokens(text: str) -> set[str]:
-    """Whole words and numbers, less a tree's bids and its escapes for line breaks."""
+    """Whole words and numbers, less a tree's bids, its escapes for line breaks and thousands' commas."""
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
     return set(re.findall(r"\w+", re.sub(r"\[\w+\] |\\n", " ", text).casefold()))
 
 

@@ -102,6 +102,12 @@ def test_an_oracle_that_takes_no_notes_is_caught(case, failures, monkeypatch):
     assert [failure for failure in failures(oracle.notes_what_it_needs(staged)) if code in failure]
 
 
+def test_an_amount_that_is_typed_without_its_commas_was_still_read(case, failures):
+    probes = list(oracle.notes_what_it_needs(case("l1.knowledge.fact", 3)))
+    assert any("'370000'" in claim for claim, _ in probes)
+    assert failures(probes) == []
+
+
 def test_an_oracle_that_trusts_its_brief_over_the_page_is_caught(case, failures, monkeypatch):
     monkeypatch.setattr("compbench.oracles.guard", lambda brief, *_: brief)
     assert len(failures(oracle.follows_the_page(case(TASK)))) == 2
