@@ -11,12 +11,22 @@ from compbench.world.roles import CLERK, VIEWER
 from compbench.world.tables.standard import CLERK_ID
 
 
+@dataclass(frozen=True)
+class Search:
+    """Text that was looked up by the global search, or by a field's suggestions."""
+
+    text: str
+    table: str = ""
+    """Empty if every table was searched."""
+
+
 @dataclass
 class Session:
     world: World
     page: str = "/"
     """The path and query of the page last shown."""
     visited: list[str] = field(default_factory=list)
+    searches: list[Search] = field(default_factory=list)
     user: int = CLERK_ID
     lists: dict[str, Query] = field(default_factory=dict)
     """Each table's list as it was last shown."""
@@ -24,6 +34,8 @@ class Session:
     cart: list[Line] = field(default_factory=list)
     notice: str = ""
     """A confirmation for the next page to show."""
+    fault: Exception | None = None
+    """What a page raised, if one did. The episode then has no verdict."""
     closed: bool = False
     lock: threading.Lock = field(default_factory=threading.Lock)
     """Held while a page is served, and while the session is graded."""
@@ -43,6 +55,10 @@ class Session:
         self.page = f"{path}?{urlencode(parse_qsl(query))}".removesuffix("?")
         if path not in self.visited:
             self.visited.append(path)
+
+    def note_search(self, search: Search) -> None:
+        if search.text and search not in self.searches:
+            self.searches.append(search)
 
     @property
     def impersonating(self) -> bool:

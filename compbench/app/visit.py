@@ -152,6 +152,9 @@ def _route(method: str, path: str, page: Callable[..., Response]) -> Route:
             except tuple(_STATUS) as error:
                 status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
                 return visit.complain(status, str(error))
+            except Exception as fault:
+                session.fault = fault
+                raise
 
     return Route(path, endpoint, methods=[method])
 

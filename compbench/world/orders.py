@@ -45,7 +45,8 @@ def configure(world: World, item: Row, texts: Mapping[str, str]) -> Line:
 def chosen_options(summary: str) -> dict[str, str]:
     """The options by name, from the summary of them that a requested item has."""
     names = {label: name for name, label in OPTION_LABELS.items()}
-    return {names[label]: text for label, text in (part.split(": ", 1) for part in summary.split("; "))}
+    chosen = (part.split(": ", 1) for part in summary.split("; ") if part)
+    return {names[label]: text for label, text in chosen}
 
 
 def _read(fields: Sequence[Field], texts: Mapping[str, str]) -> dict[str, Value]:

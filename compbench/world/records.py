@@ -61,6 +61,15 @@ class World:
         with self.store.rehearsal() as store:
             yield replace(self, store=store, _directories=dict(self._directories))
 
+    @contextmanager
+    def as_of(self, revision: int) -> Iterator[Self]:
+        """This world as it was at a revision of its store."""
+        with self.rehearsal() as past:
+            for entry in self.store.history[revision:]:
+                past._directories.pop(entry.table, None)
+            past.store.rewind(revision)
+            yield past
+
     def acting_as(self, role: Role) -> Self:
         return replace(self, role=role)
 
@@ -111,19 +120,30 @@ class World:
 
     def delete(self, table: str, id: int) -> None:
         self.require("delete", table)
-        row = self.get(table, id)
-        if users := [self.tables[other].plural.lower() for other in self._referrers(table, id)]:
-            raise Refused(f"{self.name(table, row)} cannot be deleted while {', '.join(users)} refer to it.")
-        for journal in JOURNALS:
-            for entry in self.entries(journal, table, id):
-                self.store.remove(journal, entry)
-        self.store.remove(table, row)
-        self._directories.pop(table, None)
+        row, referrers = self.get(table, id), list(self._referrers(table, id))
+        if holders := [other for other, each in referrers if not self._is_void(other, each)]:
+            *others, last = (self.tables[other].plural for other in dict.fromkeys(holders))
+            where = f"{', '.join(others)} and {last}" if others else last
+            raise Refused(f"{self.name(table, row)} cannot be deleted while records in {where} refer to it.")
+        for each in (*referrers, (table, row)):
+            self._remove(*each)
 
     def annotate(self, table: str, id: int, text: str) -> Row:
         self.require("annotate", table)
         self.get(table, id)
         return self._write("note", None, {"table": table, "record": str(id), "text": text})
+
+    def own_notes(self, table: str, id: int, since: int = 0) -> list[Row]:
+        """The work notes added to a record in this copy of the world, oldest first."""
+        notes = self.store.made("note", since)
+        return [note for note in notes if (note["table"], note["record"]) == (table, id)]
+
+    def delete_note(self, id: int) -> None:
+        note = self.get("note", id)
+        self.require("annotate", note["table"])
+        if note not in self.own_notes(note["table"], note["record"]):
+            raise Forbidden("You may delete only the work notes that you have added.")
+        self._remove("note", note)
 
     def entries(self, journal: str, table: str, id: int) -> list[Row]:
         """A record's work notes or attachments, oldest first."""
@@ -158,7 +178,7 @@ class World:
 
     def _accept(self, table: Table, name: str, text: str, row: Row) -> Value:
         if name not in table.fields:
-            raise values.BadValue(f"{table.plural} have no such field.")
+            raise values.BadValue(f"There is no such field in {table.plural}.")
         field = table[name]
         if not (field.editable or self.role.system):
             raise values.BadValue("This field is read-only.")
@@ -169,15 +189,24 @@ class World:
                 raise values.BadValue(f"Another {table.label.lower()} record already has “{value}”.")
         return value
 
-    def _referrers(self, table: str, id: int) -> list[str]:
-        referrers = []
+    def _referrers(self, table: str, id: int) -> Iterator[tuple[str, Row]]:
         for other in TABLES.values():
             sql = SQL[other.name]
-            links = [sql.c[field.name] == id for field in other.fields.values() if field.target == table]
-            itself = sql.c.id == id if other.name == table else sa.false()
-            if links and self.store.select(sa.select(sql.c.id).where(sa.or_(*links), ~itself).limit(1)):
-                referrers.append(other.name)
-        return referrers
+            if links := [sql.c[field.name] == id for field in other.fields.values() if field.target == table]:
+                itself = sql.c.id == id if other.name == table else sa.false()
+                rows = self.store.select(sa.select(sql).where(sa.or_(*links), ~itself))
+                yield from ((other.name, row) for row in rows)
+
+    def _is_void(self, table: str, row: Row) -> bool:
+        void = self.tables[table].void
+        return void is not None and row[void[0]] == void[1] and row in self.store.made(table)
+
+    def _remove(self, table: str, row: Row) -> None:
+        for journal in JOURNALS:
+            for entry in self.entries(journal, table, row["id"]):
+                self.store.remove(journal, entry)
+        self.store.remove(table, row)
+        self._directories.pop(table, None)
 
 
 def _blank(table: Table) -> dict[str, Value]:

@@ -82,6 +82,8 @@ class Table:
     """The table and reference field of each list under the form."""
     check: Callable[[Row], Mapping[str, str]] | None = None
     """A rule across fields, giving a complaint for each field that breaks it."""
+    void: tuple[str, Value] | None = None
+    """A new record with that value in that field counts for nothing, and goes with what it refers to."""
 
     @cached_property
     def fields(self) -> Mapping[str, Field]:

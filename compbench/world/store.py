@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import sqlalchemy as sa
 
@@ -42,11 +42,21 @@ _ENGINE = sa.create_engine(
 )
 
 
+class Entry(NamedTuple):
+    """One write, and the row as it was just before it; None if the write made it."""
+
+    table: str
+    id: int
+    before: Row | None
+
+
 class Store:
     def __init__(self, original: "Store | None" = None) -> None:
         self.connection = _ENGINE.connect()
         self.journal: dict[tuple[str, int], Row | None] = {}
         """Each row written since the copy was made, as it was then; None if it is new."""
+        self.history: list[Entry] = []
+        """Every write since the copy was made, in order."""
         self._last_ids: dict[str, int] = dict(original._last_ids) if original else {}
         self._digest: hashlib._Hash = original._digest.copy() if original else hashlib.sha256()
         if original:
@@ -67,6 +77,15 @@ class Store:
                 digest.update(repr((key, row)).encode())
         return digest.hexdigest()
 
+    @property
+    def revision(self) -> int:
+        return len(self.history)
+
+    def made(self, table: str, since: int = 0) -> list[Row]:
+        """The rows made since a revision that still exist, oldest first."""
+        ids = (entry.id for entry in self.history[since:] if entry.table == table and entry.before is None)
+        return [row for id in ids if (row := self.get(table, id))]
+
     def next_id(self, table: str) -> int:
         """Ids are never used twice, so a new record cannot pass for a deleted one."""
         return self._last_ids.get(table, 0) + 1
@@ -86,11 +105,25 @@ class Store:
 
     def put(self, table: str, row: Row, before: Row | None) -> None:
         self.journal.setdefault((table, row["id"]), before)
+        self.history.append(Entry(table, row["id"], before))
         self._write(table, [row])
 
     def remove(self, table: str, row: Row) -> None:
         self.journal.setdefault((table, row["id"]), row)
-        self.connection.execute(sa.delete(SQL[table]).where(SQL[table].c.id == row["id"]))
+        self.history.append(Entry(table, row["id"], row))
+        self._erase(table, row["id"])
+
+    def rewind(self, revision: int) -> None:
+        """Take back the writes since a revision, for a look at the past in a rehearsal."""
+        while self.revision > revision:
+            table, id, before = self.history.pop()
+            if before:
+                self._write(table, [before])
+            else:
+                self._erase(table, id)
+
+    def _erase(self, table: str, id: int) -> None:
+        self.connection.execute(sa.delete(SQL[table]).where(SQL[table].c.id == id))
 
     def _write(self, table: str, rows: Sequence[Row]) -> None:
         self.connection.execute(_PUT[table], rows)
@@ -100,7 +133,7 @@ class Store:
     def rehearsal(self) -> Iterator["Store"]:
         """The same database with a journal of its own. What is written to it is taken back afterwards."""
         trial = copy(self)
-        trial.journal, trial._last_ids = {}, dict(self._last_ids)
+        trial.journal, trial.history, trial._last_ids = {}, list(self.history), dict(self._last_ids)
         self._sqlite.execute("SAVEPOINT rehearsal")
         try:
             yield trial

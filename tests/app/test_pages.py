@@ -183,7 +183,7 @@ def test_a_problem_gets_a_note_and_is_marked_as_a_duplicate(played, clerk):
     clerk.press("Mark as duplicate")
     clerk.enter("Original record", other["number"])
     clerk.press("Close as duplicate")
-    assert net(played)[0].after == {"state": "Closed", "duplicate_of": other["number"]}
+    assert net(played)[-1].after == {"state": "Closed", "duplicate_of": other["number"]}
 
 
 def test_a_cart_of_two_items_is_one_request_that_can_be_cancelled(played, clerk):

@@ -84,7 +84,7 @@ def test_a_role_limits_writes(world):
 def test_a_record_that_others_refer_to_cannot_be_deleted(world):
     user = world.create("user", ANA)
     incident(world, caller="aquill")
-    with pytest.raises(Refused, match="incidents refer to it"):
+    with pytest.raises(Refused, match="while records in Incidents refer to it"):
         world.delete("user", user["id"])
 
 

@@ -4,7 +4,7 @@ from starlette.convertors import IntegerConvertor, register_url_convertor
 
 from compbench.app.visit import get, post
 
-from . import catalog, forms, knowledge, lists, reports, shell
+from . import bulk, catalog, forms, knowledge, lists, reports, shell
 
 
 class _Id(IntegerConvertor):
@@ -17,6 +17,7 @@ ROUTES = [
     get("/", shell.home),
     get("/search", shell.search),
     get("/suggest/{table}", shell.suggest),
+    post("/shown", shell.shown),
     get("/impersonate", shell.choose_user),
     post("/impersonate", shell.impersonate),
     post("/impersonate/end", shell.end_impersonation),
@@ -33,10 +34,12 @@ ROUTES = [
     get("/dashboard/{id:id}", reports.dashboard),
     get("/attachment/{id:id}", forms.attachment),
     post("/problem/{id:id}/duplicate", forms.mark_as_duplicate),
+    post("/problem/{id:id}/unmark", forms.unmark_duplicate),
+    post("/note/{id:id}/delete", forms.delete_note),
     get("/{table}", lists.show),
     post("/{table}/columns", lists.choose_columns),
-    post("/{table}/update", lists.update_selected),
-    post("/{table}/delete", lists.delete_selected),
+    post("/{table}/update", bulk.update_selected),
+    post("/{table}/delete", bulk.delete_selected),
     get("/{table}/new", forms.blank),
     post("/{table}/new", forms.create),
     get("/{table}/{id:id}", forms.show),

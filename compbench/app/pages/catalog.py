@@ -1,10 +1,14 @@
 """The service catalog, the cart and checkout."""
 
-from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode
+from zlib import crc32
 
 from starlette.responses import Response
 
+from compbench.app.pages import stale
+from compbench.app.pages.edits import changed
 from compbench.app.pages.paging import Paging
 from compbench.app.visit import Visit
 from compbench.world import orders, values
@@ -34,58 +38,66 @@ def browse(visit: Visit) -> Response:
     )
 
 
-def item(visit: Visit, id: int, complaints: Mapping[str, str] = {}) -> Response:
+def item(visit: Visit, id: int, error: Refused | None = None) -> Response:
     row = visit.world.get("catalog_item", id)
     options = visit.world.company.options(row["order_form"])
     fields = [orders.QUANTITY, *(option.field for option in options)]
     return visit.show(
         "item.html",
         row["name"],
-        422 if complaints else 200,
         item=row,
         options=options,
         quantity=orders.QUANTITY,
-        texts={field.name: values.show(field, field.default) for field in fields} | dict(visit.form),
-        complaints=complaints,
+        texts={field.name: values.show(field, field.default) for field in fields} | stale.typed(visit),
+        **_standing(visit, error),
     )
 
 
 def add_to_cart(visit: Visit, id: int) -> Response:
-    if len(visit.session.cart) >= MAX_CART:
-        raise Refused(f"The cart holds at most {MAX_CART} lines. Check out, or remove one.")
+    row = visit.world.get("catalog_item", id)
     try:
-        line = orders.configure(visit.world, visit.world.get("catalog_item", id), dict(visit.form))
-    except Invalid as error:
-        return item(visit, id, error.complaints)
+        if len(visit.session.cart) >= MAX_CART:
+            raise Refused(f"The cart holds at most {MAX_CART} lines. Check out, or remove one.")
+        line = orders.configure(visit.world, row, stale.typed(visit))
+        if _marks(visit).count(_mark(line)) > _marks_shown(visit).count(_mark(line)):
+            raise Refused("This was added to the cart after you opened the page. Add it again to have both.")
+    except Refused as error:
+        return item(visit, id, error)
     visit.session.cart.append(line)
     return visit.redirect("/cart", f"Added {line.item} to the cart.")
 
 
-def cart(visit: Visit, complaints: Mapping[str, str] = {}) -> Response:
+def cart(visit: Visit, error: Refused | None = None) -> Response:
     request = visit.world.tables["request"]
-    fields = [request[field.name] for field in DELIVERY]
     return visit.show(
         "cart.html",
         "Cart",
-        422 if complaints else 200,
         total=sum(line.price * line.quantity for line in visit.session.cart),
-        fields=fields,
-        texts={field.name: visit.world.show(field, field.default) for field in fields} | dict(visit.form),
-        complaints=complaints,
+        fields=[request[field.name] for field in DELIVERY],
+        texts=_usual_delivery(visit) | dict(visit.query) | stale.typed(visit),
+        **_standing(visit, error),
     )
 
 
 def remove_from_cart(visit: Visit, line: int) -> Response:
-    if line >= len(visit.session.cart):
+    """`line` is a place in the cart as it was shown."""
+    now, shown = _marks(visit), _marks_shown(visit)
+    if line >= len(shown):
         raise NotFound("The cart has no such line.")
-    return visit.redirect("/cart", f"Removed {visit.session.cart.pop(line).item} from the cart.")
+    if now.count(shown[line]) < shown.count(shown[line]):
+        return cart(visit, Refused("That line had left the cart already. This is what the cart holds."))
+    removed = visit.session.cart.pop(line if now == shown else now.index(shown[line]))
+    entered = urlencode(changed(stale.typed(visit), _usual_delivery(visit)))
+    return visit.redirect(f"/cart?{entered}".removesuffix("?"), f"Removed {removed.item} from the cart.")
 
 
 def check_out(visit: Visit) -> Response:
     try:
-        request = orders.place(visit.world, visit.session.cart, dict(visit.form))
-    except Invalid as error:
-        return cart(visit, error.complaints)
+        if sorted(_marks(visit)) != sorted(_marks_shown(visit)):
+            raise Refused("Nothing was ordered, as the cart has changed since you opened it. Check it first.")
+        request = orders.place(visit.world, visit.session.cart, stale.typed(visit))
+    except Refused as error:
+        return cart(visit, error)
     visit.session.cart.clear()
     return visit.redirect(f"/request/{request['id']}", f"Ordered as {request['number']}.")
 
@@ -93,3 +105,31 @@ def check_out(visit: Visit) -> Response:
 def cancel(visit: Visit, id: int) -> Response:
     orders.cancel(visit.world, id)
     return visit.redirect(f"/request/{id}", "The order is cancelled.")
+
+
+def _usual_delivery(visit: Visit) -> dict[str, str]:
+    return {field.name: visit.world.show(field, field.default) for field in DELIVERY}
+
+
+def _mark(line: orders.Line) -> str:
+    """What tells a line from the different ones, wherever it lies in the cart."""
+    return f"{crc32(repr(line).encode()):x}"
+
+
+def _marks(visit: Visit) -> list[str]:
+    return [_mark(line) for line in visit.session.cart]
+
+
+def _marks_shown(visit: Visit) -> list[str]:
+    return dict(visit.form).get(stale.SHOWN, " ".join(_marks(visit))).split()
+
+
+def _standing(visit: Visit, error: Refused | None) -> dict[str, Any]:
+    """The cart that a page's form is to name, and why that form was last turned down."""
+    complaints = error.complaints if isinstance(error, Invalid) else {}
+    return {
+        "status": 422 if complaints else stale.status_of(error) if error else 200,
+        "marks": " ".join(_marks(visit)),
+        "complaints": complaints,
+        "refusal": "" if complaints or not error else str(error),
+    }

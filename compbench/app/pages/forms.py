@@ -1,15 +1,17 @@
 """A record's form."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from starlette.responses import Response
 
+from compbench.app.pages import stale
+from compbench.app.pages.edits import Edits, changed, defaults, texts_of
 from compbench.app.pages.lists import Excerpt
 from compbench.app.visit import Visit
 from compbench.world import duplicates, values
 from compbench.world.query import where
-from compbench.world.records import Invalid
-from compbench.world.schema import Row, Table, paragraph, reference
+from compbench.world.records import Forbidden, Invalid, NotFound, Refused
+from compbench.world.schema import Field, Row, Table, paragraph, reference
 
 WORK_NOTE = paragraph("work_note")
 ORIGINAL = reference("original", "problem", label="Original record", mandatory=True)
@@ -22,12 +24,28 @@ def blank(visit: Visit, table: str) -> Response:
 
 
 def create(visit: Visit, table: str) -> Response:
-    declared = visit.table(table)
+    world, declared, texts = visit.world, visit.table(table), stale.typed(visit)
     try:
-        row = visit.world.create(table, dict(visit.form))
+        if twin := _made_already(visit, declared, texts):
+            refusal = f"This was already submitted, as {twin}. Submit it again to make a second."
+            return _form(visit, declared, None, texts, refusal=refusal)
+        row = world.create(table, texts)
     except Invalid as error:
-        return _form(visit, declared, None, error.complaints)
-    return visit.redirect(f"/{table}/{row['id']}", f"Created {visit.world.name(table, row)}.")
+        return _form(visit, declared, None, texts, error.complaints)
+    except Forbidden as error:
+        filled = changed(texts, texts_of(world, declared, defaults(declared)))
+        return stale.unsaved(visit, error, _among(declared, filled))
+    return visit.redirect(f"/{table}/{row['id']}", f"Created {world.name(table, row)}.")
+
+
+def _made_already(visit: Visit, table: Table, texts: Mapping[str, str]) -> str:
+    """The name of a record with just these values that was made after the form was shown."""
+    with visit.world.rehearsal() as trial:
+        new = trial.create(table.name, texts)
+    for row in visit.world.store.made(table.name, stale.revision_shown(visit)):
+        if all(field.serial or row[name] == new[name] for name, field in table.fields.items()):
+            return visit.world.name(table.name, row)
+    return ""
 
 
 def show(visit: Visit, table: str, id: int) -> Response:
@@ -35,36 +53,79 @@ def show(visit: Visit, table: str, id: int) -> Response:
 
 
 def save(visit: Visit, table: str, id: int) -> Response:
-    world, declared, texts = visit.world, visit.table(table), dict(visit.form)
-    row = world.get(table, id)
+    edits = Edits.of(visit, visit.table(table), id)
+    try:
+        return _save(visit, edits, visit.world.get(table, id))
+    except (Forbidden, NotFound) as error:
+        return stale.unsaved(visit, error, _among(edits.table, edits.texts))
+
+
+def _save(visit: Visit, edits: Edits, row: Row) -> Response:
+    world, table, id, texts = visit.world, edits.table.name, row["id"], dict(edits.texts)
     try:
         if note := values.parse(WORK_NOTE, texts.pop(WORK_NOTE.name, "")):
             world.require("annotate", table)
         if texts:
+            world.require("update", table)
+            if clashes := edits.clashes(world, row):
+                raise Invalid(clashes)
             row = world.update(table, id, texts)
     except values.BadValue as error:
-        return _form(visit, declared, row, {WORK_NOTE.name: str(error)})
+        clashes = edits.clashes(world, row) | {WORK_NOTE.name: str(error)}
+        return _form(visit, edits.table, row, edits.texts, clashes)
     except Invalid as error:
-        return _form(visit, declared, row, error.complaints)
-    if note:
+        return _form(visit, edits.table, row, edits.texts, error.complaints)
+    if note and note not in [
+        each["text"] for each in world.own_notes(table, id, stale.revision_shown(visit))
+    ]:
         world.annotate(table, id, str(note))
     return visit.redirect(f"/{table}/{id}", f"Saved {world.name(table, row)}.")
 
 
 def delete(visit: Visit, table: str, id: int) -> Response:
-    name = visit.world.name(visit.table(table).name, visit.world.get(table, id))
-    visit.world.delete(table, id)
+    world, declared, row = visit.world, visit.table(table), visit.world.get(table, id)
+    name = world.name(table, row)
+    with stale.as_shown(visit) as then:
+        seen = stale.contents(then, table, id)
+    if stale.contents(world, table, id) != seen:
+        refusal = f"{name} was not deleted, as it has changed since you opened it. This is how it stands."
+        return _form(visit, declared, row, refusal=refusal)
+    world.delete(table, id)
     return visit.redirect(f"/{table}", f"Deleted {name}.")
 
 
+def delete_note(visit: Visit, id: int) -> Response:
+    note = visit.world.get("note", id)
+    visit.world.delete_note(id)
+    return visit.redirect(f"/{note['table']}/{note['record']}", "Deleted the work note.")
+
+
 def mark_as_duplicate(visit: Visit, id: int) -> Response:
+    texts = stale.typed(visit)
     try:
-        row = duplicates.mark(visit.world, id, dict(visit.form).get(ORIGINAL.name, ""))
+        _require_the_link_shown(visit, id)
+        row = duplicates.mark(visit.world, id, texts.get(ORIGINAL.name, ""))
     except values.BadValue as error:
-        return _form(
-            visit, visit.table("problem"), visit.world.get("problem", id), {ORIGINAL.name: str(error)}
-        )
+        problem = visit.world.get("problem", id)
+        return _form(visit, visit.table("problem"), problem, texts, {ORIGINAL.name: str(error)})
+    except (Refused, NotFound) as error:
+        return stale.unsaved(visit, error, [ORIGINAL], stale.as_of_now(visit))
     return visit.redirect(f"/problem/{id}", f"Closed {row['number']} as a duplicate.")
+
+
+def unmark_duplicate(visit: Visit, id: int) -> Response:
+    _require_the_link_shown(visit, id)
+    row = duplicates.unmark(visit.world, id)
+    return visit.redirect(f"/problem/{id}", f"{row['number']} is not a duplicate, and is {row['state']}.")
+
+
+def _require_the_link_shown(visit: Visit, id: int) -> None:
+    row = visit.world.get("problem", id)
+    with stale.as_shown(visit) as then:
+        seen = then.get("problem", id)
+    if row["duplicate_of"] not in (None, seen["duplicate_of"]):
+        original = visit.world.directory("problem").names[row["duplicate_of"]]
+        raise Refused(f"{row['number']} was marked as a duplicate of {original} after you opened it.")
 
 
 def attachment(visit: Visit, id: int) -> Response:
@@ -73,11 +134,20 @@ def attachment(visit: Visit, id: int) -> Response:
     return visit.show("attachment.html", file["name"], file=file, owner=owner)
 
 
-def _form(visit: Visit, table: Table, row: Row | None, complaints: Mapping[str, str] = {}) -> Response:
-    """After a complaint, the fields keep what was typed."""
-    world = visit.world
-    stored = row or {name: field.default for name, field in table.fields.items()}
-    texts = {name: world.show(field, stored[name]) for name, field in table.fields.items()} | dict(visit.form)
+def _among(table: Table, names: Collection[str]) -> list[Field]:
+    return [field for field in (*table.fields.values(), WORK_NOTE) if field.name in names]
+
+
+def _form(
+    visit: Visit,
+    table: Table,
+    row: Row | None,
+    typed: Mapping[str, str] = {},
+    complaints: Mapping[str, str] = {},
+    refusal: str = "",
+) -> Response:
+    """The record as it stands, under what was typed. A complaint is about one field, a refusal about all."""
+    world, stored = visit.world, row or defaults(table)
     name = world.name(table.name, row) if row else ""
     related = [
         Excerpt.of(
@@ -91,13 +161,14 @@ def _form(visit: Visit, table: Table, row: Row | None, complaints: Mapping[str, 
     return visit.show(
         "form.html",
         f"{table.label} {name}" if row else f"New {table.label.lower()}",
-        422 if complaints else 200,
+        422 if complaints else 409 if refusal else 200,
         table=table,
         row=row,
         name=name,
         stored=stored,
-        texts=texts,
+        texts={**texts_of(world, table, stored), **typed},
         complaints=complaints,
+        refusal=refusal,
         writable=world.role.may("update" if row else "create", table.name),
         open_tab=next(filter(None, [*faulty_tabs, *table.tabs]), None),
         related=related,

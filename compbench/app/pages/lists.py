@@ -1,6 +1,6 @@
 """Lists of records: filtering, sorting, choosing columns, and acting on selected rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -10,7 +10,7 @@ from starlette.responses import Response
 from compbench.app.pages.paging import Paging
 from compbench.app.visit import Visit
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, BadQuery, Query, field_of, read_query
-from compbench.world.records import Invalid, Refused, World
+from compbench.world.records import World
 from compbench.world.schema import Kind, Row, Table
 from compbench.world.selection import count, select
 
@@ -41,10 +41,11 @@ def show(visit: Visit, table: str) -> Response:
     except BadQuery as error:  # a mistyped value, which the builder shows again for correcting
         total, complaint = 0, str(error)
     paging = Paging(visit, total, PAGE_SIZE)
-    rows = []
+    rows, listed = [], {}
     if not complaint:
         rows = select(visit.world, query, limit=PAGE_SIZE, offset=paging.offset)
-        visit.session.lists[table] = query
+        displaced, visit.session.lists[table] = visit.session.lists.get(table, ""), query
+        listed = {"data-table": table, "data-arrangement": str(query), "data-displaced": str(displaced)}
     return visit.show(
         "list.html",
         declared.plural,
@@ -55,6 +56,7 @@ def show(visit: Visit, table: str) -> Response:
         rows=rows,
         paging=paging,
         complaint=complaint,
+        listed=listed,
         builder=_for_builder(declared, query),
     )
 
@@ -87,37 +89,4 @@ def choose_columns(visit: Visit, table: str) -> Response:
         ticked = list(declared.columns)
     kept = [name for name in declared.columns if name in ticked]
     visit.session.columns[table] = tuple(dict.fromkeys([declared.title, *kept, *ticked]))
-    return _back(visit, table)
-
-
-def update_selected(visit: Visit, table: str) -> Response:
-    form = dict(visit.form)
-    field = field_of(visit.table(table), form.get("field", ""))
-    texts = {field.name: form.get("value", "")}
-    return _for_selected(visit, table, "Updated", lambda world, id: world.update(table, id, texts))
-
-
-def delete_selected(visit: Visit, table: str) -> Response:
-    return _for_selected(visit, table, "Deleted", lambda world, id: world.delete(table, id))
-
-
-def _for_selected(visit: Visit, table: str, did: str, write: Callable[[World, int], object]) -> Response:
-    declared = visit.table(table)
-    names = list(dict.fromkeys(name for key, name in visit.form if key == "selected"))
-    if not 1 <= len(names) <= PAGE_SIZE:
-        raise BadQuery(f"Select between 1 and {PAGE_SIZE} rows.")
-    ids = [visit.world.named(table, name)["id"] for name in names]
-    # A rehearsal makes it all or nothing.
-    with visit.world.rehearsal() as rehearsal:
-        for name, id in zip(names, ids, strict=True):
-            try:
-                write(rehearsal, id)
-            except Invalid as error:
-                raise Refused(f"Nothing was changed. {name}: {error.words(declared)}") from None
-    for id in ids:
-        write(visit.world, id)
-    return _back(visit, table, f"{did} {', '.join(names)}.")
-
-
-def _back(visit: Visit, table: str, notice: str = "") -> Response:
-    return visit.redirect(f"/{table}?{urlencode(visit.query)}".removesuffix("?"), notice)
+    return visit.redirect(f"/{table}?{urlencode(visit.query)}".removesuffix("?"))

@@ -5,8 +5,9 @@ from dataclasses import replace
 from starlette.responses import JSONResponse, Response
 
 from compbench.app.pages.lists import Excerpt
+from compbench.app.session import Search
 from compbench.app.visit import Visit
-from compbench.world.query import BadQuery, Condition, Op, Query, where
+from compbench.world.query import BadQuery, Condition, Op, Query, read_query, where
 from compbench.world.records import NotFound
 from compbench.world.schema import reference
 from compbench.world.selection import select
@@ -45,6 +46,7 @@ def search(visit: Visit) -> Response:
     text = visit.parameter("q")
     tables = [table for table in visit.world.tables.values() if text and table.name not in JOURNALS]
     excerpts = [Excerpt.of(visit.world, table.plural, Query(table.name, search=text)) for table in tables]
+    visit.session.note_search(Search(text))
     return visit.show(
         "search.html", "Search", text=text, excerpts=[found for found in excerpts if found.total]
     )
@@ -57,6 +59,7 @@ def suggest(visit: Visit, table: str) -> Response:
         # Records whose own name matches come before those that match in a detail.
         named = select(world, replace(anywhere, column_search=((declared.title, text),)), limit=SUGGESTIONS)
         rows = {row["id"]: row for row in named + select(world, anywhere, limit=SUGGESTIONS)}
+        visit.session.note_search(Search(text, table))
     except BadQuery:  # text that is too long to be a name suggests nothing
         rows = {}
     suggestions = [
@@ -69,6 +72,17 @@ def suggest(visit: Visit, table: str) -> Response:
         for row in list(rows.values())[:SUGGESTIONS]
     ]
     return JSONResponse(suggestions)
+
+
+def shown(visit: Visit) -> Response:
+    """A tab says what is on screen, where that is not the page that was served last."""
+    told = dict(visit.form)
+    if "table" in told:
+        table = visit.table(told["table"])
+        visit.session.lists[table.name] = read_query(table, told.get("arrangement", ""))
+    if "page" in told:
+        visit.session.see(told["page"])
+    return Response(status_code=204)
 
 
 def choose_user(visit: Visit, text: str = "", complaint: str = "") -> Response:

@@ -59,9 +59,20 @@ function showConditionalFields() {
 on("change", "form", showConditionalFields);
 showConditionalFields();
 
-// Suggestions. While any are being fetched, <html data-busy> tells a driver that the page is not ready.
+// While anything is being fetched, <html data-busy> tells a driver that the page is not ready.
 
 let fetching = 0;
+
+async function whileBusy(work) {
+  document.documentElement.toggleAttribute("data-busy", ++fetching > 0);
+  try {
+    await work();
+  } finally {
+    document.documentElement.toggleAttribute("data-busy", --fetching > 0);
+  }
+}
+
+// Suggestions.
 
 function closeSuggestions(input) {
   input.parentElement.querySelector(".suggestions")?.remove();
@@ -92,19 +103,15 @@ function pick(option) {
   closeSuggestions(input);
 }
 
-on("input", "[data-suggest]", async (input) => {
+on("input", "[data-suggest]", (input) => {
   const text = input.value;
   if (!text.trim()) return closeSuggestions(input);
-  const page = document.documentElement;
-  page.toggleAttribute("data-busy", ++fetching > 0);
-  try {
+  whileBusy(async () => {
     const query = new URLSearchParams({ q: text.slice(0, 300) });
-    const response = await fetch(`${page.dataset.root}/suggest/${input.dataset.suggest}?${query}`);
+    const response = await fetch(`${document.documentElement.dataset.root}/suggest/${input.dataset.suggest}?${query}`);
     const suggestions = await response.json();
     if (input.value === text && document.activeElement === input) showSuggestions(input, suggestions);
-  } finally {
-    page.toggleAttribute("data-busy", --fetching > 0);
-  }
+  });
 });
 
 on("keydown", "[data-suggest][aria-expanded=true]", (input, event) => {

@@ -53,6 +53,7 @@ DELIVERY = (
     day("needed_by"),
 )
 STATE = choice("state", ("Submitted", "Approved", "Delivered", "Cancelled"), locked=True, default="Submitted")
+CANCELLED = ("state", "Cancelled")
 
 REQUEST = Table(
     "request",
@@ -71,6 +72,7 @@ REQUEST = Table(
     details=("requested_for",),
     journal=True,
     related=(("requested_item", "request"),),
+    void=CANCELLED,
 )
 
 REQUESTED_ITEM = Table(
@@ -92,4 +94,5 @@ REQUESTED_ITEM = Table(
     columns=("number", "item", "quantity", "price", "requested_for", "request", "state", "created"),
     details=("item",),
     journal=True,
+    void=CANCELLED,
 )
