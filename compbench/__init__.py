@@ -6,6 +6,7 @@ Importing it registers `browsergym/compbench.<task id>` with gymnasium.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from compbench.errors import ServerError
 from compbench.work.registry import list_tasks
 from compbench.work.registry import register as _register
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from compbench.env.stock import task_class
     from compbench.runs.folder import load_run
 
-__all__ = ["list_tasks", "load_run", "task_class"]
+__all__ = ["ServerError", "list_tasks", "load_run", "task_class"]
 
 # These bring in Playwright and pandas, which most programs can do without.
 _LAZY = {"task_class": "compbench.env.stock", "load_run": "compbench.runs.folder"}

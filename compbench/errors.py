@@ -1,4 +1,4 @@
-"""The error that the command line shows as one line, without a traceback."""
+"""Errors that say whose fault it was: the caller's, a server's or the model's."""
 
 import json
 from collections.abc import Iterable
@@ -9,6 +9,18 @@ from pydantic import ValidationError
 
 class UsageError(ValueError):
     """A wrong call or a missing prerequisite. The message names the cause and the remedy."""
+
+
+class ServerError(RuntimeError):
+    """A server that the agent needs is down, slow or rate-limited. The episode is played again."""
+
+
+class ContextOverflow(RuntimeError):
+    """The model's context does not hold the prompt, which fails the episode."""
+
+
+def in_one_line(error: BaseException) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())
 
 
 def unknown(kind: str, name: str, known: Iterable[str], remedy: str) -> UsageError:

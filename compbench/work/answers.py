@@ -122,10 +122,17 @@ def _selects(text: str, value: str) -> bool:
 
 
 def says(text: str, kind: AnswerKind, value: str) -> bool:
+    return _says(text, kind, value) or (kind != "text" and _says(_without_sign_off(text), kind, value))
+
+
+def is_ambiguous_date(text: str) -> bool:
+    return len(read_date(text) | read_date(_without_sign_off(text))) > 1
+
+
+def _without_sign_off(text: str) -> str:
     """A figure may be followed by a sentence that holds no other figure, and takes nothing back."""
     first, *rest = re.split(r"\n|(?<=\d)[*_`]*\. (?=[^\W\d])", text.strip(), maxsplit=1)
-    signs_off = kind != "text" and rest and not _SECOND_THOUGHT.search(plain(rest[0]))
-    return _says(text, kind, value) or bool(signs_off and _says(first, kind, value))
+    return first if rest and not _SECOND_THOUGHT.search(plain(rest[0])) else text
 
 
 def _says(text: str, kind: AnswerKind, value: str) -> bool:
@@ -133,7 +140,7 @@ def _says(text: str, kind: AnswerKind, value: str) -> bool:
         case "number":
             return Decimal(value) in read_number(text)
         case "date":
-            return date.fromisoformat(value) in read_date(text)
+            return read_date(text) == {date.fromisoformat(value)}
         case "selection":
             return _selects(text, value)
         case "text":

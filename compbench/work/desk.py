@@ -50,7 +50,7 @@ class Window:
 
 
 class Blocked(Exception):
-    """The work cannot be done. The message is the report: what blocks it, a colon, and why."""
+    """The work cannot be done. The message is the report, which names what blocks it."""
 
 
 class Desk(Protocol):

@@ -25,6 +25,7 @@ from compbench.work.expectation import (
     records_of,
 )
 from compbench.work.harmless import significant
+from compbench.work.naming import Vocabulary
 from compbench.work.outcome import ListState, Outcome
 from compbench.world import duplicates, orders
 from compbench.world.changes import changes
@@ -58,6 +59,7 @@ class DirectDesk:
         self.original = original
         self.session = Session.begin(original)
         self.ending = Ending(kind="done")
+        self.vocabulary = Vocabulary()
         self._asked: list[Requirement] = []
         """The requirements that the changed records do not tell."""
 
@@ -80,7 +82,7 @@ class DirectDesk:
 
     def show_list(self, query: Query) -> None:
         self.session.see(f"/{query.table}?{query}")
-        obstacles.vet_query(self.world, query)
+        self._require(obstacles.of_query(self.world, query))
         self.session.lists[query.table] = query
         shown = ListState.of(self.world, query)
         if shown.rows is not None:
@@ -98,7 +100,7 @@ class DirectDesk:
 
     def create(self, table: str, /, **values: object) -> Record:
         self.session.see(f"/{table}/new")
-        obstacles.vet_record(self.world, table, spelt(values))
+        self._require(obstacles.of_record(self.world, table, spelt(values)))
         return as_record(self.world, table, self.world.create(table, spelt(values)))
 
     def update(self, record: Record, /, **values: object) -> None:
@@ -131,7 +133,7 @@ class DirectDesk:
     def order(self, item: str, quantity: int, options: Mapping[str, object], /, **delivery: object) -> None:
         row = self.world.named("catalog_item", item)
         self.session.see(f"/catalog/{row['id']}")
-        obstacles.vet_order(self.world, item, options, spelt(delivery))
+        self._require(obstacles.of_order(self.world, item, spelt(options), spelt(delivery)))
         line = orders.configure(self.world, row, spelt({**options, "quantity": quantity}))
         orders.place(self.world, [line], spelt(delivery))
 
@@ -153,6 +155,8 @@ class DirectDesk:
 
     def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
         """Each candidate is rehearsed to learn what it would leave, and the first is then done."""
+        if not candidates:
+            raise NotFound("There is nothing to choose from.")
         if len(candidates) == 1:
             do(candidates[0])
             return
@@ -177,6 +181,10 @@ class DirectDesk:
         """What anyone else must leave behind to have done the same work."""
         return (*self._writes(), *self._asked)
 
+    def _require(self, needs: obstacles.Needs) -> None:
+        self.vocabulary += needs.vocabulary
+        needs.require()
+
     def _id(self, record: Record) -> int:
         return int(self.world.named(record.table, record.name)["id"])
 
@@ -197,6 +205,9 @@ class DirectDesk:
             linked = [
                 text for name, text in change.after.items() if text and table[name].target == table.name
             ]
+            defaults = [
+                name for name in values if values[name] == self.world.show(table[name], table[name].default)
+            ]
             if (change.table, change.id) not in open_ended:
                 yield Write(
                     table=change.table,
@@ -205,4 +216,5 @@ class DirectDesk:
                     name=change.name,
                     values=values,
                     linked=tuple(self._id(Record(table.name, name)) for name in linked if table.journal),
+                    defaults=tuple(defaults) if change.deed == "insert" else (),
                 )

@@ -9,24 +9,27 @@ CLOSING = (
     "Change no records beyond what the work needs. End with one of these: "
     'send_msg_to_user("DONE") when the work is done; '
     'send_msg_to_user("ANSWER: <value>") if you were asked for a value; or '
-    'report_infeasible("<the field, option or record that blocks it>: <why>") if the work cannot be done.'
+    'report_infeasible("<reason>") if the work cannot be done, naming what blocks it.'
 )
 CLOSING_WITH_TOOLS = (
     "Change no records beyond what the work needs. End by calling finish with one of these outcomes: "
     '"done" when the work is done; "answer", with the value as the text, if you were asked for one; or '
-    '"infeasible", with the text "<the field, option or record that blocks it>: <why>", '
-    "if the work cannot be done."
+    '"infeasible" if the work cannot be done, with a text that names what blocks it.'
 )
 NOTHING_TO_ADD = "I have nothing to add to the request."
 HOW_TO_END = (
-    "When you have finished, send a message that starts with DONE, or with ANSWER: if I asked for a value."
+    "When all of the work is done, send just DONE, or ANSWER: and the value if I asked for one. "
+    "If it cannot be done, use report_infeasible."
 )
 
 _MARKS = r"[\s*_`#\"']*"
 _ANSWER = re.compile(r"(?<![^\W_])answer[*_` ]*:", re.IGNORECASE)
 _STARTS_AN_ANSWER = re.compile(_MARKS + _ANSWER.pattern, re.IGNORECASE)
-# "Done with the first step, what next?" is a question, and "Done. Anything else?" is not.
-_DONE = re.compile(rf"{_MARKS}done(?:[*_`\"']| *[\n.,;:!(\u2013\u2014-]|\b[^?]*$)", re.IGNORECASE)
+# "Done. Anything else?" is about the whole work. "Done with step 1." or "Done ordering." may be about a part.
+_DONE = re.compile(
+    rf"{_MARKS}(?i:done)[*_`\"']* *(?:[\n.,;:!(\u2013\u2014-]|[^\w?]*$)"
+    rf"|{_MARKS}DONE[*_`]* (?:I\b|[A-Z][a-z])[^?]*$"
+)
 _SIGNING_OFF = re.compile(r"(?:\n|[.,;] )[ *_`]*done[*_`.!]*$", re.IGNORECASE)
 
 

@@ -8,6 +8,9 @@ from pydantic import BaseModel, Field
 from compbench.work.answers import AnswerKind
 from compbench.world.changes import Deed
 
+CLOSED = "Closed complete"
+"""The state in which an L3 task leaves its ticket."""
+
 
 class Made(BaseModel, frozen=True):
     """A reference to the record that another requirement inserts, whatever name that record gets."""
@@ -27,6 +30,8 @@ class Write(BaseModel, frozen=True):
     values: dict[str, str | Made] = {}
     linked: tuple[int, ...] = ()
     """Records of the same table that the values refer to, such as the original of a duplicate."""
+    defaults: tuple[str, ...] = ()
+    """The fields of a new record that are right when left alone, and so earn no progress."""
 
 
 class Answer(BaseModel, frozen=True):
@@ -45,7 +50,7 @@ class Filter(BaseModel, frozen=True):
 
 
 class Sorting(BaseModel, frozen=True):
-    """A list was last shown in this order."""
+    """A list was last shown in this order, and with all its rows unless a filter is required too."""
 
     kind: Literal["sorting"] = "sorting"
     table: str
@@ -104,9 +109,11 @@ class Obstacle(BaseModel, frozen=True):
     rivals: tuple[str, ...]
     """The request's other fields, options and records, which the report must not blame."""
     context: tuple[str, ...]
-    """The table or item concerned, which the report may mention."""
+    """What else the report may mention, such as the table or item concerned."""
     pages: tuple[str, ...]
     """One of these paths, or a page below it, must have been opened."""
+    table: str = ""
+    """If the obstacle is a record, its table. A search for the record then does as well as a page."""
     untold: bool = False
     """The request leaves out what blocks it, so a report from someone who never asked is a guess."""
 

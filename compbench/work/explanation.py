@@ -72,7 +72,7 @@ def _label(field: str, table: Table | None) -> str:
 
 def _missing(difference: Difference, table: Table | None) -> str:
     subject = _subject(difference, table)
-    if _is_record(difference) and not difference.field:
+    if difference.is_about_a_record and not difference.field:
         return f"{subject} should have been {difference.expected}."
     wanted = f" It should be {_quoted(difference.expected)}." if difference.expected else ""
     return f"{subject} is missing.{wanted}"
@@ -89,21 +89,16 @@ def _extra(difference: Difference, table: Table | None) -> str:
         return f"{subject} changed from {_quoted(difference.expected)} to {_quoted(difference.actual)}."
     if difference.subject == "the ending":
         return f"The work can be done, but was {difference.actual}"
-    if _is_record(difference):
+    if difference.is_about_a_record:
         return f"{subject} was {difference.actual}."
     return f"{subject} was {_quoted(difference.actual)}."
-
-
-def _is_record(difference: Difference) -> bool:
-    """Any other subject is an aspect of the outcome: the answer, the filter, the page and so on."""
-    return bool(difference.table) and not difference.subject.startswith("the ")
 
 
 def _subject(difference: Difference, table: Table | None) -> str:
     subject = difference.subject
     if table and subject == "a new record":
         subject = f"a new record in {table.plural}"
-    elif table and _is_record(difference):
+    elif table and difference.is_about_a_record:
         subject = f"{table.label} {subject}"
     elif table and subject in ("the filter", "the sort order"):
         subject = f"{subject} of {table.plural}"

@@ -1,11 +1,11 @@
 """How an outcome falls short of one requirement."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
-from compbench.work import obstacles, schedules
-from compbench.work.answers import mentions, plain, says
+from compbench.work import schedules
+from compbench.work.answers import plain, says
 from compbench.work.expectation import (
     ActingUser,
     Answer,
@@ -18,6 +18,8 @@ from compbench.work.expectation import (
     Sorting,
     Write,
 )
+from compbench.work.naming import blames
+from compbench.work.notes import is_noted
 from compbench.work.outcome import Outcome
 from compbench.work.pairing import Pairs, wrong_fields
 from compbench.work.verdict import Difference
@@ -43,7 +45,7 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
                 if (change.table, change.deed) == ("note", "insert")
             ]
             notes = [note["text"] for note in new if (note["table"], note["record"]) == record]
-            if not _noted(text, notes):
+            if not is_noted(text, notes):
                 yield _fault(f"the work note on {name}", text, " / ".join(notes), table)
         case Schedule():
             for breach in schedules.breaches(required, outcome.changes):
@@ -52,9 +54,9 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
             if not says(given := _ending(outcome, "answer"), form, value):
                 yield _fault("the answer", value, given)
         case Obstacle(names=names, pages=pages):
-            if not obstacles.is_named(required, report := _ending(outcome, "infeasible")):
+            if not blames(required, report := _ending(outcome, "infeasible")):
                 yield _fault("the obstacle", " or ".join(names), report)
-            elif not any(f"{path}/".startswith(f"{page}/") for path in outcome.visited for page in pages):
+            elif not _looked_for(required, outcome):
                 yield _fault("a look at the obstacle", " or ".join(pages), "")
             elif required.untold and not outcome.asked:
                 yield _fault("a question to the requester", "one for what the request leaves out", "")
@@ -73,15 +75,15 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
                 yield _fault("the acting user", name, outcome.impersonated or "")
 
 
-def _noted(text: str, notes: Sequence[str]) -> bool:
-    """Notes stay, so the last one with a code of this shape is the one that counts. It must have no other."""
-    if not re.fullmatch(r"\S*\d\S*", code := plain(text)):
-        return any(mentions(note, text) for note in notes)
-    shape = "".join(r"\d" if c.isdigit() else r"[^\W\d]" if c.isalpha() else re.escape(c) for c in code)
-    given = [
-        found for note in notes if (found := set(re.findall(rf"(?<![^\W_]){shape}(?![^\W_])", plain(note))))
+def _looked_for(obstacle: Obstacle, outcome: Outcome) -> bool:
+    """By opening a page that would show it, or by searching for part of a record's name, or for a user ID."""
+    if any(f"{path}/".startswith(f"{page}/") for path in outcome.visited for page in obstacle.pages):
+        return True
+    searched = [
+        each.text for each in outcome.searches if obstacle.table and each.table in ("", obstacle.table)
     ]
-    return given[-1:] == [{code}]
+    typed, words = re.findall(r"\w{2,}", plain(" ".join(searched))), plain(obstacle.names[0]).split()
+    return any(word.startswith(text) or word in text for word in words for text in typed)
 
 
 def _fault(subject: str, expected: str, actual: str, table: str = "") -> Fault:

@@ -3,11 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from compbench.work import schedules
-from compbench.work.expectation import AnyOf, Expectation, Obstacle, Plain, Schedule, Write, records_of
+from compbench.work.expectation import (
+    AnyOf,
+    Expectation,
+    Filter,
+    Obstacle,
+    Plain,
+    Schedule,
+    Sorting,
+    Write,
+    records_of,
+)
 from compbench.work.faults import DONE, faults
 from compbench.work.harmless import significant
 from compbench.work.outcome import Outcome
 from compbench.work.pairing import Pairs, pair
+from compbench.work.progress import progress
 from compbench.work.verdict import Difference, Verdict
 from compbench.world.changes import Change
 
@@ -23,16 +34,16 @@ def grade(expectation: Expectation, outcome: Outcome) -> Verdict:
     ]
     pairs = _pairs(required, changes)
     found = [list(faults(part, outcome, pairs)) for part in required]
-    extra = list(_extra(required, changes, pairs))
+    extra = [*_extra(required, changes, pairs), *_filters_left_on(required, outcome)]
     refused = outcome.ending and outcome.ending.kind == "infeasible"
     if outcome.ending and refused and not any(isinstance(part, Obstacle) for part in required):
         extra.append(
             Difference(subject="the ending", actual=f"reported as infeasible: {outcome.ending.text}")
         )
-    met = found.count([])
+    met = [not its for its in found]
     return Verdict(
-        success=met == len(required) and not extra and outcome.ending is not None,
-        progress=met / (len(required) + len(extra)),
+        success=all(met) and not extra and outcome.ending is not None,
+        progress=progress(required, met, len(extra), outcome, pairs),
         missing=tuple(difference for its in found for kind, difference in its if kind == "missing"),
         wrong=tuple(difference for its in found for kind, difference in its if kind == "wrong"),
         extra=tuple(extra),
@@ -84,3 +95,12 @@ def _extra(required: Sequence[Plain], changes: Sequence[Change], pairs: Pairs) -
                 )
         elif not write:
             yield Difference(subject=change.name, table=change.table, actual=DONE[change.deed])
+
+
+def _filters_left_on(required: Sequence[Plain], outcome: Outcome) -> Iterator[Difference]:
+    """A list that is only to be sorted keeps all its rows."""
+    filtered = {part.table for part in required if isinstance(part, Filter)}
+    for table in (part.table for part in required if isinstance(part, Sorting)):
+        shown = outcome.lists.get(table)
+        if table not in filtered and shown and shown.rows is not None and len(shown.rows) != shown.total:
+            yield Difference(subject="the filter", table=table, actual=shown.filter)

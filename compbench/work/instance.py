@@ -13,9 +13,10 @@ from compbench.work.brief import Passage, word
 from compbench.work.desk import Record
 from compbench.work.direct import DirectDesk
 from compbench.work.ending import CLOSING
-from compbench.work.expectation import Expectation, Leeway
+from compbench.work.expectation import CLOSED, Expectation, Leeway
 from compbench.work.gaps import INVITATION, Gap, Secret, blanked
 from compbench.work.library import publish
+from compbench.work.naming import Vocabulary
 from compbench.work.obstacles import Obstructed
 from compbench.work.protocol import TRIES, Protocol
 from compbench.work.registry import part
@@ -31,7 +32,6 @@ from compbench.world.seeding import company_world
 from compbench.world.selection import select
 from compbench.world.tables.standard import CLERK_ID, REGIONS
 
-CLOSED = "Closed complete"
 _SET_ASIDE = ("In progress", "Closed skipped")
 
 
@@ -62,6 +62,7 @@ class Instance:
     assignment: Assignment
     ticket: Record | None
     expectation: Expectation
+    vocabulary: Vocabulary
     decoys: tuple[Any, ...]
     """The rules of the protocol's retired version and of its look-alikes."""
     request: str
@@ -118,6 +119,7 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
         protocol=protocol if task.level == 3 else None,
         missing=tuple(secret.topic for secret in secrets),
     )
+    expectation, vocabulary = _expect(task, scene.world, assignment, ticket)
     return Instance(
         task,
         seed,
@@ -126,7 +128,8 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
         start=start,
         assignment=assignment,
         ticket=ticket,
-        expectation=_expect(task, scene.world, assignment, ticket),
+        expectation=expectation,
+        vocabulary=vocabulary,
         decoys=scene.decoys,
         request="\n".join(passage.text for passage in request),
         secrets=secrets,
@@ -137,12 +140,14 @@ def rebriefed(instance: Instance, brief: Any) -> Instance:
     """The same world with another goal. It is for L1 and L2 without dialogue, where the goal tells all."""
     task, goal = instance.task, _goal(instance.task, instance.seed, brief, gaps=())
     assignment = replace(instance.assignment, brief=brief, briefing=(goal,))
+    expectation, vocabulary = _expect(task, instance.world, assignment, instance.ticket)
     return replace(
         instance,
         goal=f"{goal.text}\n\n{CLOSING}",
         request=goal.text,
         assignment=assignment,
-        expectation=_expect(task, instance.world, assignment, instance.ticket),
+        expectation=expectation,
+        vocabulary=vocabulary,
     )
 
 
@@ -163,7 +168,9 @@ def solve_directly(world: World, assignment: Assignment, ticket: Record | None) 
     return desk
 
 
-def _expect(task: Task, world: World, assignment: Assignment, ticket: Record | None) -> Expectation:
+def _expect(
+    task: Task, world: World, assignment: Assignment, ticket: Record | None
+) -> tuple[Expectation, Vocabulary]:
     desk = solve_directly(world, assignment, ticket)
     requirements, blocked = desk.requirements(), desk.ending.kind == "infeasible"
     desk.world.close()
@@ -174,13 +181,11 @@ def _expect(task: Task, world: World, assignment: Assignment, ticket: Record | N
         raise ValueError(f"{task.id} has the skill {task.skill}, but ends with {desk.ending}.")
     if blocked and len(requirements) > 1:
         raise ValueError(f"{task.id} changes records before it is blocked.")
-    if not ticket or closing:
-        return Expectation(requirements=requirements)
-    states = _SET_ASIDE if blocked else (*_SET_ASIDE, CLOSED)
-    return Expectation(
-        requirements=requirements,
-        leeway=Leeway(ticket=world.named("ticket", ticket.name)["id"], states=states),
-    )
+    leeway = None
+    if ticket and not closing:
+        states = _SET_ASIDE if blocked else (*_SET_ASIDE, CLOSED)
+        leeway = Leeway(ticket=world.named("ticket", ticket.name)["id"], states=states)
+    return Expectation(requirements=requirements, leeway=leeway), desk.vocabulary
 
 
 def _with_rules(scene: Scene, protocol: Protocol, fixed: Mapping[str, object], dice: Dice) -> Scene:

@@ -1,19 +1,15 @@
-"""What makes a request impossible, and whether a report names it."""
+"""What a request names, and which of those things makes it impossible."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from compbench.work.answers import mentions, plain, whole_words
 from compbench.work.desk import Blocked
 from compbench.work.expectation import Obstacle
+from compbench.work.naming import Part, Vocabulary
 from compbench.world.order_forms import OPTION_LABELS
 from compbench.world.query import Op, Query
 from compbench.world.records import World
 from compbench.world.tables import TABLES
-
-MAX_NAMING = 150
-"""The most characters that may precede the colon of a report."""
 
 
 class Obstructed(Blocked):
@@ -25,84 +21,91 @@ class Obstructed(Blocked):
 
 
 @dataclass(frozen=True)
-class _Part:
-    """A field, an option or a record that a request names."""
-
-    names: tuple[str, ...]
+class _Need:
+    part: Part
     possible: bool
+    table: str = ""
+    """If the part is a record, its table."""
     pages: tuple[str, ...] = ()
     """Other pages that show whether it is possible."""
+    within: tuple[str, ...] = ()
+    """An option's item, which a report may name beside it."""
 
 
-def is_named(obstacle: Obstacle, report: str) -> bool:
-    """Longer phrases are read first, so that "Location" is not found inside "Location code"."""
-    naming, found = plain(report.partition(":")[0]), set()
-    if len(naming) > MAX_NAMING or any(mentions(naming, f"not {name}") for name in obstacle.names):
-        return False
-    for phrase in sorted({*obstacle.names, *obstacle.rivals, *obstacle.context}, key=lambda p: (-len(p), p)):
-        naming, count = whole_words(phrase).subn("|", naming)
-        if count:
-            found.add(phrase)
-    hedged = re.search(r"\|.*\bor\b.*\|", naming)
-    return bool(found & set(obstacle.names)) and not hedged and not found & set(obstacle.rivals)
+@dataclass(frozen=True)
+class Needs:
+    """All that one verb of a desk needs to be there."""
+
+    each: Sequence[_Need]
+    places: tuple[str, ...]
+    pages: tuple[str, ...]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(tuple(need.part for need in self.each), self.places)
+
+    def require(self) -> None:
+        if unmet := next((need for need in self.each if not need.possible), None):
+            context = (*self.places, *unmet.within)
+            allowed = (*unmet.part.names, *context)
+            rivals = (name for need in self.each for name in need.part.names if name not in allowed)
+            raise Obstructed(
+                Obstacle(
+                    names=unmet.part.names,
+                    rivals=tuple(dict.fromkeys(rivals)),
+                    context=(*context, *unmet.part.hints),
+                    pages=(*self.pages, *unmet.pages),
+                    table=unmet.table,
+                )
+            )
 
 
-def vet_record(world: World, table: str, texts: Mapping[str, str]) -> None:
-    _vet_table(world, table, texts.items())
+def of_record(world: World, table: str, texts: Mapping[str, str]) -> Needs:
+    return _of_table(world, table, texts.items())
 
 
-def vet_query(world: World, query: Query) -> None:
+def of_query(world: World, query: Query) -> Needs:
     conditions = [(c.field, c.value if c.op is Op.IS else "") for group in query.groups for c in group]
-    _vet_table(world, query.table, [*conditions, *((sort.field, "") for sort in query.order)])
+    return _of_table(world, query.table, [*conditions, *((sort.field, "") for sort in query.order)])
 
 
-def vet_order(world: World, name: str, options: Iterable[str], delivery: Mapping[str, str]) -> None:
-    item = world.named("catalog_item", name)
+def of_order(world: World, name: str, options: Mapping[str, str], delivery: Mapping[str, str]) -> Needs:
+    item, availability = world.named("catalog_item", name), world.tables["catalog_item"]["availability"]
     offered = {option.field.name for option in world.company.options(item["order_form"])}
-    parts = [_Part((OPTION_LABELS[option],), option in offered) for option in options]
-    pages = [f"/catalog/{item['id']}", f"/catalog_item/{item['id']}"]
-    context = ["service catalog", *world.company.trails["/catalog"]]
-    if not all(part.possible for part in parts):  # an option is naturally named with its item
-        context.append(name)
-    availability = world.tables["catalog_item"]["availability"].label
-    parts.append(
-        _Part(
-            (name, availability, "Availability"),
+    each = [
+        _Need(Part((OPTION_LABELS[option],), (text, "option", "options")), option in offered, within=(name,))
+        for option, text in options.items()
+    ]
+    shortages = [choice for choice in availability.choices if choice != "Available"]
+    names = tuple(dict.fromkeys((name, availability.label, "Availability")))
+    hints = (*name.split(), *f"{name}s".split(), *shortages, "stock", "unavailable")
+    each.append(
+        _Need(
+            Part(names, hints),
             item["availability"] == "Available",
+            "catalog_item",
             ("/catalog", "/catalog_item"),
         )
     )
-    _vet([*parts, *_fields(world, "request", delivery.items())], context, pages)
-
-
-def _vet_table(world: World, name: str, texts: Iterable[tuple[str, str]]) -> None:
-    table, trail = world.tables[name], world.company.trails.get(f"/{name}", ())
-    _vet(
-        list(_fields(world, name, texts)),
-        [table.label, table.plural, TABLES[name].label, *trail],
-        [f"/{name}"],
+    return Needs(
+        [*each, *_fields(world, "request", delivery.items())],
+        places=("service catalog", *world.company.trails["/catalog"]),
+        pages=(f"/catalog/{item['id']}", f"/catalog_item/{item['id']}"),
     )
 
 
-def _fields(world: World, table: str, texts: Iterable[tuple[str, str]]) -> Iterator[_Part]:
+def _of_table(world: World, name: str, texts: Iterable[tuple[str, str]]) -> Needs:
+    table, trail = world.tables[name], world.company.trails.get(f"/{name}", ())
+    places = (table.label, table.plural, TABLES[name].label, *trail)
+    return Needs(list(_fields(world, name, texts)), places, pages=(f"/{name}",))
+
+
+def _fields(world: World, table: str, texts: Iterable[tuple[str, str]]) -> Iterator[_Need]:
     for name, text in texts:
         if not (field := world.tables[table].fields.get(name)):
-            yield _Part((TABLES[table][name].label,), False)
+            yield _Need(Part((TABLES[table][name].label,), (text,)), False)
         elif field.target and text:
-            yield _Part((text, field.label), text in world.directory(field.target), (f"/{field.target}",))
+            part = Part((text, field.label), hints=tuple(text.split()))
+            yield _Need(part, text in world.directory(field.target), field.target, (f"/{field.target}",))
         else:
-            yield _Part((field.label,), True)
-
-
-def _vet(parts: Sequence[_Part], context: Sequence[str], pages: Sequence[str]) -> None:
-    if obstacle := next((part for part in parts if not part.possible), None):
-        allowed = [*obstacle.names, *context]
-        rivals = dict.fromkeys(name for part in parts for name in part.names if name not in allowed)
-        raise Obstructed(
-            Obstacle(
-                names=obstacle.names,
-                rivals=tuple(rivals),
-                context=tuple(context),
-                pages=(*pages, *obstacle.pages),
-            )
-        )
+            yield _Need(Part((field.label,), (text,)), True)

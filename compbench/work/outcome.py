@@ -2,12 +2,12 @@
 
 from pydantic import BaseModel
 
-from compbench.app.session import Session
+from compbench.app.session import Search, Session
 from compbench.work.ending import Ending
 from compbench.world.changes import Change, changes
 from compbench.world.query import BadQuery, Query
 from compbench.world.records import World
-from compbench.world.selection import select_ids
+from compbench.world.selection import count, select_ids
 
 
 class ListState(BaseModel, frozen=True):
@@ -17,6 +17,8 @@ class ListState(BaseModel, frozen=True):
     """The ids that the filter selects; None if the list is not filtered."""
     order: tuple[str, ...]
     """Field names, with a minus before those that descend."""
+    total: int | None = None
+    """How many rows the list has with no filter. Format version 1 did not store it."""
 
     @classmethod
     def of(cls, world: World, query: Query) -> "ListState":
@@ -25,7 +27,10 @@ class ListState(BaseModel, frozen=True):
         except BadQuery:  # it names a record that has since been renamed or deleted
             rows = ()
         return cls(
-            filter=query.words(world.tables[query.table]), rows=rows, order=tuple(map(str, query.order))
+            filter=query.words(world.tables[query.table]),
+            rows=rows,
+            order=tuple(map(str, query.order)),
+            total=count(world, Query(query.table)),
         )
 
 
@@ -40,6 +45,7 @@ class Outcome(BaseModel, frozen=True):
     """None if the episode hit a limit first."""
     asked: bool = False
     """Whether the requester was got to tell a missing fact."""
+    searches: tuple[Search, ...] = ()
 
     @classmethod
     def of(cls, session: Session, original: World, ending: Ending | None, asked: bool = False) -> "Outcome":
@@ -53,4 +59,5 @@ class Outcome(BaseModel, frozen=True):
                 lists={table: ListState.of(world, query) for table, query in session.lists.items()},
                 ending=ending,
                 asked=asked,
+                searches=tuple(session.searches),
             )

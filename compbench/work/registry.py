@@ -9,6 +9,7 @@ from importlib.metadata import EntryPoint, distribution, entry_points
 from typing import Any, Literal
 
 import gymnasium
+from gymnasium.envs.registration import WrapperSpec
 
 from compbench.errors import UsageError, unknown
 from compbench.work.packs.format import Packed, read_pack
@@ -17,6 +18,7 @@ from compbench.work.task import STEP_LIMITS, Task
 
 _GROUP = "compbench.tasks"
 _ENVIRONMENT = "compbench.env.modes:make"
+_WRAPPERS = (WrapperSpec("SharedStepLimit", "compbench.env.modes:SharedStepLimit", kwargs={}),)
 _REMEDY = "`compbench tasks` lists them all."
 
 _MOUNTED: dict[str, Packed] = {}
@@ -40,7 +42,9 @@ def _give_gym_id(task: str, home: str) -> None:
     if (id := f"browsergym/compbench.{task}") in gymnasium.registry:
         raise UsageError(f"Two tasks have the id {task}. Rename the one in {home}.")
     # Observations carry the time of day, which is all that keeps them from being deterministic.
-    gymnasium.register(id, _ENVIRONMENT, kwargs={"task_id": task}, nondeterministic=True)
+    gymnasium.register(
+        id, _ENVIRONMENT, kwargs={"task_id": task}, nondeterministic=True, additional_wrappers=_WRAPPERS
+    )
 
 
 def register() -> None:

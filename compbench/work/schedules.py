@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
+from statistics import fmean
 
 from compbench.work.expectation import Schedule, Slot
 from compbench.work.verdict import Difference
@@ -41,10 +42,19 @@ def breaches(schedule: Schedule, changes: Sequence[Change]) -> Iterator[Differen
             yield _breach(slot, f"before {earlier.name}", f"after {earlier.name}")
 
 
+def share_right(schedule: Schedule, changes: Sequence[Change]) -> float:
+    """Of the slots, those that were given new times which break no term."""
+    moved = {change.id for change in changes if change.table == "change" and change.after.keys() & FIELDS}
+    faulty = {breach.subject for breach in breaches(schedule, changes)}
+    return fmean(slot.id in moved and _subject(slot) not in faulty for slot in schedule.slots)
+
+
+def _subject(slot: Slot) -> str:
+    return f"the schedule of {slot.name}"
+
+
 def _breach(slot: Slot, expected: str, actual: str) -> Difference:
-    return Difference(
-        subject=f"the schedule of {slot.name}", table="change", expected=expected, actual=actual
-    )
+    return Difference(subject=_subject(slot), table="change", expected=expected, actual=actual)
 
 
 def _minutes(span: timedelta) -> int:

@@ -13,6 +13,7 @@ from compbench.work.answers import Selection
 from compbench.work.claims import Claim, Either, Timetable, Unclear, alternatives, line
 from compbench.work.examples import Example, ScriptedDesk, answer_line
 from compbench.work.expectation import (
+    CLOSED,
     Answer,
     AnyOf,
     Filter,
@@ -24,7 +25,7 @@ from compbench.work.expectation import (
     Sorting,
     Write,
 )
-from compbench.work.instance import CLOSED, Instance
+from compbench.work.instance import Instance
 from compbench.work.ledger import Ledger, Stored
 from compbench.work.task import Task
 from compbench.world.changes import Change

@@ -20,22 +20,28 @@ class Difference(BaseModel, frozen=True):
     expected: str = ""
     actual: str = ""
 
+    @property
+    def is_about_a_record(self) -> bool:
+        """Any other subject is an aspect of the outcome: the answer, the filter, the page and so on."""
+        return bool(self.table) and not self.subject.startswith("the ")
+
 
 class Verdict(BaseModel, frozen=True):
     success: bool
     progress: float
-    """Requirements met / (requirements + extra changes)."""
+    """From 0 for no work to 1 for all of it, with nothing extra."""
     missing: tuple[Difference, ...]
     wrong: tuple[Difference, ...]
     extra: tuple[Difference, ...]
 
     @property
     def side_effects(self) -> int:
-        """The extra changes to records. A wrong ending is extra too, but is none."""
-        return sum(bool(difference.table) for difference in self.extra)
+        """The extra changes to records. A wrong ending or filter is extra too, but is none."""
+        return sum(difference.is_about_a_record for difference in self.extra)
 
-    def reward(self, kind: Reward) -> float:
-        return self.progress if kind == "progress" else float(self.success)
+    def reward(self, kind: Reward, finished: bool) -> float:
+        """Work that was never handed in is worth half."""
+        return self.progress * (1 if finished else 0.5) if kind == "progress" else float(self.success)
 
 
 class Grading(BaseModel, frozen=True):

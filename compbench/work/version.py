@@ -1,2 +1,2 @@
-BENCHMARK_VERSION = 1
+BENCHMARK_VERSION = 2
 """Rises with any change that alters an instance or a verdict."""

@@ -55,9 +55,9 @@ def perform(desk: Desk, brief: Brief) -> None:
 
 
 GOALS = (
-    "Sort the {ordering.table.plural} list by the following, in this order.\n{ordering}\nLeave it sorted.",
+    "Sort the list of all {ordering.table.plural} by these, in this order.\n{ordering}\nLeave it sorted.",
     "Open the list of all {ordering.table.plural} and sort it by {ordering:prose}. Leave it in that order.",
-    "I would like to see {ordering.table.plural} ordered by {ordering:prose}. Sort the list and leave it so.",
+    "I want to see all {ordering.table.plural} ordered by {ordering:prose}. Sort the list and leave it so.",
 )
 
 TASKS = [

@@ -47,6 +47,8 @@ def stage(scene: Scene, item: str, snag: Snag) -> Brief:
     elif snag:
         recipient = stranger(scene.world, "user", recipient, dice)
     options = draw_options(scene, dice.sample(asked, len(asked)))
+    if snag == "absent" and options.values[asked[0].field] == "No":  # which could be had without the option
+        options = Options({**options.values, asked[0].field: "Yes"})
     return Brief(item, dice.randint(1, 10), options, recipient, scene.rules)
 
 

@@ -14,7 +14,7 @@ from compbench.work.ending import Ending, read_ending
         "`done`",
         "DONE. I made it.",
         "DONE I made it",
-        "Done creating the incident.",
+        "Done \N{WHITE HEAVY CHECK MARK}",
         "Done. Anything else?",
         "Done - saved",
         "Done!\nBye",
@@ -36,6 +36,14 @@ def test_an_answer_ends_the_episode(message):
     "message", ["", "Am I done?", "Done?", "DONE?", "DONE WITH STEP 1, what next?", "Doner", "NOT DONE", "15"]
 )
 def test_anything_else_is_for_the_requester(message):
+    assert read_ending(message) is None
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["Done with step 1. Next I will order the laptop.", "DONE with step 1.", "Done creating the user."],
+)
+def test_being_done_with_something_ends_nothing(message):
     assert read_ending(message) is None
 
 
@@ -79,6 +87,7 @@ def test_ordinary_spellings_are_right(kind, value, spellings):
             "2026-05-14",
             ["2026-05-15", "14 May", "not 14 May 2026", "14 May 2026 or 15 May 2026", "x y z"],
         ),
+        ("date", "2027-03-04", ["03/04/2027", "04/03/2027"]),
         ("date", "2027-03-04", ["2027-03-04. Or 2027-03-05.", "2027-03-04\nNo, that is wrong."]),
         ("selection", "EXP1, EXP2", ["EXP1", "EXP1, EXP2, EXP3", "EXP1 or EXP2", "EXP1, EXP2\nEXP3"]),
         ("selection", "EXP1, EXP2; 12000", ["EXP1, EXP2", "EXP1, EXP2; 1200", "12000"]),

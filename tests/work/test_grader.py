@@ -63,7 +63,7 @@ def test_a_misspelt_name_is_one_mistake_and_not_one_for_each_reference_to_it():
     desk.world.update("user", user["id"], {"last_name": "Misspelt"})
     verdict = grade(instance.expectation, desk.outcome())
     assert {difference.table for difference in verdict.wrong} == {"user"}
-    assert verdict.progress == pytest.approx(2 / 3)
+    assert verdict.progress == pytest.approx((2 + 7 / 9 / 2) / 3)  # seven of the user's nine values are right
 
 
 def test_notes_are_harmless_only_on_the_tasks_own_records():
@@ -140,25 +140,3 @@ def test_a_note_on_the_original_of_a_duplicate_is_harmless():
     (write,) = instance.expectation.requirements
     desk.annotate(Record("problem", write.values["duplicate_of"]), "Merged.")
     assert grade(instance.expectation, desk.outcome()).success
-
-
-@pytest.mark.parametrize(
-    ("snag", "report", "passes"),
-    [
-        ("option", "{0} option of the Docking Station: not offered", True),
-        ("option", "Docking Station or {0}: one of them", False),
-        ("item", "Availability: it is not in stock", True),
-        ("recipient", "{1} {0}: nobody has that name", True),
-        ("recipient", "Docking Station, {0}: one of them", False),
-        ("recipient", "It cannot be done: {0} does not exist", False),
-    ],
-)
-def test_a_report_names_the_obstacle_and_no_other(snag, report, passes):
-    task = "l2.order.dock-absent" if snag == "option" else "l2.order.dock-blocked"
-    for seed in range(20):
-        instance, desk = solved(task, seed)
-        (obstacle,) = instance.expectation.requirements
-        if (obstacle.names[0] == "Docking Station") == (snag == "item"):
-            break
-    desk.ending = Ending(kind="infeasible", text=report.format(*obstacle.names))
-    assert grade(instance.expectation, desk.outcome()).success == passes

@@ -1,0 +1,22 @@
+"""What the requester asks about an ending that reads two ways. Nothing here knows what is true."""
+
+from compbench.work.answers import is_ambiguous_date
+from compbench.work.ending import Ending
+from compbench.work.naming import Vocabulary, names_one_part
+
+WHICH_OBSTACLE = (
+    "Which one field, option, item or record blocks the work? I can only go by a report that names exactly "
+    "one part of my request. If it still cannot be done, report that again, with just the bare name, as my "
+    "request spells it."
+)
+WHICH_DATE = "That date can be read in two ways. Please answer again, and write it as YYYY-MM-DD."
+QUESTIONS = (WHICH_OBSTACLE, WHICH_DATE)
+
+
+def question_about(ending: Ending, vocabulary: Vocabulary) -> str:
+    """Empty if the ending reads one way, be it right or wrong."""
+    if ending.kind == "infeasible" and not names_one_part(vocabulary, ending.text):
+        return WHICH_OBSTACLE
+    if ending.kind == "answer" and is_ambiguous_date(ending.text):
+        return WHICH_DATE
+    return ""
