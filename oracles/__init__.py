@@ -2,7 +2,8 @@
 
 from compbench.work.brief import guard
 from compbench.work.desk import Blocked
-from compbench.work.instance import CLOSED, Assignment
+from compbench.work.expectation import CLOSED
+from compbench.work.instance import Assignment
 from compbench.world.dice import Dice
 
 from .browser_desk import BrowserDesk

@@ -8,6 +8,7 @@ from .screen import Node
 
 _MOST_SCROLLS = 4
 _MARGIN = 40
+_INSET = 8  # A row whose middle is nearer than this to its list's edge is cut off.
 
 
 @dataclass(frozen=True)
@@ -27,8 +28,7 @@ class ByCoordinates:
 
     def click(self, node: Node) -> None:
         self.reveal(node)
-        left, top, width, height = self._box(node)
-        self.mind.act("mouse_click", round(left + width / 2), round(top + height / 2))
+        self.mind.act("mouse_click", *self._middle(node))
 
     def fill(self, box: Node, text: str) -> None:
         self.click(box)
@@ -42,11 +42,17 @@ class ByCoordinates:
 
     def select(self, control: Node, option: str) -> None:
         self.click(control)
-        self.mind.think("Type the option's name.")
-        self.mind.act("keyboard_type", option)
-        self._key("Enter", "Confirm the choice.")
+        options = self.mind.screen.one("listbox", "Options")
+        row = options.one("option", option)
+        self.mind.think(f'Choose "{option}" in the list.')
+        (_, top, _, height), (x, y) = self._box(options), self._middle(row)
+        if not top + _INSET < y < top + height - _INSET:
+            with self.mind.aside("Scroll the list to it."):
+                middle = round(top + height / 2)
+                self.mind.act("scroll_at", x, middle, 0, y - middle)
+        self.mind.act("mouse_click", *self._middle(row))
         if self.mind.screen.find(control).value != option:
-            raise Stuck(f"Typing does not choose {option} for {control.name}.")
+            raise Stuck(f"A click does not choose {option} for {control.name}.")
 
     def _key(self, key: str, why: str) -> None:
         self.mind.think(why)
@@ -54,6 +60,10 @@ class ByCoordinates:
 
     def _box(self, node: Node) -> tuple[float, float, float, float]:
         return tuple(self.mind.observation["extra_element_properties"][node.bid]["bbox"])
+
+    def _middle(self, node: Node) -> tuple[int, int]:
+        left, top, width, height = self._box(node)
+        return round(left + width / 2), round(top + height / 2)
 
     def _scroll_to(self, node: Node) -> tuple[int, int, int, int] | None:
         """Where to turn the wheel, and by how much, if the node is not in plain view."""

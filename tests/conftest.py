@@ -170,12 +170,13 @@ class ScriptedModel:
 
     def __init__(self):
         self.replies, self.requests, self.keys = [], [], set()
+        self.latest = None  # the whole HTTP request
 
     def reply_to(self, request):
         return self.replies[min(len(self.requests), len(self.replies)) - 1]
 
     async def __call__(self, scope, receive, send):
-        request = Request(scope, receive)
+        self.latest = request = Request(scope, receive)
         self.requests.append(await request.json())
         self.keys.add(request.headers["authorization"])
         reply = self.reply_to(self.requests[-1])

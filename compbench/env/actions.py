@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, Literal, cast
 
 from browsergym.core.action import functions
 from browsergym.core.action.highlevel import ACTION_SUBSETS, HighLevelActionSet
@@ -24,9 +24,17 @@ ACTION_SET = HighLevelActionSet(
     strict=True,
 )
 
-_ONE_CALL = "Send exactly one action and nothing else, for example click('42')."
+_ONE_CALL = "Send exactly one action and nothing else, for example scroll(0, 300)."
 _LEADING_COMMENTS = re.compile(r"(?:\s|#.*)*")
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
+_BEFORE_ANY_STRING = re.compile(r"""^[^'"]*""")
+_LEADING_ZEROS = re.compile(r"(?<![\w.])0+(?=\d)")
+# BrowserGym does not hold agents to the types that it declares for these. The browser knows the keys' names.
+_WIDER_TYPES: Mapping[str, Any] = {
+    **dict.fromkeys(("x", "y", "dx", "dy"), float),
+    "enable_autocomplete_menu": bool | Literal[0, 1],
+    "modifiers": list[str],
+}
 
 
 class ActionError(Exception):
@@ -53,13 +61,15 @@ def parse(text: str) -> Action:
         bound = inspect.signature(getattr(functions, name)).bind(*map(_literal, call.args), **named)
     except TypeError as error:
         raise ActionError(f"Wrong arguments: {error}. {usage}") from None
-    bound.apply_defaults()
-    for parameter, value in bound.arguments.items():
+    arguments = {}
+    for parameter, declared in bound.signature.parameters.items():
+        given = bound.arguments.get(parameter)
+        arguments[parameter] = declared.default if given is None else given
         try:
-            _declared_type(name, parameter).validate_python(value, strict=True)
+            _type_of(name, parameter).validate_python(arguments[parameter], strict=True)
         except ValidationError as error:
             raise ActionError(f"Wrong {parameter}: {error.errors()[0]['msg']}. {usage}") from None
-    return Action(name, dict(bound.arguments))
+    return Action(name, arguments)
 
 
 def _only_call(text: object) -> tuple[str, ast.Call]:
@@ -67,9 +77,11 @@ def _only_call(text: object) -> tuple[str, ast.Call]:
         raise ActionError(f"An action is a string, not {type(text).__name__}. {_ONE_CALL}")
     if len(text) > MAX_CHARACTERS:
         raise ActionError(f"An action has at most {MAX_CHARACTERS:,} characters.")
+    # Python, unlike BrowserGym, would take the first line's indentation and a number like 064 for mistakes.
+    code = _LEADING_COMMENTS.sub("", _checked(text), count=1).rstrip()
+    code = _BEFORE_ANY_STRING.sub(lambda start: _LEADING_ZEROS.sub("", start[0]), code)
     try:
-        # Python would take the indentation of the first line of code for a mistake.
-        statements = ast.parse(_LEADING_COMMENTS.sub("", _checked(text), count=1).rstrip()).body
+        statements = ast.parse(code).body
     except SyntaxError as error:
         raise ActionError(f"The action is malformed: {error.msg}. {_ONE_CALL}") from None
     except (RecursionError, MemoryError):
@@ -90,7 +102,11 @@ def _scalar(node: ast.expr) -> object:
     match node:
         case ast.Constant(str(text)):
             return _checked(text)
+        case ast.Constant(None):
+            return None
         case ast.Constant(int(number) | float(number)):
+            return _bounded(number)
+        case ast.UnaryOp(ast.UAdd(), ast.Constant(int(number) | float(number))):
             return _bounded(number)
         case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
             return -_bounded(number)
@@ -98,6 +114,8 @@ def _scalar(node: ast.expr) -> object:
 
 
 def _checked(text: str) -> str:
+    # JSON escapes an emoji as a pair of surrogates, which Python reads as two characters.
+    text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
     if _NOT_TEXT.search(text):
         raise ActionError("An action cannot contain a NUL character or a lone surrogate.")
     return text
@@ -110,5 +128,5 @@ def _bounded(number: float) -> float:
 
 
 @cache
-def _declared_type(action: str, parameter: str) -> TypeAdapter[Any]:
-    return TypeAdapter(getattr(functions, action).__annotations__[parameter])
+def _type_of(action: str, parameter: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_WIDER_TYPES.get(parameter, getattr(functions, action).__annotations__[parameter]))

@@ -12,6 +12,7 @@ from compbench.work.ending import HOW_TO_END, Ending, read_ending
 from compbench.work.grader import grade
 from compbench.work.instance import stage
 from compbench.work.outcome import Outcome
+from compbench.work.questions import question_about
 from compbench.work.task import Task
 from compbench.work.verdict import Grading
 
@@ -43,6 +44,7 @@ class Episode:
         self.session = Session.begin(self.instance.world)
         self.chat = Chat(self.goal)
         self._talk: list[str] = []
+        self._questions: set[str] = set()
         self.grading: Grading | None = None
 
     def _worded(self) -> str:
@@ -51,11 +53,24 @@ class Episode:
     def hear(self, role: Literal["assistant", "infeasible"], message: str) -> str:
         """A message either ends the episode or gets the requester's reply, which is returned."""
         ending = Ending(kind="infeasible", text=message) if role == "infeasible" else read_ending(message)
-        if not ending:
-            return self.ask(message)
-        self.chat.add_message(role, message)
-        self.end(ending)
-        return ""
+        return self.hand_in(ending, message) if ending else self.ask(message)
+
+    def hand_in(self, ending: Ending, message: str) -> str:
+        """It ends the episode, unless it reads two ways. The requester's question is then returned."""
+        self.chat.add_message("infeasible" if ending.kind == "infeasible" else "assistant", message)
+        if question := self.question(ending):
+            self.chat.add_message("user", question)
+        else:
+            self.end(ending)
+        return question
+
+    def question(self, ending: Ending) -> str:
+        """What the requester asks about an ending, if anything. They ask nothing twice."""
+        question = question_about(ending, self.instance.vocabulary)
+        if not question or question in self._questions:
+            return ""
+        self._questions.add(question)
+        return question
 
     def ask(self, message: str) -> str:
         talk = Talk(self.instance.request, self.instance.secrets, [*self._talk, message])
@@ -77,6 +92,11 @@ class Episode:
         outcome = Outcome.of(self.session, self.instance.world, ending, asked)
         verdict = grade(expectation, outcome)
         return Grading(goal=self.goal, expectation=expectation, outcome=outcome, verdict=verdict)
+
+    def raise_fault(self) -> None:
+        """A page that crashed is no failure of the agent's."""
+        if fault := self.session.fault:
+            raise RuntimeError(f"A page of the application failed: {fault!r}") from fault
 
     def task_info(self) -> dict[str, object]:
         """Empty until the end, so that nothing hints at progress or names the instance."""

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import gymnasium as gym
+
 from compbench.env.environment import Environment
+from compbench.env.stepping import Observation
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.work.task import Mode
@@ -15,3 +18,13 @@ def make(task_id: str, mode: Mode = "browser", **arguments: Any) -> Environment 
         case "tools":
             return ToolEnvironment(task_id, **arguments)
     raise UsageError(f"mode is 'browser' or 'tools', not {mode!r}.")
+
+
+class SharedStepLimit(gym.Wrapper[Observation, str, Observation, str], gym.utils.RecordConstructorArgs):
+    """Tells the environment of `max_episode_steps`, so that it grades an episode before that cuts it off."""
+
+    def __init__(self, env: gym.Env[Observation, str]) -> None:
+        gym.utils.RecordConstructorArgs.__init__(self)
+        super().__init__(env)
+        if limit := env.spec and env.spec.max_episode_steps:
+            env.set_wrapper_attr("max_steps", min(limit, env.get_wrapper_attr("max_steps")))

@@ -63,12 +63,14 @@ class Stepping(gym.Env[Observation, str], Generic[E], ABC):
         episode = self.episode
         if not episode or episode.grading:
             raise gym.error.ResetNeeded("No episode is in progress. Call reset().")
+        episode.raise_fault()  # an agent's own browser asks for pages between steps
         info: dict[str, Any] = {"action_exec_start": time.time(), "action_exec_timeout": 0}
         self.last_action, self.last_action_error = str(action), ""
         try:
             self._perform(action, episode)
         except ActionError as error:
             self.last_action_error = str(error)
+        episode.raise_fault()
         info["action_exec_stop"] = time.time()
         self._steps += 1
         terminated = episode.grading is not None

@@ -1,11 +1,13 @@
 """compbench's tasks for a stock `BrowserEnv`, which has none of the guards of compbench's environment."""
 
+import inspect
 import time
 from functools import cache
 from typing import Any, ClassVar
 
 from browsergym.core import observation
 from browsergym.core.action.utils import get_elem_by_bid
+from browsergym.core.env import BrowserEnv
 from browsergym.core.task import AbstractBrowserTask
 from playwright.sync_api import Frame, Page
 
@@ -34,6 +36,16 @@ def _settle(frame: Frame) -> None:
             _settle(inner)
 
 
+def _let_the_task_end_the_episode() -> None:
+    """A stock environment stops at any report, even one that has drawn a question and has no verdict yet.
+
+    It gives its task no handle on itself, so it is looked for among the callers.
+    """
+    for caller in inspect.stack(context=0):
+        if isinstance(env := caller.frame.f_locals.get("self"), BrowserEnv):
+            env.terminate_on_infeasible = False
+
+
 class StockTask(AbstractBrowserTask):
     task: ClassVar[Task]
 
@@ -50,12 +62,18 @@ class StockTask(AbstractBrowserTask):
 
     def setup(self, page: Page) -> tuple[str, dict[str, Any]]:
         self.episode = ServedEpisode(self.task, self.seed)
+        self._in_front = page
         page.goto(self.episode.url)
         return self.episode.instance.goal, {}
 
     def validate(self, page: Page, chat_messages: Messages) -> tuple[float, bool, str, dict[str, Any]]:
         if self.episode.grading:
             return 0.0, True, "", self.episode.task_info()
+        if page is not self._in_front:  # Playwright tells no tab that it has come back
+            self._in_front = page
+            for frame in page.frames:
+                frame.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+            settle(page)
         # The first message is BrowserGym's greeting.
         unread, self._read, reply = chat_messages[max(self._read, 1) :], len(chat_messages), ""
         for message in unread:
@@ -63,6 +81,8 @@ class StockTask(AbstractBrowserTask):
                 reply = self.episode.hear(message["role"], message["message"])
                 if grading := self.episode.grading:
                     return float(grading.verdict.success), True, "", self.episode.task_info()
+                if message["role"] == "infeasible":
+                    _let_the_task_end_the_episode()
         return 0.0, False, reply, {}
 
     def cheat(self, page: Page, chat_messages: Messages) -> None:

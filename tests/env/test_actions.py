@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 
 import pytest
@@ -27,6 +28,22 @@ def test_arguments_get_their_names_and_defaults():
     assert parse("scroll(-5, delta_y=2.5)").arguments == {"delta_x": -5, "delta_y": 2.5}
 
 
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("scroll_at(640.0, 360.5, 0.5, 300.0)", [640, 360.5, 0.5, 300]),
+        ("scroll(0, +200)", [0, 200]),
+        ("mouse_click(064, 100.05, button=None)", [64, 100.05, "left"]),
+        ("click('007', modifiers=None)", ["007", "left", []]),
+        ("fill('4', '', 1)", ["4", "", True]),
+        (f"keyboard_type({json.dumps('Thanks 😀')})", ["Thanks 😀"]),
+    ],
+)
+def test_what_browsergym_takes_is_taken(text, arguments):
+    assert ACTION_SET.to_python_code(text)
+    assert list(parse(text).arguments.values()) == arguments
+
+
 def test_whitespace_and_comments_are_skipped():
     assert parse("  # First, go_back()\n\t fill('4', '#1')  # done\n ").arguments["value"] == "#1"
 
@@ -46,7 +63,10 @@ def test_whitespace_and_comments_are_skipped():
         ("click('4', force=True)", "unexpected keyword"),
         ("click(bid='4', bid='5')", "given twice"),
         ("click('4', 'top')", "Wrong button"),
-        ("click('4', modifiers=['Ctrl'])", "Wrong modifiers"),
+        ("click('4', modifiers=[1])", "Wrong modifiers"),
+        ("click(None)", "Wrong bid"),
+        ("scroll_at('640', 360, 0, 300)", "Wrong x"),
+        ("fill('4', '\\ude00\\ud83d')", "surrogate"),
         ("tab_focus(True)", "Wrong index"),
         ("click(str(4))", "quoted string"),
         ("click(f'{4}')", "quoted string"),

@@ -1,4 +1,5 @@
 import pickle
+from contextlib import closing
 
 import gymnasium as gym
 import pytest
@@ -51,7 +52,9 @@ def test_reset_without_a_seed_draws_from_the_train_split():
     assert seeds[0] != seeds[1]
 
 
-@pytest.mark.parametrize("action", ["send_msg_to_user('**Done.**')", "report_infeasible('Manager: gone')"])
+@pytest.mark.parametrize(
+    "action", ["send_msg_to_user('**Done.**')", "report_infeasible('Cost centre: gone')"]
+)
 def test_an_ending_is_graded_once(play, action):
     played = play(TASK)
     played.step(action)
@@ -77,6 +80,25 @@ def test_the_step_limit_truncates_with_a_verdict(play):
     played.step("not even an action")
     assert (played.terminated, played.truncated) == (False, True)
     assert played.info["task_info"]["verdict"]["success"] is False
+
+
+@pytest.mark.parametrize("mode", ["browser", "tools"])
+def test_gymnasiums_own_step_limit_ends_with_a_verdict(mode):
+    with gym.make(ID, mode=mode, max_episode_steps=2) as first, gym.make(first.spec) as copy:
+        for env in (first, copy):
+            env.reset(seed=0)
+            assert env.step("noop(0)")[3] is False
+            _, reward, terminated, truncated, info = env.step("noop(0)")
+            assert (reward, terminated, truncated) == (0.0, False, True)
+            assert info["task_info"]["verdict"]["success"] is False
+
+
+@pytest.mark.parametrize("limits", [{"max_episode_steps": 1}, {"max_episode_steps": 9, "max_steps": 1}])
+def test_a_vector_of_environments_ends_with_verdicts_at_the_lower_limit(limits):
+    with closing(gym.make_vec(ID, 2, mode="tools", **limits)) as envs:
+        envs.reset(seed=0)
+        *_, truncated, info = envs.step(("describe({})",) * 2)
+    assert (list(truncated), list(info["task_info"]["verdict"]["success"])) == ([True] * 2, [False] * 2)
 
 
 def test_bad_actions_give_an_error_and_change_nothing(play, tmp_path):
@@ -156,3 +178,12 @@ def test_an_environment_starts_each_episode_afresh(play):
     half = len(played.trees) // 2
     assert played.trees[:half] == played.trees[half:]
     assert played.reward == 1.0
+
+
+def test_a_page_that_crashes_is_no_failure_of_the_agents(play, monkeypatch):
+    played = play(TASK)
+    monkeypatch.setattr("compbench.app.pages.lists.read_query", lambda *_: 1 / 0)
+    for action in ("goto('/user')", "send_msg_to_user('DONE')"):
+        with pytest.raises(RuntimeError, match="A page of the application failed: ZeroDivisionError"):
+            played.step(action)
+    assert played.env.episode.grading is None

@@ -31,7 +31,9 @@ from browsergym.core.env import BrowserEnv
 
 env = BrowserEnv(compbench.task_class("l1.create.incident"), pre_observation_delay=0)
 env.reset()
-_, reward, done, _, info = env.step("report_infeasible('Caller: unknown')")
+obs, _, done, _, _ = env.step("report_infeasible('No idea.')")
+assert not done and obs["chat_messages"][-1]["message"].startswith("Which one")
+_, reward, done, _, info = env.step("report_infeasible('No idea.')")
 print(reward, done, info["task_info"]["seed"] >= 10_000, len(info["task_info"]["verdict"]["missing"]))
 """
 

@@ -36,7 +36,7 @@ _FLAGS = (
     f"--disable-features={','.join(_DISABLED_FEATURES)}",
     "--remote-debugging-pipe",
     "--no-startup-window",
-    "--no-proxy-server",
+    "--proxy-server=direct://",  # The headless shell ignores --no-proxy-server.
     "--no-default-browser-check",
     "--enable-automation",
     "--disable-breakpad",

@@ -4,9 +4,11 @@ import time
 
 from compbench.env.actions import ActionError
 
-from .keyboard import Keyboard, combination, known_key
+from .keyboard import Keyboard
+from .keys import Key, combination, key_named
 from .mouse import Mouse
 from .origin import ORIGIN, within_origin
+from .shortcuts import NO_CONTEXT_MENU, NO_ZOOM, Command, browser_command
 from .tab import Tab
 from .tabs import Tabs
 
@@ -17,10 +19,10 @@ MAX_KEYSTROKES = 1_000
 class Controls:
     """Acts on one tab. A method starts its action; `Tabs.settle` waits for it and all that follows."""
 
-    def __init__(self, tabs: Tabs, tab: Tab) -> None:
+    def __init__(self, tabs: Tabs, tab: Tab, held_keys: dict[str, Key]) -> None:
         self._tabs = tabs
         self._tab = tab
-        self._keyboard = Keyboard(tab)
+        self._keyboard = Keyboard(tab, held_keys)
         self._mouse = Mouse(tab, self._keyboard)
 
     def noop(self, wait_ms: float) -> None:
@@ -55,7 +57,7 @@ class Controls:
         if inserted:
             self._keyboard.insert(inserted)
         else:
-            self._keyboard.press(["Delete"])
+            self._keyboard.press(combination("Delete"))
         self._keyboard.type(typed)
 
     def clear(self, bid: str) -> None:
@@ -69,12 +71,19 @@ class Controls:
 
     def press(self, bid: str, key_comb: str) -> None:
         keys = combination(key_comb)
+        command = self._command(keys)
         self._tab.run("focusForKeys", bid)
-        self._keyboard.press(keys)
+        if command:
+            self._obey(command)
+        else:
+            self._keyboard.press(keys)
 
     def _click(self, bid: str, button: str, modifiers: list[str], times: int) -> None:
+        _check_button(button)
+        keys = list(dict.fromkeys(map(key_named, modifiers)))
+        if strays := [key.name for key in keys if not key.is_modifier]:
+            raise ActionError(f"The modifiers are Alt, Control, Meta and Shift, and not {strays[0]!r}.")
         x, y = self._tab.run("pointToClick", bid)
-        keys = list(dict.fromkeys(modifiers))
         for key in keys:
             self._keyboard.down(key)
         self._mouse.click(x, y, button, times)
@@ -87,43 +96,68 @@ class Controls:
     # Mouse
 
     def scroll(self, delta_x: float, delta_y: float) -> None:
+        if any(key.name == "Control" for key in self._keyboard.held.values()):
+            raise ActionError(f"Control is held down. {NO_ZOOM}")
         self._mouse.wheel(delta_x, delta_y)
 
-    def scroll_at(self, x: int, y: int, dx: int, dy: int) -> None:
-        self._mouse.move(x, y)
-        self._mouse.wheel(dx, dy)
+    def scroll_at(self, x: float, y: float, dx: float, dy: float) -> None:
+        self.mouse_move(x, y)
+        self.scroll(dx, dy)
 
     def mouse_move(self, x: float, y: float) -> None:
+        self._check_point(x, y)
         self._mouse.move(x, y)
 
     def mouse_down(self, x: float, y: float, button: str) -> None:
-        self._mouse.move(x, y)
+        _check_button(button)
+        self.mouse_move(x, y)
         self._mouse.down(button)
 
     def mouse_up(self, x: float, y: float, button: str) -> None:
-        self._mouse.move(x, y)
+        _check_button(button)
+        self.mouse_move(x, y)
         self._mouse.up(button)
 
     def mouse_click(self, x: float, y: float, button: str) -> None:
-        self._mouse.click(x, y, button, times=1)
+        self._click_at(x, y, button, times=1)
 
     def mouse_dblclick(self, x: float, y: float, button: str) -> None:
-        self._mouse.click(x, y, button, times=2)
+        self._click_at(x, y, button, times=2)
 
     def mouse_drag_and_drop(self, from_x: float, from_y: float, to_x: float, to_y: float) -> None:
+        self._check_point(to_x, to_y)
         self.mouse_down(from_x, from_y, "left")
         self.mouse_up(to_x, to_y, "left")
+
+    def _click_at(self, x: float, y: float, button: str, times: int) -> None:
+        _check_button(button)
+        self._check_point(x, y)
+        self._mouse.click(x, y, button, times)
+
+    def _check_point(self, x: float, y: float) -> None:
+        width, height = self._tabs.viewport
+        if not (0 <= x < width and 0 <= y < height):
+            raise ActionError(
+                f"The point ({x:g}, {y:g}) is outside the viewport, which is {width} pixels wide and "
+                f"{height} high. Coordinates start at its top left corner. Scroll to reach what lies beyond."
+            )
 
     # Keyboard
 
     def keyboard_down(self, key: str) -> None:
-        self._keyboard.down(known_key(key))
+        if command := self._command([key_named(key)]):
+            self._obey(command)
+        else:
+            self._keyboard.down(key_named(key))
 
     def keyboard_up(self, key: str) -> None:
-        self._keyboard.up(known_key(key))
+        self._keyboard.up(key_named(key))
 
     def keyboard_press(self, key: str) -> None:
-        self._keyboard.press(combination(key))
+        if command := self._command(combination(key)):
+            self._obey(command)
+        else:
+            self._keyboard.press(combination(key))
 
     def keyboard_type(self, text: str) -> None:
         if len(text) > MAX_KEYSTROKES:
@@ -133,7 +167,38 @@ class Controls:
         self._keyboard.type(text)
 
     def keyboard_insert_text(self, text: str) -> None:
-        self._keyboard.insert(text)
+        # A drop-down hears only keys.
+        if self._tab.run("focusIsOnSelect"):
+            self.keyboard_type(text)
+        else:
+            self._keyboard.insert(text)
+
+    def _command(self, keys: list[Key]) -> Command | None:
+        return browser_command([*(key for key in self._keyboard.held.values() if key.is_modifier), *keys])
+
+    def _obey(self, command: Command) -> None:
+        index, count = self._tabs.open.index(self._tab), len(self._tabs.open)
+        match command:
+            case "back":
+                self.go_back()
+            case "forward":
+                self.go_forward()
+            case "reload":
+                self._tab.queue("Page.reload")
+            case "open":
+                self.new_tab()
+            case "close":
+                self.tab_close()
+            case "next":
+                self.tab_focus((index + 1) % count)
+            case "previous":
+                self.tab_focus(index - 1)
+            case "last":
+                self.tab_focus(-1)
+            case number if number <= count:
+                self.tab_focus(number - 1)
+            case number:
+                raise ActionError(f"Control+{number} needs {number} open tabs.")
 
     # Navigation
 
@@ -167,3 +232,8 @@ class Controls:
         if not -count <= index < count:
             raise ActionError(f"There is no tab {index}. The tabs are numbered from 0 to {count - 1}.")
         self._tabs.focus(self._tabs.open[index])
+
+
+def _check_button(button: str) -> None:
+    if button == "right":
+        raise ActionError(NO_CONTEXT_MENU)

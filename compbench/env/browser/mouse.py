@@ -3,7 +3,7 @@
 from .keyboard import Keyboard
 from .tab import Tab
 
-_BUTTON_BITS = {"left": 1, "right": 2, "middle": 4}
+_BUTTON_BITS = {"left": 1, "middle": 4}
 
 
 class Mouse:

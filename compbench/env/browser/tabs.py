@@ -20,7 +20,7 @@ class Tabs:
     def __init__(self, connection: Connection, viewport: tuple[int, int], deadline: float) -> None:
         self.channel = Channel(connection, deadline, self._notice)
         self.open: list[Tab] = []
-        self._viewport = viewport
+        self.viewport = viewport
         self._changes = 0
         self._context = self.channel.send("Target.createBrowserContext").result()["browserContextId"]
         connection.listen(self._context, self.channel)
@@ -105,7 +105,7 @@ class Tabs:
                     tab.notice(method, params)
 
     def _opened(self, target: Json, session: str) -> None:
-        tab = Tab(self.channel, target["targetId"], session, self._viewport)
+        tab = Tab(self.channel, target["targetId"], session, self.viewport)
         self.open.append(tab)
         # As in BrowserGym, a new tab takes the focus however it was opened.
         if len(self.open) <= MAX_TABS:

@@ -8,6 +8,7 @@ from compbench.env.actions import Action, ActionError
 
 from . import Observe, chromium
 from .controls import Controls
+from .keys import Key
 from .observation import observe
 from .protocol import BrowserError, DocumentGoneError
 from .tab import Tab
@@ -32,6 +33,7 @@ class Window:
     ) -> None:
         self._browser = chromium.acquire(port, headless)
         self._controls: dict[Tab, Controls] = {}
+        self._held_keys: dict[str, Key] = {}
         self._closed = False
         self._viewport, self._deadline = viewport, deadline
         try:
@@ -47,7 +49,7 @@ class Window:
         with self._step():
             tab = self._tabs.active
             if tab not in self._controls:
-                self._controls[tab] = Controls(self._tabs, tab)
+                self._controls[tab] = Controls(self._tabs, tab, self._held_keys)
             try:
                 # An action that takes its own page away has done its work.
                 with suppress(DocumentGoneError):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -13,12 +14,13 @@ from compbench.env.tools.tool import Tool
 
 _KINDS: tuple[type[Tool], ...] = (
     *(records.Describe, records.Query, records.Get),
-    *(writes.Create, writes.Update, writes.Delete, writes.MarkDuplicate, writes.Order, writes.CancelOrder),
+    *(writes.Create, writes.Update, writes.Delete, writes.DeleteNote),
+    *(writes.MarkDuplicate, writes.UnmarkDuplicate, writes.Order, writes.CancelOrder),
     *(reference.SearchArticles, reference.ReadArticle, reference.ReadReport),
     *(messages.MessageRequester, messages.Finish),
 )
 _TOOLS = {to_snake(kind.__name__): kind for kind in _KINDS}
-_OBJECT = TypeAdapter(dict[str, Any])
+_JSON = TypeAdapter[Any](Any)
 
 
 def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
@@ -43,6 +45,7 @@ def _declaration(name: str, kind: type[Tool]) -> dict[str, Any]:
 
 DECLARATIONS = [_declaration(name, kind) for name, kind in _TOOLS.items()]
 """As OpenAI's API and chat templates take them."""
+_PARAMETERS = {each["function"]["name"]: each["function"]["parameters"] for each in DECLARATIONS}
 
 
 def spell_call(name: str, arguments: str | Mapping[str, Any]) -> str:
@@ -53,19 +56,34 @@ def spell_call(name: str, arguments: str | Mapping[str, Any]) -> str:
 def split_call(action: str) -> tuple[str, dict[str, Any] | None]:
     """The name and the arguments, which are None unless they are a JSON object."""
     name, _, rest = action.strip().partition("(")
-    try:
-        arguments = _OBJECT.validate_json(rest[:-1].strip() or "{}") if rest.endswith(")") else None
-        json.dumps(arguments, allow_nan=False)  # 1e999 is read as infinity, which cannot be sent back
-    except ValueError:
-        arguments = None
-    return name.strip(), arguments
+    # Some servers send null for no arguments, and some encode the object twice.
+    arguments = _decoded(_decoded(rest[:-1].strip() or "null")) if rest.endswith(")") else rest
+    return name.strip(), {} if arguments is None else arguments if isinstance(arguments, dict) else None
 
 
-def _given(arguments: Any) -> Any:
-    """Models write null for what they leave out. Among a record's values it empties the field."""
-    if isinstance(arguments, list):
-        return [_given(each) if isinstance(each, dict | list) else each for each in arguments]
-    return {key: _given(v) if isinstance(v, list) else v for key, v in arguments.items() if v is not None}
+def _decoded(value: Any) -> Any:
+    """What a text holds, if it is JSON."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            decoded = _JSON.validate_json(value)
+            json.dumps(decoded, allow_nan=False)  # 1e999 is read as infinity, which cannot be sent back
+            return decoded
+    return value
+
+
+def _given(value: Any, schema: Mapping[str, Any]) -> Any:
+    """Models send a list or an object as JSON text, and null for what they leave out.
+
+    Among a record's values, null empties the field, and text is text whatever it looks like.
+    """
+    if schema.get("type") in ("array", "object"):
+        value = _decoded(value)
+    if isinstance(value, list) and "items" in schema:
+        return [_given(each, schema["items"]) for each in value]
+    if isinstance(value, dict) and "properties" in schema:
+        given = {key: _given(each, schema["properties"].get(key, {})) for key, each in value.items()}
+        return {key: each for key, each in given.items() if each is not None}
+    return value
 
 
 def parse(action: object) -> Tool:
@@ -73,12 +91,13 @@ def parse(action: object) -> Tool:
         raise ActionError(f"A call is a string of at most {MAX_CHARACTERS:,} characters.")
     name, arguments = split_call(action)
     if name not in _TOOLS:
-        raise ActionError(f"There is no tool {name[:60]!r}. The tools are {', '.join(_TOOLS)}.")
+        fault = "No tool was called." if name.startswith("#") else f"There is no tool {name[:60]!r}."
+        raise ActionError(f"{fault} The tools are {', '.join(_TOOLS)}.")
     usage = f"{name} takes {', '.join(_TOOLS[name].model_fields)}."
     if arguments is None:
         raise ActionError(f'The arguments are one JSON object, as in describe({{"table": "Users"}}). {usage}')
     try:
-        return _TOOLS[name].model_validate(_given(arguments))
+        return _TOOLS[name].model_validate(_given(arguments, _PARAMETERS[name]))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
         raise ActionError(f"{' '.join(faults)} {usage}") from None

@@ -20,13 +20,15 @@ class MessageRequester(Tool, frozen=True):
 
 
 class Finish(Tool, frozen=True):
-    """End the episode. The work is graded once, as it then stands."""
+    """End the episode. The work is graded once, as it then stands. If the text reads two ways, the
+    requester asks once which you mean."""
 
     outcome: Literal["done", "answer", "infeasible"]
-    text: Text = pydantic.Field("", description="The answer alone, or what blocks the work and why.")
+    text: Text = pydantic.Field("", description="The answer alone, or what blocks the work. None for done.")
 
     def run(self, episode: Episode) -> Result:
         if self.outcome != "done" and not self.text.strip():
             raise ActionError(f"The outcome {self.outcome} needs a text.")
-        episode.end(Ending(kind=self.outcome, text="" if self.outcome == "done" else self.text))
-        return {"finished": self.outcome}
+        ending = Ending(kind=self.outcome, text="" if self.outcome == "done" else self.text)
+        question = episode.hand_in(ending, self.text)
+        return {"reply": question} if question else {"finished": self.outcome}

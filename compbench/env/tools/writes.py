@@ -38,8 +38,6 @@ class Update(Tool, frozen=True):
         row, texts = world.named(table.name, self.record), by_name(table.fields.values(), self.values)
         if note := values.clean(self.work_note, values.MAX_PARAGRAPH):
             world.require("annotate", table.name)
-            if not table.journal:
-                raise ActionError(f"{table.plural} have no work notes.")
         elif not texts:
             raise ActionError("Give values, a work_note or both.")
         try:
@@ -54,7 +52,8 @@ class Update(Tool, frozen=True):
 
 
 class Delete(Tool, frozen=True):
-    """Delete a record that no other refers to."""
+    """Delete a record that no other refers to, but for orders that you placed and cancelled. This cannot
+    be undone."""
 
     table: str
     record: Name
@@ -67,6 +66,25 @@ class Delete(Tool, frozen=True):
         return {"deleted": name}
 
 
+class DeleteNote(Tool, frozen=True):
+    """Delete a work note that you added to a record."""
+
+    table: str
+    record: Name
+    text: str = pydantic.Field("", description="The note's whole text. By default your last note there.")
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, table_called(episode, self.table)
+        row = world.named(table.name, self.record)
+        if not (own := world.own_notes(table.name, row["id"])):
+            raise ActionError(f"{world.name(table.name, row)} has no work note that you have added.")
+        if not (meant := [note for note in own if self.text.split() in ([], note["text"].split())]):
+            texts = ", ".join(f"“{note['text']}”" for note in own)
+            raise ActionError(f"No note that you have added there has that text. Yours are {texts}.")
+        world.delete_note(meant[-1]["id"])
+        return {"deleted work note": meant[-1]["text"]}
+
+
 class MarkDuplicate(Tool, frozen=True):
     """Close a problem as the duplicate of another."""
 
@@ -77,6 +95,17 @@ class MarkDuplicate(Tool, frozen=True):
         world = episode.session.world
         row = duplicates.mark(world, world.named("problem", self.duplicate)["id"], self.original)
         return {"closed as a duplicate": row["number"]}
+
+
+class UnmarkDuplicate(Tool, frozen=True):
+    """Undo mark_duplicate: the problem loses its link, and gets back its earlier state."""
+
+    duplicate: Name
+
+    def run(self, episode: Episode) -> Result:
+        world = episode.session.world
+        row = duplicates.unmark(world, world.named("problem", self.duplicate)["id"])
+        return {"unmarked": row["number"], "state": row["state"]}
 
 
 class Order(Tool, frozen=True):
@@ -109,7 +138,7 @@ class Order(Tool, frozen=True):
 
 
 class CancelOrder(Tool, frozen=True):
-    """Cancel an order that is not yet approved."""
+    """Cancel an order that is not yet approved. This cannot be undone."""
 
     request: Name
 

@@ -40,14 +40,14 @@ def test_an_option_is_also_selected_by_value(visit):
         ("hover({Probe})", "mouseover"),
         ("focus({Probe})", "focus"),
         ("click({Probe})", "mouseover mousedown focus mouseup click"),
-        ("click({Probe}, 'right')", "mouseover mousedown focus contextmenu mouseup"),
+        ("click({Probe}, 'middle')", "mouseover mousedown focus mouseup"),
         (
-            "click({Probe}, modifiers=['Shift'])",
+            "click({Probe}, modifiers=['SHIFT'])",
             "shift-mouseover shift-mousedown focus shift-mouseup shift-click keyup=Shift",
         ),
         ("dblclick({Probe})", "mouseover mousedown focus mouseup click mousedown mouseup click dblclick"),
         ("press({Probe}, 'Enter')", "focus keydown=Enter click keyup=Enter"),
-        ("press({Probe}, 'Control++')", "focus keydown=Control keydown=+ keyup=+ keyup=Control"),
+        ("press({Probe}, 'Alt++')", "focus keydown=Alt keydown=+ keyup=+ keyup=Alt"),
         ("drag_and_drop({Card}, {Lane})", "dropped=card"),
         ("click({Confirm})", "confirmed=false"),
         ("click({Far})", "far"),
@@ -72,19 +72,7 @@ def test_mouse_actions_land_on_their_coordinates(visit):
     assert "click mousedown mouseup click'" in page.do(f"mouse_click({probe})").text
     assert "dblclick'" in page.do(f"mouse_dblclick({probe})").text
     assert "dropped=card" in page.do(f"mouse_drag_and_drop({middle('Card')}, {middle('Lane')})").text
-    assert "pane=40" in page.do(f"scroll_at({middle('Pane')}, 0, 40)").text
-
-
-def test_coordinates_beyond_the_viewport_do_nothing(visit):
-    page = visit("/widgets")
-    before = page.text
-    page.do(
-        "mouse_click(-5, 1e6)",
-        "scroll(0, 0)",
-        "mouse_up(5000, 5000, 'right')",
-        "scroll_at(-9, -9, 0, -1000000)",
-    )
-    assert page.text == before
+    assert "pane=40" in page.do(f"scroll_at({middle('Pane')}.5, 0.0, +40)").text
 
 
 def test_the_keyboard_types_edits_and_holds_keys(visit):

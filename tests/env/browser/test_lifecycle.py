@@ -28,6 +28,13 @@ def kill_browser(port):
             process.kill()
 
 
+def restart_browser(site, visit):
+    """So that it has the environment as it is."""
+    kill_browser(site.server_port)
+    with suppress(BrowserError):
+        visit("/echo")
+
+
 def test_nothing_passes_from_one_window_to_the_next(visit):
     untouched = visit("/echo")
     first = visit("/widgets", cookies={"episode": "one"})
@@ -45,14 +52,21 @@ def test_nothing_passes_from_one_window_to_the_next(visit):
 
 
 def test_the_machine_does_not_show_through(site, visit, monkeypatch):
-    kill_browser(site.server_port)
-    with suppress(BrowserError):
-        visit("/echo")
     monkeypatch.setenv("TZ", "Asia/Tokyo")
     monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
+    restart_browser(site, visit)
     page = visit("/echo", "full", viewport=(900, 500))
     assert "en-US UTC 1,234.5 900x500" in page.text
     assert page.observation["screenshot"].shape == (500, 900, 3)
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "HTTP_PROXY", "all_proxy"])
+def test_the_machine_s_proxy_is_not_used(site, visit, monkeypatch, variable):
+    # The site would answer as a proxy too, and be asked for a whole address.
+    monkeypatch.setenv(variable, f"http://127.0.0.1:{site.server_port}")
+    restart_browser(site, visit)
+    assert "by: direct" in visit("/echo?by=direct").text
+    assert site.requests[-1] == "/echo?by=direct"
 
 
 def test_a_closed_window_stays_closed(open_window):

@@ -28,7 +28,8 @@ def test_a_mistake_on_a_form_is_explained_and_changes_nothing(visit):
         "select_option({Name}, 'x')": "is not a <select>",
         "select_option({Tags}, ['red', 'pink'])": 'no option "pink"',
         "select_option({State}, 'Void')": "is disabled",
-        "press({Name}, 'Ctrl+a')": "Unknown key 'Ctrl'",
+        "press({Name}, 'Crtl+a')": "Unknown key 'Crtl'",
+        "click({Urgent}, modifiers=['a'])": "The modifiers are",
         "keyboard_press('')": "Unknown key",
         "keyboard_down('Shift+a')": "Unknown key",
         f"keyboard_type('{'a' * 1001}')": "at most 1,000",
@@ -36,6 +37,40 @@ def test_a_mistake_on_a_form_is_explained_and_changes_nothing(visit):
         "goto('file:///')": "only pages of http://app.test",
     }
     assert_refused(visit("/form"), refusals)
+
+
+def test_a_point_outside_the_viewport_is_refused_with_the_viewport_s_size(visit):
+    actions = [
+        "mouse_click(900, 10)",
+        "mouse_dblclick(10, 500)",
+        "mouse_move(-1, 10)",
+        "mouse_down(10, -0.5)",
+        "mouse_up(5000, 5000)",
+        "mouse_drag_and_drop(200, 80, 200, 1e6)",
+        "mouse_drag_and_drop(-5, 80, 200, 80)",
+        "scroll_at(10, 720, 0, 300)",
+    ]
+    page = visit("/widgets", viewport=(900, 500)).do("mouse_click(899.5, 0)")
+    assert_refused(
+        page, dict.fromkeys(actions, "outside the viewport, which is 900 pixels wide and 500 high")
+    )
+
+
+def test_what_only_the_browser_s_own_window_could_do_is_refused(visit):
+    refusals = {
+        "keyboard_press('ctrl+l')": "no address bar. Use goto",
+        "press({Probe}, 'cmd+F')": "no find bar",
+        "keyboard_press('Control++')": "does not zoom",
+        "keyboard_press('ctrl+minus')": "does not zoom",
+        "keyboard_press('ctrl+s')": "does not save",
+        "keyboard_press('ctrl+2')": "needs 2 open tabs",
+        "keyboard_down('F12')": "shows only pages",
+        "keyboard_press('Caps_Lock')": "no Caps Lock",
+        "click({Probe}, 'right')": "no context menu",
+        "mouse_click(200, 80, 'right')": "no context menu",
+        "mouse_down(200, 80, 'right')": "no context menu",
+    }
+    assert_refused(visit("/widgets"), refusals)
 
 
 def test_hidden_and_covered_elements_are_refused(visit):

@@ -26,6 +26,12 @@ function fieldOf(element) {
   return (!isField && element.closest("label")?.control) || element;
 }
 
+/** An option stands for its row in the list that its <select> has open. */
+function rowOf(element) {
+  const list = element.localName === "option" && element.closest("select")?.getAttribute("aria-controls");
+  return list ? element.ownerDocument.getElementById(list).children[element.index] : element;
+}
+
 function requireVisible(element) {
   const { width, height } = element.getBoundingClientRect();
   if (width && height && element.checkVisibility({ checkVisibilityCSS: true })) return;
@@ -80,7 +86,10 @@ function obstacle(element, [x, y]) {
   const hit = element.getRootNode().elementFromPoint(x - left, y - top);
   if (!hit) return "is outside the viewport";
   const receiver = element.closest("a, button, [role=button], [role=link]") ?? element;
-  if (!receiver.contains(hit)) return `is covered by the ${nameOf(hit)}`;
+  if (!receiver.contains(hit)) {
+    const isList = hit.closest("[role=listbox]");
+    return `is covered by ${isList ? "an open list. Choose from it, or press Escape" : `the ${nameOf(hit)}`}`;
+  }
   return frameOf(element) && obstacle(frameOf(element), [x, y]);
 }
 
@@ -107,11 +116,11 @@ function reach(element) {
   throw `The ${nameOf(element)} ${problem}.`;
 }
 
-api.pointToHover = (bid) => reach(find(bid));
+api.pointToHover = (bid) => reach(rowOf(find(bid)));
 
 api.pointToClick = (bid) => {
   requireEnabled(find(bid));
-  return reach(find(bid));
+  return api.pointToHover(bid);
 };
 
 api.checkReachable = (bid) => {
@@ -124,6 +133,8 @@ api.focus = (bid) => {
   requireUsable(find(bid));
   find(bid).focus();
 };
+
+api.focusIsOnSelect = () => focusedElement()?.localName === "select";
 
 api.focusForKeys = (bid) => {
   const element = find(bid);

@@ -23,8 +23,13 @@ function nextChange(page) {
   });
 }
 
+let wasBehind = false;
+
 /** Resolves once no frame is loading or fetching. A tab in the background may draw no frames. */
 api.idle = async (inFront) => {
+  // Every tab is made to believe that it is visible, so Chromium does not say when one comes back.
+  if (inFront && wasBehind) for (const page of documents()) page.dispatchEvent(new Event("visibilitychange"));
+  wasBehind = !inFront;
   for (;;) {
     await (inFront ? api.nextFrame() : nextTask());
     const busy = documents().find(isBusy);
