@@ -1,11 +1,12 @@
 """The conversation of a model that calls tools. The LLM agent and the exports share it."""
 
 import json
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from compbench.agents.prompt import BYTES_PER_TOKEN, BudgetTooSmall
+from compbench.agents.prompt import BYTES_PER_TOKEN, NO_ACTION, BudgetTooSmall
 from compbench.env.tools.calls import DECLARATIONS, split_call
 from compbench.work.move import Move
 
@@ -26,13 +27,52 @@ _LEAST_ROOM = 2000
 
 
 @dataclass(frozen=True)
-class Exchange:
-    move: Move
-    result: str
+class Origin:
+    """What a server sent with a move, and may want back unchanged: ids, reasoning and its signatures."""
+
+    message: Message | None
+    """All but the calls. None if the move came in the same message as the one before it."""
+    call: Message | None
+    """All but the function. None if the move was read from text."""
 
     @property
     def size(self) -> int:
-        return len(f"{self.move.reasoning}{self.move.action}{self.result}".encode()) + _FRAMING
+        """That of the longest field, as gateways repeat the reasoning under several names."""
+        fields = {**(self.message or {}), **(self.call or {})}
+        if self.call is not None and isinstance(fields.get("content"), str):
+            del fields["content"]  # it is counted as the move's reasoning
+        return max(
+            (len(json.dumps(each, ensure_ascii=False).encode()) for each in fields.values()), default=0
+        )
+
+
+@dataclass(frozen=True)
+class Exchange:
+    move: Move
+    result: str
+    origin: Origin | None = None
+    """A stored run has none, and its calls are each a message."""
+
+    @property
+    def size(self) -> int:
+        said = len(f"{self.move.reasoning}{self.move.action}{self.result}".encode())
+        return said + _FRAMING + (self.origin.size if self.origin else 0)
+
+    @property
+    def is_lapse(self) -> bool:
+        return not self.origin and self.move.action.startswith(NO_ACTION)
+
+
+def exchange(move: Move, result: str, message: Message, place: int) -> Exchange:
+    """For the move at that place among those of a server's message. Of a lapse, only the notice is kept."""
+    if move.action.startswith(NO_ACTION):
+        return Exchange(Move(move.action), "")
+    calls = message.get("tool_calls") or []
+    fields = {name: value for name, value in message.items() if name != "tool_calls" and value != []}
+    call = {name: value for name, value in calls[place].items() if name != "function"} if calls else None
+    if call and call.get("id") in [each.get("id") for each in calls[:place]]:
+        call.pop("id", None)
+    return Exchange(move, result, Origin(None if place else fields, call))
 
 
 def size_of(goal: str, history: Sequence[Exchange]) -> int:
@@ -49,31 +89,81 @@ def fitted(goal: str, history: Sequence[Exchange], budget: int) -> list[Exchange
     for tools in (_LISTS, _OTHER_READINGS):
         for index, each in enumerate(kept[:-1]):
             if excess > 0 and each.move.action.startswith(tools) and len(each.result) > len(LEFT_OUT):
-                kept[index] = Exchange(each.move, LEFT_OUT)
+                kept[index] = replace(each, result=LEFT_OUT)
                 excess -= each.size - kept[index].size
-    while excess > 0 and len(kept) > 1:
-        excess -= kept.pop(0).size
-    if excess <= 0:
-        return kept
-    (last,) = kept
-    bare = Move(last.move.action if len(last.move.action) < _LEAST_ROOM // 8 else f"{last.move.action[:40]}…")
-    return [Exchange(bare, last.result if size_of(goal, [Exchange(bare, last.result)]) <= room else TOO_LONG)]
+    replies = _by_reply(kept)
+    while excess > 0 and len(replies) > 1:
+        excess -= sum(each.size for each in replies.pop(0))
+    kept = [each for reply in replies for each in reply]
+    return kept if excess <= 0 else _squeezed(kept, room - size_of(goal, []))
+
+
+def _by_reply(history: Sequence[Exchange]) -> list[list[Exchange]]:
+    """The calls of one message stay or go together, as a signature on the first is for them all."""
+    replies: list[list[Exchange]] = []
+    for each in history:
+        if each.origin and each.origin.message is None:
+            replies[-1].append(each)
+        else:
+            replies.append([each])
+    return replies
+
+
+def _squeezed(reply: Sequence[Exchange], room: int) -> list[Exchange]:
+    """A reply that is too long by itself. What its server wants back stays, and takes no result's room."""
+    kept = []
+    for each in reversed(reply):
+        action, origin = each.move.action, each.origin
+        bare = Move(action if len(action) < _LEAST_ROOM // 8 else f"{action[:40]}…")
+        if origin and origin.message and isinstance(text := origin.message.get("content"), str):
+            origin = replace(origin, message=origin.message | {"content": text[: _LEAST_ROOM // 8]})
+        result = each.result if Exchange(bare, each.result).size <= room else TOO_LONG
+        room -= Exchange(bare, result).size
+        kept.append(Exchange(bare, result, origin))
+    return kept[::-1]
 
 
 def conversation(goal: str, history: Sequence[Exchange]) -> list[Message]:
     messages: list[Message] = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": goal}]
-    for number, exchange in enumerate(history):
-        answer = {"role": "tool", "tool_call_id": _id(number), "content": exchange.result}
-        messages += [calling(exchange.move, number), answer]
+    number = 0
+    for reply in _by_reply(history):
+        if reply[0].is_lapse:
+            # Servers differ in which turns may follow which, and all refuse an empty one, so it gets none.
+            messages[-1]["content"] += f"\n\n{reply[0].move.action}"
+        else:
+            messages += _messages(reply, number)
+        number += len(reply)
     return messages
 
 
+def _messages(reply: Sequence[Exchange], first: int) -> list[Message]:
+    origin = reply[0].origin
+    said = {"content": reply[0].move.reasoning, **((origin and origin.message) or {}), "role": "assistant"}
+    if origin and origin.call is None:  # a call made up for it would lack its signature
+        return [said, {"role": "user", "content": reply[0].result}]
+    calls = [_call(each.move, number, each.origin) for number, each in enumerate(reply, first)]
+    results = (
+        {"role": "tool", "tool_call_id": call["id"], "content": each.result}
+        for call, each in zip(calls, reply, strict=True)
+    )
+    return [said | {"tool_calls": calls}, *results]
+
+
 def calling(move: Move, number: int) -> Message:
-    """Servers parse the calls of a conversation again, and would refuse arguments that are not JSON."""
+    return {"role": "assistant", "content": move.reasoning, "tool_calls": [_call(move, number, None)]}
+
+
+def _call(move: Move, number: int, origin: Origin | None) -> Message:
+    """Servers parse the calls of a conversation again, and would refuse a malformed name or arguments."""
     name, arguments = split_call(move.action)
-    function = {"name": name, "arguments": json.dumps(arguments or {}, ensure_ascii=False)}
-    call = {"id": _id(number), "type": "function", "function": function}
-    return {"role": "assistant", "content": move.reasoning, "tool_calls": [call]}
+    function = {
+        "name": re.sub(r"[^\w-]", "_", name[:64], flags=re.ASCII) or "_",
+        "arguments": json.dumps(arguments or {}, ensure_ascii=False),
+    }
+    given = (origin.call if origin else None) or {}
+    # Mistral's servers and templates insist on nine letters and digits.
+    id = given.get("id") or f"call{number:05}"
+    return {**given, "id": id, "type": "function", "function": function}
 
 
 def for_template(message: Message) -> Message:
@@ -83,8 +173,3 @@ def for_template(message: Message) -> Message:
         for call in message.get("tool_calls", ())
     ]
     return message | ({"tool_calls": calls} if calls else {})
-
-
-def _id(number: int) -> str:
-    """Mistral's servers and templates insist on nine letters and digits."""
-    return f"call{number:05}"

@@ -17,18 +17,26 @@ MAX_ECHO = 300
 MAX_NOTE = 4000
 RECENT_ACTIONS = 4
 """All that the compact form keeps."""
+NO_ACTION = "# No action was taken. "
+"""How the step begins that stands for a reply of no use. The rest says why."""
+SCREEN = "The screenshot is 1280 pixels wide and 720 high, and x and y count pixels from its top left corner."
 
 _LEAST_ROOM = 1000
 _FRAMING = 140
 """Bytes for the headings, a chat template and the count of lines left out."""
 _INSTRUCTIONS = """\
 You work in a company's web application. Each turn you see the goal, your notes, what you have done so far \
-and the page. In its accessibility tree, [42] is the bid of an element. Coordinates are pixels.
+and the page. {sight}
 Reply with one action between <action> and </action>. You may reason first, between <think> and </think>. \
 You will not see this page or your reasoning again, so put what you need later between <notes> and </notes>.
 
 # Actions
-""" + "\n".join(action.signature for action in ACTION_SET.action_set.values())
+{actions}"""
+_TREE = "In its accessibility tree, [42] is the bid of an element."
+_PIXELS_ALONE = (
+    "Click a field before you type in it. Click a drop-down to open it, and then click an option. "
+    "Scroll to see the rest of a page or list."
+)
 _BRIEF_INSTRUCTIONS = """\
 Do the goal in this web application. Reply with <think>why</think>, any <notes>to keep</notes>, \
 and one <action>: {}, or one that the goal names."""
@@ -37,6 +45,7 @@ _BY_COORDINATES = (
     "mouse_click(x, y), scroll_at(x, y, dx, dy), keyboard_insert_text('text'), keyboard_type('text'), "
     "keyboard_press('key')"
 )
+_AIMS_AT_A_POINT = re.compile(r"\((?:from_)?x: ")
 _BID = re.compile(
     r"""\s*(?:click|fill|select_option|dblclick|hover|press|focus|clear|drag_and_drop)"""
     r"""\(\s*(?:(?:from_)?bid\s*=\s*)?['"](\w+)['"]"""
@@ -82,9 +91,9 @@ def prompt(
 
     Over the budget, the oldest actions go, then the oldest notes, then part of the page.
     """
-    instructions, echoes = _INSTRUCTIONS, [_echo(number, turn) for number, turn in enumerate(history, 1)]
+    instructions = _instructions(tree is not None, picture, form.compact)
+    echoes = [_echo(number, turn) for number, turn in enumerate(history, 1)]
     if form.compact:
-        instructions = _BRIEF_INSTRUCTIONS.format(_BY_BID if tree else _BY_COORDINATES)
         echoes = echoes[-RECENT_ACTIONS:]
     notes = notes_of(history)
     tokens = form.budget - (PICTURE_TOKENS if picture else 0)
@@ -111,6 +120,21 @@ def prompt(
     return instructions, request
 
 
+def _instructions(tree: bool, picture: bool, compact: bool) -> str:
+    """Bids need the tree, and coordinates the picture. An action is offered only if it can be aimed."""
+    if compact:
+        brief = _BRIEF_INSTRUCTIONS.format(_BY_BID if tree else _BY_COORDINATES)
+        return brief if tree else f"{brief} {SCREEN}"
+    sight = [_TREE, *[SCREEN] * picture] if tree else [SCREEN, _PIXELS_ALONE]
+    actions = (
+        action.signature
+        for action in ACTION_SET.action_set.values()
+        if (tree or "bid: " not in action.signature)
+        and (picture or not _AIMS_AT_A_POINT.search(action.signature))
+    )
+    return _INSTRUCTIONS.format(sight=" ".join(sight), actions="\n".join(actions))
+
+
 def notes_of(history: Sequence[Turn]) -> list[str]:
     return [line for turn in history for line in turn.move.notes[:MAX_NOTE].splitlines()]
 
@@ -121,23 +145,9 @@ def completion(move: Move) -> str:
     return f"{before}<action>{move.action}</action>"
 
 
-def read_move(reply: str) -> Move:
-    """With no action tags, what is left of the reply is the action, for the environment to judge."""
-    # Some servers' templates open the reasoning themselves, so only its end is in the reply.
-    thought, _, rest = reply.rpartition("</think>")
-    notes = " ".join(_tagged("notes", rest) or _tagged("notes", thought))
-    rest = re.sub(r"<notes>.*?</notes>", "", rest, flags=re.DOTALL)
-    actions = _tagged("action", rest)
-    reasoning = thought.replace("<think>", "") or (rest.partition("<action>")[0] if actions else "")
-    action = re.sub(r"^```\w*\n|^`+|`+$", "", "\n".join(actions or [rest]).strip())
-    return Move(action.strip(), reasoning.strip(), notes)
-
-
-def _tagged(tag: str, text: str) -> list[str]:
-    return [found.strip() for found in re.findall(f"<{tag}>(.*?)</{tag}>", text, re.DOTALL)]
-
-
 def _echo(number: int, turn: Turn) -> str:
+    if turn.move.action.startswith(NO_ACTION):
+        return f"{number}. {turn.move.action[:MAX_ECHO]}"
     action = turn.move.action if len(turn.move.action) <= MAX_ECHO else f"{turn.move.action[:MAX_ECHO]}…"
     return f"{number}. {action}{turn.target and ' on '}{turn.target}{turn.response and ' -> '}{turn.response}"
 

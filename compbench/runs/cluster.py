@@ -14,9 +14,11 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from compbench.agents.model import KEY, REQUESTER_KEY
+from compbench.agents.model import SECRETS
+from compbench.agents.players import is_own
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, missing_extra
+from compbench.runs.attempts import Loss
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.workers import Workers, local_workers
 from compbench.work.packs.format import Packed
@@ -52,12 +54,12 @@ def cluster_workers(
         _inspect(nodes, mode)
         # Ray would begin a lost episode again unseen, whereas the runner counts its attempts.
         task = ray.remote(num_cpus=1, max_retries=0)(_play_here)
-        stopped: Future[Trace] = Future()
+        stopped: Future[Trace | Loss] = Future()
 
-        def play(agent: str, settings: Settings, job: Job) -> Trace:
+        def play(agent: str, settings: Settings, job: Job) -> Trace | Loss:
             # The keys are an argument, because Ray logs and displays a job's environment.
-            keys = {name: os.environ[name] for name in (KEY, REQUESTER_KEY) if os.environ.get(name)}
-            played: Future[Trace] = task.remote(
+            keys = {name: os.environ[name] for name in SECRETS if os.environ.get(name)}
+            played: Future[Trace | Loss] = task.remote(
                 _RELEASE, keys, agent, settings, job, packed(job.task)
             ).future()
             try:
@@ -77,10 +79,10 @@ def cluster_workers(
 
 @contextmanager
 def _joined(address: str, agent: str) -> Iterator[None]:
-    """When the runner leaves, however it does, Ray ends its workers, and their browsers end with them."""
+    """When the runner leaves, however it does, Ray ends its workers, and with them browsers and agents."""
     _knock(address)
     package = re.split("[.:]", agent)[0]
-    is_here = ":" in agent and (Path(package).is_dir() or Path(f"{package}.py").is_file())
+    is_here = is_own(agent) and (Path(package).is_dir() or Path(f"{package}.py").is_file())
     # Even an empty folder is sent: given none, Ray puts this folder's path first in each node's sys.path.
     folder = {"working_dir": str(Path.cwd()), "excludes": _NOT_SENT if is_here else ["*"]}
     on_sigterm = signal.getsignal(signal.SIGTERM)
@@ -165,7 +167,7 @@ def _check_here(release: str, mode: Mode) -> None:
 
 def _play_here(
     release: str, keys: dict[str, str], agent: str, settings: Settings, job: Job, pack: list[Packed]
-) -> Trace:
+) -> Trace | Loss:
     mount(pack)
     _check_here(release, settings.mode)  # a node may join during the run
     os.environ.update(keys)
@@ -175,7 +177,7 @@ def _play_here(
 
 @cache
 def _pool() -> Workers:
-    """A local pool of one gives an episode a main thread, times it from its start, and kills it if it hangs.
+    """A local pool of one gives an episode a process that can end if the harness hangs.
 
     It lasts as long as Ray's worker, so that the next episode finds the browser running.
     """

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from compbench.errors import UsageError, require_known
+from compbench.errors import UsageError, fault_in, require_known
 
 LOCK = ".lock"
 
@@ -25,6 +25,20 @@ def read_versioned(file: Path, model: type[Stored], newest: int, unreadable: str
         return model.model_validate(stored)
     except (OSError, json.JSONDecodeError, UnicodeError, KeyError, TypeError, ValidationError):
         raise UsageError(unreadable) from None
+
+
+def read_rows(file: Path, model: type[Stored]) -> Iterator[Stored]:
+    with file.open("rb") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    yield model.model_validate_json(line)
+            except ValidationError as error:
+                if not line.endswith(b"\n"):  # it is still being written, or the runner was killed
+                    return
+                raise UsageError(
+                    f"Line {number} of {file} is damaged: {fault_in(error)} Mend or remove it."
+                ) from None
 
 
 @contextmanager
@@ -87,3 +101,13 @@ def new_file(out: Path, suffix: str) -> Callable[[bytes], None]:
             replace_file(out, content)
 
     return write
+
+
+def is_held(folder: Path) -> bool:
+    """Whether a runner or a study's server has the folder."""
+    try:
+        with (folder / LOCK).open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

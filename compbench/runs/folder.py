@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from pydantic import ValidationError
+from pydantic import BaseModel
 
-from compbench.errors import UsageError, fault_in
-from compbench.runs.files import append, read_versioned, replace_file, writing
-from compbench.runs.format import FORMAT_VERSION, PEOPLE, Job, Manifest, Result, Step, Trace
+from compbench.errors import UsageError
+from compbench.runs.attendance import has_journals, read_attendance
+from compbench.runs.files import append, is_held, read_rows, read_versioned, replace_file, writing
+from compbench.runs.format import FORMAT_VERSION, PEOPLE, Discarded, Job, Manifest, Result, Step, Trace
 from compbench.work.packs.format import FILE as PACK
 from compbench.work.packs.format import read_pack
 from compbench.work.registry import mount
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-MANIFEST, RESULTS = "manifest.json", "results.jsonl"
+MANIFEST, RESULTS, DISCARDED = "manifest.json", "results.jsonl", "discarded.jsonl"
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,11 @@ class RunFolder:
     @classmethod
     def begin(cls, path: Path, manifest: Manifest) -> Self:
         replace_file(path / RESULTS, b"")
+        (path / DISCARDED).unlink(missing_ok=True)
+        return cls.describe(path, manifest)
+
+    @classmethod
+    def describe(cls, path: Path, manifest: Manifest) -> Self:
         replace_file(path / MANIFEST, manifest.model_dump_json(indent=2).encode())
         return cls(path, manifest)
 
@@ -69,14 +75,13 @@ class RunFolder:
         with writing(self.path):
             if isinstance(played, Trace):
                 self._store(played, sync)
-            append(self.path / RESULTS, f"{result.model_dump_json()}\n".encode(), sync)
+            append(self.path / RESULTS, _lines([result]), sync)
         return result
 
     def _store(self, trace: Trace, sync: bool) -> None:
-        steps = "".join(f"{step.model_dump_json()}\n" for step in trace.steps)
         files = {
             **trace.screenshots,
-            "steps.jsonl.gz": gzip.compress(steps.encode(), mtime=0),
+            "steps.jsonl.gz": gzip.compress(_lines(trace.steps), mtime=0),
             "grading.json": trace.grading.model_dump_json().encode(),
         }
         self.episode(trace.result).mkdir(parents=True)
@@ -84,24 +89,45 @@ class RunFolder:
             append(self.episode(trace.result) / name, content, sync)
 
     def keep(self, results: Iterable[Result]) -> None:
-        """Leave only these rows."""
-        replace_file(self.path / RESULTS, "".join(f"{row.model_dump_json()}\n" for row in results).encode())
+        """Leave only these rows, and no half of one in either file."""
+        replace_file(self.path / RESULTS, _lines(results))
+        if (self.path / DISCARDED).exists():
+            replace_file(self.path / DISCARDED, _lines(self.discarded()))
 
     def results(self) -> Iterator[Result]:
         file = self.path / RESULTS
         if not file.is_file():
             raise UsageError(f"{file} is missing. Copy the whole run folder.")
-        with file.open("rb") as lines:
-            for number, line in enumerate(lines, 1):
-                try:
-                    if line.strip():
-                        yield Result.model_validate_json(line)
-                except ValidationError as error:
-                    if not line.endswith(b"\n"):  # it is still being written, or the runner was killed
-                        return
-                    raise UsageError(
-                        f"Line {number} of {file} is damaged: {fault_in(error)} Mend or remove it."
-                    ) from None
+        yield from read_rows(file, Result)
+
+    def counted_results(self) -> Iterator[Result]:
+        """The stored rows, and a failure for each task that a person began and cannot hand in.
+
+        A study's server stores that failure when the time is up. While none runs, it is made here.
+        """
+        if not self._is_study() or is_held(self.path):
+            yield from self.results()
+            return
+        yield from (stored := list(self.results()))
+        over = {result.job for result in stored}
+        for person in read_attendance(self.path):
+            yield from (row for row in person.as_failures(self.manifest.settings) if row.job not in over)
+
+    def counted_jobs(self) -> tuple[Job, ...]:
+        """The episodes that a score is over. A study's link that never came to a scored task is spare."""
+        if not self._is_study():
+            return self.manifest.jobs
+        return tuple(job for it in read_attendance(self.path) if it.begun or it.withdrew for job in it.tasks)
+
+    def _is_study(self) -> bool:
+        return self.manifest.agent == PEOPLE and has_journals(self.path)
+
+    def discard(self, attempt: Discarded) -> None:
+        with writing(self.path):
+            append(self.path / DISCARDED, _lines([attempt]))
+
+    def discarded(self) -> list[Discarded]:
+        return list(read_rows(file, Discarded)) if (file := self.path / DISCARDED).exists() else []
 
     def steps(self, job: Job) -> list[Step]:
         lines = gzip.decompress(self._read(job, "steps.jsonl.gz")).splitlines()
@@ -116,11 +142,15 @@ class RunFolder:
         return file.read_bytes()
 
 
+def _lines(rows: Iterable[BaseModel]) -> bytes:
+    return "".join(f"{row.model_dump_json()}\n" for row in rows).encode()
+
+
 def load_run(path: str | os.PathLike[str]) -> "pd.DataFrame":
     """One row for each episode of a run, ordered by task, seed and repeat."""
     import pandas as pd  # slow to import, and workers have no use for it
 
-    rows = [result.model_dump(mode="json") for result in RunFolder.open(Path(path)).results()]
+    rows = [result.model_dump(mode="json") for result in RunFolder.open(Path(path)).counted_results()]
     frame = pd.DataFrame(rows, columns=list(Result.model_fields)).astype(
         {"success": "boolean", "progress": float}
     )

@@ -10,12 +10,15 @@ from compbench.env.browser import Observe
 from compbench.work.task import Mode
 from compbench.work.verdict import Grading
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+TIME_LIMIT = 3600
+"""The seconds that an agent or a person has for an episode, by default."""
 
 PEOPLE = "people"
 """The agent of a study."""
 
-Status = Literal["finished", "step_limit", "timeout", "agent_error", "error"]
+Status = Literal["finished", "step_limit", "timeout", "context_overflow", "agent_error", "error"]
 
 
 class Settings(BaseModel, frozen=True):
@@ -24,7 +27,7 @@ class Settings(BaseModel, frozen=True):
     max_steps: int | None = None
     """None for each level's default."""
     timeout: float | None = None
-    """The seconds that an agent has for an episode."""
+    """The seconds that a user's own agent has for an episode, not counting the harness's."""
     give_protocol: bool = False
     dialogue: bool = False
     model: Model | None = None
@@ -48,6 +51,11 @@ class Job(BaseModel, frozen=True):
     task: str
     seed: int
     repeat: int = 0
+
+    @property
+    def job(self) -> "Job":
+        """The episode alone, of a row that tells more."""
+        return Job(task=self.task, seed=self.seed, repeat=self.repeat)
 
 
 class Manifest(BaseModel, frozen=True):
@@ -89,17 +97,27 @@ class Result(Job, frozen=True):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     model_seconds: float | None = None
-    """With the tokens, summed over the episode's steps. None if the agent does not tell."""
+    """With the tokens, summed over the steps of all its attempts. None if the agent does not tell."""
     actions: tuple[str, ...] = ()
     attempts: int = 1
-    """More than one if the harness failed and the episode was begun again."""
+    """More than one if a server or the harness failed and the episode was begun again."""
     error: str | None = None
     participant: str | None = None
     pack: str | None = None
 
     @property
-    def job(self) -> Job:
-        return Job(task=self.task, seed=self.seed, repeat=self.repeat)
+    def cause(self) -> str:
+        """The last line of its error, or else its status."""
+        return (self.error or "").strip().rpartition("\n")[2] or self.status
+
+
+class Discarded(Job, frozen=True):
+    """A row of discarded.jsonl: an attempt that is in no score."""
+
+    error: str
+    usage: Usage | None = None
+    false_start: bool = False
+    """The agent failed before its first action, and the run was stopped as a wrong call."""
 
 
 class Step(BaseModel, frozen=True):

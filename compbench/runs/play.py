@@ -1,17 +1,17 @@
 """Playing and recording one episode."""
 
-import signal
 import time
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
-from compbench.agents.model import ModelFault, ModelRefusal, Usage
+from compbench.agents.model import ModelRefusal, Usage
+from compbench.agents.own import CannotLoad, Crash, OutOfTime
 from compbench.agents.players import Player, player
 from compbench.agents.requester import played_by
 from compbench.agents.steps import Observation, reply_in, storable
@@ -19,13 +19,14 @@ from compbench.env.modes import make
 from compbench.env.pictures import png
 from compbench.env.requester import Requester, by_cues
 from compbench.env.stepping import Stepping
+from compbench.errors import ContextOverflow, ServerError, UsageError
 from compbench.runs.format import Job, Settings, Status, Step, Trace
-from compbench.runs.results import judged, result_of
+from compbench.runs.results import judged, result_of, total, usage_columns
 from compbench.work.move import Move
 
 
 class _Stop(BaseException):
-    """Unwinds a player. It is no `Exception`, so that an agent's own handlers let it through."""
+    """Unwinds a player. It is no `Exception`, so that the player's handlers let it through."""
 
 
 class _Recorder:
@@ -47,28 +48,23 @@ class _Recorder:
                 self.status = "finished" if terminated else "step_limit"
             self._record(observation)
         except Exception as fault:
-            self.fault = fault
+            self._broke(fault)
             raise _Stop from fault
         if self.status:
             raise _Stop
         return observation
 
-    @contextmanager
-    def limit(self, seconds: float | None) -> Iterator[None]:
-        """The alarm goes on ringing, for an agent that catches everything."""
-
-        def ring(*_: object) -> NoReturn:
-            self.status = self.status or "timeout"
-            raise _Stop
-
-        if seconds:
-            signal.signal(signal.SIGALRM, ring)
-            signal.setitimer(signal.ITIMER_REAL, seconds, 1)
-        try:
-            yield
-        finally:
-            if seconds:
-                signal.setitimer(signal.ITIMER_REAL, 0)
+    def _broke(self, fault: Exception) -> None:
+        """An episode that is over keeps its verdict without its last page, or it would get a second try."""
+        assert self._env.episode
+        grading = self._env.episode.grading
+        if grading and grading.outcome.ending:
+            self.status = "finished"
+        elif len(self.steps) >= self._env.max_steps and not isinstance(fault, UsageError):
+            self.status = "step_limit"
+        else:
+            self.fault = fault
+        self.steps.append(Step(url="", tree=None, screenshot=None, last_action_error="", reply=""))
 
     def _record(self, observation: Observation) -> None:
         picture = f"{len(self.steps):03}.png" if "screenshot" in observation else None
@@ -89,50 +85,55 @@ class _Recorder:
 
 
 def play(agent: str, settings: Settings, job: Job) -> Trace:
-    requester = partial(played_by, settings.requester) if settings.requester else by_cues
-    return record(player_for(agent, settings), requester, settings, job)
+    return record(player_for(agent, settings), requester_for(settings), settings, job)
 
 
 def player_for(agent: str, settings: Settings) -> Player:
-    return player(agent, settings.model, settings.mode, settings.mistakes, settings.coordinates)
+    return player(
+        agent, settings.model, settings.mode, settings.mistakes, settings.coordinates, settings.timeout
+    )
+
+
+def requester_for(settings: Settings) -> Requester:
+    return partial(played_by, settings.requester) if settings.requester else by_cues
 
 
 def record(plays: Player, requester: Requester, settings: Settings, job: Job) -> Trace:
-    """What the agent raises is its failure, and is recorded. A fault of the harness is raised."""
-    started, error = time.monotonic(), None
+    """What the agent raises is its failure, and is recorded. A fault of the harness or a server is raised."""
+    started = time.monotonic()
     names = {"mode", "max_steps", "give_protocol", "dialogue", *["observe"] * (settings.mode == "browser")}
     with closing(make(job.task, requester=requester, **settings.model_dump(include=names))) as env:
         observation, _ = env.reset(seed=job.seed)
         assert env.episode
         instance, recorder = env.episode.instance, _Recorder(env, observation)
-        try:
-            with recorder.limit(settings.timeout):
-                plays(instance.assignment, observation, recorder.step)
-        except _Stop:
-            if recorder.fault:
-                raise recorder.fault from None
-        except (ModelFault, ModelRefusal):
-            raise
-        except (Exception, SystemExit):  # noqa: BLE001
-            error = storable(traceback.format_exc())
+        status, error = _ending(lambda: plays(instance.assignment, observation, recorder.step), recorder)
         grading = env.episode.end(None)
         result = result_of(
             job,
             settings,
-            recorder.status or "agent_error",
+            status,
             **judged(instance, grading, recorder.steps),
             seconds=round(time.monotonic() - started, 3),
-            error=error,
-            **_totals([step.usage for step in recorder.steps if step.usage]),
+            error=error and storable(error),
+            **usage_columns(total(step.usage for step in recorder.steps)),
         )
     return Trace(result, grading, recorder.steps, recorder.screenshots)
 
 
-def _totals(usages: Sequence[Usage]) -> dict[str, Any]:
-    """A sum with a part missing would pass for the whole, so it is left out."""
-    columns: dict[str, list[Any]] = {
-        "prompt_tokens": [usage.prompt_tokens for usage in usages],
-        "completion_tokens": [usage.completion_tokens for usage in usages],
-        "model_seconds": [usage.seconds for usage in usages],
-    }
-    return {name: round(sum(values), 3) for name, values in columns.items() if values and None not in values}
+def _ending(play_out: Callable[[], None], recorder: _Recorder) -> tuple[Status, str | None]:
+    try:
+        play_out()
+    except _Stop:
+        if recorder.fault:
+            raise recorder.fault from None
+    except (ServerError, ModelRefusal, CannotLoad):
+        raise
+    except OutOfTime:
+        return "timeout", None
+    except ContextOverflow as overflow:
+        return "context_overflow", str(overflow)
+    except Crash as crash:
+        return "agent_error", crash.told
+    except Exception:  # noqa: BLE001  # a built-in agent's
+        return "agent_error", traceback.format_exc()
+    return recorder.status or "agent_error", None

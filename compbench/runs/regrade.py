@@ -13,7 +13,11 @@ from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Trace
 from compbench.runs.stored import StoredEpisode
+from compbench.work.answers import is_ambiguous_date
+from compbench.work.ending import Ending
+from compbench.work.expectation import Obstacle
 from compbench.work.grader import grade
+from compbench.work.naming import blames
 from compbench.work.packs.format import FILE as PACK
 from compbench.work.verdict import Grading, Verdict
 from compbench.work.version import BENCHMARK_VERSION
@@ -48,13 +52,24 @@ def regrade(folder: RunFolder, results: Iterable[Result], into: RunFolder | None
             continue
         regraded += 1
         old = episode.grading()
-        verdict = grade(old.expectation, old.outcome)
+        unasked = folder.manifest.benchmark_version == 1 and _needed_a_question(old)
+        verdict = old.verdict if unasked else grade(old.expectation, old.outcome)
         if verdict != old.verdict:
             job = result.model_dump(include=set(Job.model_fields))
             changed.append(Revision(**job, before=old.verdict, after=verdict))
         if into:
             into.add(_trace(episode, result, old.model_copy(update={"verdict": verdict})))
     return Regrading(regraded=regraded, skipped=skipped, changed=tuple(changed))
+
+
+def _needed_a_question(grading: Grading) -> bool:
+    """Version 1 never asked which was meant, so nobody knows what this player would have replied."""
+    match grading.outcome.ending, grading.expectation.requirements:
+        case Ending(kind="infeasible", text=report), [Obstacle() as obstacle]:
+            return not blames(obstacle, report)
+        case Ending(kind="answer", text=answer), _:
+            return is_ambiguous_date(answer)
+    return False
 
 
 def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:

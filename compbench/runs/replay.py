@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from compbench.agents.steps import Act, Observation
 from compbench.env.pictures import changed_area
 from compbench.env.requester import by_cues
+from compbench.errors import in_one_line
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Step, Trace
 from compbench.runs.play import record
@@ -20,6 +21,7 @@ from compbench.runs.workers import process_pool
 from compbench.work.instance import Assignment, stage
 from compbench.work.move import Move
 from compbench.work.packs.format import Packed
+from compbench.work.questions import QUESTIONS
 from compbench.work.registry import get_task, mount, packed
 
 _TEXTS = ("url", "tree", "last_action_error", "reply", "result")
@@ -40,7 +42,7 @@ class Replay(Job, frozen=True):
 
 
 def replayable(folder: RunFolder) -> list[Result]:
-    """Episodes that the harness failed, or had to kill, left nothing to replay."""
+    """An episode with no files left nothing to replay."""
     folder.require_agent("replayed")
     folder.mount_pack()
     return [result for result in folder.results() if result.fingerprint]
@@ -55,11 +57,7 @@ def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> It
         ]
         for result, future in zip(results, futures, strict=True):
             fault = future.exception()
-            yield (
-                Replay(**dict(result.job), refusal=f"{type(fault).__name__}: {fault}")
-                if fault
-                else future.result()
-            )
+            yield (Replay(**dict(result.job), refusal=in_one_line(fault)) if fault else future.result())
 
 
 def replay(folder: RunFolder, result: Result, pack: Sequence[Packed] = ()) -> Replay:
@@ -78,9 +76,9 @@ def replay(folder: RunFolder, result: Result, pack: Sequence[Packed] = ()) -> Re
             act(Move(step.action or ""))
 
     # A model would not say the same again.
-    replies = iter([step.reply for step in steps if step.reply])
+    replies = iter([step.reply for step in steps if step.reply not in ("", *QUESTIONS)])
     requester = (lambda _: next(replies, None)) if settings.requester else by_cues
-    again = record(repeat, requester, settings.model_copy(update={"timeout": None}), job)
+    again = record(repeat, requester, settings, job)
     return Replay(**dict(job), differences=tuple(_differences(episode, steps, again)))
 
 

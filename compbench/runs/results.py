@@ -1,8 +1,9 @@
 """Making an episode's row, whoever played it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from compbench.agents.model import Usage
 from compbench.runs.format import Job, Result, Settings, Status, Step
 from compbench.work.instance import Instance
 from compbench.work.registry import get_packed, get_task
@@ -38,3 +39,25 @@ def judged(instance: Instance, grading: Grading, steps: Sequence[Step]) -> dict[
         "steps": len(actions),
         "actions": actions,
     }
+
+
+def total(usages: Iterable[Usage | None]) -> Usage | None:
+    """A sum with a part missing would pass for the whole, so it is left out."""
+    if not (told := [usage for usage in usages if usage]):
+        return None
+    return Usage(
+        prompt_tokens=_sum([usage.prompt_tokens for usage in told]),
+        completion_tokens=_sum([usage.completion_tokens for usage in told]),
+        seconds=round(sum(usage.seconds for usage in told), 3),
+    )
+
+
+def _sum(counts: Sequence[int | None]) -> int | None:
+    return None if None in counts else sum(filter(None, counts))
+
+
+def usage_columns(usage: Usage | None) -> dict[str, Any]:
+    if not usage:
+        return {}
+    tokens = {"prompt_tokens": usage.prompt_tokens, "completion_tokens": usage.completion_tokens}
+    return {**tokens, "model_seconds": usage.seconds}

@@ -69,6 +69,8 @@ def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]
             )
         return RunFolder.begin(path, manifest), []  # it has nothing to lose, as after a misspelt model
     folder.keep(kept)
+    if folder.manifest.settings != manifest.settings:
+        folder = RunFolder.describe(path, folder.manifest.model_copy(update={"settings": manifest.settings}))
     return folder, kept
 
 
@@ -86,5 +88,6 @@ def _flattened(manifest: Manifest) -> dict[str, object]:
         f"{part} {name}": value
         for part in ("model", "requester")
         for name, value in (settings.pop(part) or {}).items()
+        if name != "timeout"  # a slow server calls for a longer one, and it decides no score
     }
     return {"benchmark version": manifest.benchmark_version, "agent": manifest.agent, **settings, **model}

@@ -1,26 +1,31 @@
-"""Playing a run's episodes, and beginning again those that the harness failed."""
+"""Playing a run's episodes, and beginning again those that a server or the harness failed."""
 
 import platform
 import subprocess
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
-from itertools import islice
 
+from compbench.agents.model import Usage
+from compbench.agents.own import require_loadable
+from compbench.agents.players import is_own
 from compbench.agents.steps import storable
 from compbench.env.browser.install import find_browser
-from compbench.errors import UsageError
-from compbench.runs.folder import RunFolder
-from compbench.runs.format import Job, Manifest, Result, Settings, Trace
+from compbench.errors import UsageError, in_one_line
+from compbench.runs import false_starts
+from compbench.runs.attempts import Loss
+from compbench.runs.folder import DISCARDED, RunFolder
+from compbench.runs.format import Discarded, Job, Manifest, Result, Settings, Trace
 from compbench.runs.play import player_for
-from compbench.runs.results import result_of
+from compbench.runs.results import result_of, total, usage_columns
 from compbench.runs.workers import Workers
 from compbench.work.version import BENCHMARK_VERSION
 
 ATTEMPTS = 3
-"""How often an episode is begun before a fault of the harness is recorded as its result."""
+"""How often an episode is begun before a fault that is nobody's is recorded as its result."""
 
 _PACKAGES = ("compbench", "browsergym-core", "gymnasium", "playwright")
 
@@ -28,6 +33,8 @@ _PACKAGES = ("compbench", "browsergym-core", "gymnasium", "playwright")
 def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     """Describe a run, having checked all that can be checked before the first episode."""
     player_for(agent, settings)
+    if is_own(agent):
+        require_loadable(agent)
     if agent == "oracle" and settings.observe == "screenshot":
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
     if settings.coordinates and settings.observe != "full":
@@ -54,37 +61,116 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
 
 def run(folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> Iterator[Result]:
     """Play the episodes, and yield each result once it is stored."""
-    waiting, settings = iter(jobs), folder.manifest.settings
-    playing: dict[Future[Trace], tuple[Job, int]] = {}
+    return _Run(folder, jobs, workers).results()
 
-    def begin(job: Job, attempt: int) -> None:
-        playing[workers.begin(folder.manifest.agent, settings, job)] = (job, attempt)
 
-    while True:
-        # Only a few are queued at once, so that a long run takes no more memory than a short one.
-        for job in islice(waiting, 2 * workers.count - len(playing)):
-            begin(job, 1)
-        if not playing:
+class _Run:
+    def __init__(self, folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> None:
+        self._folder, self._workers = folder, workers
+        self._agent, self._settings = folder.manifest.agent, folder.manifest.settings
+        self._waiting = deque(jobs)
+        self._playing: dict[Future[Trace | Loss], tuple[Job, list[Loss]]] = {}
+        self._discarded = defaultdict[Job, list[Discarded]](list)
+        for attempt in folder.discarded():
+            self._discarded[attempt.job].append(attempt)
+        self._has_acted = False
+        # Until the agent has acted, its failures are held back, and only a sample of the rest is begun.
+        self._held: list[Trace] = []
+        self._sample: deque[Job] = deque()
+
+    def results(self) -> Iterator[Result]:
+        while True:
+            # Only a few are queued at once, so that a long run takes no more memory than a short one.
+            next_up = self._sample if self._held else self._waiting
+            while next_up and len(self._playing) < 2 * self._workers.count:
+                self._begin(next_up.popleft(), [])
+            if self._playing:
+                done = wait(self._playing, return_when=FIRST_COMPLETED).done
+                # Finished episodes are stored before any refusal stops the run.
+                for future in sorted(done, key=lambda future: bool(future.exception())):
+                    yield from self._take(*self._playing.pop(future), _outcome(future))
+            elif not self._held:
+                return
+            elif self._acts_where_it_did():
+                yield from self._release()
+            else:
+                raise self._give_up()
+
+    def _begin(self, job: Job, losses: list[Loss]) -> None:
+        self._playing[self._workers.begin(self._agent, self._settings, job)] = (job, losses)
+
+    def _take(self, job: Job, losses: list[Loss], outcome: Trace | Loss) -> Iterator[Result]:
+        attempts = len(losses) + 1
+        if isinstance(outcome, Loss) and attempts == ATTEMPTS and all(loss.crash for loss in losses):
+            outcome = outcome.crash or outcome  # killed each time, as for want of memory, is its own doing
+        if _has_action(outcome):
+            yield from self._release()
+        if isinstance(outcome, Trace):
+            spent = total([*self._spent(job), *(step.usage for step in outcome.steps)])
+            result = outcome.result.model_copy(update={"attempts": attempts, **usage_columns(spent)})
+            if self._has_acted:
+                yield self._folder.add(replace(outcome, result=result))
+            else:
+                self._hold(replace(outcome, result=result))
             return
-        # Finished episodes are stored before any refusal stops the run.
-        for future in sorted(
-            wait(playing, return_when=FIRST_COMPLETED).done, key=lambda f: bool(f.exception())
-        ):
-            job, attempt = playing.pop(future)
-            match future.exception():
-                case None:
-                    trace = future.result()
-                    yield folder.add(
-                        replace(trace, result=trace.result.model_copy(update={"attempts": attempt}))
-                    )
-                case UsageError() as refusal:
-                    raise refusal
-                case TimeoutError():
-                    yield folder.add(
-                        result_of(job, settings, "timeout", success=False, progress=0.0, attempts=attempt)
-                    )
-                case _ if attempt < ATTEMPTS:
-                    begin(job, attempt + 1)
-                case fault:
-                    cause = storable(f"{type(fault).__name__}: {fault}")
-                    yield folder.add(result_of(job, settings, "error", attempts=attempt, error=cause))
+        self._discard(Discarded(**dict(job), error=outcome.cause, usage=outcome.usage))
+        if attempts < ATTEMPTS:
+            self._begin(job, [*losses, outcome])
+        else:
+            told = {"attempts": attempts, "error": outcome.cause, **usage_columns(total(self._spent(job)))}
+            yield self._folder.add(result_of(job, self._settings, "error", **told))
+
+    def _discard(self, attempt: Discarded) -> None:
+        self._folder.discard(attempt)
+        self._discarded[attempt.job].append(attempt)
+
+    def _spent(self, job: Job) -> list[Usage | None]:
+        return [attempt.usage for attempt in self._discarded.get(job, ())]
+
+    def _hold(self, trace: Trace) -> None:
+        if not self._held:
+            self._sample = deque(false_starts.sample(self._waiting, self._tried()))
+            sampled = set(self._sample)
+            self._waiting = deque(job for job in self._waiting if job not in sampled)
+        self._held.append(trace)
+
+    def _release(self) -> Iterator[Result]:
+        """The agent can act, so it has failed the episodes in which it did not."""
+        self._has_acted = True
+        while self._sample:
+            self._waiting.appendleft(self._sample.pop())
+        while self._held:
+            yield self._folder.add(self._held.pop(0))
+
+    def _acts_where_it_did(self) -> bool:
+        """When a run goes on, the agent may have broken since, or only its worst episodes may be left."""
+        if not (earlier := next((result.job for result in self._folder.results() if result.steps), None)):
+            return False
+        one_step = self._settings.model_copy(update={"max_steps": 1})
+        return _has_action(_outcome(self._workers.begin(self._agent, one_step, earlier)))
+
+    def _give_up(self) -> UsageError:
+        failed = [trace.result for trace in self._held]
+        for result in failed:
+            self._discard(
+                Discarded(**dict(result.job), error=result.error or result.status, false_start=True)
+            )
+        untried = not self._tried().issuperset(self._waiting)
+        return false_starts.wrong_call(failed, self._folder.path / DISCARDED, untried)
+
+    def _tried(self) -> set[Job]:
+        return {job for job, attempts in self._discarded.items() if any(it.false_start for it in attempts)}
+
+
+def _outcome(future: Future[Trace | Loss]) -> Trace | Loss:
+    match future.exception():
+        case None:
+            return future.result()
+        case UsageError() as refusal:
+            raise refusal
+        case fault:
+            return Loss(storable(f"The worker hung or was killed ({in_one_line(fault)})."))
+
+
+def _has_action(outcome: Trace | Loss) -> bool:
+    return outcome.acted if isinstance(outcome, Loss) else bool(outcome.result.steps)

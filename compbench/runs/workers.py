@@ -4,27 +4,27 @@ import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from pebble import ProcessPool
 
+from compbench.agents.players import Player
+from compbench.runs.attempts import Loss, attempt
 from compbench.runs.format import Job, Settings, Trace
-from compbench.runs.play import play
-from compbench.work.packs.format import Packed
-from compbench.work.registry import mount, packed
+from compbench.work.registry import packed
 
-GRACE = 45
-"""Seconds past an episode's limit, after which a worker that has not stopped its agent is killed."""
+PATIENCE = 300
+"""Seconds for which the harness may stand still, after which its worker ends and the attempt is lost."""
 
 
 @dataclass(frozen=True)
 class Workers:
     count: int
-    begin: Callable[[str, Settings, Job], Future[Trace]]
-    """The future fails with a `TimeoutError` if the worker had to be killed."""
+    begin: Callable[[str, Settings, Job], Future[Trace | Loss]]
+    """The future fails with a `UsageError` after a wrong call, and otherwise only if the worker is gone."""
 
 
 def local_count(asked: int | None, jobs: int = sys.maxsize) -> int:
@@ -32,15 +32,18 @@ def local_count(asked: int | None, jobs: int = sys.maxsize) -> int:
 
 
 @contextmanager
-def local_workers(count: int) -> Iterator[Workers]:
-    def begin(agent: str, settings: Settings, job: Job) -> Future[Trace]:
-        return pool.schedule(
-            guarded_play,
-            [agent, settings, job, packed(job.task)],
-            timeout=settings.timeout and settings.timeout + GRACE,
-        )
+def local_workers(count: int, instead: Player | None = None) -> Iterator[Workers]:
+    """`instead` plays in the agent's place, inside the worker. With it the audit breaks the harness."""
+    with ExitStack() as pools:
+        pool = pools.enter_context(process_pool(count))
 
-    with process_pool(count) as pool:
+        def begin(agent: str, settings: Settings, job: Job) -> Future[Trace | Loss]:
+            nonlocal pool
+            if not pool.active:  # Pebble gives up a pool whose worker is killed while none is playing
+                pools.close()
+                pool = pools.enter_context(process_pool(count))
+            return pool.schedule(attempt, [agent, settings, job, packed(job.task), PATIENCE, instead])
+
         yield Workers(count, begin)
 
 
@@ -54,17 +57,8 @@ def process_pool(count: int) -> Iterator[ProcessPool]:
         pool.join()
 
 
-def guarded_play(agent: str, settings: Settings, job: Job, pack: Sequence[Packed]) -> Trace:
-    """A time-out inside the harness must not pass for the agent's."""
-    mount(pack)
-    try:
-        return play(agent, settings, job)
-    except TimeoutError as error:
-        raise RuntimeError(f"The harness timed out: {error}") from error
-
-
 def _end_with_parent() -> None:
-    """A runner that is killed cannot stop its workers. Each one's browser then ends with it."""
+    """A runner that is killed cannot stop its workers. Each one's browser and agent then end with it."""
 
     def watch() -> None:
         parent = multiprocessing.parent_process()

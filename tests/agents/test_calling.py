@@ -19,7 +19,7 @@ CHOSEN = ("--mode", "tools", "--task", TASK, "--seeds", SEED)
 
 def calling(*actions, text=None):
     functions = (action.removesuffix(")").split("(", 1) for action in actions)
-    calls = [{"id": "x", "type": "function", "function": {"name": n, "arguments": a}} for n, a in functions]
+    calls = [{"type": "function", "function": {"name": n, "arguments": a}} for n, a in functions]
     choice = {"message": {"content": text, "tool_calls": calls}, "finish_reason": "tool_calls"}
     return JSONResponse({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}})
 
@@ -39,14 +39,13 @@ def exported(compbench, tmp_path):
 def test_a_model_plays_and_its_conversation_is_that_of_the_export(
     compbench, model_server, tools, tmp_path, exported
 ):
-    first, second, *others, _ = (move.action for move in tools(TASK, SEED).solve().moves)
+    first, *others, _ = (move.action for move in tools(TASK, SEED).solve().moves)
     (answer,) = (
         part.value for part in tools(TASK, SEED).instance.expectation.requirements if part.kind == "answer"
     )
     model_server.replies = [
         calling("get({oops)"),
-        "Shall I begin?",
-        calling(first, second, text="Two at once."),
+        calling(first, text="First this."),
         *map(calling, others),
         f"**ANSWER:** {answer}",
     ]
@@ -55,14 +54,13 @@ def test_a_model_plays_and_its_conversation_is_that_of_the_export(
     (result,) = RunFolder.open(tmp_path / "run").results()
     requests = model_server.requests
     assert (result.success, result.mode, result.protocol_opened) == (True, "tools", True)
-    assert (result.steps, result.prompt_tokens) == (len(requests) + 1, 100 * len(requests))
+    assert (result.steps, result.prompt_tokens) == (len(requests), 100 * len(requests))
     assert all(request["tools"] == DECLARATIONS for request in requests)
-    _, _, call, error, _, reply = requests[2]["messages"]
+    _, _, call, error = requests[1]["messages"]
     assert call["tool_calls"][0]["function"]["arguments"] == "{}"
-    assert ("one JSON object" in error["content"], "nothing to add" in reply["content"]) == (True, True)
+    assert "one JSON object" in error["content"]
 
     prompts = [row["prompt"] for row in exported()]
-    del prompts[2]  # the second of two calls had no request of its own
     assert prompts == [list(map(for_template, request["messages"])) for request in requests[1:]]
     (episode,) = exported("--per", "episode", name="whole.parquet")
     messages = list(map(json.loads, episode["messages"]))
@@ -104,6 +102,15 @@ def test_a_fault_of_the_requesters_server_is_no_score(compbench, model_server, t
     finished = compbench("run", "--agent", "oracle", *CHOSEN, *requester, "--out", tmp_path)
     assert (finished.returncode, said in finished.stderr) == (code, True)
     assert all(result.success is None for result in RunFolder.open(tmp_path).results())
+
+
+def test_a_message_that_the_requesters_server_blocks_is_answered_by_cues_and_scored(
+    compbench, model_server, tmp_path
+):
+    model_server.replies = [JSONResponse({"error": {"code": "content_filter"}}, 400)]
+    requester = ("--dialogue", "--requester-model", "m", "--requester-url", model_server.url)
+    assert compbench("run", "--agent", "oracle", *CHOSEN, *requester, "--out", tmp_path).returncode == 0
+    assert [result.success for result in RunFolder.open(tmp_path).results()] == [True]
 
 
 def test_over_the_budget_old_results_go_first_and_then_old_calls():

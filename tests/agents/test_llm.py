@@ -1,40 +1,26 @@
-import asyncio
 import json
 import os
+from base64 import b64decode
+from io import BytesIO
 
 import pytest
-from starlette.responses import JSONResponse, Response
+from PIL import Image
+from starlette.responses import JSONResponse
 
-from compbench.agents.model import TRIES, Model, ModelFault, ModelRefusal, ask
 from compbench.runs.folder import RunFolder
 
 KEY = "sk-not-to-be-stored"
 DONE = "<action>send_msg_to_user('DONE')</action>"
 
 
-async def slow(scope, receive, send):
-    await asyncio.wait_for(receive(), 30)  # until the client gives up
-
-
-def failed(status):
-    return JSONResponse({"error": {"message": f"No, {KEY}"}}, status, {"retry-after-ms": "1"})
+def failed(status, message=f"No, {KEY}"):
+    return JSONResponse({"error": {"message": message}}, status, {"retry-after-ms": "1"})
 
 
 @pytest.fixture
 def server(model_server, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     return model_server
-
-
-def asked(server, *replies):
-    server.replies += replies
-    limits = {
-        "prompt_tokens": 1,
-        "reply_tokens": 9,
-        "temperature": None,
-        "timeout": 2 if slow in replies else 60,
-    }
-    return ask(Model(name="m", base_url=server.url, **limits), [{"role": "user", "content": "Go."}])
 
 
 @pytest.fixture
@@ -46,38 +32,6 @@ def run_llm(compbench, server, tmp_path):
         return finished, RunFolder.open(tmp_path / "out")
 
     return run
-
-
-FAULTS = {
-    "429": failed(429),
-    "503": failed(503),
-    "empty": "",
-    "null": (None, "stop"),
-    "no choices": JSONResponse({"choices": []}),
-    "a null choice": JSONResponse({"choices": [None]}),
-    "cut off": ("<think>Let me", "length"),
-    "half a body": Response('{"choices": [{"mess', media_type="application/json"),
-}
-
-
-@pytest.mark.parametrize("fault", [*FAULTS.values(), slow], ids=[*FAULTS, "time-out"])
-def test_a_passing_fault_is_retried(server, fault):
-    assert (asked(server, fault, DONE).text, len(server.requests)) == (DONE, 2)
-
-
-@pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
-def test_a_lasting_fault_is_the_servers(server, fault):
-    with pytest.raises(ModelFault) as raised:
-        asked(server, fault)
-    assert len(server.requests) == TRIES
-    assert KEY not in str(raised.value)
-
-
-@pytest.mark.parametrize(("status", "remedy"), [(401, "OPENAI_API_KEY to a valid"), (404, "Check --model")])
-def test_a_wrong_key_or_model_is_not_retried(server, status, remedy):
-    with pytest.raises(ModelRefusal, match=remedy):
-        asked(server, failed(status))
-    assert len(server.requests) == 1
 
 
 @pytest.mark.parametrize("form", [(), ("--compact", "--prompt-tokens", 1250)], ids=["whole", "compact"])
@@ -103,15 +57,53 @@ def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(
     assert server.keys == {f"Bearer {KEY}"}
 
 
-def test_a_page_that_the_server_refuses_does_not_stop_the_run(run_llm):
-    finished, folder = run_llm(["noop(0)", failed(400)] * 3)
-    assert (finished.returncode, [result.status for result in folder.results()]) == (1, ["error"])
+def test_a_reply_of_no_use_costs_a_step_and_its_tokens_and_the_model_is_told(
+    compbench, run_llm, server, play, tmp_path
+):
+    lapses = {
+        "cut off": ("<think>Perhaps <action>send_msg_to_user('DONE')</action>, or", "length"),
+        "empty": "",
+        "content filter": failed(400, "It triggered the content management policy."),
+        'rejected the request. {"error': failed(400),
+    }
+    actions = play("l1.menu.module").solve().actions
+    finished, folder = run_llm([*lapses.values(), *(f"<action>{action}</action>" for action in actions)])
+    (result,) = folder.results()
+    assert (finished.returncode, result.success, result.attempts) == (0, True, 1)
+    assert result.steps == len(server.requests) == len(actions) + 4
+    assert (result.prompt_tokens, result.completion_tokens) == (
+        100 * (result.steps - 2),
+        7 * (result.steps - 2),
+    )
+    for number, word in enumerate(lapses, 1):
+        told = server.requests[number]["messages"][-1]["content"]
+        assert word in told.partition(f"\n{number}. ")[2].splitlines()[0]
+    assert KEY not in json.dumps(server.requests) + "".join(result.actions)
+    compbench("export", folder.path, "--allow-test", "--out", tmp_path / "rows.jsonl")
+    rows = map(json.loads, (tmp_path / "rows.jsonl").read_text().splitlines())
+    assert [row["prompt"] for row in rows] == [request["messages"] for request in server.requests[4:]]
 
 
-def test_a_key_with_an_invisible_character_is_refused(server, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-pasted\u200b")
-    with pytest.raises(ModelRefusal, match="invisible"):
-        asked(server, DONE)
+def test_a_server_that_goes_on_rejecting_requests_gives_no_score(run_llm, server):
+    server.reply_to = lambda request: "noop(0)" if len(server.requests) % 3 == 1 else failed(400, "No echo.")
+    finished, folder = run_llm([], "--max-steps", 5)
+    (result,) = folder.results()
+    assert (finished.returncode, result.status, "No echo." in result.error) == (1, "error", True)
+
+
+def test_the_query_of_an_address_is_sent_and_is_neither_stored_nor_shown(compbench, server, tmp_path):
+    address = f"{server.url}/chat/completions?code=open%2Bsesame&api-version=2024-10-21"
+    named = ("--agent", "llm", "--model", "m", "--base-url", address, "--task", "l1.knowledge.fact")
+    server.replies = [failed(500, "Failed: ?code=open%2Bsesame, that is open+sesame")]
+    broken = compbench("run", *named, "--mode", "tools", "--out", tmp_path)
+    stored = "".join(file.read_text() for file in tmp_path.iterdir())
+    assert ("that is <query>" in stored, "sesame" in stored + broken.stdout + broken.stderr) == (True, False)
+    server.replies = ["ANSWER: 2024-10-21"]
+    assert compbench("run", *named, "--mode", "tools", "--out", tmp_path).returncode == 0
+    (result,) = RunFolder.open(tmp_path).results()
+    assert "2024-10-21" in result.actions[0]
+    assert (server.latest.url.path, server.latest.headers["api-key"]) == ("/v1/chat/completions", KEY)
+    assert dict(server.latest.query_params) == {"code": "open+sesame", "api-version": "2024-10-21"}
 
 
 def test_a_model_gets_the_screenshot_and_the_protocol_if_asked(run_llm, server):
@@ -119,7 +111,10 @@ def test_a_model_gets_the_screenshot_and_the_protocol_if_asked(run_llm, server):
     text, picture = server.requests[0]["messages"][-1]["content"]
     (result,) = folder.results()
     assert folder.grading(result).expectation.requirements[1].text in text["text"]
-    assert picture["image_url"]["url"].startswith("data:image/png;base64,iVBOR")
+    shown = Image.open(BytesIO(b64decode(picture["image_url"]["url"].removeprefix("data:image/png;base64,"))))
+    assert (
+        f"{shown.width} pixels wide and {shown.height} high" in server.requests[0]["messages"][0]["content"]
+    )
     assert (result.protocol_opened, result.success) == (False, False)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from compbench.agents.prompt import (
@@ -6,38 +8,13 @@ from compbench.agents.prompt import (
     Form,
     Turn,
     bid_in,
-    completion,
     prompt,
-    read_move,
 )
 from compbench.work.move import Move
 
 GOAL = "Do the work. " * 40
 TREE = "\n".join(f"[{bid}] link 'Zürich {bid}'" for bid in range(600))
 HISTORY = [Turn(Move(f"click('{n}')", notes=f"Fact {n} " * 5), "", "") for n in range(150)]
-
-
-@pytest.mark.parametrize(
-    ("reply", "move"),
-    [
-        (
-            "<think>So.</think><notes>CC-1</notes><action>click('4')</action>",
-            Move("click('4')", "So.", "CC-1"),
-        ),
-        ("Not <action>a()</action></think> <action> b() </action>", Move("b()", "Not <action>a()</action>")),
-        ("I will click.\n<action>```python\nclick('4')\n```</action>", Move("click('4')", "I will click.")),
-        ("`click('4')`", Move("click('4')")),
-        ("<action>a()</action><action>b()</action>", Move("a()\nb()")),
-        ("I am not sure.", Move("I am not sure.")),
-    ],
-)
-def test_a_reply_is_read(reply, move):
-    assert read_move(reply) == move
-
-
-def test_a_completion_is_read_as_the_move_that_it_was_made_from():
-    move = Move("fill('4', 'a')", "Because.", "The code is a.")
-    assert read_move(completion(move)) == move
 
 
 @pytest.mark.parametrize("budget", [2000, 2500, 4000, 8000])
@@ -70,3 +47,18 @@ def test_an_earlier_action_names_its_element():
 )
 def test_a_bid_is_found_however_the_call_is_spelt(action):
     assert (bid_in(action), bid_in("send_msg_to_user('42')")) == ("42", None)
+
+
+@pytest.mark.parametrize("compact", [False, True])
+def test_with_pixels_alone_the_prompt_has_the_screens_size_and_no_bids(compact):
+    system, user = prompt(GOAL, [], None, True, Form(32_000, compact))
+    assert ("1280 pixels wide and 720 high" in system, "mouse_click(" in system) == (True, True)
+    assert not re.search(r"bid|tree|\bclick\(|select_option", system + user)
+
+
+@pytest.mark.parametrize("picture", [False, True])
+def test_with_the_tree_points_are_offered_only_beside_a_screenshot(picture):
+    system, _ = prompt(GOAL, [], TREE, picture, Form(32_000))
+    assert all(word in system for word in ("[42] is the bid", "select_option(", "keyboard_press(", "scroll("))
+    points = ("1280 pixels", "mouse_click(", "mouse_drag_and_drop(", "scroll_at(")
+    assert [word in system for word in points] == [picture] * 4

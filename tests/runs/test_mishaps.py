@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from compbench.errors import UsageError
-from compbench.runs import runner, workers
+from compbench.runs import runner
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings
 from compbench.runs.play import play, result_of
@@ -19,8 +19,15 @@ from compbench.runs.regrade import successor
 from compbench.runs.resuming import claim
 
 AGENTS = """
-import signal, sys, threading
+import subprocess, threading
 from pathlib import Path
+import psutil
+
+# A child, and a daemon that has left its parent and its session.
+daemon = subprocess.check_output("sleep 600 >/dev/null 2>&1 & echo $!", shell=True, start_new_session=True)
+MINE = [subprocess.Popen("exec sleep 600 >/dev/null 2>&1", shell=True).pid, int(daemon)]
+with open("children", "a") as file:
+    print(*MINE, file=file)
 
 class StallsInItsThird:
     def get_action(self, obs):
@@ -31,17 +38,15 @@ class StallsInItsThird:
             threading.Event().wait()
         return "send_msg_to_user('DONE')", {}
 
-class Hangs:
+class HangsInItsFirst:
     def get_action(self, obs):
         if obs["last_action"]:
+            Path("hung").write_text(" ".join(map(str, MINE)))
             threading.Event().wait()
+        earlier = Path("hung").read_text().split() if Path("hung").exists() else []
+        if earlier and not any(psutil.pid_exists(int(pid)) for pid in earlier):
+            return "send_msg_to_user('DONE')", {}
         return "goto('/user')", {}
-
-class HangsDeaf:
-    def get_action(self, obs):
-        signal.signal(signal.SIGALRM, signal.SIG_IGN)
-        open("deaf", "w").close()
-        threading.Event().wait()
 """
 TASK = "l1.sort.user"
 RUN = ("run", "--agent", "mishaps:StallsInItsThird", "--task", TASK, "--seeds", "0-1", "--repeats", "2")
@@ -54,6 +59,16 @@ def agents(tmp_path, monkeypatch):
     (tmp_path / "mishaps.py").write_text(AGENTS)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+
+
+def children():
+    return [int(pid) for pid in Path("children").read_text().split()]
+
+
+def survivors(pids):
+    found = [process for process in psutil.process_iter() if process.pid in pids]
+    alive = psutil.wait_procs(found, timeout=20)[1]
+    return [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
 
 
 def stored():
@@ -75,31 +90,21 @@ def test_a_run_that_is_stopped_leaves_no_process_and_goes_on_where_it_was(compbe
         assert any("chrom" in member.name() for member in family)
         (os.killpg if blow == signal.SIGINT else os.kill)(process.pid, blow)
     assert process.returncode == (130 if blow == signal.SIGINT else -blow)
-    alive = psutil.wait_procs(family, timeout=20)[1]
-    assert [member for member in alive if member.status() != psutil.STATUS_ZOMBIE] == []
+    assert survivors([*children(), *(member.pid for member in family)]) == []
     assert stored() == [(0, 0), (1, 0)]
     assert compbench(*RUN, *HERE).returncode == 0
     assert stored() == [(0, 0), (0, 1), (1, 0), (1, 1)]
     assert Path("begun").read_text() == "x" * 5
+    assert survivors(children()) == []
 
 
-def played(agent, timeout):
-    manifest = runner.plan(f"mishaps:{agent}", Settings(observe="text", timeout=timeout), JOBS[:1])
-    with claim(Path("out"), manifest) as (folder, left), workers.local_workers(1) as pool:
-        (result,) = runner.run(folder, left, pool)
-    return result
-
-
-def test_an_agent_that_hangs_fails_and_keeps_its_steps():
-    result = played("Hangs", timeout=10)
-    assert (result.status, result.success, result.actions) == ("timeout", False, ("goto('/user')",))
-
-
-def test_an_agent_that_cannot_be_interrupted_is_killed(monkeypatch):
-    monkeypatch.setattr(workers, "GRACE", 30)
-    result = played("HangsDeaf", timeout=3)
-    assert (result.status, result.success, result.attempts) == ("timeout", False, 1)
-    assert Path("deaf").exists()
+def test_an_agent_that_runs_out_of_time_loses_its_children_before_the_next_episode(compbench):
+    arguments = ("--agent", "mishaps:HangsInItsFirst", "--task", TASK, "--seeds", "0-1", "--timeout", 3)
+    assert compbench("run", *arguments, *HERE).returncode == 0
+    first, second = RunFolder.open(Path("out")).results()
+    assert (first.status, first.actions) == ("timeout", ("goto('/user')",))
+    assert second.actions == ("send_msg_to_user('DONE')",)
+    assert survivors(children()) == []
 
 
 @pytest.fixture

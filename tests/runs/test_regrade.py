@@ -7,6 +7,8 @@ import pytest
 
 from compbench.cli import main
 from compbench.runs.folder import RunFolder
+from compbench.work.ending import Ending
+from compbench.work.expectation import Answer, Expectation, Obstacle
 from compbench.work.version import BENCHMARK_VERSION
 
 
@@ -50,6 +52,29 @@ def test_the_changed_verdicts_are_listed_and_nothing_is_written(regrade, run, tm
         (1, True, False)
     ]
     assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("required", "ending"),
+    [
+        (Answer(form="date", value="2027-03-04"), Ending(kind="answer", text="03/04/2027")),
+        (
+            Obstacle(names=["Desk"], rivals=["Office"], context=[], pages=["/user"]),
+            Ending(kind="infeasible", text="Desk: no such field, though Office is there"),
+        ),
+    ],
+)
+@pytest.mark.parametrize(("version", "changed"), [(1, 0), (2, 1)])
+def test_an_ending_that_nobody_asked_about_keeps_its_verdict(
+    regrade, new_run, trace, required, ending, version, changed
+):
+    folder, passed = new_run(benchmark_version=version), trace(passes=True)
+    outcome = passed.grading.outcome.model_copy(
+        update={"changes": (), "ending": ending, "visited": ("/user",)}
+    )
+    stored = {"expectation": Expectation(requirements=[required]), "outcome": outcome}
+    folder.add(replace(passed, grading=passed.grading.model_copy(update=stored)))
+    assert len(json.loads(regrade(folder.path, "--json")[1])["changed"]) == changed
 
 
 def test_a_new_folder_differs_only_in_its_verdicts_and_says_who_gave_them(regrade, run, tmp_path):

@@ -1,0 +1,183 @@
+"""Playing with a user's own agent. It has a process to itself, so an episode outlasts whatever befalls it."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing import Pipe
+from typing import Any, NoReturn
+
+from compbench.agents import host, keeper
+from compbench.agents.host import OUTSIDE_SIGNALS, Call
+from compbench.agents.steps import Act, Observation, storable
+from compbench.errors import ServerError, UsageError
+from compbench.work.instance import Assignment
+from compbench.work.move import Move
+
+_HOST = (sys.executable, "-P", "-u", host.__file__)
+
+
+class CannotLoad(UsageError):
+    """The name leads to no agent, or to one that cannot be made."""
+
+
+class Crash(Exception):
+    """The agent raised, or its process ended."""
+
+    def __init__(self, cause: str, trace: str = "") -> None:
+        super().__init__(" ".join(cause.split()))
+        self.told = trace or cause
+
+
+class Killed(Crash):
+    """Its process was killed, and not by itself as far as can be seen."""
+
+
+class OutOfTime(Exception):
+    """The agent has used up its seconds for the episode."""
+
+
+class _Process:
+    def __init__(self) -> None:
+        self._host, their_calls = Pipe()
+        self._lifeline, their_lifeline = socket.socketpair()
+        with their_calls, their_lifeline:
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-P", keeper.__file__, *_HOST, str(their_calls.fileno())],
+                stdin=their_lifeline.fileno(),
+                stdout=2,  # standard output is for the command's own results
+                pass_fds=[their_calls.fileno()],
+                start_new_session=True,
+            )
+        self._ending = threading.Lock()
+        self._status: int | None = None
+
+    @property
+    def is_alive(self) -> bool:
+        return self._status is None and self._keeper.poll() is None
+
+    def call(self, call: Call, *arguments: object) -> Any:
+        with suppress(ConnectionError):  # what it said before it ended can still be read
+            self._host.send((call, arguments))
+        signalled_itself = False
+        while True:
+            try:
+                answer, value = self._host.recv()
+            except (EOFError, OSError):
+                raise self._crash(signalled_itself) from None
+            match answer:
+                case "returned":
+                    return value
+                case "raised":
+                    raise Crash(*value)
+                case "server failed":
+                    raise ServerError(value)
+                case "signals itself":
+                    signalled_itself = True
+
+    def close(self) -> None:
+        """It ends with all that it has started. Any thread may call this."""
+        with self._ending:
+            if self._status is None:
+                with suppress(OSError):
+                    self._lifeline.shutdown(socket.SHUT_WR)
+                with self._lifeline:
+                    self._status = int(self._lifeline.recv(16) or -signal.SIGKILL)
+                with suppress(ProcessLookupError, PermissionError):  # in case the keeper was killed
+                    os.killpg(self._keeper.pid, signal.SIGKILL)
+                self._keeper.wait()
+
+    def _crash(self, signalled_itself: bool) -> Crash:
+        # An interpreter that is shutting down closes its end first, and must be let to finish.
+        with suppress(subprocess.TimeoutExpired):
+            self._keeper.wait(10)
+        self.close()
+        assert self._status is not None
+        if self._status >= 0:
+            return Crash(f"The agent's process exited with status {self._status}.")
+        kind = Killed if -self._status in OUTSIDE_SIGNALS and not signalled_itself else Crash
+        return kind(
+            f"The agent's process ended on signal {-self._status} ({signal.strsignal(-self._status)})."
+        )
+
+
+class _Clock:
+    """It runs only while the agent is waited for."""
+
+    def __init__(self, seconds: float | None, process: _Process) -> None:
+        self._left, self._process = seconds or threading.TIMEOUT_MAX, process
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        started, alarm = time.monotonic(), threading.Timer(self._left, self._process.close)
+        alarm.start()
+        try:
+            yield
+        finally:
+            alarm.cancel()
+            self._left -= time.monotonic() - started
+            if self._left <= 0:
+                self._process.close()
+                raise OutOfTime
+
+
+_loaded: dict[str, _Process] = {}
+"""A process serves one episode after another, so that the agent's module is imported once."""
+
+
+def play(name: str, seconds: float | None, _: Assignment, observation: Observation, step: Act) -> NoReturn:
+    """A new BrowserGym agent plays from the observations alone."""
+    if name not in _loaded or not _loaded[name].is_alive:
+        _loaded[name] = _load(name)
+    process = _loaded[name]
+    clock = _Clock(seconds, process)
+    _construct(name, process, clock)
+    while True:
+        with clock.running():
+            action, reasoning = process.call("act", observation)
+        observation = step(Move(action, reasoning))
+
+
+def _construct(name: str, process: _Process, clock: _Clock) -> None:
+    """A constructor sees no observation, so its failure is never the episode's."""
+    try:
+        with clock.running():
+            process.call("begin")
+    except Killed:
+        raise
+    except (Crash, OutOfTime) as error:
+        raise CannotLoad(
+            f"Cannot make the agent {name!r} ({storable(str(error)) or 'it used up --timeout'}). "
+            "Mend that, or lower --workers if there is no room for so many, and repeat the command."
+        ) from None
+
+
+def require_loadable(name: str) -> None:
+    try:
+        _load(name).close()
+    except Killed as killed:
+        raise CannotLoad(f"Cannot load the agent {name!r}. {killed}") from None
+
+
+def _load(name: str) -> _Process:
+    process = _Process()
+    with ExitStack() as unless_it_loads:
+        unless_it_loads.callback(process.close)
+        try:
+            is_callable = process.call("load", name, sys.path)
+        except Killed:
+            raise
+        except (Crash, ServerError) as error:
+            raise CannotLoad(
+                f"Cannot load the agent {name!r} ({storable(str(error))}). "
+                "Its module must import from this folder."
+            ) from None
+        if not is_callable:
+            raise CannotLoad(f"The agent {name!r} is not a class or function. Name one that makes an agent.")
+        unless_it_loads.pop_all()
+    return process

@@ -1,0 +1,127 @@
+"""The body of a server's response, in the shapes that servers give it. The client's own types check none."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator
+
+from compbench.agents.faults import Fault, Lapse, fault_of
+from compbench.agents.model import Usage
+
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+"""The finish reasons by which a server owns up."""
+_FINISHES = {
+    "length": Lapse.CUT_OFF,
+    "model_length": Lapse.CUT_OFF,
+    "content_filter": Lapse.FILTERED,
+    "function_call_filter": Lapse.MALFORMED,
+    "refusal": Lapse.REFUSED,
+}
+
+
+def _as_text(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+_Text = Annotated[str, BeforeValidator(_as_text)]
+
+
+class Function(BaseModel):
+    name: _Text = ""
+    arguments: _Text = ""
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    usage: Usage
+    calls: Sequence[Function] = ()
+    lapse: Lapse | None = None
+    """It spoils what the reply left unfinished. A whole action before it stands."""
+    cause: str = ""
+    """The server's or the model's own words for the lapse."""
+    message: dict[str, Any] = field(default_factory=dict)
+    """As the server gave it."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    status: int
+    error: str
+    fault: Fault | Lapse = Fault.SERVER
+
+
+class _Call(BaseModel, extra="allow"):
+    function: Annotated[Function, BeforeValidator(lambda function: function or {})] = Function()
+
+
+class _Message(BaseModel, extra="allow"):
+    content: Any = None
+    refusal: str | None = None
+    tool_calls: list[_Call] | None = None
+
+    def part(self, kind: str) -> str:
+        """Content is text, or a list of parts, among which the reasoning may be."""
+        parts = self.content if isinstance(self.content, list) else [self.content]
+        typed = (each if isinstance(each, dict) else {"text": each} for each in parts)
+        return "".join(_as_text(each.get(kind)) for each in typed if each.get("type", kind) == kind)
+
+
+class _Choice(BaseModel):
+    message: _Message | None = None
+    finish_reason: _Text = ""
+    error: Any = None
+
+
+class _Counts(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
+class _Body(BaseModel):
+    choices: list[_Choice | None] | None = None
+    usage: _Counts | None = None
+    error: Any = None
+
+    @property
+    def choice(self) -> _Choice | None:
+        return next(iter(self.choices or ()), None)
+
+
+def failure_in(status: int, content: str) -> Failure | None:
+    """A gateway that has sent its 200 can only put the error, with its true status, in the body."""
+    if status >= 300:
+        return Failure(status, content, fault_of(status, content))
+    try:
+        body = _body(content)
+    except ValueError:
+        return Failure(502, f"This is no chat completion: {content}")
+    if error := body.error or (body.choice and body.choice.error):
+        code = str(error.get("code")) if isinstance(error, dict) else ""
+        return failure_in(int(code) if re.fullmatch(r"[45]\d\d", code) else 502, _as_text(error))
+    if body.choice and body.choice.finish_reason in _BROKEN_OFF:
+        return Failure(502, f"The server broke off the reply: {body.choice.finish_reason}")
+    # With no choice but with tokens counted, the model ran and had nothing to say.
+    if not (body.choice or (body.usage and body.usage.prompt_tokens)):
+        return Failure(502, f"This is no chat completion: {content}")
+    return None
+
+
+def reply_of(content: str, seconds: float) -> Reply:
+    body = _body(content)
+    choice = body.choice or _Choice()
+    message = choice.message or _Message()
+    text, calls = message.part("text"), [call.function for call in message.tool_calls or ()]
+    refusal = message.refusal or message.part("refusal")
+    lapse = Lapse.REFUSED if refusal else _FINISHES.get(choice.finish_reason.partition(":")[0])
+    usage = Usage(**dict(body.usage or _Counts()), seconds=seconds)
+    return Reply(text, usage, calls, lapse, refusal, message.model_dump(exclude_none=True))
+
+
+def _body(content: str) -> _Body:
+    """A model can emit half a surrogate pair, which no request and no file can hold."""
+    whole = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(json.loads(content), ensure_ascii=False))
+    return _Body.model_validate_json(whole)
