@@ -5,6 +5,7 @@ from typing import Annotated
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi.responses import RedirectResponse
 
 from compbench.env.episode import ServedEpisode
 from compbench.play.pages import page
@@ -18,6 +19,7 @@ def attempt(episode: ServedEpisode) -> tuple[APIRouter, Future[Verdict]]:
     """The pages, and the verdict that they will lead to."""
     routes, instance = APIRouter(), episode.instance
     verdict: Future[Verdict] = Future()
+    question = ""
 
     # Both run on the server's one thread, so a second submission finds the first one graded.
     @routes.get("/")
@@ -26,13 +28,16 @@ def attempt(episode: ServedEpisode) -> tuple[APIRouter, Future[Verdict]]:
             return page(
                 "result.html", instance, explanation=explain(verdict.result(), instance.world.company)
             )
-        return page("work.html", instance, application=episode.url, action="")
+        return page("work.html", instance, application=episode.url, action="", question=question)
 
     @routes.post("/")
     async def end(body: Annotated[str, Depends(read_text)]) -> Response:
+        nonlocal question
         ending = read_hand_in(body)
         if not verdict.done():
             try:
+                if question := episode.question(ending):
+                    return RedirectResponse(".", 303)  # a reload must not send the same words again
                 verdict.set_result(episode.end(ending).verdict)
             except Exception as fault:
                 verdict.set_exception(fault)

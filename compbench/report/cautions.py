@@ -1,22 +1,46 @@
 """What a reader must know before trusting the figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
 
+from compbench.report.columns import complement
+from compbench.report.people import shared_by_all
 from compbench.report.reading import INSTANCE, Run, printable
 from compbench.runs.regrade import GRADER
 from compbench.work.splits import TRAIN_SEEDS
 
 
-def about_one(run: Run) -> Iterator[str]:
-    for part in run.parts:
-        name, played, planned = printable(part.name), len(part.episodes), len(part.folder.manifest.jobs)
-        if played < planned and run.is_study:
+def cautions(runs: Sequence[Run]) -> Iterator[str]:
+    first = runs[0]
+    for run in runs:
+        yield from _about_one(run)
+    for run in runs[1:]:
+        yield from _about_two(first, run)
+    for one, other in combinations(runs, 2):
+        if all(complement(a, b) and a.levels and b.levels for a, b in product(one.parts, other.parts)):
             yield (
-                f"{name} has {played:,} of {planned:,} tasks handed in. An abandoned task may be a hard "
-                "one, and is in no rate: `compbench study status` counts those."
+                f"{one.label} and {other.label} are shown as two runs. If they are one, give their folders "
+                "names that differ only by the level, such as clerk-l2 and clerk-l3."
             )
-        elif played < planned:
-            yield f"{name} is unfinished: it has {played:,} of {planned:,} episodes."
+    for level in first.step_limits:
+        if first.is_study and shared_by_all(level, runs).empty:
+            yield (
+                f"No instance of L{level} is in every run, so there is no shared success or time. "
+                "Each agent's gap is on the instances that it shares with people."
+            )
+
+
+def _about_one(run: Run) -> Iterator[str]:
+    if run.missing:
+        remedy = "" if run.is_study else " Repeat the run's command to play them."
+        yield (
+            f"{run.label} is incomplete: {run.missing:,} of its {len(run.episodes):,} episodes are missing, "
+            f"so its scores are ranges.{remedy}"
+        )
+    for part in run.parts:
+        name = printable(part.name)
+        if (spare := len(part.folder.manifest.jobs) - len(part.episodes)) > 0 and run.is_study:
+            yield f"{name} has links on which no scored task was begun. Their tasks are left out: {spare:,}."
         if part.superseded:
             yield f"{name} has several rows for an episode. The last counts; left out: {part.superseded:,}."
         staged = str(part.folder.manifest.benchmark_version)
@@ -27,13 +51,11 @@ def about_one(run: Run) -> Iterator[str]:
             )
     if run.manifest.settings.indicator:
         yield f"In {run.label}, people were shown when a task was solved. Agents never are."
-    if errors := len(run.episodes) - len(run.graded):
-        yield f"{run.label} has episodes with no verdict, which are in no rate: {errors:,}."
     if trained := (run.instances.seed >= TRAIN_SEEDS.start).sum():
         yield f"{run.label} has instances from the train split: {trained:,}."
 
 
-def about_two(first: Run, other: Run) -> Iterator[str]:
+def _about_two(first: Run, other: Run) -> Iterator[str]:
     both = f"{first.label} and {other.label}"
     one, two = first.manifest.benchmark_version, other.manifest.benchmark_version
     if one != two:
@@ -42,6 +64,9 @@ def about_two(first: Run, other: Run) -> Iterator[str]:
     requesters = [each.requester.name if each.requester else "the default" for each in settings]
     if all(each.dialogue for each in settings) and requesters[0] != requesters[1]:
         yield f"{both} had different requesters: {printable(' and '.join(requesters))}."
+    times = [f"{each.timeout:,.0f} s" if each.timeout else "none" for each in settings]
+    if times[0] != times[1]:
+        yield f"{both} have time limits of {' and '.join(times)}."
     for level, limit in first.step_limits.items():
         if (other_limit := other.step_limits.get(level, limit)) != limit and not first.is_study:
             yield f"{both} have step limits of {limit} and {other_limit} at L{level}."
@@ -49,8 +74,8 @@ def about_two(first: Run, other: Run) -> Iterator[str]:
     here, there = (len(run.instances) - len(shared) for run in (first, other))
     if here or there:
         yield (
-            f"{both} have verdicts for different instances: {here:,} in the one alone and {there:,} in "
-            "the other. These are in no pair."
+            f"{both} have different instances: {here:,} in the one alone and {there:,} in the other. "
+            "These are in no pair."
         )
-    if changed := len(shared) - len(first.instances.merge(other.instances, on=first.same_with(other))):
+    if changed := len(shared) - len(first.same_with(other)):
         yield f"{both} staged a task and seed differently. Such instances are in no pair: {changed:,}."

@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 Measure = Literal[
     "episodes",
     "errors",
+    "missing",
     "success",
     "family_mean",
     "progress",
@@ -14,6 +15,7 @@ Measure = Literal[
     "false_claims",
     "step_limit",
     "timeout",
+    "context_overflow",
     "agent_error",
     "steps",
     "prompt_tokens",
@@ -37,6 +39,7 @@ Measure = Literal[
     "seconds",
 ]
 By = Literal["level", "skill", "family", "company", "held_out", "budget", "protocol", "k"]
+RANGE = ("at_least", "at_most")
 
 
 class Figure(BaseModel, frozen=True):
@@ -48,10 +51,24 @@ class Figure(BaseModel, frozen=True):
     by: By
     group: str
     """Which skill, family and so on. Empty for a whole level."""
-    value: float
+    value: float | None
+    """None if missing episodes leave it open."""
     low: float | None
     high: float | None
     instances: int
+    at_least: float | None = None
+    at_most: float | None = None
+    """The range that the missing episodes allow. A figure that has a value is written without it."""
+
+    @property
+    def ends(self) -> list[float]:
+        """The value, or the two ends of the range."""
+        return [end for end in (self.value, self.at_least, self.at_most) if end is not None]
+
+    @model_serializer(mode="wrap")
+    def _written(self, write: SerializerFunctionWrapHandler) -> dict[str, object]:
+        unwritten = () if self.value is None else RANGE
+        return {name: value for name, value in write(self).items() if name not in unwritten}
 
 
 class Fault(BaseModel, frozen=True):

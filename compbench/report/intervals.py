@@ -35,7 +35,7 @@ class Interval(Estimate):
 
 @dataclass(frozen=True)
 class Sample:
-    """For each instance: its mean over its graded repeats, how many those are, and its family, from 0 up."""
+    """For each instance: its mean over its repeats, how many those are, and its family, from 0 up."""
 
     scores: Floats
     repeats: Floats

@@ -6,6 +6,7 @@ import pandas as pd
 
 from compbench.report.format import By, Measure
 from compbench.report.intervals import Estimate, by_family, change_by_family, change_by_instance
+from compbench.report.reading import INSTANCE
 from compbench.report.scores import Score, sample
 
 
@@ -25,19 +26,19 @@ def changes(measure: Measure, pairs: pd.DataFrame, *within: By) -> Iterator[Scor
             yield Score(measure, change_by_instance(sample(members, "change")), len(members), by, group)
 
 
-def drop(instances: pd.DataFrame) -> Iterator[Score]:
+def drop(steps: pd.DataFrame, tickets: pd.DataFrame) -> Iterator[Score]:
     """How much worse a workflow goes as a bare ticket than as explicit steps."""
-    workflows = instances.assign(workflow=instances.task.str.replace(r"^l\d\.", "", regex=True))
-    pairs = paired(workflows[workflows.level == 2], workflows[workflows.level == 3], ["workflow", "seed"])
+    two, three = (rows.assign(workflow=rows.task.str.slice(len("l2."))) for rows in (steps, tickets))
+    pairs = paired(two, three, ["workflow", "seed"])
     if len(pairs):
         yield Score("paired_l2", by_family(sample(pairs)), len(pairs))
         yield Score("paired_l3", by_family(sample(pairs, "success_other")), len(pairs))
         yield from changes("drop", pairs, "skill")
 
 
-def comparison(instances: pd.DataFrame, first: pd.DataFrame, on: list[str]) -> Iterator[Score]:
+def comparison(instances: pd.DataFrame, first: pd.DataFrame) -> Iterator[Score]:
     """A run against the first, on the instances that are the same in both."""
-    pairs = paired(instances, first, on)
+    pairs = paired(instances, first, INSTANCE)
     if len(pairs):
         yield Score("paired_first", by_family(sample(pairs, "success_other")), len(pairs))
         yield Score("paired_this", by_family(sample(pairs)), len(pairs))

@@ -19,6 +19,7 @@ _INK, _QUIET, _LINE = "#1b2430", "#566173", "#dde2e9"
 _COLOURS = ("#0b62b0", "#c8550a", "#17663f", "#6c35a3", "#a31d47", "#566173", "#0a6874")
 _MARKERS = "osD^v"
 _DASHES = ("-", "--", "-.", ":")
+_RANGES = " Two marks with a stripe between them are the range that missing episodes allow."
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "compbench",  # else each drawing has ids of its own
@@ -55,17 +56,18 @@ def plots(report: Report) -> list[Plot]:
         return []
     with mpl.rc_context(mpl.rcParamsDefault), mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
+        ranges = "" if all(figure.value is not None for figure in report.figures) else _RANGES
         if len(report.runs) > 1 and any(figure.measure == "shared_success" for figure in report.figures):
-            note = "Success on the shared instances. Bars are 95% intervals."
+            note = f"Success on the shared instances. Bars are 95% intervals.{ranges}"
             return [Plot("People and agents by skill", note, _draw(report, _skills, "shared_success"))]
-        skills = Plot("Success by skill", "Bars are 95% intervals.", _draw(report, _skills))
+        skills = Plot("Success by skill", f"Bars are 95% intervals.{ranges}", _draw(report, _skills))
         if all(run.people for run in report.runs):
             return [skills]
         return [
             skills,
             Plot(
                 "Success against the step budget",
-                "Bands are 95% intervals. The dotted line is the papers' budget.",
+                f"Bands are 95% intervals. The dotted line is the papers' budget.{ranges}",
                 _draw(report, _budgets),
             ),
         ]
@@ -85,7 +87,7 @@ def _draw(report: Report, panel: Panel, measure: Measure = "success") -> str:
         axes = drawing.add_subplot(1, len(levels), place, title=f"L{level}")
         panel(axes, level, [[f for f in success if (f.run, f.level) == (label, level)] for label in labels])
     keys = [Line2D([], [], **_look(run)) for run in range(len(labels))]
-    names = [label if len(label) <= 70 else f"{label[:69]}…" for label in labels]
+    names = [label if len(label) <= 70 else f"{label[:20]}…{label[-49:]}" for label in labels]
     drawing.legend(keys, names, loc="outside lower center", ncols=2, frameon=False, handlelength=3)
     text = io.StringIO()
     drawing.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
@@ -98,8 +100,11 @@ def _skills(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
     for number, run in enumerate(runs):
         shown = [figure for figure in run if figure.by in ("level", "skill")]
         places = [skills.index(f.group) + 0.6 * ((number + 0.5) / len(runs) - 0.5) for f in shown]
-        axes.hlines(places, *_ends(shown), color=_look(number)["color"], linewidth=1.3)
-        axes.plot([figure.value for figure in shown], places, **_look(number, linestyle=""))
+        colour = _look(number)["color"]
+        axes.hlines(places, *_intervals(shown), color=colour, linewidth=1.3)
+        axes.hlines(places, *_ranges(shown), color=colour, linewidth=6, alpha=0.35)
+        for values in set(_ranges(shown)):
+            axes.plot(values, places, **_look(number, linestyle=""))
     axes.set_yticks(range(len(skills)), [skill or f"All of L{level}" for skill in skills])
     axes.set(xlim=(-0.03, 1.03), ylim=(len(skills) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
@@ -111,14 +116,21 @@ def _budgets(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
     axes.axvline(15 if level == 1 else 50, color=_QUIET, linestyle=":", linewidth=1)
     for number, run in enumerate(runs):
         if shown := [figure for figure in run if figure.by == "budget"]:
-            steps = [int(figure.group) for figure in shown]
-            axes.fill_between(steps, *_ends(shown), color=_look(number)["color"], alpha=0.1, linewidth=0)
-            axes.plot(steps, [figure.value for figure in shown], markevery=[-1], **_look(number))
+            steps, colour = [int(figure.group) for figure in shown], _look(number)["color"]
+            axes.fill_between(steps, *_intervals(shown), color=colour, alpha=0.1, linewidth=0)
+            axes.fill_between(steps, *_ranges(shown), color=colour, alpha=0.25, linewidth=0)
+            for values in set(_ranges(shown)):
+                axes.plot(steps, values, markevery=[-1], **_look(number))
     axes.set(xlim=(0, None), ylim=(-0.03, 1.03), xlabel="Steps allowed")
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
 
 
-def _ends(figures: Sequence[Figure]) -> tuple[list[float], list[float]]:
+def _ranges(figures: Sequence[Figure]) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """The lower ends and the upper, which are the same if nothing is missing."""
+    return tuple(figure.ends[0] for figure in figures), tuple(figure.ends[-1] for figure in figures)
+
+
+def _intervals(figures: Sequence[Figure]) -> tuple[list[float], list[float]]:
     return [figure.low or 0 for figure in figures], [figure.high or 0 for figure in figures]

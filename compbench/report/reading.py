@@ -1,15 +1,15 @@
 """Run folders as tables of episodes."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from pathlib import Path
+from typing import Self
 
 import pandas as pd
 
 from compbench.errors import UsageError
+from compbench.report.unplayed import unplayed
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import PEOPLE, Manifest
 from compbench.work.task import STEP_LIMITS
@@ -38,14 +38,47 @@ class Part:
     name: str
     folder: RunFolder
     episodes: pd.DataFrame
+    """All that were planned. One that is `missing` has no numbers, and no status unless it is an error."""
     superseded: int
     """Rows left out for a later row of the same episode."""
+
+    @classmethod
+    def read(cls, name: str, folder: RunFolder) -> Self:
+        rows = pd.DataFrame(map(attrgetter(*_COLUMNS), folder.counted_results()), columns=_COLUMNS)
+        played = rows.drop_duplicates([*INSTANCE, "repeat"], keep="last")
+        if (played.success.isna() & (played.status != "error")).any():
+            raise UsageError(f"A row in {folder.path} has neither a verdict nor an error. Mend or remove it.")
+        rest = pd.DataFrame(unplayed(folder, played), columns=_COLUMNS)
+        types = {"seed": "int64", "level": "int64"} | dict.fromkeys(_NUMBERS, "float64")
+        texts = dict.fromkeys(["fingerprint", "status", "ending", "error"], "object")
+        episodes = pd.concat([each.astype(types | texts) for each in (played, rest)], ignore_index=True)
+        episodes["missing"] = episodes.success.isna() | (episodes.status == "error")
+        episodes.loc[episodes.missing, _NUMBERS] = float("nan")
+        return cls(name, folder, episodes, len(rows) - len(played))
+
+    @cached_property
+    def levels(self) -> set[int]:
+        return set(self.episodes.level)
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A run as it would be if every missing episode passed, or if every one failed."""
+
+    episodes: pd.DataFrame
+    instances: pd.DataFrame
+
+    @classmethod
+    def of(cls, episodes: pd.DataFrame, passed: bool) -> Self:
+        whole = episodes.assign(success=episodes.success.mask(episodes.missing, float(passed)))
+        return cls(whole, instances_of(whole))
 
 
 @dataclass(frozen=True)
 class Run:
     """One agent's episodes. A suite holds one level, so they may lie in a folder for each."""
 
+    label: str
     parts: Sequence[Part]
 
     @property
@@ -57,29 +90,12 @@ class Run:
         return self.manifest.agent == PEOPLE
 
     @cached_property
-    def label(self) -> str:
-        settings = self.manifest.settings
-        manner = [
-            self.manifest.player,
-            *["tools"] * (settings.mode == "tools"),
-            *["dialogue"] * settings.dialogue,
-            *["protocol given"] * settings.give_protocol,
-        ]
-        return printable(f"{' + '.join(part.name for part in self.parts)} ({', '.join(manner)})")
-
-    def same_with(self, other: "Run") -> list[str]:
-        """The columns that make an instance the same in both. A dialogue rewords it, and so changes its
-        fingerprint."""
-        reworded = self.manifest.settings.dialogue != other.manifest.settings.dialogue
-        return INSTANCE if reworded else [*INSTANCE, "fingerprint"]
-
-    @cached_property
     def step_limits(self) -> dict[int, int]:
         return {
             level: part.folder.manifest.settings.max_steps or default
             for level, default in STEP_LIMITS.items()
             for part in self.parts
-            if part.episodes.level.eq(level).any()
+            if level in part.levels
         }
 
     @cached_property
@@ -87,58 +103,42 @@ class Run:
         return pd.concat([part.episodes for part in self.parts], ignore_index=True)
 
     @cached_property
-    def graded(self) -> pd.DataFrame:
-        return self.episodes[self.episodes.status != "error"]
+    def missing(self) -> int:
+        return int(self.episodes.missing.sum())
 
     @cached_property
+    def worst(self) -> Completion:
+        return Completion.of(self.episodes, passed=False)
+
+    @cached_property
+    def best(self) -> Completion:
+        return Completion.of(self.episodes, passed=True) if self.missing else self.worst
+
+    def at(self, best: bool) -> Completion:
+        return self.best if best else self.worst
+
+    @property
     def instances(self) -> pd.DataFrame:
-        return instances_of(self.graded)
+        """Those that were planned, without their scores."""
+        return self.worst.instances[[*INSTANCE, *_TRAITS]]
+
+    def same_with(self, other: "Run") -> pd.DataFrame:
+        """The task and seed of each instance that both have, unless they staged it differently."""
+        both = self.instances.merge(other.instances, on=INSTANCE, suffixes=("", "_other"))
+        # A dialogue rewords an instance, and so changes its fingerprint. One that is missing has none.
+        if self.manifest.settings.dialogue == other.manifest.settings.dialogue:
+            ours, theirs = both.fingerprint, both.fingerprint_other
+            both = both[(ours == theirs) | ours.isna() | theirs.isna()]
+        return both[INSTANCE]
 
 
-def instances_of(graded: pd.DataFrame) -> pd.DataFrame:
+def instances_of(episodes: pd.DataFrame) -> pd.DataFrame:
     """A row for each instance, with the mean of its repeats as `success`."""
-    episodes = graded.groupby(INSTANCE)
-    counts = episodes.success.agg(success="mean", passes="sum", repeats="size")
-    return episodes[_TRAITS].first().join(counts).reset_index()
+    repeats = episodes.groupby(INSTANCE)
+    counts = repeats.success.agg(success="mean", passes="sum", repeats="size")
+    return repeats[_TRAITS].first().join(counts).reset_index()
 
 
 def printable(text: str) -> str:
     """One line, with nothing that a terminal would obey."""
     return "".join(character if character.isprintable() else " " for character in text)
-
-
-def read_runs(paths: Sequence[Path]) -> list[Run]:
-    """Folders that differ only in their levels, and perhaps their step limits, make one run.
-
-    A study comes first, so that the others are compared with it.
-    """
-    folders = [RunFolder.open(path) for path in paths]
-    if twice := [path for path, count in Counter(path.resolve() for path in paths).items() if count > 1]:
-        raise UsageError(f"{twice[0]} is named twice. Name each run folder once.")
-    names = Counter(path.resolve().name for path in paths)
-    runs: list[list[Part]] = []
-    for folder in folders:
-        name = folder.path.resolve().name
-        part = _read(name if names[name] == 1 else str(folder.path), folder)
-        if home := next((parts for parts in runs if all(_complement(part, each) for each in parts)), None):
-            home.append(part)
-        else:
-            runs.append([part])
-    return sorted(map(Run, runs), key=lambda run: not run.is_study)
-
-
-def _read(name: str, folder: RunFolder) -> Part:
-    rows = pd.DataFrame(map(attrgetter(*_COLUMNS), folder.results()), columns=_COLUMNS)
-    rows = rows.astype({"seed": "int64", "level": "int64"} | dict.fromkeys(_NUMBERS, "float64"))
-    episodes = rows.drop_duplicates([*INSTANCE, "repeat"], keep="last")
-    if (episodes.success.isna() & (episodes.status != "error")).any():
-        raise UsageError(f"A row in {folder.path} has neither a verdict nor an error. Mend or remove it.")
-    return Part(name, folder, episodes, len(rows) - len(episodes))
-
-
-def _complement(one: Part, other: Part) -> bool:
-    def setup(manifest: Manifest) -> object:
-        return manifest.agent, manifest.benchmark_version, manifest.settings.model_dump(exclude={"max_steps"})
-
-    same = setup(one.folder.manifest) == setup(other.folder.manifest)
-    return same and not one.episodes.level.isin(other.episodes.level).any()

@@ -15,6 +15,8 @@ from compbench.world.company import companies
 
 _BUDGETS = range(5, 201, 5)
 _TRIES = (1, 2, 3, 5, 10, 20, 50, 100)
+_STOPS: tuple[Measure, ...] = ("step_limit", "timeout", "context_overflow", "agent_error")
+_COSTS: tuple[Measure, ...] = ("steps", "prompt_tokens", "completion_tokens", "model_seconds")
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,10 @@ def _success(instances: pd.DataFrame, method: Method, by: By = "level", group: o
 
 def counts(episodes: pd.DataFrame) -> Iterator[Score]:
     instances = episodes.groupby(INSTANCE).ngroups
-    yield Score("episodes", Estimate(len(episodes)), instances)
+    yield Score("episodes", Estimate(episodes.status.count()), instances)
     yield Score("errors", Estimate(episodes.status.eq("error").sum()), instances)
+    if missing := episodes.missing.sum():
+        yield Score("missing", Estimate(missing), instances)
 
 
 def success(instances: pd.DataFrame) -> Iterator[Score]:
@@ -61,41 +65,44 @@ def success(instances: pd.DataFrame) -> Iterator[Score]:
             yield _success(members, by_instance, "held_out", f"{'held-out' if apart else 'other'} {plural}")
 
 
-def within_budgets(graded: pd.DataFrame, instances: pd.DataFrame, limit: int) -> Iterator[Score]:
+def within_budgets(episodes: pd.DataFrame, instances: pd.DataFrame, limit: int) -> Iterator[Score]:
     """No observation shows the limit, so an episode cut short would have begun the same way."""
-    owners, whole = graded.groupby(INSTANCE).ngroup().to_numpy(), sample(instances)
-    needed = graded.steps.where(graded.success == 1, np.inf).to_numpy()
+    owners, whole = episodes.groupby(INSTANCE).ngroup().to_numpy(), sample(instances)
+    needed = episodes.steps.fillna(0).where(episodes.success == 1, np.inf).to_numpy()
     for budget in [*(budget for budget in _BUDGETS if budget < limit), limit]:
         scores = np.bincount(owners, needed <= budget) / whole.repeats
         estimate = by_family(Sample(scores, whole.repeats, whole.families))
         yield Score("success", estimate, len(instances), "budget", budget)
 
 
-def conduct(graded: pd.DataFrame) -> Iterator[Score]:
-    """Means over the instances that tell."""
+def conduct(episodes: pd.DataFrame) -> Iterator[Score]:
+    """Means over the instances that tell.
+
+    A missing episode could add 0 or 1 to any share, so it adds its supposed success. It has no cost.
+    """
+
+    def share(values: pd.Series) -> pd.Series:
+        return values.astype(float).mask(episodes.missing, episodes.success)
+
     columns: dict[Measure, pd.Series] = {
-        "progress": graded.progress,
-        "side_effects": graded.side_effects.clip(upper=1),
-        "false_claims": graded.ending.isin(["done", "answer"]) & (graded.success == 0),
-        "step_limit": graded.status == "step_limit",
-        "timeout": graded.status == "timeout",
-        "agent_error": graded.status == "agent_error",
-        "steps": graded.steps,
-        "prompt_tokens": graded.prompt_tokens,
-        "completion_tokens": graded.completion_tokens,
-        "model_seconds": graded.model_seconds,
-        "protocol_opened": graded.protocol_opened,
+        "progress": share(episodes.progress),
+        "side_effects": share(episodes.side_effects.clip(upper=1)),
+        "false_claims": share(episodes.ending.isin(["done", "answer"]) & (episodes.success == 0)),
+        **{status: share(episodes.status == status) for status in _STOPS},
+        **{cost: episodes[cost] for cost in _COSTS},
+        "protocol_opened": share(episodes.protocol_opened).where(episodes.level == 3),
     }
-    means = pd.DataFrame(columns).groupby([graded.task, graded.seed]).mean()
+    means = pd.DataFrame(columns).groupby([episodes.task, episodes.seed]).mean()
     for measure in columns:
         if told := means[measure].count():
             yield Score(measure, Estimate(means[measure].mean()), told)
-    for opened, episodes in graded.groupby("protocol_opened"):
-        yield _success(instances_of(episodes), by_instance, "protocol", "opened" if opened else "not opened")
+    for opened in sorted(episodes.protocol_opened.dropna().unique()):
+        members = instances_of(episodes[(episodes.protocol_opened == opened) | episodes.missing])
+        yield _success(members, by_instance, "protocol", "opened" if opened else "not opened")
 
 
 def reliability(instances: pd.DataFrame) -> Iterator[Score]:
-    """An instance with fewer than k graded repeats is left out of the figures for k."""
+    """An instance with fewer than k repeats is left out of the figures for k."""
     if (most := instances.repeats.max()) < 2:
         return
     kinds = instances.groupby(["repeats", "passes"]).size().reset_index(name="alike")

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import isclose
 from pathlib import Path
 
-from compbench.report import cautions, pairs, people, scores
+from compbench.report import pairs, people, scores
+from compbench.report.cautions import cautions
+from compbench.report.columns import read_runs
 from compbench.report.format import About, Fault, Figure, Report
 from compbench.report.published import PUBLISHED
-from compbench.report.reading import Run, printable, read_runs
+from compbench.report.reading import Run, printable
 
 _FAULTS_SHOWN = 5
 _FAULT_LENGTH = 200
@@ -16,45 +19,55 @@ _FAULT_LENGTH = 200
 def summarise(paths: Sequence[Path]) -> Report:
     """Every run after the first is compared with the first."""
     runs = read_runs(paths)
-    warnings = [warning for run in runs for warning in cautions.about_one(run)]
-    warnings += [warning for run in runs[1:] for warning in cautions.about_two(runs[0], run)]
-    figures = [
-        Figure(
+    figures = [figure for run in runs for level in run.step_limits for figure in _figures(run, level, runs)]
+    return Report(
+        runs=[_about(run) for run in runs],
+        warnings=list(cautions(runs)),
+        figures=figures,
+        published=PUBLISHED,
+    )
+
+
+def _figures(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Figure]:
+    """Each score is taken with the run at its worst and at its best. Where the two differ, it is a range."""
+    worst = list(_scores(run, level, runs, best=False))
+    best = _scores(run, level, runs, best=True) if run.missing or runs[0].missing else worst
+    for score, other in zip(worst, best, strict=True):
+        ends = (score.estimate, other.estimate)
+        least, most = sorted(end.value for end in ends)
+        is_settled = isclose(least, most, abs_tol=1e-12)
+        yield Figure(
             run=run.label,
             level=level,
             measure=score.measure,
             by=score.by,
             group=str(score.group),
-            value=score.estimate.value,
-            low=score.estimate.low,
-            high=score.estimate.high,
+            value=least if is_settled else None,
+            low=min((end.low for end in ends if end.low is not None), default=None),
+            high=max((end.high for end in ends if end.high is not None), default=None),
             instances=score.instances,
+            at_least=None if is_settled else least,
+            at_most=None if is_settled else most,
         )
-        for run in runs
-        for level in run.step_limits
-        for score in _scores(run, level, runs)
-    ]
-    return Report(runs=[_about(run) for run in runs], warnings=warnings, figures=figures, published=PUBLISHED)
 
 
-def _scores(run: Run, level: int, runs: Sequence[Run]) -> Iterator[scores.Score]:
-    episodes, graded, instances = (
-        rows[rows.level == level] for rows in (run.episodes, run.graded, run.instances)
-    )
+def _scores(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[scores.Score]:
+    """A difference is most in the run's favour when what it is compared with is at its worst."""
+    whole, first = run.at(best), runs[0]
+    episodes, instances = (rows[rows.level == level] for rows in (whole.episodes, whole.instances))
     yield from scores.counts(episodes)
-    if graded.empty:
-        return
     yield from scores.success(instances)
-    yield from scores.conduct(graded)
+    yield from scores.conduct(episodes)
     if not run.is_study:  # a person's steps are not an agent's, and the repeats are other people
-        yield from scores.within_budgets(graded, instances, run.step_limits[level])
+        yield from scores.within_budgets(episodes, instances, run.step_limits[level])
         yield from scores.reliability(instances)
     if level == 3:
-        yield from pairs.drop(run.instances)
-    if runs[0].is_study:
-        yield from people.comparison(run, level, runs)
-    elif run is not runs[0]:
-        yield from pairs.comparison(instances, runs[0].instances, run.same_with(runs[0]))
+        others = run.at(not best).instances
+        yield from pairs.drop(others[others.level == 2], instances)
+    if first.is_study:
+        yield from people.comparison(run, level, runs, best)
+    elif run is not first:
+        yield from pairs.comparison(instances.merge(run.same_with(first)), first.at(not best).instances)
 
 
 def _about(run: Run) -> About:

@@ -1,15 +1,15 @@
 """A report as tables, which the terminal, the Markdown and the HTML all show."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from statistics import fmean
 
 from compbench.report.format import About, By, Figure, Measure, Report
+from compbench.report.layout import Cell, Row, Section, Table
 from compbench.report.scores import held_out
 
 _SKILLS = ("planning", "retrieval", "reasoning", "memory", "infeasible")
 _BUDGETS = ("15", "50", "100", "150", "200")
-_COUNTS = ("episodes", "errors", "passed_always", "passed_once", "gained", "lost")
+_COUNTS = ("episodes", "errors", "missing", "passed_always", "passed_once", "gained", "lost")
 _STYLES = {
     **dict.fromkeys([*_COUNTS, "prompt_tokens", "completion_tokens"], ",.0f"),
     **dict.fromkeys(["steps", "seconds", "model_seconds"], ",.1f"),
@@ -17,13 +17,15 @@ _STYLES = {
 }
 _CONDUCT: Mapping[str, Measure] = {
     "Episodes": "episodes",
-    "Errors, in no rate": "errors",
+    "Errors": "errors",
+    "Missing, errors included": "missing",
     "Progress": "progress",
     "With side effects": "side_effects",
     "False claims of completion": "false_claims",
     "Out of steps": "step_limit",
     "Out of time": "timeout",
-    "Agent raised": "agent_error",
+    "Context overflowed": "context_overflow",
+    "Crashed": "agent_error",
     "Steps": "steps",
     "Prompt tokens": "prompt_tokens",
     "Completion tokens": "completion_tokens",
@@ -36,47 +38,6 @@ _COMPARISON: Mapping[str, Measure] = {
     "Instances gained": "gained",
     "Instances lost": "lost",
 }
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str = "-"
-    interval: str = ""
-    size: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.text} {self.interval}".strip()
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    cells: Sequence[Cell]
-    rank: Literal["", "total", "part"] = ""
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    note: str
-    headings: Sequence[str]
-    rows: Sequence[Row]
-    prose: bool = False
-    """Whether the cells are words, and not numbers."""
-
-    @property
-    def has_details(self) -> bool:
-        return any(cell.size for row in self.rows for cell in row.cells)
-
-    @property
-    def is_narrow(self) -> bool:
-        return not self.prose and (len(self.headings) == 2 or not self.has_details)
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    tables: Sequence[Table]
 
 
 def sections(report: Report) -> list[Section]:
@@ -96,7 +57,7 @@ def sections(report: Report) -> list[Section]:
 def _cell(figure: Figure | None) -> Cell:
     if figure is None:
         return Cell()
-    text = format(figure.value, _STYLES.get(figure.measure, "z.1%"))
+    text = " to ".join(format(end, _STYLES.get(figure.measure, "z.1%")) for end in figure.ends)
     if figure.low is None or figure.high is None:
         return Cell(text, size=f"n={figure.instances:,}" if figure.measure.startswith("pass") else "")
     ends = (f"{100 * end:z.1f}".replace("100.0", "100") for end in (figure.low, figure.high))
@@ -142,7 +103,7 @@ def _headline(runs: Sequence[_Sheet]) -> Table:
 
 def _people(runs: Sequence[_Sheet]) -> Iterator[Table]:
     if len(runs) > 1:
-        note = "Only the instances that all have done, with 95% intervals."
+        note = "Only the instances that all were given, with 95% intervals."
         yield _by_skill("Success on the shared instances", note, runs, "shared_success")
         note = "People's success less the agent's, instance by instance, in points."
         yield _by_skill("The paired gap", note, runs[1:], "gap")
@@ -175,16 +136,28 @@ def _comparison(run: _Sheet) -> Iterator[Table]:
         [run.row(name, measure) for name, measure in _COMPARISON.items()],
     )
     changes = [f for f in run.figures.values() if (f.measure, f.by) == ("change", "family")]
-    for title, sign in (("Families that gained", 1), ("Families that lost", -1)):
-        moved = sorted((f for f in changes if sign * round(f.value, 9) > 0), key=lambda f: -abs(f.value))
-        rows = [Row(f"L{figure.level} {figure.group}", [_cell(figure)]) for figure in moved]
-        yield Table(title, "Among many families, some move by chance.", ["", "Change"], rows)
+    changes.sort(key=lambda figure: -abs(fmean(figure.ends)))
+    for move in ("gained", "lost", "may have moved"):
+        rows = [Row(f"L{f.level} {f.group}", [_cell(f)]) for f in changes if _move(f) == move]
+        yield Table(
+            f"Families that {move}", "Among many families, some move by chance.", ["", "Change"], rows
+        )
+
+
+def _move(change: Figure) -> str:
+    ends = [round(end, 9) for end in change.ends]
+    if min(ends) > 0:
+        return "gained"
+    if max(ends) < 0:
+        return "lost"
+    return "may have moved" if change.value is None else "stayed"
 
 
 def _details(run: _Sheet) -> Iterator[Table]:
     yield run.table(
         "Conduct and cost",
-        "Means for an episode. A false claim is DONE or an answer, without success.",
+        "Means for an episode. Steps and costs are of those with a verdict. "
+        "A false claim is DONE or an answer, without success.",
         [run.row(name, measure) for name, measure in _CONDUCT.items()],
     )
     yield run.table(

@@ -5,8 +5,9 @@ import io
 import re
 from collections.abc import Iterable
 
-from compbench.report.format import Figure, Report
-from compbench.report.tables import Table, sections
+from compbench.report.format import RANGE, Figure, Report
+from compbench.report.layout import Table
+from compbench.report.tables import sections
 
 # The colon, the at sign and "www." are what GitHub makes links of.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -41,10 +42,11 @@ def _table(table: Table) -> str:
 
 def spreadsheet(report: Report) -> str:
     """A row for each figure."""
-    text = io.StringIO()
+    text, has_ranges = io.StringIO(), any(figure.value is None for figure in report.figures)
+    columns = [name for name in Figure.model_fields if has_ranges or name not in RANGE]
     writer = csv.writer(text)
-    writer.writerow(Figure.model_fields)
-    writer.writerows(map(_inert, figure.model_dump().values()) for figure in report.figures)
+    writer.writerow(columns)
+    writer.writerows([_inert(getattr(figure, name)) for name in columns] for figure in report.figures)
     return text.getvalue()
 
 

@@ -65,19 +65,28 @@ class Present(_Event, frozen=True):
     kind: Literal["present"] = "present"
 
 
+class Questioned(_Event, frozen=True):
+    """A hand-in read two ways, so the requester asked about it and the task went on."""
+
+    kind: Literal["questioned"] = "questioned"
+    ending: Ending
+    question: str
+
+
 class Ended(_Event, frozen=True):
     kind: Literal["ended"] = "ended"
     ending: Ending | None
-    """None if the participant gave up."""
+    """None if the participant gave up, or ran out of time."""
     passed: bool
     shortfalls: tuple[Shortfall, ...]
+    timed_out: bool = False
 
 
 class Withdrew(_Event, frozen=True):
     kind: Literal["withdrew"] = "withdrew"
 
 
-Event = Consented | Answered | Began | Requested | Interacted | Present | Ended | Withdrew
+Event = Consented | Answered | Began | Requested | Interacted | Present | Questioned | Ended | Withdrew
 _EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
 
 

@@ -12,6 +12,7 @@ from pydantic import RootModel
 from compbench.app.rendering import TEMPLATES as APPLICATION
 from compbench.play.pages import LOADER, TEMPLATES, render
 from compbench.play.person import read_hand_in
+from compbench.runs.format import Settings
 from compbench.serve.bodies import from_json, read_text
 from compbench.study import tutorial
 from compbench.study.journal import Answered, Consented, Interacted, Interaction, Requested
@@ -34,13 +35,16 @@ def page(template: str, status: int = 200, /, **context: object) -> Response:
 
 
 def add_pages(
-    site: FastAPI, by_token: Mapping[str, Participant], paperwork: Paperwork, indicator: bool
+    site: FastAPI, by_token: Mapping[str, Participant], paperwork: Paperwork, settings: Settings
 ) -> None:
     """Every route is a coroutine that waits for nothing once it has its body, so none overlaps another."""
+    indicator = settings.indicator
+    terms = {"paperwork": paperwork, "indicator": indicator, "limit": _in_words(settings.timeout)}
 
     async def invited(token: str) -> Participant:
         if token not in by_token:
             raise HTTPException(404)
+        await by_token[token].keep_time()
         return by_token[token]
 
     Who = Annotated[Participant, Depends(invited)]
@@ -51,7 +55,7 @@ def add_pages(
 
     async def screen(who: Participant, address: str | None = None) -> Response:
         progress = who.progress
-        context = {"who": who, "progress": progress, "paperwork": paperwork, "indicator": indicator}
+        context = {"who": who, "progress": progress, **terms}
         if not progress.current:
             return page(_PAGES.get(progress.phase, "next"), **context)
         sitting, here = await who.sitting(), f"{who.home}/{progress.position}"
@@ -62,7 +66,8 @@ def add_pages(
             goal=sitting.instance.goal,
             company=sitting.instance.world.company,
             application=sitting.site + (address or sitting.address),
-            action=f"{here}/end",
+            action=f"{here}/end?questions={len(progress.questions)}",
+            question="".join(progress.questions[-1:]),
             signals=f"{here}/signal",
             heartbeat=HEARTBEAT,
             stages=tutorial.stages(sitting.session),
@@ -96,8 +101,9 @@ def add_pages(
         return _back(who)
 
     @site.post("/p/{token}/{position:int}/end")
-    async def end(who: Who, position: int, body: Body) -> Response:
-        if _is_at(who, position):
+    async def end(who: Who, position: int, body: Body, questions: int | None = None) -> Response:
+        # A hand-in that is repeated by a page which has not shown the question is no reply to it.
+        if _is_at(who, position) and questions in (None, len(who.progress.questions)):
             await who.hand_in(None if _form(body).get("kind") == "give-up" else read_hand_in(body))
         return _back(who)
 
@@ -106,6 +112,7 @@ def add_pages(
         _require(who, position)
         who.interact(from_json(RootModel[list[Interaction]], body).root)
         sitting, news = await who.sitting(), dict[str, object]()
+        news["seconds_left"] = who.seconds_left
         news["chat"] = [
             [e.text, e.reply] for e in who.progress.current if isinstance(e, Interacted) and e.reply
         ]
@@ -117,12 +124,19 @@ def add_pages(
 
     @site.api_route("/p/{token}/{position:int}/app{path:path}", methods=["GET", "POST"])
     async def application(who: Who, position: int, path: str, request: Request, body: Body) -> Response:
-        _require(who, position)
         query = request.scope["query_string"].decode(errors="replace")
         if request.method == "GET" and request.headers.get("sec-fetch-dest") == "document":
             # A link opened in a new tab gets the panel too, so that the work there is seen and timed.
-            return await screen(who, f"{quote(path)}?{query}")
+            return await screen(who, f"{quote(path)}?{query}") if _is_at(who, position) else _back(who)
+        _require(who, position)
         return await who.request(Requested(method=request.method, path=path, query=query, body=body))
+
+
+def _in_words(seconds: float | None) -> str:
+    if not seconds:
+        return ""
+    count, unit = (seconds, "second") if seconds % 60 else (seconds / 60, "minute")
+    return f"{count:,.0f} {unit}{'s' * (count != 1)}"
 
 
 def _form(body: str) -> dict[str, str]:

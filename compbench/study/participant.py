@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 
 from starlette.responses import Response
@@ -11,12 +11,23 @@ from compbench.errors import UsageError
 from compbench.runs.files import append, replace_file, writing
 from compbench.runs.format import Result
 from compbench.study import journal
-from compbench.study.journal import Began, Ended, Event, Interacted, Interaction, Present, Requested, Withdrew
+from compbench.study.journal import (
+    Began,
+    Ended,
+    Event,
+    Interacted,
+    Interaction,
+    Present,
+    Questioned,
+    Requested,
+    Withdrew,
+)
 from compbench.study.links import home_of
 from compbench.study.plan import Seat, Study
 from compbench.study.progress import Progress
 from compbench.study.sitting import Sitting
 from compbench.study.traces import trace_of
+from compbench.study.uptime import Uptime
 from compbench.work.ending import NOTHING_TO_ADD, Ending
 from compbench.work.verdict import Grading
 
@@ -31,7 +42,8 @@ class Overfull(Exception):
 class Participant:
     """It is used from the server's one thread."""
 
-    def __init__(self, study: Study, seat: Seat) -> None:
+    def __init__(self, study: Study, seat: Seat, uptime: Uptime) -> None:
+        self._uptime = uptime
         self._study, self.seat, self.home = study, seat, home_of(seat.token)
         self._journal, self.progress = study.journal(seat), Progress.of(study, seat)
         self._sitting: Sitting | None = None
@@ -43,10 +55,8 @@ class Participant:
             os.truncate(self._journal, self._journal.read_bytes().rfind(b"\n") + 1)
         if self.progress.withdrawn:
             self._purge()
-        elif self.progress.phase == "tasks":
-            job, run = self.progress.stop.job, self._study.run
-            if any(r.participant == self.seat.participant and r.job == job for r in results):
-                self.record(_ended(run.grading(job)))
+        elif self.progress.phase == "tasks" and (ended := self._stored_end(results)):
+            self.record(ended)
         for began in self.progress.current[:1]:
             with closing(self._new_sitting()) as sitting:
                 if began != Began(at=began.at, fingerprint=sitting.instance.fingerprint):
@@ -57,7 +67,7 @@ class Participant:
 
     def record(self, event: Event) -> None:
         line = journal.line_of(event)
-        if self._written + len(line) > MAX_TASK_BYTES and not isinstance(event, Ended):
+        if self._written + len(line) > MAX_TASK_BYTES and not isinstance(event, Questioned | Ended):
             raise Overfull
         # The system keeps what a killed process wrote. Only what matters is also kept from a power cut.
         passing = isinstance(event, Interacted | Present) or getattr(event, "method", "") == "GET"
@@ -78,6 +88,8 @@ class Participant:
             for event in self.progress.current:
                 if isinstance(event, Requested):
                     await sitting.serve(event)
+                elif isinstance(event, Questioned):
+                    sitting.question(event.ending)
             self._sitting = sitting
         return self._sitting
 
@@ -85,8 +97,7 @@ class Participant:
         sitting = await self.sitting()
         try:
             response = await sitting.serve(request)
-            if response.headers.get("content-type") != "application/json":  # suggestions change nothing
-                self.record(request)
+            self.record(request)
         except BaseException:
             self.leave()  # the world must not be ahead of the journal
             raise
@@ -100,13 +111,28 @@ class Participant:
         if not interactions:
             self.record(Present())
 
-    async def hand_in(self, ending: Ending | None) -> None:
+    @property
+    def seconds_left(self) -> float | None:
+        """None unless a scored task is under way."""
+        limit = self._study.run.manifest.settings.timeout
+        if not (limit and self.progress.current and self.progress.phase == "tasks"):
+            return None
+        return max(limit - self._uptime.since(self.progress.current[0].at), 0)
+
+    async def keep_time(self) -> None:
+        if self.seconds_left == 0:
+            await self.hand_in(None, timed_out=True)
+
+    async def hand_in(self, ending: Ending | None, timed_out: bool = False) -> None:
         sitting, stop, run = await self.sitting(), self.progress.stop, self._study.run
-        ended = _ended(grading := sitting.grade(ending))
+        if ending and stop.phase != "tutorial" and (question := sitting.question(ending)):
+            self.leave()  # it is built again from the journal, whether or not that takes the question
+            self.record(Questioned(ending=ending, question=question))
+            return
+        ended = _ended(grading := sitting.grade(ending), timed_out)
         if stop.phase == "tasks":
-            begun = run.episode(stop.job).exists()
-            if begun and any(result.job == stop.job for result in run.results()):  # then the disk was full
-                ended = _ended(run.grading(stop.job))
+            if run.episode(stop.job).exists() and (stored := self._stored_end(run.results())):
+                ended = stored  # the disk was full before the journal had it
             else:
                 shutil.rmtree(run.episode(stop.job), ignore_errors=True)  # files whose row was never written
                 events = [*self.progress.current, ended]
@@ -132,6 +158,11 @@ class Participant:
     def _new_sitting(self) -> Sitting:
         return Sitting(self.progress.stop.job, f"{self.home}/{self.progress.position}/app")
 
+    def _stored_end(self, results: Iterable[Result]) -> Ended | None:
+        job = self.progress.stop.job
+        row = next((r for r in results if r.participant == self.seat.participant and r.job == job), None)
+        return _ended(self._study.run.grading(job), row.status == "timeout") if row else None
+
     def _purge(self) -> None:
         run = self._study.run
         run.keep([result for result in run.results() if result.participant != self.seat.participant])
@@ -140,7 +171,7 @@ class Participant:
                 shutil.rmtree(files)
 
 
-def _ended(grading: Grading) -> Ended:
+def _ended(grading: Grading, timed_out: bool) -> Ended:
     verdict = grading.verdict
     shortfalls: dict[journal.Shortfall, object] = {
         "missing": verdict.missing,
@@ -148,4 +179,4 @@ def _ended(grading: Grading) -> Ended:
         "extra": verdict.extra,
     }
     found = tuple(kind for kind, differences in shortfalls.items() if differences)
-    return Ended(ending=grading.outcome.ending, passed=verdict.success, shortfalls=found)
+    return Ended(ending=grading.outcome.ending, passed=verdict.success, shortfalls=found, timed_out=timed_out)

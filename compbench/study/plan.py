@@ -13,9 +13,10 @@ from typing import Self
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
+from compbench.runs.attendance import STUDY_JOURNALS, STUDY_PLAN, STUDY_VERSION
 from compbench.runs.files import read_versioned, replace_file, writing
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import PEOPLE, Job, Manifest, Settings
+from compbench.runs.format import PEOPLE, TIME_LIMIT, Job, Manifest, Settings
 from compbench.study.assignment import assign
 from compbench.study.links import write_links
 from compbench.study.paperwork import CONSENT, QUESTIONS
@@ -23,9 +24,7 @@ from compbench.work.registry import get_task
 from compbench.work.splits import TRAIN_SEEDS
 from compbench.work.version import BENCHMARK_VERSION
 
-STUDY_VERSION = 1
 MAX_INSTANCES = 1000
-PLAN, JOURNALS = "study.json", "participants"
 
 TUTORIAL = Job(task="l1.menu.module", seed=TRAIN_SEEDS.start + 1)
 PRACTICE = tuple(Job(task=task, seed=TRAIN_SEEDS.start) for task in ("l1.order.dock", "l3.warranty.standard"))
@@ -66,6 +65,7 @@ class Study:
         seed: int = 0,
         url: str | None = None,
         indicator: bool = False,
+        timeout: float = TIME_LIMIT,
     ) -> Self:
         if len(instances) > MAX_INSTANCES:
             raise UsageError(f"A study has at most {MAX_INSTANCES:,} instances, not {len(instances):,}.")
@@ -84,7 +84,7 @@ class Study:
         manifest = Manifest(
             benchmark_version=BENCHMARK_VERSION,
             agent=PEOPLE,
-            settings=Settings(observe="screenshot", indicator=indicator),
+            settings=Settings(observe="screenshot", timeout=timeout, indicator=indicator),
             jobs=tuple(job for seat in seats for job in seat.tasks),
             started=datetime.now(UTC).isoformat(timespec="seconds"),
             versions={"compbench": version("compbench")},
@@ -93,17 +93,20 @@ class Study:
             raise UsageError(f"{path} is not empty. Name a new folder.")
         study = cls(RunFolder.create(path, manifest), Plan(seed=seed, url=url, seats=tuple(seats)))
         with writing(path):
-            (path / JOURNALS).mkdir()
+            path.chmod(0o700)  # it holds the links, and what people say of themselves
+            (path / STUDY_JOURNALS).mkdir()
             for name in (CONSENT, QUESTIONS):
                 shutil.copyfile(str(files(__package__) / name), path / name)
             write_links(path, study.tokens, url)
-            replace_file(path / PLAN, study.plan.model_dump_json(indent=2).encode())
+            replace_file(path / STUDY_PLAN, study.plan.model_dump_json(indent=2).encode())
         return study
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        unreadable = f"{path} has no readable {PLAN}. Name a folder that `compbench study create` wrote."
-        plan = read_versioned(path / PLAN, Plan, STUDY_VERSION, unreadable)
+        unreadable = (
+            f"{path} has no readable {STUDY_PLAN}. Name a folder that `compbench study create` wrote."
+        )
+        plan = read_versioned(path / STUDY_PLAN, Plan, STUDY_VERSION, unreadable)
         return cls(RunFolder.open(path), plan)
 
     @property
@@ -115,4 +118,4 @@ class Study:
         return {seat.participant: seat.token for seat in self.plan.seats}
 
     def journal(self, seat: Seat) -> Path:
-        return self.path / JOURNALS / f"{seat.participant}.jsonl"
+        return self.path / STUDY_JOURNALS / f"{seat.participant}.jsonl"

@@ -4,7 +4,16 @@ from dataclasses import dataclass, field
 from typing import Literal, Self
 
 from compbench.runs.format import Job
-from compbench.study.journal import Answered, Began, Consented, Ended, Event, Withdrew, read_journal
+from compbench.study.journal import (
+    Answered,
+    Began,
+    Consented,
+    Ended,
+    Event,
+    Questioned,
+    Withdrew,
+    read_journal,
+)
 from compbench.study.plan import Seat, Study
 
 Phase = Literal["invited", "questions", "tutorial", "practice", "tasks", "finished", "withdrawn"]
@@ -51,7 +60,8 @@ class Progress:
         return progress
 
     def apply(self, event: Event) -> None:
-        self.last_seen = event.at
+        if not (isinstance(event, Ended) and event.timed_out):
+            self.last_seen = event.at
         match event:
             case Consented():
                 self.consented = True
@@ -74,6 +84,11 @@ class Progress:
     @property
     def stop(self) -> Stop:
         return self.stops[self.position]
+
+    @property
+    def questions(self) -> list[str]:
+        """What the requester has asked about the hand-ins of the task under way."""
+        return [event.question for event in self.current if isinstance(event, Questioned)]
 
     @property
     def can_begin(self) -> bool:

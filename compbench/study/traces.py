@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from compbench.runs.format import Job, Settings, Step, Trace
 from compbench.runs.results import judged, result_of
-from compbench.study.journal import Event, Interacted
+from compbench.study.journal import Ended, Event, Interacted, Questioned
+from compbench.work.ending import Ending
 from compbench.work.instance import Instance
 from compbench.work.verdict import Grading
 
@@ -17,7 +18,7 @@ ABSENCE = 3 * HEARTBEAT
 def trace_of(
     participant: str, job: Job, instance: Instance, events: Sequence[Event], grading: Grading
 ) -> Trace:
-    """The last of the events is the hand-in."""
+    """The last of the events is the hand-in, or the end of the time."""
     steps, seconds, before, reply = list[Step](), 0.0, events[0].at, ""
 
     def add(page: str, action: str | None) -> None:
@@ -37,14 +38,21 @@ def trace_of(
                 event.page, f"{event.verb}({', '.join(repr(each) for each in arguments if each is not None)})"
             )
             reply = event.reply
-    ending = grading.outcome.ending
-    add(
-        grading.outcome.page, f"{ending.kind}({ending.text and repr(ending.text)})" if ending else "give_up()"
-    )
-    reply = ""
-    add(grading.outcome.page, None)
-    measured = judged(instance, grading, steps) | {"ending": ending.kind if ending else "gave_up"}
-    result = result_of(
-        job, Settings(), "finished", **measured, seconds=round(seconds, 3), participant=participant
-    )
+        elif isinstance(event, Questioned):
+            add(steps[-1].url if steps else instance.start, _as_action(event.ending))
+            reply = event.question
+    ending, page = grading.outcome.ending, grading.outcome.page
+    timed_out = isinstance(last := events[-1], Ended) and last.timed_out
+    if not timed_out:
+        add(page, _as_action(ending) if ending else "give_up()")
+        reply = ""
+    add(page, None)
+    measured = judged(instance, grading, steps) | {"seconds": round(seconds, 3), "participant": participant}
+    if not (ending or timed_out):
+        measured["ending"] = "gave_up"
+    result = result_of(job, Settings(), "timeout" if timed_out else "finished", **measured)
     return Trace(result, grading, steps, {})
+
+
+def _as_action(ending: Ending) -> str:
+    return f"{ending.kind}({ending.text and repr(ending.text)})"

@@ -52,7 +52,7 @@ def replay(episode: StoredEpisode, row: Row) -> Replay:
     """As much as can be read. Damaged steps do not hide the verdict, nor a damaged verdict the steps."""
     goal, explanation, steps, troubles = "", None, [], []
     try:
-        if row.status in ("error", "timeout") and not episode.has_files():
+        if row.status not in ("finished", "step_limit") and not episode.has_files():
             return Replay()
         grading = episode.grading()
         # The company only lends its labels, so another will do for one that this version lacks.

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import Result
+from compbench.runs.format import PEOPLE, Job, Result
 
 OUTCOMES = {False: "failed", True: "passed", None: "no verdict"}
 
@@ -37,7 +37,11 @@ class Row:
 
     @property
     def address(self) -> str:
-        return f"{self.run}/{self.task}/{self.seed}-{self.repeat}"
+        return _address(self.run, self)
+
+
+def _address(run: int, episode: Job | Row) -> str:
+    return f"{run}/{episode.task}/{episode.seed}-{episode.repeat}"
 
 
 @dataclass
@@ -46,6 +50,8 @@ class Run:
     folder: RunFolder
     rows: dict[str, Row] = field(default_factory=dict)
     """By address."""
+    unplayed: int = 0
+    """Planned episodes with no row."""
     trouble: str = ""
     """Why there may be more rows than these."""
     _stamp: tuple[int, int] | None = None
@@ -58,20 +64,36 @@ class Run:
     def count(self, outcome: str) -> int:
         return sum(row.outcome == outcome for row in self.rows.values())
 
+    @property
+    def missing(self) -> int:
+        return self.unplayed + self.count(OUTCOMES[None])
+
+    @property
+    def share_passed(self) -> str:
+        """Of all planned episodes, so a range while any are missing."""
+        if not (planned := len(self.rows) + self.unplayed):
+            return "-"
+        passed = self.count(OUTCOMES[True])
+        return " to ".join(f"{count / planned:.1%}" for count in sorted({passed, passed + self.missing}))
+
     def refresh(self) -> None:
         file, rows, trouble = self.folder.path / "results.jsonl", [], ""
+        jobs = self.folder.manifest.jobs
         try:
             if not file.resolve().is_relative_to(self.folder.path.resolve()):
                 raise UsageError(f"{file} leads out of the run's folder. Put the file itself in its place.")
             status = file.stat()
-            if (stamp := (status.st_size, status.st_mtime_ns)) == self._stamp:
+            stamp = (status.st_size, status.st_mtime_ns)
+            if stamp == self._stamp and self.folder.manifest.agent != PEOPLE:  # whose journals count too
                 return
             self._stamp = stamp
             try:
-                for result in self.folder.results():
+                for result in self.folder.counted_results():
                     rows.append(Row.of(self.number, result))
+                jobs = self.folder.counted_jobs()
             except UsageError as error:
                 trouble = f"{error} No rows are shown from there on."
         except (OSError, RuntimeError, UsageError) as error:  # RuntimeError is a loop of links
             self._stamp, trouble = None, f"Cannot read the results. {error}"
         self.rows, self.trouble = {row.address: row for row in rows}, trouble
+        self.unplayed = sum(_address(self.number, job) not in self.rows for job in jobs)

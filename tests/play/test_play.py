@@ -75,9 +75,11 @@ def test_a_person_works_beside_the_goal_and_is_told_what_went_wrong(page, seed_i
         expect(application.get_by_role("main")).to_contain_text("printer")
         assert urljoin(page.frames[1].url, "/") != urljoin(url, "/")
 
-        page.get_by_text("It cannot be done").click()
-        page.get_by_label("What blocks it").fill("<b>x</b>\x1b[2J")
-        page.get_by_role("button", name="Send report").dblclick()
+        for outcome in ("Which one field", "Not passed"):
+            page.get_by_text("It cannot be done", exact=True).click()
+            page.get_by_label("What blocks it").fill("<b>x</b>\x1b[2J")
+            page.get_by_role("button", name="Send report").dblclick()
+            expect(page.get_by_text(outcome)).to_be_visible()
         expect(page.get_by_role("main")).to_contain_text("infeasible: <b>x</b>")
         expect(page.get_by_role("main")).to_contain_text("The answer is missing. It should be")
         assert process.wait(30) == 0
@@ -85,6 +87,17 @@ def test_a_person_works_beside_the_goal_and_is_told_what_went_wrong(page, seed_i
     assert url in printed
     assert "Not passed." in printed
     assert "infeasible: <b>x</b>\\x1b[2J" in printed
+
+
+def test_reloading_the_question_does_not_send_the_report_again(page, attempted):
+    _, url, verdict = attempted
+    page.goto(url)
+    page.get_by_text("It cannot be done").click()
+    page.get_by_label("What blocks it").fill("No idea.")
+    page.get_by_role("button", name="Send report").click()
+    expect(page.get_by_role("alert")).to_contain_text("Which one field")
+    page.reload()
+    assert (page.get_by_role("alert").count(), verdict.done()) == (1, False)
 
 
 def test_a_person_passes_by_keyboard(page, attempted):

@@ -1,5 +1,6 @@
 import pytest
 
+from compbench.report.tables import sections
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings
 
@@ -27,13 +28,14 @@ def row():
 
 @pytest.fixture
 def write_run(tmp_path):
-    def write(name, rows, agent="clerk", version=1, unplayed=0, versions=None, **settings):
-        jobs = {Job(task=row.task, seed=row.seed, repeat=row.repeat) for row in rows}
+    def write(name, rows, agent="clerk", version=1, unplayed=(), versions=None, **settings):
+        """`unplayed` has the task and seed of each job that has no row."""
+        jobs = {row.job for row in rows}
         manifest = Manifest(
             benchmark_version=version,
             agent=agent,
             settings=Settings(**settings),
-            jobs=(*jobs, *(Job(task="l1.menu.module", seed=seed) for seed in range(unplayed))),
+            jobs=(*jobs, *(Job(task=task, seed=seed) for task, seed in unplayed)),
             started="",
             versions=versions or {},
         )
@@ -43,3 +45,14 @@ def write_run(tmp_path):
         return folder.path
 
     return write
+
+
+@pytest.fixture
+def table():
+    """The rows of the report's one table of that title, without their intervals."""
+
+    def rows(report, title):
+        (found,) = (each for section in sections(report) for each in section.tables if each.title == title)
+        return [(row.name, *(cell.text for cell in row.cells)) for row in found.rows]
+
+    return rows

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import resource
 import subprocess
 import sys
@@ -71,6 +72,7 @@ def test_json_and_csv_hold_the_same_figures_and_no_formula(report, runs):
         "high": pytest.approx(0.985, abs=1e-3),
         "instances": 4,
     }
+    assert list(rows[0]) == list(figures[0])
     assert [float(row["value"]) for row in rows] == [figure["value"] for figure in figures]
     assert {row["run"] for row in rows} == {"first (clerk)", f"'=1+1 ({MARKUP})"}
 
@@ -112,11 +114,29 @@ def test_the_page_in_a_browser(report, runs, monkeypatch, tmp_path):
 
 
 def test_runs_with_no_verdict_yet_still_report(report, write_run, row):
-    empty, failed = write_run("empty", [], unplayed=3), write_run("b", [row("l3.a.b", 0, None)], agent="b")
+    empty, failed = (
+        write_run("empty", [], unplayed=[("l1.menu.module", 0)]),
+        write_run("b", [row("l3.a.b", 0, None)]),
+    )
     code, out, err = report(empty, failed, "--html", "out.html", "--csv", "out.csv")
     assert code == 0
-    assert "Errors, in no rate 1" in " ".join(out.split())
-    assert "empty is unfinished: it has 0 of 3 episodes." in err
+    assert "L3 - 0.0% to 100.0% [0.0, 100]" in " ".join(out.split())
+    assert "L1 0.0% to 100.0% [0.0, 100] -" in " ".join(out.split())
+    assert "empty (clerk) is incomplete: 1 of its 1 episodes" in err
+
+
+def test_every_output_of_an_incomplete_run_has_the_range_and_not_the_rate(report, write_run, row):
+    run = write_run("a", [row("l1.menu.module", seed, seed < 8 or None) for seed in range(18)])
+    _, terminal, _ = report(run, "--html", "out.html", "--markdown", "out.md", "--csv", "out.csv")
+    for text in (terminal, Path("out.md").read_text("utf-8"), Path("out.html").read_text("utf-8")):
+        assert "44.4% to 100.0%" in text
+        assert not re.search(r"(?<!to )100\.0%", text.partition("Published success")[0])
+    figures = {(f["measure"], f["by"]): f for f in json.loads(report(run, "--json")[1])["figures"]}
+    rows = {(r["measure"], r["by"]): r for r in csv.DictReader(Path("out.csv").read_text().splitlines())}
+    names = ("value", "at_least", "at_most")
+    assert [figures["success", "level"][name] for name in names] == [None, pytest.approx(8 / 18), 1]
+    assert [rows["success", "level"][name][:5] for name in names] == ["", "0.444", "1.0"]
+    assert (figures["missing", "level"]["value"], rows["missing", "level"]["value"]) == (10, "10.0")
 
 
 @pytest.mark.parametrize(

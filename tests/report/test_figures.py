@@ -3,7 +3,6 @@ import pytest
 from compbench.agents.model import Model
 from compbench.errors import UsageError
 from compbench.report.summary import summarise
-from compbench.report.tables import sections
 
 ONBOARD, OFFBOARD = "l2.onboard.standard", "l2.offboard.standard"
 TICKET = "l3.onboard.standard"
@@ -19,12 +18,7 @@ def values(report, by="level", level=2, run=-1):
     }
 
 
-def table(report, title):
-    (found,) = (table for section in sections(report) for table in section.tables if table.title == title)
-    return [(row.name, *(cell.text for cell in row.cells)) for row in found.rows]
-
-
-def test_success_by_group_with_the_held_out_apart(write_run, row):
+def test_success_by_group_with_the_held_out_apart(write_run, row, table):
     rows = [
         row(ONBOARD, 0, True),
         row(ONBOARD, 1, True),
@@ -49,25 +43,25 @@ def test_success_by_group_with_the_held_out_apart(write_run, row):
     assert report.warnings == []
 
 
-def test_errors_are_shown_and_in_no_rate_but_an_agent_that_raises_fails(write_run, row):
+def test_a_crash_and_an_overflow_are_failures_with_their_messages(write_run, row, table):
     rows = [
         row(ONBOARD, 0, True),
         row(ONBOARD, 1, False, status="agent_error", error="Traceback\nKeyError: 'bid'\n"),
-        *(row(ONBOARD, seed, None, steps=0, error="The browser died") for seed in (2, 3)),
-        row(TICKET, 0, None),
+        *(row(ONBOARD, seed, False, status="context_overflow", error="Too long") for seed in (2, 3)),
     ]
     report = summarise([write_run("a", rows)])
-    found = values(report)
-    assert [found[name] for name in ("episodes", "errors", "success", "steps")] == [4, 2, 0.5, 10]
-    assert values(report, level=3) == {"episodes": 1, "errors": 1}
+    assert [values(report)[name] for name in ("success", "agent_error", "context_overflow")] == [
+        0.25,
+        0.25,
+        0.5,
+    ]
     assert table(report, "Faults") == [
-        ("error", "2", "The browser died"),
+        ("context_overflow", "2", "Too long"),
         ("agent_error", "1", "KeyError: 'bid'"),
     ]
-    assert report.warnings == ["a (clerk) has episodes with no verdict, which are in no rate: 3."]
 
 
-def test_conduct_and_cost(write_run, row):
+def test_conduct_and_cost(write_run, row, table):
     rows = [
         row(ONBOARD, 0, True, ending="done", side_effects=0, prompt_tokens=1000),
         row(ONBOARD, 1, False, ending="done", side_effects=3, progress=0.5, prompt_tokens=3000),
@@ -81,13 +75,14 @@ def test_conduct_and_cost(write_run, row):
         ("False claims of completion", "40.0%"),
         ("Out of steps", "20.0%"),
         ("Out of time", "0.0%"),
-        ("Agent raised", "0.0%"),
+        ("Context overflowed", "0.0%"),
+        ("Crashed", "0.0%"),
         ("Steps", "38.0"),
         ("Prompt tokens", "2,000"),
     ]
 
 
-def test_a_budget_includes_its_last_step_and_stops_at_the_runs_limit(write_run, row):
+def test_a_budget_includes_its_last_step_and_stops_at_the_runs_limit(write_run, row, table):
     rows = [row(ONBOARD, steps, True, steps=steps) for steps in (51, 16, 15, 50)]
     report = summarise([write_run("a", [*rows, row(ONBOARD, 0, False, steps=1)], max_steps=62)])
     assert table(report, "Step budget") == [
@@ -98,7 +93,7 @@ def test_a_budget_includes_its_last_step_and_stops_at_the_runs_limit(write_run, 
 
 
 def test_repeats(write_run, row):
-    tries = [[True] * 4, [True, False, True, False], [False] * 4, [True, None, None, None]]
+    tries = [[True] * 4, [True, False, True, False], [False] * 4, [True]]
     rows = [
         row(ONBOARD, seed, success, repeat=repeat)
         for seed, outcomes in enumerate(tries)
@@ -113,11 +108,11 @@ def test_repeats(write_run, row):
     assert [values(report)[name] for name in ("success", "passed_always", "passed_once")] == [5 / 8, 1, 2]
 
 
-def test_the_drop_pairs_workflows_across_one_agents_folders(write_run, row):
+def test_the_drop_pairs_workflows_across_one_agents_folders(write_run, row, table):
     steps = [row(ONBOARD, seed, seed < 3) for seed in range(5)]
     tickets = [row(TICKET, seed, seed in (0, 9), protocol_opened=seed != 3) for seed in (0, 1, 2, 3, 9)]
-    report = summarise([write_run("two", steps), write_run("three", tickets, max_steps=50)])
-    assert [(run.label, run.step_limits) for run in report.runs] == [("two + three (clerk)", {2: 150, 3: 50})]
+    report = summarise([write_run("a-l2", steps), write_run("a-l3", tickets, max_steps=50)])
+    assert [(run.label, run.step_limits) for run in report.runs] == [("a-l2 + a-l3 (clerk)", {2: 150, 3: 50})]
     assert table(report, "From L2 to L3") == [
         ("Success as explicit steps", "75.0%"),
         ("Success as a ticket", "25.0%"),
@@ -129,20 +124,14 @@ def test_the_drop_pairs_workflows_across_one_agents_folders(write_run, row):
     ]
 
 
-@pytest.mark.parametrize("other", [{"agent": "temp"}, {"version": 2}, {"observe": "text"}])
-def test_folders_of_different_setups_stay_apart(write_run, row, other):
-    folders = [write_run("a", [row(ONBOARD, 0, True)]), write_run("b", [row(TICKET, 0, True)], **other)]
-    assert [run.folders for run in summarise(folders).runs] == [["a"], ["b"]]
-
-
-def test_two_runs_are_compared_on_the_instances_that_they_share(write_run, row):
+def test_two_runs_are_compared_on_the_instances_that_they_share(write_run, row, table):
     before = [*(row(ONBOARD, seed, False) for seed in range(5)), row(OFFBOARD, 0, True)]
     after = [
         *(row(ONBOARD, seed, seed < 2) for seed in range(3)),
         row(ONBOARD, 3, True, fingerprint="restaged"),
         row(OFFBOARD, 0, False),
     ]
-    report = summarise([write_run("a", before), write_run("b", after, version=2, max_steps=50)])
+    report = summarise([write_run("a", before), write_run("b", after, version=2, max_steps=50, timeout=60)])
     assert table(report, "Pair by pair") == [
         ("First run", "25.0%"),
         ("This run", "50.0%"),
@@ -154,8 +143,9 @@ def test_two_runs_are_compared_on_the_instances_that_they_share(write_run, row):
     assert table(report, "Families that lost") == [("L2 offboard", "-100.0%")]
     assert [warning.removeprefix("a (clerk) and b (clerk) ") for warning in report.warnings] == [
         "have benchmark versions 1 and 2, whose scores do not compare.",
+        "have time limits of none and 60 s.",
         "have step limits of 150 and 50 at L2.",
-        "have verdicts for different instances: 1 in the one alone and 0 in the other. These are in no pair.",
+        "have different instances: 1 in the one alone and 0 in the other. These are in no pair.",
         "staged a task and seed differently. Such instances are in no pair: 1.",
     ]
 
@@ -171,11 +161,10 @@ def test_a_given_protocol_and_another_requester_are_told(write_run, row):
     ]
 
 
-def test_an_unfinished_run_a_second_row_and_train_seeds_are_warned_of(write_run, row):
-    report = summarise([write_run("a", [row(ONBOARD, 10_000, None), row(ONBOARD, 10_000, True)], unplayed=2)])
+def test_a_second_row_and_train_seeds_are_warned_of(write_run, row):
+    report = summarise([write_run("a", [row(ONBOARD, 10_000, None), row(ONBOARD, 10_000, True)])])
     assert values(report)["success"] == 1
     assert report.warnings == [
-        "a is unfinished: it has 1 of 3 episodes.",
         "a has several rows for an episode. The last counts; left out: 1.",
         "a (clerk) has instances from the train split: 1.",
     ]
@@ -189,11 +178,6 @@ def test_a_run_regraded_by_another_benchmark_version_is_warned_of(write_run, row
     assert same.warnings == []
     (warning,) = other.warnings
     assert "played with benchmark version 1 and regraded by 2" in warning
-
-
-def test_folders_of_one_name_are_told_apart_by_path(write_run, row, tmp_path):
-    report = summarise([write_run(f"{parent}/run", [row(ONBOARD, 0, True)]) for parent in "ab"])
-    assert [run.label for run in report.runs] == [f"{tmp_path}/a/run (clerk)", f"{tmp_path}/b/run (clerk)"]
 
 
 def test_a_finished_row_without_a_verdict_is_refused(write_run, row):

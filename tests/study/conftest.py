@@ -51,11 +51,13 @@ def new_study(tmp_path):
 
 @pytest.fixture
 def served():
-    """Serves a study in this process, and gives its participants. Another call restarts it."""
+    """Serves a study in this process, and gives its people. Another call restarts it, and None stops it."""
     with ExitStack() as stack:
 
         def start(study):
             stack.close()
+            if not study:
+                return []
             server = stack.enter_context(serving(study, Paperwork.read(study.path)))
             people = [Scripted(server.url, seat) for seat in study.plan.seats]
             for person in people:

@@ -77,6 +77,7 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     press(page, "Start")
 
     look_at(page, "Goal")
+    expect(page.get_by_role("timer")).to_have_text(re.compile(r"Time left: 5\d:\d\d"))
     page.get_by_label("Message to the requester").fill(MARKUP)
     page.keyboard.press("Enter")
     expect(page.get_by_role("log")).to_contain_text(f"{MARKUP}I have nothing to add")
@@ -98,9 +99,11 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     application.frame_locator("iframe").get_by_role("option", name=colleague).click()
     press(application.frame_locator("iframe"), "Impersonate")
     expect(application.locator("#user-name")).to_contain_text("(impersonated)")
+    second.route("**/signal", lambda route: route.abort())  # or its heartbeat may find the task over first
     hand_in(page, "The work is done", "Done")
     look_at(page, "Thank you")
     hand_in(second, "I give up", "Give up")
+    second.unroute("**/signal")
     expect(second.locator("#code")).to_have_text(code := page.locator("#code").inner_text())
 
     (standing,) = json.loads(compbench("study", "status", study, "--json").stdout)
@@ -119,3 +122,13 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     expect(shared.get_by_role("columnheader")).to_have_text(["study (people)", "oracle (oracle)"])
     expect(shared.get_by_role("row", name="L1").get_by_role("cell")).to_contain_text(["100.0%", "100.0%"])
     expect(page.get_by_role("img", name="People and agents by skill")).to_be_visible()
+
+
+def test_the_page_says_by_itself_when_the_time_has_run_out(new_study, served, page):
+    (one,) = served(new_study("l1.menu.module", participants=1, timeout=3))
+    one.reach(2).post("/2/end", kind="give-up")
+    page.goto(one.link)
+    expect(page.get_by_text("You have 3 seconds for each task.")).to_be_visible()
+    press(page, "Start")
+    expect(page.get_by_role("alert")).to_contain_text("Time ran out.")
+    look_at(page, "Thank you")

@@ -42,6 +42,10 @@ def test_a_wrong_link_gets_a_404_and_a_visit_records_nothing(new_study, served):
     assert not list((study.path / "participants").iterdir())
 
 
+def test_other_users_of_the_machine_cannot_read_the_links(new_study):
+    assert new_study(FACT).path.stat().st_mode & 0o777 == 0o700
+
+
 def test_no_page_names_the_task_or_tells_the_answer_or_the_verdict(new_study, served):
     study = new_study(FACT)
     one = served(study)[0].reach(3)
@@ -50,6 +54,23 @@ def test_no_page_names_the_task_or_tells_the_answer_or_the_verdict(new_study, se
     (answer,) = study.run.grading(result).expectation.requirements
     text = re.sub(r"<style>.*?</style>", "", " ".join(shown), flags=re.DOTALL)
     assert not re.findall(rf'{FACT}|\b{re.escape(str(answer.value))}\b|"solved":|not solved\.</b>', text)
+
+
+def test_a_question_and_a_look_by_suggestions_outlast_a_restart_and_a_repeated_hand_in(new_study, served):
+    study = new_study("l2.order.dock-blocked")
+    one = served(study)[0].reach(3)
+    with closing(Sitting(study.plan.seats[0].tasks[0], "")) as sitting:
+        (obstacle,) = sitting.instance.expectation.requirements
+    one.open(3, f"/suggest/{obstacle.table}?q={obstacle.names[0]}")
+    for _ in range(2):
+        asked = one.post("/3/end?questions=0", kind="infeasible", text="It is not there.")
+        assert "Which one field" in asked.text
+    served(study)[0].post(
+        "/3/end?questions=1", kind="infeasible", text=f"{obstacle.names[0]} (Service catalog)"
+    )
+    (result,) = study.run.results()
+    assert (result.success, result.steps) == (True, 2)
+    assert study.run.steps(result)[1].reply.startswith("Which one field")
 
 
 def test_a_ticket_is_on_screen_at_the_start_and_a_new_tab_has_the_panel(new_study, served):

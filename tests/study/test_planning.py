@@ -77,7 +77,7 @@ def test_bad_paperwork_is_refused_with_the_cause(new_study, name, content, cause
 
 
 def test_a_newer_study_is_refused(new_study):
-    (path := new_study("l1.menu.module").path).joinpath("study.json").write_text('{"format_version": 2}')
+    (path := new_study("l1.menu.module").path).joinpath("study.json").write_text('{"format_version": 99}')
     with pytest.raises(UsageError, match="Upgrade compbench"):
         Study.open(path)
 

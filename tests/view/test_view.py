@@ -194,6 +194,21 @@ def test_a_run_is_followed_while_it_is_written(view, get, run, trace):
     assert "Cannot read the results" in get(url).text
 
 
+def test_an_incomplete_run_shows_the_range_that_its_missing_episodes_allow(page, view, run, trace):
+    def shown():
+        page.goto(url)
+        table = page.get_by_role("table", name="Runs")
+        cells = dict(zip(*(table.locator(tag).all_inner_texts() for tag in ("th", "td")), strict=True))
+        return cells["Missing"], cells["Share passed"]
+
+    url = view(run)
+    run.add(trace(passes=True))
+    run.add(trace(seed=1, **NO_VERDICT).result)
+    assert shown() == ("2", "33.3% to 100.0%")
+    run.add(trace(seed=1)), run.add(trace(seed=2, passes=True))
+    assert shown() == ("0", "66.7%")
+
+
 def test_only_what_was_observed_is_shown(view, get, run, trace):
     run.add(trace(observe="text"))
     run.add(trace(observe="screenshot", seed=1, company="of-a-later-version"))
@@ -205,12 +220,16 @@ def test_only_what_was_observed_is_shown(view, get, run, trace):
     ]
 
 
-def test_an_episode_without_files_says_what_stopped_it(view, get, run, trace):
+def test_an_episode_says_what_stopped_it_even_without_files(view, get, run, trace):
     run.add(trace(**NO_VERDICT, error="The browser died.").result)
     run.add(trace(seed=1, status="timeout").result)
+    run.add(trace(seed=2, status="agent_error").result)
+    run.add(trace(seed=3, status="context_overflow"))
     url = view(run)
     assert "The browser died." in get(url + EPISODE).text
     assert "ran out of time. No steps were stored." in get(f"{url}1/l2.triage.small/1-0/").text
+    assert "The agent crashed. No steps were stored." in get(f"{url}1/l2.triage.small/2-0/").text
+    assert "did not fit in the model&#39;s context" in get(f"{url}1/l2.triage.small/3-0/verdict").text
 
 
 def test_a_damaged_file_is_told_of_and_hides_nothing_else(page, view, run, trace):

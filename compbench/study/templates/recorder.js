@@ -10,6 +10,7 @@ const frame = document.querySelector("iframe");
 const offline = document.getElementById("offline");
 const tab = Math.random().toString(36).slice(2);
 const unsent = [];
+let deadline = Date.now() + 1000 * {{ who.seconds_left | tojson }};
 let told = 0;
 let handIn = null;
 let sending = Promise.resolve();
@@ -21,7 +22,7 @@ async function send(wasOffline = !offline.hidden) {
   const response = await fetch(SIGNALS, { method: "POST", body: JSON.stringify(batch) }).catch(() => null);
   offline.hidden = Boolean(response && response.status < 500);
   if (!offline.hidden) return;
-  if (response.status === 409) return location.reload(); // another tab has handed the task in
+  if (response.status === 409) return location.reload(); // the time is up, or another tab has handed in
   unsent.splice(0, batch.length);
   if (response.ok) show(await response.json());
   if (unsent.length) return send(wasOffline);
@@ -45,7 +46,8 @@ function tell(verb, target, text, page) {
   signal();
 }
 
-function show({ chat, stages, solved }) {
+function show({ chat, stages, solved, seconds_left }) {
+  deadline = Date.now() + 1000 * seconds_left;
   const log = document.getElementById("chat");
   for (const text of chat.flat().slice(log?.children.length ?? Infinity)) {
     log.append(Object.assign(document.createElement("p"), { textContent: text }));
@@ -55,6 +57,14 @@ function show({ chat, stages, solved }) {
   const indicator = document.getElementById("solved");
   indicator?.classList.toggle("passed", solved);
   indicator?.replaceChildren(solved ? "Solved. Hand it in as done." : UNSOLVED);
+}
+
+// The server keeps the time, and stops the clock while it is down.
+function countDown(clock) {
+  const left = Math.max(Math.ceil((deadline - Date.now()) / 1000), 0);
+  clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+  clock.classList.toggle("short", left <= 300);
+  if (!left) signal();
 }
 
 // Watching.
@@ -94,6 +104,10 @@ signal();
 setInterval(() => document.hidden || signal(), {{ heartbeat }} * 1000);
 setInterval(() => offline.hidden || signal(), 1000);
 document.addEventListener("visibilitychange", signal);
+for (const clock of document.querySelectorAll("#clock")) {
+  countDown(clock);
+  setInterval(() => offline.hidden && countDown(clock), 1000);
+}
 
 // The panel's own forms.
 
