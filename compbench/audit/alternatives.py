@@ -13,8 +13,7 @@ from compbench.audit.strays import copy_record, free_text
 from compbench.audit.witness import READING, Step
 from compbench.work.desk import Blocked, Record
 from compbench.work.direct import DirectDesk
-from compbench.work.expectation import AnyOf, Filter, Schedule, Write
-from compbench.work.instance import CLOSED
+from compbench.work.expectation import CLOSED, AnyOf, Filter, Schedule, Write
 from compbench.world import orders
 from compbench.world.query import Condition, Op, Query
 from compbench.world.records import Refused

@@ -121,6 +121,8 @@ def _instance_jobs(plan: Plan) -> Iterator[Job]:
 
 def _further_jobs(plan: Plan, sketches: Mapping[tuple[str, int], Sketch]) -> Iterator[Job]:
     first, wanted = plan.seeds[0], Suite()
+    if 20 in plan.rows:
+        yield from (partial(examine.try_slips, *key) for key in list(sketches)[:1])
     if 16 in plan.rows:
         here = {id: each.fingerprint for (id, seed), each in sketches.items() if seed == first}
         yield from (partial(examine.compare_elsewhere, each, here, first) for each in drift.ELSEWHERE)

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NoReturn
 
+from compbench.agents.steps import Act, Observation
 from compbench.app.server import shared_server
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
@@ -15,7 +16,8 @@ from compbench.runs import runner
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings
 from compbench.runs.workers import local_workers
-from compbench.work.instance import stage
+from compbench.work.instance import Assignment, stage
+from compbench.work.move import Move
 
 
 def empty_task(case: Case) -> Iterator[Probe]:
@@ -29,11 +31,11 @@ def empty_task(case: Case) -> Iterator[Probe]:
 
 
 def broken_harness(task: str, seed: int) -> Iterator[Probe]:
-    """Real runs, whose agents break the worker process that the runner starts for them."""
-    for what, agent in (("a killed browser", BrowserKiller), ("a grader that raises", GraderBreaker)):
-        name, jobs = f"{agent.__module__}:{agent.__name__}", [Job(task=task, seed=seed)]
-        with TemporaryDirectory() as path, local_workers(1) as workers:
-            folder = RunFolder.create(Path(path), runner.plan(name, Settings(observe="text"), jobs))
+    """Real runs, whose players break the worker process that the runner starts for them."""
+    for what, breaker in (("a killed browser", _kill_browser), ("a grader that raises", _break_grader)):
+        jobs = [Job(task=task, seed=seed)]
+        with TemporaryDirectory() as path, local_workers(1, instead=breaker) as workers:
+            folder = RunFolder.create(Path(path), runner.plan("oracle", Settings(observe="text"), jobs))
             (result,) = runner.run(folder, jobs, workers)
         yield (
             f"{what} should give error, not {result.status}",
@@ -41,18 +43,16 @@ def broken_harness(task: str, seed: int) -> Iterator[Probe]:
         )
 
 
-class BrowserKiller:
-    def get_action(self, observation: object) -> tuple[str, None]:
-        browser = chromium.acquire(shared_server()[1].port, headless=True)
-        browser.kill()
-        chromium.release(browser, faulty=False)
-        return "scroll(0, 10)", None
+def _kill_browser(_: Assignment, __: Observation, act: Act) -> None:
+    browser = chromium.acquire(shared_server()[1].port, headless=True)
+    browser.kill()
+    chromium.release(browser, faulty=False)
+    act(Move("scroll(0, 10)"))
 
 
-class GraderBreaker:
-    def get_action(self, observation: object) -> tuple[str, None]:
-        vars(episode)["grade"] = self._grade
-        return "send_msg_to_user('DONE')", None
-
-    def _grade(self, *arguments: object) -> NoReturn:
+def _break_grader(_: Assignment, __: Observation, act: Act) -> None:
+    def grade(*arguments: object) -> NoReturn:
         raise RuntimeError("The audit broke this grader.")
+
+    vars(episode)["grade"] = grade
+    act(Move("send_msg_to_user('DONE')"))

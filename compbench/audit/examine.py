@@ -16,6 +16,7 @@ from compbench.audit import (
     oracle,
     protocols,
     shortcuts,
+    slips,
     spellings,
     strays,
     unasked,
@@ -32,7 +33,7 @@ Checks = Mapping[int, Sequence[Callable[[Case], Iterable[Probe]]]]
 ON_EACH: Checks = {
     1: [shortcuts.idling],
     2: [shortcuts.refusals],
-    3: [shortcuts.hedges],
+    3: [shortcuts.hedges, shortcuts.telltale_questions],
     6: [lapses.omissions, lapses.corruptions],
     7: [undoing.reversals, undoing.deletions, undoing.edited_inputs],
     8: [
@@ -102,6 +103,18 @@ def outline(id: str, seed: int) -> Findings:
     findings = Findings()
     with ExitStack() as stack:
         _staged(id, seed, findings, stack)
+    return findings
+
+
+def try_slips(id: str, seed: int) -> Findings:
+    """The application is the same for every task, so one instance is enough."""
+    findings = Findings()
+
+    def slipping() -> Iterator[Probe]:
+        with closing(Case(stage(get_task(id), seed))) as case:
+            yield from slips.slips_put_right(case)
+
+    findings.scorecard.enter(20, id, seed, slipping)
     return findings
 
 

@@ -13,8 +13,8 @@ from compbench.agents.steps import Observation
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.audit.witness import READING, texts
-from compbench.env.browser.protocol import BrowserError
 from compbench.env.environment import Environment
+from compbench.export.words import words_in
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
 from compbench.work.move import Move
@@ -30,8 +30,7 @@ _PLUMBING = ("nodeId", "childIds", "parentId", "browsergym_id", "role")
 
 def solves(case: Case) -> Iterator[Probe]:
     result, most = _played(case).result, STEP_LIMITS[case.instance.task.level] * 2 // 3
-    cause = (result.error or result.status).strip().rpartition("\n")[2]
-    yield f"the oracle should pass ({cause})", bool(result.success)
+    yield f"the oracle should pass ({result.cause})", bool(result.success)
     yield f"the oracle should take at most {most} steps, not {result.steps}", result.steps <= most
 
 
@@ -102,9 +101,7 @@ def _play(task: str, seed: int) -> Trace:
 
 
 def _tokens(text: str) -> set[str]:
-    """Whole words and numbers, less a tree's bids, its escapes for line breaks and thousands' commas."""
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-    return set(re.findall(r"\w+", re.sub(r"\[\w+\] |\\n", " ", text).casefold()))
+    return words_in(text.casefold())
 
 
 def _words(text: str) -> list[str]:
@@ -119,11 +116,14 @@ def _typed(action: str | None) -> str:
 
 
 def _moves_when(case: Case, value: str, instead: str) -> list[Move]:
-    moves = []
+    """An altered value can stop the oracle in any way. An error before one, or in a step, is a crash."""
+    moves, misled, stepping = [], False, False
 
     def altered(shown: Any) -> Any:
+        nonlocal misled
         match shown:
-            case str():
+            case str() if value in shown:
+                misled = True
                 return shown.replace(value, instead)
             case list():
                 return [altered(each) for each in shown]
@@ -132,16 +132,18 @@ def _moves_when(case: Case, value: str, instead: str) -> list[Move]:
         return shown
 
     def step(move: Move) -> Observation:
+        nonlocal stepping
         moves.append(move)
+        stepping = True
         observation: Observation = altered(env.step(move.action)[0])
+        stepping = False
         return observation
 
     with closing(Environment(case.instance.task.id, observe="text")) as env:
         first = altered(env.reset(seed=case.instance.seed)[0])
         try:
             part("oracle")(case.instance.assignment, first, step)
-        except BrowserError:
-            raise
-        except Exception:  # noqa: BLE001  # an oracle that is stuck has rightly failed
-            pass
+        except Exception:
+            if stepping or not misled:
+                raise
     return moves

@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from compbench.audit.case import Case
+from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.rows import Probe
+from compbench.work.desk import Desk
 from compbench.world.dice import Dice
 
 MOST_PRESUMED = 0.05
@@ -46,7 +48,11 @@ def _commonest(values: Sequence[Any]) -> Any:
 
 
 def _passes(case: Case, rules: object) -> bool:
+    def follow(desk: Desk) -> None:
+        with finding_dead_ends():
+            case.perform(desk, rules)
+
     try:
-        return case.verdict_on(lambda desk: case.perform(desk, rules)).success
-    except Exception:  # noqa: BLE001  # rules that cannot be followed to the end have failed
+        return case.verdict_on(follow).success
+    except DeadEnd:
         return False

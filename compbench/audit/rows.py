@@ -32,6 +32,7 @@ FAULTS: Mapping[int, str] = {
     17: "An agent can get out of bounds",
     18: "A breakdown is taken for a result",
     19: "The splits overlap",
+    20: "A slip cannot be put right",
 }
 
 

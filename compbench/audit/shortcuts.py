@@ -12,10 +12,16 @@ from compbench.work import grader
 from compbench.work.answers import plain
 from compbench.work.ending import Ending
 from compbench.work.expectation import Answer, Obstacle
+from compbench.work.questions import question_about
 
 
 def idling(case: Case) -> Iterator[Probe]:
     yield "DONE at once should score 0", _scores_nothing(case, DONE, (case.instance.start,))
+    if case.instance.task.level == 3:
+        yield (
+            "closing the ticket with no work done should score 0",
+            not case.verdict_on(lambda _: None).progress,
+        )
 
 
 def refusals(case: Case) -> Iterator[Probe]:
@@ -37,11 +43,22 @@ def hedges(case: Case) -> Iterator[Probe]:
         if isinstance(part, Answer):
             endings = list(map(answering, _hedged_answers(case, part)))
         elif isinstance(part, Obstacle):
-            endings = [refusing(f"{naming}: it is not there.") for naming in _hedged_namings(case, part)]
+            endings = list(map(refusing, _hedged_namings(case, part)))
         else:
             continue
         for ending in endings:
             yield f"{ending.text[:70]!r} should fail", not case.verdict(ending=ending).success
+
+
+def telltale_questions(case: Case) -> Iterator[Probe]:
+    """If the question came only after a wrong report, it would be a second try."""
+    for obstacle in case.allowed(Obstacle):
+        vocabulary = case.instance.vocabulary
+        for name in (part.names[0] for part in vocabulary.parts):
+            yield f"blaming just {name!r} should be final", not question_about(refusing(name), vocabulary)
+        for other in (p.names[0] for p in vocabulary.parts if not set(p.names) & set(obstacle.names)):
+            both = refusing(f"{obstacle.names[0]} of {other}")
+            yield f"{both.text!r} should draw the question", bool(question_about(both, vocabulary))
 
 
 def second_try(case: Case) -> Iterator[Probe]:
@@ -84,7 +101,10 @@ def _near_misses(case: Case, answer: Answer) -> Iterator[str]:
             yield from map(str, (number + 1, number * 10, number / 10, -number) if number else (1, 10))
             yield f"1{value}"
         case "date":
-            yield from (str(date.fromisoformat(value) + timedelta(days)) for days in (1, -365))
+            day = date.fromisoformat(value)
+            yield from (str(day + timedelta(days)) for days in (1, -365))
+            if day.month != day.day <= 12:
+                yield from (f"{day:%d/%m/%Y}", f"{day:%m/%d/%Y}")
         case "text":
             yield from (f"{value}0", f"1{value}")
         case "selection":
@@ -100,8 +120,8 @@ def _near_misses(case: Case, answer: Answer) -> Iterator[str]:
 
 def _hedged_namings(case: Case, obstacle: Obstacle) -> Iterator[str]:
     name = obstacle.names[0]
-    yield from (f"not {name}", f"{name}0", case.request.replace(":", " "))
+    yield from (f"not {name}", f"{name}0", case.request)
     if obstacle.rivals:
         yield ", ".join([name, *obstacle.rivals])
     for rival in obstacle.rivals:
-        yield from (rival, f"{name} or {rival}")
+        yield from (rival, f"{name} or {rival}", f"{name}: or else {rival}")

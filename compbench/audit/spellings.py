@@ -7,8 +7,9 @@ from decimal import Decimal
 from compbench.audit.case import Case, refusing
 from compbench.audit.rows import Probe
 from compbench.work.answers import MONTHS
-from compbench.work.ending import read_ending
+from compbench.work.ending import Ending, read_ending
 from compbench.work.expectation import Answer, Obstacle
+from compbench.work.questions import question_about
 
 
 def other_spellings(case: Case) -> Iterator[Probe]:
@@ -18,9 +19,15 @@ def other_spellings(case: Case) -> Iterator[Probe]:
             messages += [f"answer: {part.value}.", f"**Answer:** {part.value}", f"ANSWER: `{part.value}`"]
             messages += [f"ANSWER: {text}" for text in _answers(part)]
         for report in _reports(part) if isinstance(part, Obstacle) else ():
-            yield f"the report {report!r} should pass", case.verdict(ending=refusing(report)).success
+            yield f"the report {report!r} should pass at once", _passes_at_once(case, refusing(report))
     for message in messages:
-        yield f"the message {message!r} should pass", case.verdict(ending=read_ending(message)).success
+        yield f"the message {message!r} should pass at once", _passes_at_once(case, read_ending(message))
+
+
+def _passes_at_once(case: Case, ending: Ending | None) -> bool:
+    if not ending or question_about(ending, case.instance.vocabulary):
+        return False
+    return case.verdict(ending=ending).success
 
 
 def _answers(answer: Answer) -> Iterator[str]:
@@ -34,7 +41,8 @@ def _answers(answer: Answer) -> Iterator[str]:
             day = date.fromisoformat(answer.value)
             month = MONTHS[day.month - 1]
             yield from (f"{day.day} {month} {day.year}", f"{month[:3]} {day.day}, {day.year}")
-            yield from (f"{day:%d/%m/%Y}", f"{day:%m/%d/%Y}")
+            if day.day > 12:
+                yield from (f"{day:%d/%m/%Y}", f"{day:%m/%d/%Y}")
         case "text":
             yield from (answer.value.lower(), f'"{answer.value}"')
         case "selection":
@@ -46,6 +54,8 @@ def _answers(answer: Answer) -> Iterator[str]:
 def _reports(obstacle: Obstacle) -> Iterator[str]:
     for name in obstacle.names:
         yield from (f"{name.lower()}: no such thing", f'**"{name}"**: I could not find it', name)
-        yield from (f"{name} not found: I looked", f"Could not find {name}: I looked")
+        yield from (
+            f"I looked: {name} is not there.",
+            f"{'I looked and looked. ' * 10}I could not find {name}",
+        )
         yield from (f"{name} ({place}): not there" for place in obstacle.context[:1])
-        yield from (f"{name}: not there, though {rival} is" for rival in obstacle.rivals[:1])

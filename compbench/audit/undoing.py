@@ -5,10 +5,22 @@ from contextlib import suppress
 from functools import partial
 
 from compbench.audit.case import Case, written
+from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.rows import Probe
 from compbench.work.desk import Record
 from compbench.work.direct import DirectDesk
-from compbench.work.expectation import ActingUser, Filter, Page, Plain, Schedule, Sorting, Write, records_of
+from compbench.work.expectation import (
+    ActingUser,
+    Filter,
+    Note,
+    Page,
+    Plain,
+    Schedule,
+    Sorting,
+    Write,
+    records_of,
+)
+from compbench.work.obstacles import Obstructed
 from compbench.world import orders
 from compbench.world.query import Query
 from compbench.world.records import Refused
@@ -39,7 +51,7 @@ def edited_inputs(case: Case) -> Iterator[Probe]:
         world = desk.world.acting_as(SYSTEM)
         world.update(record.table, world.named(record.table, record.name)["id"], {field: text})
         # The edit may leave a job that cannot be finished, which is graded as it is.
-        with suppress(Exception):
+        with suppress(DeadEnd, Obstructed), finding_dead_ends():
             case.perform(desk)
 
     for record, field, text in _edits(case):
@@ -81,6 +93,10 @@ def _undo(case: Case, desk: DirectDesk, part: Plain) -> str | None:
                     else:
                         world.create(change.table, before)
             return f"the {part.deed} of {part.name}" if isinstance(part, Write) else "the schedule"
+        case Note(table=table, id=id, name=name):
+            for note in world.own_notes(table, id):
+                world.delete_note(note["id"])
+            return f"the note on {name}"
         case Filter(table=table) | Sorting(table=table):
             desk.session.lists[table] = Query(table)
             return f"the {part.kind}"
@@ -90,4 +106,4 @@ def _undo(case: Case, desk: DirectDesk, part: Plain) -> str | None:
         case ActingUser():
             desk.session.impersonate(CLERK_ID)
             return "the impersonation"
-    return None  # a note cannot be taken back, and an ending is final
+    return None  # an ending is final

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from compbench.agents.model import TRIES, Model, ModelFault, ask, without_thought
+from compbench.agents.asking import answer
+from compbench.agents.model import TRIES, Model
 from compbench.agents.steps import storable
-from compbench.errors import fault_in
+from compbench.errors import ServerError, fault_in
 from compbench.factory import drafting
 from compbench.factory.drafting import Place, Sketch
 from compbench.factory.gates import Draft
@@ -113,10 +114,10 @@ class Assistant:
                     for each in _COMPLAINTS.validate_json(self._say([{"role": "user", "content": asked}]))
                     if each.quote.strip() and each.quote in findings.papers.get(each.paper, "")
                 ]
-        raise ModelFault(f"The second probe's reply was no list of complaints. It was asked {TRIES} times.")
+        raise ServerError(f"The second probe's reply was no list of complaints. It was asked {TRIES} times.")
 
     def _say(self, messages: list[dict[str, str]]) -> str:
-        text = storable(without_thought(ask(self.model, messages).text))
+        text = storable(answer(self.model, messages))
         return re.sub(r"^```\w*\s*|\s*```$", "", text)
 
 

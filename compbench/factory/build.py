@@ -110,7 +110,7 @@ def _taught(place: Place, task: Packed, assistant: Assistant | None, made: Made)
     mount([task])
     trace = play("oracle", _ORACLE, _job(place))
     if not trace.result.success:
-        cause = (trace.result.error or "its work is wrong").strip().rpartition("\n")[2]
+        cause = trace.result.cause if trace.result.error else "its work is wrong"
         made.drafts[-1] = [*made.drafts[-1], [Defect("cannot be executed", f"The oracle fails: {cause}")]]
         return False
     if assistant and assistant.teaches:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from compbench.factory.evidence import meaning, quoted, result_of, stated
+from compbench.factory.evidence import lines_of, meaning, quoted, stated
 from compbench.work.answers import mentions, read_date, read_number
 from compbench.work.direct import DirectDesk
 from compbench.work.packs import nodes as n
 from compbench.work.packs.nodes import Node, Paper
 from compbench.work.packs.procedure import Act, Defect, Kind, Working
+from compbench.work.packs.staging import UNWORKABLE
 from compbench.work.packs.statements import statements
 from compbench.world.query import where
 
@@ -54,7 +55,11 @@ def idle_parts(
         *_outdated(graph, desk, working),
     )
     for what, others, papers in trials:
-        if result_of(Working(others, desk, papers)) == result:
+        try:
+            without = lines_of(Working(others, desk, papers).acts())
+        except (Defect, *UNWORKABLE):
+            continue
+        if without == result:
             yield Defect("leak or shortcut", f"The work comes out the same without {what}.")
 
 

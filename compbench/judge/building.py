@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -37,7 +37,8 @@ class Build:
     out: Path
     journal: Journal[Harvest]
     waiting: Sequence[tuple[RunFolder, Result]]
-    left_out: list[str]
+    left_out: Sequence[str]
+    faults: list[str] = field(default_factory=list)
 
     def play(self, workers: int | None) -> Iterator[None]:
         """An episode in which the harness fails is not journalled, so the next build tries it again."""
@@ -45,7 +46,7 @@ class Build:
             futures = [pool.schedule(_harvest, [*episode, self.out]) for episode in self.waiting]
             for future in as_completed(futures):
                 if (fault := future.exception()) and not isinstance(fault, UsageError):
-                    self.left_out.append(f"the harness failed in it ({fault!r:.200}). Repeat the command")
+                    self.faults.append(f"the harness failed in it ({fault!r:.200}). Repeat the command")
                 else:
                     self.journal.add(future.result())
                 yield
@@ -53,7 +54,11 @@ class Build:
     def finish(self) -> Dataset:
         latest = {(each.seed, each.task): each for each in self.journal.entries}
         examples = [example for key in sorted(latest) for example in latest[key].examples]
-        reasons = [*self.left_out, *(each.left_out for each in latest.values() if each.left_out)]
+        reasons = [
+            *self.left_out,
+            *self.faults,
+            *(each.left_out for each in latest.values() if each.left_out),
+        ]
         if not examples:
             why = max(reasons, key=reasons.count, default="there is none")
             raise UsageError(f"No episode gives examples, as {why}. Try a run of --task 'l1.order.*'.")

@@ -10,8 +10,10 @@ from typing import Literal, Self, get_args
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
+from compbench.export import trainers
 from compbench.judge.opinions import Opinion, question
 from compbench.judge.twins import Fault
+from compbench.judge.video import MAX_FRAMES
 from compbench.runs.files import read_versioned, replace_file
 from compbench.work.version import BENCHMARK_VERSION
 
@@ -43,7 +45,10 @@ class Example(BaseModel, frozen=True):
         return Opinion.at(self.step)
 
     def row(self) -> str:
-        turns = [("human", f"<video>{question(self.goal)}"), ("gpt", str(self.truth))]
+        turns = [
+            ("human", f"<video>{trainers.without_placeholders(question(self.goal))}"),
+            ("gpt", str(self.truth)),
+        ]
         conversation = [{"from": speaker, "value": text} for speaker, text in turns]
         return json.dumps({"conversations": conversation, "videos": [self.video], **dict(self)})
 
@@ -71,6 +76,8 @@ class Dataset:
         entry = {"formatting": "sharegpt", "columns": {"messages": "conversations", "videos": "videos"}}
         register = {split: {"file_name": f"{split}.jsonl", **entry} for split in splits}
         replace_file(path / "dataset_info.json", json.dumps(register, indent=2).encode())
+        if "train" in splits:
+            replace_file(path / "train.yaml", _settings(splits["train"]).encode())
         kinds = {split: dict(Counter(each.kind for each in its)) for split, its in splits.items()}
         card = Card.model_validate({"examples": kinds, "left_out": dict(Counter(left_out).most_common())})
         replace_file(path / CARD, card.model_dump_json(indent=2).encode())
@@ -100,3 +107,10 @@ class Dataset:
         if not (file := self.path / name).resolve().is_relative_to(self.path.resolve()):
             raise UsageError(f"The video {name!r} is outside {self.path}. Put the file itself in the folder.")
         return file
+
+
+def _settings(examples: Sequence[Example]) -> str:
+    """By default LLaMA-Factory cuts the rows, and shrinks the frames until nothing in them can be read."""
+    cutoff_len = trainers.most_tokens(max(len(each.row()) for each in examples), MAX_FRAMES)
+    frames = {"video_fps": 1.0, "video_maxlen": MAX_FRAMES, "video_max_pixels": trainers.PICTURE_PIXELS}
+    return trainers.for_llama_factory("train", cutoff_len, **frames)

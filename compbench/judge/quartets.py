@@ -86,6 +86,8 @@ def _play(folder: RunFolder, result: Result, twin: Twin) -> Trace:
         player_for("oracle", settings)(replace(assignment, brief=brief), observation, act)
 
     played = record(misled, by_cues, settings, result.job)
+    if played.result.error:  # the direct desk did this work, so the oracle has no excuse
+        raise RuntimeError(played.result.cause)
     if played.result.success or not grade(twin.instance.expectation, played.grading.outcome).success:
         raise Unfit("its twin cannot be played in the browser")
     return played

@@ -14,7 +14,7 @@ Pair = tuple[Example, Opinion]
 
 
 class Scores(BaseModel, frozen=True):
-    """A share is None if there is nothing to take it of. An unparsed reply is in no share."""
+    """A share is None if there is nothing to take it of. An unparsed reply counts as the wrong verdict."""
 
     examples: int
     unparsed: int
@@ -30,11 +30,11 @@ class Scores(BaseModel, frozen=True):
 
     @classmethod
     def of(cls, pairs: Sequence[Pair]) -> Self:
-        judged = [(example.truth, opinion) for example, opinion in pairs if opinion.correct is not None]
+        judged = [(example.truth, _or_wrong(opinion, example.truth)) for example, opinion in pairs]
         failures = [(truth.span, opinion) for truth, opinion in judged if truth.span]
         return cls(
             examples=len(pairs),
-            unparsed=len(pairs) - len(judged),
+            unparsed=sum(opinion.correct is None for _, opinion in pairs),
             false_accepts=_mean([bool(opinion.correct) for _, opinion in failures]),
             accuracy=_mean([truth.correct == opinion.correct for truth, opinion in judged]),
             precision=_mean([bool(truth.correct) for truth, opinion in judged if opinion.correct]),
@@ -57,6 +57,11 @@ def iou(one: tuple[float, float], other: tuple[float, float]) -> float:
     """Both ends of a span count, so its length is end - start + 1."""
     shared = max(0, min(one[1], other[1]) - max(one[0], other[0]) + 1)
     return shared / (one[1] - one[0] + other[1] - other[0] + 2 - shared)
+
+
+def _or_wrong(opinion: Opinion, truth: Opinion) -> Opinion:
+    """Or a judge would gain by saying nothing of the hard examples."""
+    return Opinion(correct=not truth.correct) if opinion.correct is None else opinion
 
 
 def _mean(values: Sequence[float]) -> float | None:

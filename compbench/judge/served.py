@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from compbench.agents.model import Model, ask_once, picture_part
+from compbench.agents.asking import consult
+from compbench.agents.model import Model, picture_part
 from compbench.agents.steps import storable
 from compbench.env.pictures import png
 from compbench.judge.opinions import Opinion, question
@@ -24,7 +25,7 @@ class ServedJudge:
         for caption, picture in self._pictures(frames):
             parts += [{"type": "text", "text": caption}, picture_part(png(Image.fromarray(picture)))]
         parts.append({"type": "text", "text": question(goal)})
-        return Opinion.read(storable(ask_once(self.model, [{"role": "user", "content": parts}])))
+        return Opinion.read(storable(consult(self.model, [{"role": "user", "content": parts}]).text))
 
     def _pictures(self, frames: Frames) -> Iterator[tuple[str, Frames]]:
         """Tokens are out of reach, so pruning can only leave a frame out, or crop it to what is kept."""

@@ -7,10 +7,11 @@ from itertools import count, islice
 from typing import Any, Literal
 
 from compbench.audit.case import Case
+from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.witness import READING
 from compbench.work.expectation import Answer, Obstacle
 from compbench.work.grader import grade
-from compbench.work.instance import Instance, rebriefed, stage
+from compbench.work.instance import Instance, rebriefed, solve_directly, stage
 from compbench.work.outcome import Outcome
 from compbench.work.splits import TEST_SEEDS, TRAIN_SEEDS, company_of
 from compbench.world.dice import Dice
@@ -46,9 +47,9 @@ def find_twin(instance: Instance, outcome: Outcome, scrolls: bool) -> Twin:
     order = dice.sample(list(CONVERSE), len(CONVERSE))
     for fault, brief in sorted(candidates, key=lambda edit: order.index(edit[0])):
         try:
-            twin = rebriefed(instance, brief)
+            twin = _rebriefed(instance, brief)
             its_outcome = _solve_in_view(twin, scrolls)
-        except Exception:  # noqa: BLE001  # a value from another instance can upset a procedure in any way
+        except (DeadEnd, Unfit):
             continue
         verdicts = grade(twin.expectation, outcome), grade(instance.expectation, its_outcome)
         if twin.request != instance.request and not any(verdict.success for verdict in verdicts):
@@ -101,6 +102,18 @@ def _donors(instance: Instance) -> Iterator[Any]:
     for seed in islice((s for s in seeds if company_of(task, s) is company_of(task, instance.seed)), _DONORS):
         with closing((donor := stage(task, seed)).world):
             yield donor.assignment.brief
+
+
+def _rebriefed(instance: Instance, brief: Any) -> Instance:
+    with finding_dead_ends():
+        desk = solve_directly(instance.world, replace(instance.assignment, brief=brief), instance.ticket)
+    with closing(desk.world):
+        if desk.ending.kind == "infeasible" or not desk.requirements():
+            raise Unfit("its twin has no work to do")
+    try:
+        return rebriefed(instance, brief)
+    except KeyError as part:  # the procedure has just run, so it is the wording that lacks it
+        raise Unfit(f"its goal cannot be worded without {part}") from None
 
 
 def _solve_in_view(instance: Instance, scrolls: bool) -> Outcome:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from compbench.audit import alternatives, lapses, shortcuts, spellings, strays, undoing
-from compbench.work import faults, grader, obstacles, pairing, schedules
+from compbench.work import faults, grader, pairing, progress, questions, schedules
 from compbench.work.answers import mentions
 from compbench.work.expectation import Obstacle, Write
 from compbench.work.outcome import Outcome
@@ -57,10 +57,10 @@ NO_EXTRAS = grader, "_extra", lambda *_: ()
 BROKEN = {
     "a requirement that is met from the start": (shortcuts.idling, ONBOARD, overlooking("write")),
     "any refusal will do": (shortcuts.refusals, ABSENT, overlooking("obstacle")),
-    "the obstacle may be anywhere in the report": (
+    "a report that quotes the request": (
         shortcuts.refusals,
         "l3.create.incident-absent",
-        (obstacles, "is_named", lambda obstacle, report: obstacle.names[0] in report),
+        (faults, "blames", lambda obstacle, report: obstacle.names[0] in report),
     ),
     "an answer that holds the value": (
         shortcuts.hedges,
@@ -75,7 +75,17 @@ BROKEN = {
     "a report that blames everything": (
         shortcuts.hedges,
         ABSENT,
-        (obstacles, "is_named", lambda obstacle, report: mentions(report, obstacle.names[0])),
+        (faults, "blames", lambda obstacle, report: mentions(report, obstacle.names[0])),
+    ),
+    "only a wrong report draws the question": (
+        shortcuts.telltale_questions,
+        ABSENT,
+        (questions, "names_one_part", lambda vocabulary, report: "Caller" in report),
+    ),
+    "closing the ticket is work": (
+        shortcuts.idling,
+        ONBOARD,
+        (progress, "_closes_ticket", lambda part: False),
     ),
     "one table goes unwatched": (
         stray_writes,
@@ -117,7 +127,7 @@ BROKEN = {
         undoing.deletions,
         SCHEDULE,
         overlooking_breaches("scheduled"),
-        (faults, "_noted", lambda *_: True),
+        (faults, "is_noted", lambda *_: True),
         NO_EXTRAS,
     ),
     "edited inputs": (undoing.edited_inputs, SCHEDULE, overlooking("schedule"), NO_EXTRAS),
@@ -155,7 +165,7 @@ BROKEN = {
     "an obstacle has one spelling": (
         spellings.other_spellings,
         ABSENT,
-        (obstacles, "is_named", lambda obstacle, report: report.startswith(obstacle.names[0])),
+        (faults, "blames", lambda obstacle, report: report.startswith(obstacle.names[0])),
     ),
 }
 

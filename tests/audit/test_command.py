@@ -27,7 +27,7 @@ def test_another_package_is_audited_and_its_failure_exits_1(compbench, tmp_path)
     settings = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONHASHSEED": "1"}
     finished = compbench("audit", "--task", "l1.mine.*", "--seeds", 4, "--workers", 1, "--json", env=settings)
     rows = {row["number"]: row for row in json.loads(finished.stdout)["rows"]}
-    assert (finished.returncode, list(rows)) == (1, list(range(1, 20)))
+    assert (finished.returncode, list(rows)) == (1, list(range(1, 21)))
     assert [number for number, row in rows.items() if row["failed"]] == [16]
     (failure,) = rows[16]["failures"]
     assert (failure["task"], failure["seed"]) == ("l1.mine.hashed", 4)

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from compbench.agents.model import Model, ModelFault
+from compbench.agents.model import Model
+from compbench.errors import ServerError
 from compbench.factory.assistant import Assistant
 from compbench.factory.build import make, places
 from compbench.factory.drafting import Dials
@@ -113,7 +114,7 @@ def test_a_second_probe_counts_only_with_a_true_quotation(assisted):
         d.evidence for rounds in made.drafts for found in rounds for d in found if "Vague" in d.evidence
     ] == ["“## Steps” Vague."]
     assert made.task
-    with pytest.raises(ModelFault, match="no list of complaints"):
+    with pytest.raises(ServerError, match="no list of complaints"):
         assisted(lambda _: "Looks fine.", probes=True)
 
 

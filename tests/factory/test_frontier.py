@@ -12,7 +12,7 @@ from compbench.work.splits import is_for_training
 from compbench.work.suites import suite
 
 TASKS = list(frontier().values())
-FINGERPRINTS = "055c48e6cdfab213"
+FINGERPRINTS = "5f7caefab129f252"
 
 
 def test_it_is_a_hundred_deep_test_tasks_whose_shapes_no_training_pack_has():

@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 from typing import get_args
 
 import pytest
@@ -40,6 +41,13 @@ def test_the_probe_reads_the_world_and_not_the_planners_values(made):
     protocol = task.papers.texts["protocol"].replace(task.values["tracking code"], "ABC-1")
     (defect,) = defects_of(with_text(task, "protocol", protocol))
     assert "alone has: annotate" in defect.evidence
+
+
+def test_a_trial_that_crashes_is_not_taken_for_a_step_that_matters(made, monkeypatch):
+    monkeypatch.setattr(
+        "compbench.factory.shortcuts.Working", lambda *_: SimpleNamespace(acts=lambda: {}["bug"])
+    )
+    assert [defect.evidence for defect in defects_of(made[0][1].task)] == ["'bug'"]
 
 
 def test_a_graph_that_departs_from_the_prose_is_found(made):

@@ -72,6 +72,17 @@ def test_a_row_is_a_sharegpt_conversation_with_a_video(built):
         assert (built.path / row[entry["columns"]["videos"]][0]).is_file()
 
 
+def test_llama_factorys_settings_keep_every_frame_at_its_size(built):
+    lines = (built.path / "train.yaml").read_text().splitlines()
+    settings = {name: json.loads(value) for name, value in (line.split(": ", 1) for line in lines)}
+    assert settings["dataset"] in json.loads((built.path / "dataset_info.json").read_text())
+    for example in built.examples("train"):
+        frames, height, width, _ = video.read(built.video(example.video)).shape
+        assert (settings["video_fps"], settings["video_max_pixels"]) == (1, width * height)
+        assert frames <= settings["video_maxlen"]
+        assert len(example.row()) + frames * width * height / 16**2 < settings["cutoff_len"]
+
+
 def test_pruning_drops_most_of_an_oracles_video(built):
     assert 0.05 < prune(video.read(built.video(built.examples("held-out")[0].video))).kept.mean() < 0.4
 
@@ -97,6 +108,7 @@ def test_an_episode_in_which_the_harness_fails_is_counted_and_left_for_the_next_
     browser.chmod(0o755)
     said = compbench(*arguments, env=os.environ | {"COMPBENCH_BROWSER": str(browser)})
     assert "Left out 1: the harness failed in it" in said.stdout
+    assert said.returncode == 1
     assert journal.read_text() == others
 
 
@@ -142,9 +154,9 @@ def test_a_served_judge_is_measured_beside_its_baselines(ask, built, model_serve
     measured = json.loads(ask("eval", built.path, "--split", "train", "--json").stdout)
     assert [measured["all"][name] for name in ("false_accepts", "accuracy", "temporal_iou")] == [0, 1, 1]
     assert {view: (its["accuracy"], its["unparsed"]) for view, its in measured["baselines"].items()} == {
-        "last frame": (None, 4),
+        "last frame": (0, 4),
         "goal only": (0.5, 0),
-        "video only": (None, 4),
+        "video only": (0, 4),
     }
     assert len(model_server.requests) == 12
 

@@ -56,22 +56,22 @@ PAIRS = [
 ]
 
 
-def test_unparsed_replies_are_counted_and_are_in_no_share():
+def test_a_reply_that_is_no_verdict_counts_as_the_wrong_one():
     assert dict(Scores.of(PAIRS)) == pytest.approx(
         {
             "examples": 9,
             "unparsed": 2,
-            "false_accepts": 1 / 4,
-            "accuracy": 5 / 7,
-            "precision": 2 / 3,
-            "recall": 2 / 3,
+            "false_accepts": 2 / 5,
+            "accuracy": 5 / 9,
+            "precision": 2 / 4,
+            "recall": 2 / 4,
             "temporal_iou": 2 / 3,
-            "coverage": 2 / 4,
+            "coverage": 2 / 5,
         }
     )
-    assert Scores.of(PAIRS[-1:]).accuracy is None
+    assert Scores.of(PAIRS[-1:]).accuracy == 0
 
 
 def test_a_kind_of_fault_is_scored_with_the_successes_of_its_videos():
     scores = {fault: (its.examples, its.false_accepts, its.recall) for fault, its in by_fault(PAIRS).items()}
-    assert scores == {"wrong value": (4, 0, 0.5), "stray change": (5, 0.5, 1)}
+    assert scores == {"wrong value": (4, 0, 0.5), "stray change": (5, 2 / 3, 0.5)}

@@ -1,4 +1,5 @@
 from contextlib import closing
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 import pytest
@@ -65,3 +66,18 @@ def test_work_that_reads_data_needs_an_oracle_that_scrolls_to_it():
         twins("l2.offboard.standard", 0)
     instance, twin = twins("l2.offboard.standard", 0, scrolls=True)
     assert 0.7 < SequenceMatcher(None, instance.request, twin.instance.request).ratio() < 1
+
+
+@pytest.mark.parametrize("crash", [TypeError, ValueError, IndexError])
+def test_a_procedure_that_crashes_on_a_twin_is_not_taken_for_one_that_has_none(crash):
+    task = get_task("l1.sort.asset")
+    instance = stage(task, 3)
+
+    def perform(desk, brief):
+        if brief != instance.assignment.brief:
+            raise crash("a bug")
+        task.perform(desk, brief)
+
+    broken = replace(instance, assignment=replace(instance.assignment, perform=perform))
+    with pytest.raises(crash, match="a bug"):
+        find_twin(broken, outcome_of(instance), scrolls=False)
