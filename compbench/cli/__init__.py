@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from compbench.cli.terminal import guarded, print_uncaught
 from compbench.errors import UsageError
 
 from . import (
@@ -50,6 +51,7 @@ app.command()(audit.audit)
 app.command()(browser.install_browser)
 
 
+@guarded()
 def main() -> None:
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="compbench", standalone_mode=False))
@@ -57,5 +59,7 @@ def main() -> None:
         message = str(error)
     except typer.TyperException as error:
         message = " ".join(error.format_message().split())
+    finally:
+        sys.excepthook = print_uncaught  # Typer has put in a hook of its own
     print(f"compbench: {message}", file=sys.stderr)
     sys.exit(2)

@@ -1,5 +1,6 @@
 """Options that several commands share, and their checks."""
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from compbench.agents.model import KEY
+from compbench.agents.model import KEY, QUERY_OF
 from compbench.errors import UsageError
 from compbench.work.packs.format import FILE, Packed, read_pack
 from compbench.work.registry import frontier, mount
@@ -56,14 +57,19 @@ def seed_of(task: Task, asked: int | None) -> int:
 
 
 def checked_url(url: str, flag: str = "--base-url", key: str = KEY) -> str:
+    """The address to store. Its query, but for Azure's api-version, goes to the environment as a secret."""
     try:
         parts = urlsplit(url)
         plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         plain = False
-    if not plain or "@" in parts.netloc or parts.query:
+    if not plain or "@" in parts.netloc:
         raise UsageError(f"{flag} is like http://127.0.0.1:8080/v1. It is stored, so a key goes in {key}.")
-    return url.rstrip("/")
+    pairs = list(filter(None, parts.query.split("&")))
+    versions = [pair for pair in pairs if pair.startswith("api-version=")]
+    os.environ[QUERY_OF[key]] = "&".join(pair for pair in pairs if pair not in versions)
+    path = parts.path.rstrip("/").removesuffix("/chat/completions")
+    return parts._replace(path=path, query="&".join(versions), fragment="").geturl()
 
 
 def check_host(host: str) -> None:

@@ -19,10 +19,13 @@ def export(
     observe: Annotated[Observe | None, typer.Option(help="By default what the player went by.")] = None,
     compact: Compact = False,
     prompt_tokens: PromptTokens = None,
+    think: Annotated[
+        bool, typer.Option("--think", help="For sharegpt in tool mode: each reason goes in <think>.")
+    ] = False,
     allow_test: Annotated[bool, typer.Option("--allow-test", help="Export test instances too.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Write a run's successful episodes as fine-tuning data, with a data card.
+    """Write a run's successful episodes as fine-tuning data, with a data card and a trainer's settings.
 
     Example: compbench export runs/train --format trl --out train.jsonl
     """
@@ -31,7 +34,7 @@ def export(
     folder = RunFolder.open(run)
     view = lessons.view_of(folder, observe, compact, prompt_tokens)
     jobs = lessons.exportable(folder, view, allow_test)
-    card = exporter.export(folder, with_progress(jobs, len(jobs), "Episodes"), view, format, per, out)
+    card = exporter.export(folder, with_progress(jobs, len(jobs), "Episodes"), view, format, per, out, think)
     if as_json:
         print_json({**card.model_dump(), "out": str(out)})
     else:

@@ -6,10 +6,11 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from compbench.agents.model import KEY, Model, ModelFault, default_budget
+from compbench.agents.model import KEY, Model, default_budget
 from compbench.cli.choosing import Pack, Workers, checked_url, mounted
 from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
-from compbench.errors import UsageError
+from compbench.cli.terminal import unguarded
+from compbench.errors import ServerError, UsageError
 from compbench.factory.drawing import drawing
 from compbench.work.packs.format import MAX_TASKS
 from compbench.work.registry import get_packed, get_task
@@ -83,7 +84,7 @@ def build(
             building.build(out, places, assistant, local_count(workers, count)), count, "Tasks"
         ):
             tally.add(made)
-    except (KeyboardInterrupt, ModelFault) as stop:
+    except (KeyboardInterrupt, ServerError) as stop:
         interrupted = isinstance(stop, KeyboardInterrupt)
         print(f"Stopped. The finished tasks are stored. {inert(str(stop))}".strip(), file=sys.stderr)
     (out / REPORT).write_text(tally.markdown(), encoding="utf-8")
@@ -120,4 +121,5 @@ def show(
     elif as_json:
         print_json(task.model_dump(mode="json"))
     else:
-        Console(width=None if sys.stdout.isatty() else 200).print(drawing(task))
+        with unguarded():
+            Console(width=None if sys.stdout.isatty() else 200).print(drawing(task))

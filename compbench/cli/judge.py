@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from compbench.agents.model import KEY, Model, ModelFault
+from compbench.agents.model import KEY, Model
 from compbench.cli.choosing import Workers, checked_url
 from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
-from compbench.errors import UsageError
+from compbench.cli.terminal import unguarded
+from compbench.errors import ServerError, UsageError
 from compbench.runs.folder import RunFolder
 
 if TYPE_CHECKING:
@@ -83,6 +84,8 @@ def dataset(
 ) -> None:
     """Make four examples of each fitting episode, by playing it again with one parameter changed.
 
+    Exits 1 if the harness failed in an episode.
+
     Example: compbench judge dataset runs/train runs/test --out data/videos
     """
     from compbench.judge.building import building
@@ -93,14 +96,14 @@ def dataset(
         card = build.finish().card
     if as_json:
         print_json(card.model_dump())
-        return
-    rows = (
-        [split, *(counts[kind] for kind in get_args(ExampleKind))] for split, counts in card.examples.items()
-    )
-    print_table(["Split", "Successes", "Changed goals", "Faulty runs"], rows)
-    for reason, count in card.left_out.items():
-        print(f"Left out {count:,}: {reason}.")
-    print(f"\nThe dataset is in {out.resolve()}")
+    else:
+        kinds = get_args(ExampleKind)
+        rows = ([split, *(counts[kind] for kind in kinds)] for split, counts in card.examples.items())
+        print_table(["Split", "Successes", "Changed goals", "Faulty runs"], rows)
+        for reason, count in card.left_out.items():
+            print(f"Left out {count:,}: {reason}.")
+        print(f"\nThe dataset is in {out.resolve()}")
+    raise typer.Exit(bool(build.faults))
 
 
 @judge.command()
@@ -159,7 +162,7 @@ def evaluate(
     evaluation = Evaluation(source, chosen, name, views, out)
     try:
         list(with_progress(evaluation.ask(examples), len(examples), "Examples"))
-    except ModelFault as fault:
+    except ServerError as fault:
         raise UsageError(f"{fault} With --out, the command goes on from where it stopped.") from None
     measured = evaluation.measure(examples)
     if as_json:
@@ -193,7 +196,7 @@ def score(
     frames = read(video)
     try:
         opinion = _judge(kind, model, base_url, pruning, reply_tokens)(goal, frames)
-    except ModelFault as fault:
+    except ServerError as fault:
         raise UsageError(str(fault)) from None
     if as_json:
         print_json({**opinion.model_dump(), "step": opinion.step})
@@ -219,7 +222,8 @@ def _judge(
     if kind == "local":
         from compbench.judge.local import LocalJudge
 
-        return LocalJudge(name, pruning, reply_tokens)
+        with unguarded():  # for the bars of its download
+            return LocalJudge(name, pruning, reply_tokens)
     if pruning:
         raise UsageError("The small judge prunes as it was trained to. Leave out --pruning.")
     from compbench.judge.small.judge import SmallJudge

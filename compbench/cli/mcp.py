@@ -11,6 +11,7 @@ import typer
 
 from compbench.cli.choosing import Dialogue, Pack, Seed, check_host, mounted, seed_of
 from compbench.cli.output import inert
+from compbench.cli.serve import token_of
 from compbench.errors import UsageError
 from compbench.work.explanation import explain
 from compbench.work.registry import get_task
@@ -55,6 +56,8 @@ def mcp(
 ) -> None:
     """Serve one episode of tool mode to an MCP client, and explain the verdict on standard error.
 
+    With --port, the client's token is COMPBENCH_MCP_TOKEN, or else one that is made and printed.
+
     Example: compbench mcp l3.onboard.standard --seed 7 --out verdicts.jsonl
     """
     mounted(pack)
@@ -77,8 +80,10 @@ def mcp(
         if port is None:
             over_stdio(server)
         else:
-            with over_http(server, host or "127.0.0.1", port) as url:
-                print(f"Until Ctrl-C, the episode is served at {url}", flush=True)
+            token, shown = token_of("COMPBENCH_MCP_TOKEN")
+            with over_http(server, token, host or "127.0.0.1", port) as url:
+                print(f"Until Ctrl-C, the episode is served at {url}")
+                print(f"Client's token: {shown}", flush=True)
                 threading.Event().wait()
     # A client that has closed standard input soon sends a signal too, which must not cost the verdict.
     for each in (signal.SIGINT, signal.SIGTERM):

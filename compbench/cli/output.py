@@ -13,6 +13,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
+from compbench.cli.terminal import guarded, unguarded
+
 T = TypeVar("T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -23,19 +25,30 @@ def print_json(value: object) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(*headings, box=box.SIMPLE_HEAD, show_edge=False)
+    table = Table(*map(_cell, headings), box=box.SIMPLE_HEAD, show_edge=False)
     for column in table.columns:
         column.overflow = "fold"
     table.columns[0].no_wrap = True  # an id must be whole to be copied
     for row in rows:
-        table.add_row(*map(str, row))
-    Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 1000).print(table)
+        table.add_row(*map(_cell, row))
+    with unguarded():
+        Console(
+            markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 1000
+        ).print(table)
+
+
+def _cell(value: object) -> str:
+    return "\n".join(map(inert, str(value).split("\n")))
 
 
 def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
-    with Progress(
-        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True)
-    ) as progress:
+    with unguarded():
+        console = Console(file=sys.stderr)
+    # While the bar is shown, Rich takes over the streams, and would act on the codes in what is printed.
+    with (
+        Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress,
+        guarded(),
+    ):
         yield from progress.track(items, total, description=description)
 
 
@@ -46,5 +59,5 @@ def open_in_browser(url: str, invitation: str, as_json: bool = False) -> None:
 
 
 def inert(text: str) -> str:
-    """What was typed into a page, or stored in a run, must not steer the terminal."""
+    """On one line, and with all that is invisible spelt out."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

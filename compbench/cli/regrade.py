@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
+from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.runs import regrade as library
 from compbench.runs.folder import RunFolder
 from compbench.work.verdict import Verdict
@@ -20,7 +20,7 @@ def regrade(
     Example: compbench regrade runs/first --out runs/first-regraded
     """
     folder = RunFolder.open(run)
-    results = list(folder.results())
+    results = list(folder.counted_results())
     with library.successor(folder, out) if out else nullcontext() as into:
         episodes = with_progress(results, len(results), "Episodes")
         regrading = library.regrade(folder, episodes, into)
@@ -41,7 +41,7 @@ def _row(revision: library.Revision) -> list[object]:
     before, after = _words(revision.before), _words(revision.after)
     if after == before:
         after += ", for other reasons"
-    return [inert(revision.task), revision.seed, revision.repeat, before, after]
+    return [revision.task, revision.seed, revision.repeat, before, after]
 
 
 def _words(verdict: Verdict) -> str:

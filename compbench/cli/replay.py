@@ -33,7 +33,7 @@ def replay(
         print_json({"episodes": len(results), "same": same, "others": [each.model_dump() for each in faulty]})
         raise typer.Exit(bool(faulty))
     rows = [
-        [inert(each.task), each.seed, each.repeat, it.step, it.part, inert(it.stored), inert(it.replayed)]
+        [each.task, each.seed, each.repeat, it.step, it.part, inert(it.stored), inert(it.replayed)]
         for each in faulty
         for it in each.differences
     ]

@@ -8,7 +8,7 @@ from compbench.cli.output import AsJson, print_json, print_table
 from compbench.report.saving import check_targets, save
 
 if TYPE_CHECKING:
-    from compbench.report.tables import Section
+    from compbench.report.layout import Section
 
 
 def report(

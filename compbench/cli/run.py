@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from compbench.agents.model import KEY, REQUESTER_KEY, TRIES, Model, default_budget
+from compbench.agents.model import KEY, REQUESTER_KEY, Model, default_budget
 from compbench.cli.choosing import Compact, Dialogue, Pack, PromptTokens, checked_url, mounted
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
-from compbench.runs.format import Job, Result, Settings
+from compbench.runs.format import TIME_LIMIT, Job, Result, Settings
 from compbench.runs.jobs import among, choose_jobs, draw_jobs, jobs_of, playable
 from compbench.runs.tally import Tally, by_level
 from compbench.train.pool import Pool
@@ -19,6 +19,8 @@ from compbench.work.task import Mode
 from compbench.work.version import BENCHMARK_VERSION
 
 _YEAR = 365 * 24 * 3600
+_MODEL_TIMEOUT = 300
+_HEADINGS = ("Level", "Episodes", "Passed", "Success", "Progress", "Steps", "Crashes", "Missing")
 
 
 def run(
@@ -43,7 +45,9 @@ def run(
         Observe | None, typer.Option(help="By default text for llm, and otherwise full.")
     ] = None,
     max_steps: Annotated[int | None, typer.Option(min=1, help="By default 50, 150 or 200 by level.")] = None,
-    timeout: Annotated[int, typer.Option(min=1, max=_YEAR, help="Seconds for an episode.")] = 3600,
+    timeout: Annotated[
+        int, typer.Option(min=1, max=_YEAR, help="For your own agent: its seconds for an episode.")
+    ] = TIME_LIMIT,
     give_protocol: Annotated[bool, typer.Option("--give-protocol", help="Put it in L3 goals.")] = False,
     workers: Annotated[
         int | None,
@@ -62,7 +66,7 @@ def run(
     ] = None,
     model_timeout: Annotated[
         int | None,
-        typer.Option(min=1, max=_YEAR, help="For llm: seconds for a reply. By default 300 or less."),
+        typer.Option(min=1, max=_YEAR, help=f"For llm: seconds for a reply. By default {_MODEL_TIMEOUT}."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -78,7 +82,7 @@ def run(
             prompt_tokens=prompt_tokens or default_budget(compact),
             reply_tokens=reply_tokens,
             temperature=temperature,
-            timeout=_patience(model_timeout, timeout),
+            timeout=model_timeout or _MODEL_TIMEOUT,
             compact=compact,
         )
     elif model or base_url or compact or prompt_tokens or model_timeout or temperature is not None:
@@ -87,7 +91,7 @@ def run(
         mode=mode,
         observe=observe or ("text" if served or mode == "tools" else "full"),
         dialogue=dialogue,
-        requester=_requester(requester_model, requester_url, timeout),
+        requester=_requester(requester_model, requester_url),
         max_steps=max_steps,
         timeout=timeout,
         give_protocol=give_protocol,
@@ -109,15 +113,19 @@ def run(
         jobs = draw_jobs(split, episodes, task or [], seeds, repeats, settings)
     else:
         raise UsageError("--split and --episodes go together, in place of --suite and --instances.")
-    tallies = by_level(_play(out, agent, settings, jobs, workers, ray))
+    tallies = by_level(jobs, _play(out, agent, settings, jobs, workers, ray))
     if as_json:
         print_json([tally.model_dump() for tally in tallies])
     else:
-        print_table(
-            ["Level", "Episodes", "Passed", "Success", "Progress", "Steps", "Errors"], map(_row, tallies)
-        )
+        print_table(_HEADINGS, map(_row, tallies))
         print(f"\nThe results are in {out.resolve()}")
-    raise typer.Exit(any(tally.errors for tally in tallies))
+    if missing := sum(tally.missing for tally in tallies):
+        print(
+            f"The run is incomplete: {missing:,} of {len(jobs):,} episodes have no verdict. "
+            "Repeat the command to play them.",
+            file=sys.stderr,
+        )
+    raise typer.Exit(bool(missing))
 
 
 def _pooled(file: Path, settings: Settings) -> list[tuple[str, int]]:
@@ -140,7 +148,7 @@ def _that_fit(jobs: list[Job], settings: Settings) -> list[Job]:
     return [job for job in jobs if job.task in fitting]
 
 
-def _requester(name: str | None, url: str | None, episode: int) -> Model | None:
+def _requester(name: str | None, url: str | None) -> Model | None:
     if bool(name) != bool(url):
         raise UsageError("--requester-model and --requester-url go together.")
     if not (name and url):
@@ -151,18 +159,9 @@ def _requester(name: str | None, url: str | None, episode: int) -> Model | None:
         prompt_tokens=default_budget(compact=False),
         reply_tokens=4096,
         temperature=None,
-        timeout=_patience(None, episode),
+        timeout=_MODEL_TIMEOUT,
         part="requester",
     )
-
-
-def _patience(asked: int | None, episode: int) -> float:
-    """A server that hangs must be given up on in time, or it would count as the agent's timeout."""
-    if asked and asked * TRIES >= episode:
-        raise UsageError(
-            f"A request is tried {TRIES} times, so --timeout must exceed {TRIES} x --model-timeout."
-        )
-    return asked or min(300, episode / (TRIES + 1))
 
 
 def _play(
@@ -187,8 +186,8 @@ def _play(
             with hired as pool:
                 for result in with_progress(runner.run(folder, left, pool), len(left), "Episodes"):
                     if result.error:
-                        cause = result.error.strip().splitlines()[-1]
-                        print(f"{result.task} seed {result.seed}: {result.status}: {cause}", file=sys.stderr)
+                        told = f"{result.task} seed {result.seed}: {result.status}: {result.cause}"
+                        print(told, file=sys.stderr)
         except KeyboardInterrupt:
             print("Stopped. Finished episodes are stored: repeat the command to go on.", file=sys.stderr)
             raise typer.Exit(130) from None
@@ -196,7 +195,17 @@ def _play(
 
 
 def _row(tally: Tally) -> list[object]:
-    means = ["-"] * 3
-    if tally.errors < tally.episodes:
-        means = [f"{tally.success:.1%}", f"{tally.progress:.1%}", f"{tally.steps:.1f}"]
-    return [f"L{tally.level}", tally.episodes, tally.passed, *means, tally.errors]
+    return [
+        f"L{tally.level}",
+        tally.episodes,
+        tally.passed,
+        _share(tally.success, tally.success_at_least, tally.success_at_most),
+        _share(tally.progress, tally.progress_at_least, tally.progress_at_most),
+        "-" if tally.steps is None else f"{tally.steps:.1f}",
+        tally.crashes,
+        tally.missing,
+    ]
+
+
+def _share(exact: float | None, least: float, most: float) -> str:
+    return f"{least:.1%} to {most:.1%}" if exact is None else f"{exact:.1%}"

@@ -33,9 +33,7 @@ def serve(
     Example: compbench serve --port 8800
     """
     mounted(pack)
-    chosen = os.environ.get("COMPBENCH_TOKEN", "")
-    if not re.fullmatch(r"[!-~]*", chosen):
-        raise UsageError("COMPBENCH_TOKEN goes in a header, so it must be printable ASCII with no spaces.")
+    token, shown = token_of("COMPBENCH_TOKEN")
     check_host(host)
     if port and port == app_port:
         raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
@@ -43,7 +41,7 @@ def serve(
     from compbench.serve.roster import Limits  # brings in BrowserGym, which --help should not wait for
     from compbench.serve.service import serving
 
-    token, limits = chosen or secrets.token_urlsafe(24), Limits(max_episodes, idle_timeout)
+    limits = Limits(max_episodes, idle_timeout)
     with (
         suppress(KeyboardInterrupt),
         serving(token, limits, _report, host=host, port=port, application_port=app_port) as service,
@@ -51,8 +49,17 @@ def serve(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         print(f"API:              {service.url}")
         print(f"Application:      {service.application_url}")
-        print(f"Operator's token: {'that of COMPBENCH_TOKEN' if chosen else token}", flush=True)
+        print(f"Operator's token: {shown}", flush=True)
         threading.Event().wait()
+
+
+def token_of(variable: str) -> tuple[str, str]:
+    """The token, and what to print of it. Only one that is made here is printed."""
+    if not (chosen := os.environ.get(variable)):
+        return (made := secrets.token_urlsafe(24)), made
+    if not re.fullmatch(r"[!-~]+", chosen):
+        raise UsageError(f"{variable} goes in a header, so it must be printable ASCII with no spaces.")
+    return chosen, f"that of {variable}"
 
 
 def _report(state: "State") -> None:

@@ -9,6 +9,7 @@ import typer
 
 from compbench.cli.output import AsJson, print_json, print_table
 from compbench.errors import UsageError
+from compbench.runs.format import TIME_LIMIT
 from compbench.runs.jobs import choose_jobs
 from compbench.study import links
 
@@ -31,6 +32,7 @@ def create(
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
     tasks_each: Annotated[int, typer.Option(min=1, max=50, help="The most tasks for one person.")] = 7,
     deal: Annotated[int, typer.Option(help="A number that fixes who gets which tasks.")] = 0,
+    timeout: Annotated[int, typer.Option(min=1, max=10**7, help="Seconds for a task.")] = TIME_LIMIT,
     url: Url = None,
     indicator: Annotated[bool, typer.Option("--indicator", help="Show when a task is solved.")] = False,
     as_json: AsJson = False,
@@ -44,7 +46,14 @@ def create(
     jobs = choose_jobs(suite or (None if task or instances else "human"), task or [], seeds, instances)
     address = None if url is None else links.checked_origin(url)
     made = Study.create(
-        folder, jobs, participants, each=tasks_each, seed=deal, url=address, indicator=indicator
+        folder,
+        jobs,
+        participants,
+        each=tasks_each,
+        seed=deal,
+        url=address,
+        indicator=indicator,
+        timeout=timeout,
     )
     covered, each = (
         len({(job.task, job.seed) for job in made.run.manifest.jobs}),
@@ -115,6 +124,7 @@ def status(folder: Folder, as_json: AsJson = False) -> None:
             s.participant,
             s.phase,
             f"{s.done} of {s.assigned}",
+            s.abandoned,
             s.passed,
             f"{s.seconds / 60:.1f}",
             s.last_seen or "-",
@@ -122,7 +132,10 @@ def status(folder: Folder, as_json: AsJson = False) -> None:
         ]
         for s in found
     ]
-    print_table(["Participant", "At", "Done", "Passed", "Minutes", "Last seen", "Completion code"], rows)
+    headings = ["Participant", "At", "Done", "Abandoned", "Passed", "Minutes", "Last seen", "Completion code"]
+    print_table(headings, rows)
     print(f"\n{sum(s.phase == 'finished' for s in found):,} of {len(found):,} have finished.")
     if begun := sum(standing.under_way for standing in found):
-        print(f"Tasks begun and not handed in, which are in no score: {begun:,}.")
+        print(f"Tasks under way, with time left: {begun:,}.")
+    if abandoned := sum(standing.abandoned for standing in found):
+        print(f"Tasks begun and not handed in, which count as failures: {abandoned:,}.")

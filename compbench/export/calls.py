@@ -19,6 +19,7 @@ from compbench.env.tools.calls import DECLARATIONS, split_call
 from compbench.errors import UsageError
 from compbench.export.lessons import Flaw, View
 from compbench.export.rows import Format, Per, Row, Sizes
+from compbench.export.trainers import without_placeholders
 from compbench.runs.stored import StoredEpisode
 from compbench.work.move import Move
 
@@ -37,11 +38,11 @@ class Call:
         earlier = [of(self.history[:n], each.move) for n, each in enumerate(self.history) if per == "episode"]
         return Sizes([*earlier, last := of(self.history, self.move)], row=sum(last))
 
-    def row(self, format: Format, per: Per) -> Row:
+    def row(self, format: Format, per: Per, think: bool = False) -> Row:
         """A whole episode is the row of its last call."""
         if format == "sharegpt":
             tools = json.dumps([tool["function"] for tool in DECLARATIONS])
-            return {"system": INSTRUCTIONS, "tools": tools, "conversations": self._turns()}
+            return {"system": INSTRUCTIONS, "tools": tools, "conversations": self._turns(think)}
         prompt = [for_template(message) for message in conversation(self.goal, self.history)]
         completion = [for_template(calling(self.move, len(self.history)))]
         said = (
@@ -51,18 +52,23 @@ class Call:
         )
         return said | {"tools": json.dumps(DECLARATIONS)}
 
-    def _turns(self) -> list[Row]:
+    def _turns(self, think: bool) -> list[Row]:
         turns = [("human", self.goal)]
-        for exchange in self.history:
-            turns += [("function_call", _function_call(exchange.move)), ("observation", exchange.result)]
-        turns.append(("function_call", _function_call(self.move)))
-        return [{"from": speaker, "value": text} for speaker, text in turns]
+        for each in self.history:
+            if each.is_lapse:  # as in the agent's conversation, it gets no turn
+                turns[-1] = (turns[-1][0], f"{turns[-1][1]}\n\n{each.move.action}")
+            else:
+                turns += [("function_call", _function_call(each.move, think)), ("observation", each.result)]
+        turns.append(("function_call", _function_call(self.move, think)))
+        return [{"from": speaker, "value": without_placeholders(text)} for speaker, text in turns]
 
 
-def _function_call(move: Move) -> str:
+def _function_call(move: Move, think: bool) -> str:
+    """Templates differ in their marks for thoughts and for calls, so only bare JSON suits them all."""
     name, arguments = split_call(move.action)
-    thought = move.reasoning and f"<think>\n{move.reasoning}\n</think>\n\n"
-    return thought + json.dumps({"name": name, "arguments": arguments or {}}, ensure_ascii=False)
+    thought = f"<think>\n{move.reasoning}\n</think>\n\n" if think and move.reasoning else ""
+    # LLaMA-Factory looks for those marks before it parses, and writes the escapes out afterwards.
+    return thought + json.dumps({"name": name, "arguments": arguments or {}}).replace("<", "\\u003c")
 
 
 def calls(episode: StoredEpisode, view: View, per: Per) -> Iterator[Call]:

@@ -1,5 +1,6 @@
 """The data card: where an export comes from, and its counts and lengths."""
 
+import shlex
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,6 +12,7 @@ from pydantic import BaseModel, Field, computed_field
 from compbench.agents.prompt import BYTES_PER_TOKEN
 from compbench.export.lessons import Flaw, View
 from compbench.export.rows import Format, Per, Sizes
+from compbench.export.trainers import most_tokens
 from compbench.runs.format import Job
 from compbench.work.registry import get_task
 from compbench.work.splits import company_of, is_for_training
@@ -32,11 +34,19 @@ _PAGE = """\
 A model that is trained on this plays with `compbench run --agent llm {manner} \
 --prompt-tokens {card.view.form.budget}`.
 
-The longest row has about {longest:,} tokens of text, besides any screenshots. A trainer that truncates it \
-cuts off its action.
+The longest row has about {longest:,} tokens of text, besides any screenshots. The settings in \
+`{settings}` keep every row whole. In this folder, run:
+
+```sh
+{command}
+```
 
 {tables}
 """
+_COMMANDS: Mapping[Format, str] = {
+    "trl": "trl sft --config {} --model_name_or_path MODEL --output_dir OUT",
+    "sharegpt": "llamafactory-cli train {} model_name_or_path=MODEL template=TEMPLATE output_dir=OUT",
+}
 _CLEAN = "There is no test seed, held-out family or held-out company in it."
 _TAINTED = "**{:,} episodes are kept for testing. Report no compbench score for a model trained on them.**"
 
@@ -46,6 +56,7 @@ class Card(BaseModel):
 
     format: Format
     per: Per
+    think: bool
     view: View
     player: str
     benchmark_version: int
@@ -60,6 +71,7 @@ class Card(BaseModel):
     sizes: dict[str, Counter[int]] = Field(
         {part: Counter() for part in ("prompt", "reply", "row")}, exclude=True
     )
+    cutoff_len: int = Field(0, exclude=True)
 
     def count_episode(self, job: Job, flaws: Iterable[Flaw | None]) -> None:
         task = get_task(job.task)
@@ -75,6 +87,7 @@ class Card(BaseModel):
         self.sizes["prompt"].update(prompt for prompt, _ in sizes.steps)
         self.sizes["reply"].update(reply for _, reply in sizes.steps)
         self.sizes["row"][sizes.row] += 1
+        self.cutoff_len = max(self.cutoff_len, most_tokens(sizes.row, sizes.pictures))
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -85,7 +98,7 @@ class Card(BaseModel):
             for part, sizes in self.sizes.items()
         }
 
-    def markdown(self) -> str:
+    def markdown(self, settings: str) -> str:
         tables = [
             _table(["Bytes", "Median", "95%", "Longest"], [[k, *v.values()] for k, v in self.bytes.items()]),
             _table(["No targets", "Steps"], [[words, self.left_out[flaw]] for flaw, words in _FLAWS.items()]),
@@ -100,6 +113,8 @@ class Card(BaseModel):
             if self.view.mode == "tools"
             else f"--observe {self.view.observe}{' --compact' * self.view.form.compact}",
             longest=ceil(self.bytes["row"]["max"] / BYTES_PER_TOKEN),
+            settings=settings,
+            command=_COMMANDS[self.format].format(shlex.quote(settings)),
             tables="\n\n".join(tables),
         )
 

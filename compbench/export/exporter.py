@@ -1,11 +1,11 @@
-"""From a run folder to a data file and its card."""
+"""From a run folder to a data file, its card and its trainer's settings."""
 
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.export import files, rows
+from compbench.export import files, rows, trainers
 from compbench.export.calls import calls
 from compbench.export.card import Card
 from compbench.export.lessons import View, lessons
@@ -17,18 +17,35 @@ _REGISTER = "dataset_info.json"
 
 
 def export(
-    folder: RunFolder, jobs: Iterable[Job], view: View, format: rows.Format, per: rows.Per, out: Path
+    folder: RunFolder,
+    jobs: Iterable[Job],
+    view: View,
+    format: rows.Format,
+    per: rows.Per,
+    out: Path,
+    think: bool = False,
 ) -> Card:
+    if think and (format, view.mode) != ("sharegpt", "tools"):
+        raise UsageError("--think is for --format sharegpt in tool mode. Other exports have their reasons.")
     about = {"player": folder.manifest.player, "benchmark_version": folder.manifest.benchmark_version}
-    card = Card.model_validate({"format": format, "per": per, "view": view, **about})
+    card = Card.model_validate({"format": format, "per": per, "think": think, "view": view, **about})
     with files.drafting(out) as draft:
         if format == "sharegpt":
             draft.with_name(_REGISTER).write_text(_registered(out, view), encoding="utf-8")
-        files.write((row for job in jobs for row in _rows(StoredEpisode(folder, job), card)), draft, out)
+        files.write((row for job in jobs for row in _rows(StoredEpisode(folder, job), card)), draft, format)
         if not card.rows:
             raise UsageError("No step has what it needs in its prompt. Raise --prompt-tokens.")
-        files.card_of(draft).write_text(card.markdown(), encoding="utf-8")
+        (settings := files.settings_of(draft)).write_text(_settings(out, card), encoding="utf-8")
+        files.card_of(draft).write_text(card.markdown(settings.name), encoding="utf-8")
     return card
+
+
+def _settings(out: Path, card: Card) -> str:
+    if card.format == "trl":
+        return trainers.for_trl(out.name, whole_episodes=card.per == "episode")
+    return trainers.for_llama_factory(
+        out.stem, card.cutoff_len, mask_history=card.per == "step", image_max_pixels=trainers.PICTURE_PIXELS
+    )
 
 
 def _rows(episode: StoredEpisode, card: Card) -> Iterator[rows.Row]:
@@ -49,11 +66,13 @@ def _of_calls(episode: StoredEpisode, card: Card) -> Iterator[tuple[rows.Row, ro
     steps = list(calls(episode, card.view, card.per))
     card.count_episode(episode.job, (call.flaw for call in steps))
     for call in steps[-1:] if card.per == "episode" else (call for call in steps if not call.flaw):
-        yield call.row(card.format, card.per), call.sizes(card.per)
+        yield call.row(card.format, card.per, card.think), call.sizes(card.per)
 
 
 def _registered(out: Path, view: View) -> str:
     """LLaMA-Factory's register of the folder's data sets, with this one added."""
+    if "," in out.stem:
+        raise UsageError("LLaMA-Factory takes a name with a comma for two. Give --out another name.")
     file, columns = out.with_name(_REGISTER), {"messages": "conversations", "system": "system"}
     try:
         register = dict(json.loads(file.read_bytes())) if file.exists() else {}

@@ -1,6 +1,8 @@
 """Writing rows as they come, so that a large export takes no more memory than a small one."""
 
+import base64
 import json
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -11,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from compbench.errors import UsageError
-from compbench.export.rows import Row
+from compbench.export.rows import Format, Row
 
 _GROUP_BYTES = 2_000_000
 # By this, `datasets` decodes the column into pictures.
@@ -20,6 +22,10 @@ _IMAGES = {"huggingface": json.dumps({"info": {"features": {"images": [{"_type":
 
 def card_of(out: Path) -> Path:
     return out.with_name(f"{out.name}.md")
+
+
+def settings_of(out: Path) -> Path:
+    return out.with_name(f"{out.name}.yaml")
 
 
 def _pictures_of(out: Path) -> Path:
@@ -32,7 +38,7 @@ def drafting(out: Path) -> Iterator[Path]:
     if out.suffix.lower() not in (".jsonl", ".parquet"):
         raise UsageError(f"--out ends in .jsonl or .parquet, and {out.name} does not.")
     try:
-        for file in filter(Path.exists, (out, card_of(out), _pictures_of(out))):
+        for file in filter(Path.exists, (out, card_of(out), settings_of(out), _pictures_of(out))):
             raise UsageError(f"{file} already exists. Give --out a new file.")
         out.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=f"{out.name}.partial-", dir=out.parent) as folder:
@@ -43,23 +49,34 @@ def drafting(out: Path) -> Iterator[Path]:
         raise UsageError(f"Cannot write {out}: {error.strerror}. Give --out another file.") from None
 
 
-def write(rows: Iterable[Row], draft: Path, out: Path) -> None:
+def write(rows: Iterable[Row], draft: Path, format: Format) -> None:
     """A row's `images` are PNG bytes."""
     if draft.suffix.lower() == ".parquet":
         _write_parquet(rows, draft)
     else:
-        _write_jsonl(rows, draft, out)
+        _write_jsonl(rows, draft, format)
 
 
-def _write_jsonl(rows: Iterable[Row], draft: Path, out: Path) -> None:
+def _write_jsonl(rows: Iterable[Row], draft: Path, format: Format) -> None:
+    """LLaMA-Factory follows a path from the data's folder, and `datasets` from the working directory."""
     with draft.open("w", encoding="utf-8") as file:
         for number, row in enumerate(rows):
             for index, picture in enumerate(row.get("images", ())):
-                _pictures_of(draft).mkdir(exist_ok=True)
-                (_pictures_of(draft) / (name := f"{number}-{index}.png")).write_bytes(picture)
-                # Trainers differ on what a relative path starts from.
-                row["images"][index] = str(_pictures_of(out).absolute() / name)
+                row["images"][index] = (
+                    _data_url(picture) if format == "trl" else _stored(picture, f"{number}-{index}", draft)
+                )
             file.write(json.dumps(row) + "\n")
+
+
+def _data_url(picture: bytes) -> str:
+    # `datasets` tidies a URL as if it were a path, and would make one slash of two. Decoders skip spaces.
+    return "data:image/png;base64," + re.sub("/(?=/)", "/ ", base64.b64encode(picture).decode())
+
+
+def _stored(picture: bytes, name: str, draft: Path) -> str:
+    (folder := _pictures_of(draft)).mkdir(exist_ok=True)
+    (folder / f"{name}.png").write_bytes(picture)
+    return f"{folder.name}/{name}.png"
 
 
 def _write_parquet(rows: Iterable[Row], draft: Path) -> None:

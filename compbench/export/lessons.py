@@ -10,6 +10,7 @@ from compbench.agents.model import default_budget
 from compbench.agents.prompt import BudgetTooSmall, Form, Turn, bid_in, completion, notes_of, prompt
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
+from compbench.export.words import words_in
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job
 from compbench.runs.stored import StoredEpisode
@@ -110,14 +111,10 @@ def _holds_its_sources(request: str, move: Move, tree: str, history: Sequence[Tu
     """A target whose source was cut from the prompt would teach the model to make things up."""
     bid, shown = bid_in(move.action), re.sub(r"^\d+\. ", "", request, flags=re.MULTILINE)
     # The oracle's own wording is in lower case, so only names, codes and numbers count in a note.
-    noted = {word for word in _words(move.notes) if not word.islower()}
-    used = noted | _words(move.action.partition("(")[2]) - {bid}
+    noted = {word for word in words_in(move.notes) if not word.islower()}
+    used = noted | words_in(move.action.partition("(")[2]) - {bid}
     return (
         all(note in request for note in notes_of(history))
         and (not bid or f"[{bid}] " in request)
-        and used & _words(re.sub(r"url='[^']*'", "", tree)) <= _words(shown)
+        and used & words_in(re.sub(r"url='[^']*'", "", tree)) <= words_in(shown)
     )
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", re.sub(r"\[\w+\] |\\n", " ", text)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from compbench.export.lessons import Lesson
+from compbench.export.trainers import without_placeholders
 
 Format = Literal["trl", "sharegpt"]
 Per = Literal["step", "episode"]
@@ -18,12 +19,17 @@ class Sizes:
     steps: Sequence[tuple[int, int]]
     """Each target's prompt and reply."""
     row: int
+    pictures: int = 0
 
 
 def sizes(lessons: Sequence[Lesson]) -> Sizes:
     system = len(lessons[0].instructions.encode())
     steps = [(len(lesson.request.encode()), len(lesson.reply.encode())) for lesson in lessons]
-    return Sizes([(system + request, reply) for request, reply in steps], row=system + sum(map(sum, steps)))
+    return Sizes(
+        [(system + request, reply) for request, reply in steps],
+        row=system + sum(map(sum, steps)),
+        pictures=sum(bool(lesson.picture) for lesson in lessons),
+    )
 
 
 def of(lessons: Sequence[Lesson], format: Format, per: Per) -> Row:
@@ -46,8 +52,8 @@ def _sharegpt(lessons: Sequence[Lesson]) -> Row:
         {"from": speaker, "value": text}
         for lesson in lessons
         for speaker, text in (
-            ("human", lesson.request + "<image>" * bool(lesson.picture)),
-            ("gpt", lesson.reply),
+            ("human", without_placeholders(lesson.request) + "<image>" * bool(lesson.picture)),
+            ("gpt", without_placeholders(lesson.reply)),
         )
     ]
     return {"system": lessons[0].instructions, "conversations": turns}

@@ -1,7 +1,6 @@
 """The control routes. The operator's token opens one group, and an episode's token the other."""
 
 from collections.abc import Callable
-from secrets import compare_digest
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
@@ -16,6 +15,7 @@ from compbench.serve.hosted import HostedEpisode
 from compbench.serve.messages import Move, NewEpisode, State, View
 from compbench.serve.openenv import converse
 from compbench.serve.roster import Roster
+from compbench.serve.tokens import bearer, bears, unauthorised
 from compbench.serve.wording import GUIDE, as_text
 
 Body = Annotated[str, Depends(read_text)]
@@ -35,8 +35,8 @@ def control_api(roster: Roster, token: str, application_port: int) -> FastAPI:
 
 def _operator_routes(roster: Roster, token: str, application_port: int) -> APIRouter:
     async def operator(request: HTTPConnection) -> None:
-        if not _same(_bearer(request), token):
-            raise _unauthorised("the operator's token")
+        if not bears(request, token):
+            raise unauthorised("the operator's token")
 
     async def named(id: str) -> HostedEpisode:
         if episode := roster.find(id):
@@ -71,10 +71,9 @@ def _operator_routes(roster: Roster, token: str, application_port: int) -> APIRo
 
 def _agent_routes(roster: Roster) -> APIRouter:
     async def own(request: Request) -> HostedEpisode:
-        token = _bearer(request)
-        episode = roster.find(token.partition(".")[0])
-        if not episode or not _same(token, episode.state.token):
-            raise _unauthorised("an episode's token")
+        episode = roster.find(bearer(request).partition(".")[0])
+        if not episode or not bears(request, episode.state.token):
+            raise unauthorised("an episode's token")
         episode.touch()
         return episode
 
@@ -113,20 +112,6 @@ def _agent_routes(roster: Roster) -> APIRouter:
 
 async def _lost(request: Request, path: str) -> None:
     raise HTTPException(404, f"There is no route {request.method} /{path}. GET / tells an agent what to do.")
-
-
-def _bearer(request: HTTPConnection) -> str:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
-
-
-def _same(given: str, token: str) -> bool:
-    return compare_digest(given.encode(), token.encode())
-
-
-def _unauthorised(token: str) -> HTTPException:
-    message = f"This needs {token}, in the header 'Authorization: Bearer <token>'."
-    return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
 
 def _action(body: str) -> str:

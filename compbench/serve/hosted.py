@@ -75,7 +75,7 @@ class HostedEpisode:
         self._last_active = self._clock()
 
     def act(self, action: str) -> View:
-        with self._playing() as env:
+        with self._lock, self._playing() as env:
             observation, _, terminated, truncated, info = env.step(action)
             self.state = self.state.model_copy(update={"steps": self.state.steps + 1})
             if terminated or truncated:
@@ -86,11 +86,8 @@ class HostedEpisode:
             return self.view
 
     def abandon(self) -> None:
-        """Grade the work as it stands, with no ending, unless the episode is over."""
-        # Nobody is left to refuse, and the state tells of a fault.
-        with suppress(HTTPException), self._playing() as env:
-            assert env.episode
-            self._end("abandoned", verdict=env.episode.end(None).verdict)
+        with self._lock:
+            self._fail("abandoned")
 
     def screenshot(self) -> bytes:
         pixels = self._pixels
@@ -105,29 +102,37 @@ class HostedEpisode:
         if self._lock.acquire(blocking=False):
             try:
                 if self._clock() - self._last_active >= seconds:
-                    self._end("expired")
+                    self._fail("expired")
             finally:
                 self._lock.release()
 
     def close(self) -> None:
+        """The server is stopping, which is no fault of the agent's."""
         with self._lock:
-            self._release("expired")
+            self._end("error", error="The server was stopped.")
+
+    def _fail(self, status: Status) -> None:
+        """Grade the work as it stands, with no ending, unless the episode is over."""
+        # Nobody is left to refuse, and the state tells of a fault.
+        with suppress(HTTPException), self._playing() as env:
+            assert env.episode
+            self._end(status, verdict=env.episode.end(None).verdict)
 
     @contextmanager
     def _playing(self) -> Iterator[Environment | ToolEnvironment]:
-        with self._lock:
-            if not self._env:
-                raise self._over()
-            try:
-                yield self._env
-            except Exception as fault:
-                _log.exception("Episode %s met a fault of the harness.", self.state.id)
-                self._end("error", error=describe(fault))
-                # The cause is for the operator only: a grader's exception might quote the answer.
-                message = "The harness failed, through no fault of yours. The episode is over, with no score."
-                raise HTTPException(502, message) from fault
-            finally:
-                self.touch()
+        """The caller holds the lock."""
+        if not self._env:
+            raise self._over()
+        try:
+            yield self._env
+        except Exception as fault:
+            _log.exception("Episode %s met a fault of the harness.", self.state.id)
+            self._end("error", error=describe(fault))
+            # The cause is for the operator only: a grader's exception might quote the answer.
+            message = "The harness failed, through no fault of yours. The episode is over, with no score."
+            raise HTTPException(502, message) from fault
+        finally:
+            self.touch()
 
     def _over(self) -> HTTPException:
         return HTTPException(409, f"The episode is over ({self.state.status}).")
@@ -146,7 +151,10 @@ class HostedEpisode:
             status="running",
             goal=observation["goal"],
             # The first two messages are the greeting and the goal.
-            chat=tuple(map(Message.model_validate, observation["chat_messages"][2:])),
+            chat=tuple(
+                Message(role="user" if said["role"] == "user" else "assistant", message=said["message"])
+                for said in observation["chat_messages"][2:]
+            ),
             steps_left=self.state.max_steps - self.state.steps,
             last_action_error=observation["last_action_error"],
             application_url=self.state.application_url,
@@ -157,12 +165,10 @@ class HostedEpisode:
         )
 
     def _end(self, status: Status, verdict: Verdict | None = None, error: str | None = None) -> None:
-        if self._env:
-            self._release(status, verdict, error)
-            self._on_end(self)
-
-    def _release(self, status: Status, verdict: Verdict | None = None, error: str | None = None) -> None:
         if env := self._env:
             self.state = self.state.model_copy(update={"status": status, "verdict": verdict, "error": error})
             self.view, self._pixels, self._env = View(status=status), None, None
-            env.close()
+            try:
+                env.close()
+            finally:
+                self._on_end(self)

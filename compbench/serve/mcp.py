@@ -8,17 +8,20 @@ from contextlib import closing, contextmanager
 from importlib.metadata import version
 
 import anyio
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
+from fastapi.exception_handlers import http_exception_handler
 from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.transport_security import TransportSecuritySettings
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from compbench.app.server import Server as Listener
 from compbench.app.server import origin
 from compbench.env.tools.calls import DECLARATIONS, spell_call
 from compbench.serve.bodies import MAX_BODY
 from compbench.serve.hosted import HostedEpisode
+from compbench.serve.tokens import bears, unauthorised
 
 _PROMPT = types.Prompt(name="goal", description="The request that you are to carry out with the tools.")
 _TOOLS = [
@@ -92,7 +95,7 @@ def over_stdio(server: Server[object]) -> None:
 
 
 @contextmanager
-def over_http(server: Server[object], host: str, port: int) -> Iterator[str]:
+def over_http(server: Server[object], token: str, host: str, port: int) -> Iterator[str]:
     """Gives the URL. A page that rebinds its own name to this address sends that name, and is refused."""
     origins = [origin(name, 0).rpartition(":")[0] for name in (host, "localhost", "127.0.0.1", "::1")]
     origins += [f"{each}:*" for each in origins]
@@ -102,6 +105,17 @@ def over_http(server: Server[object], host: str, port: int) -> Iterator[str]:
     app = server.streamable_http_app(
         json_response=True, stateless_http=True, transport_security=guard, max_request_body_size=MAX_BODY
     )
-    with closing(Listener(app, host, port, lasting=True)) as listener:
-        url = listener.url
-        yield f"{url}/mcp"
+    with closing(Listener(_behind(token, app), host, port, lasting=True)) as listener:
+        yield f"{listener.url}/mcp"
+
+
+def _behind(token: str, app: ASGIApp) -> ASGIApp:
+    """The SDK's own check is for OAuth, and would send clients to an authorisation server."""
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        handler = app
+        if scope["type"] == "http" and not bears(request := Request(scope), token):
+            handler = await http_exception_handler(request, unauthorised("the token of `compbench mcp`"))
+        await handler(scope, receive, send)
+
+    return guarded

@@ -72,7 +72,7 @@ class State(BaseModel, frozen=True):
 
 
 class Message(BaseModel, frozen=True):
-    role: str
+    role: Literal["assistant", "user"]
     message: str
 
 

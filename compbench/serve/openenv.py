@@ -52,6 +52,7 @@ class _Seat:
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
         self._episode: HostedEpisode | None = None
+        self._rewarded = False
 
     def answer(self, raw: bytes) -> Reply | None:
         """None if the client has said goodbye."""
@@ -79,7 +80,7 @@ class _Seat:
     def leave(self) -> None:
         if self._episode:
             self._roster.delete(self._episode)
-        self._episode = None
+        self._episode, self._rewarded = None, False
 
     def _reset(self, reset: Reset) -> Reply:
         self.leave()
@@ -92,10 +93,17 @@ class _Seat:
     def _step(self, step: Step) -> Reply:
         if not self._episode:
             raise HTTPException(409, "There is no episode. Send a reset.")
-        view, verdict = self._episode.act(step.action), self._episode.state.verdict
-        if not verdict:
+        try:
+            view = self._episode.act(step.action)
+        except HTTPException:
+            # An expiry is a failure. Told as an error, it would drop out of the trainer's rewards.
+            if self._rewarded or not self._episode.state.verdict:
+                raise
+            view = self._episode.view
+        if view.status == "running" or not (verdict := self._episode.state.verdict):
             return _observation(view, 0.0)
-        return _observation(view, verdict.reward(self._reward))
+        self._rewarded = True
+        return _observation(view, verdict.reward(self._reward, finished=view.status == "finished"))
 
     def _state(self) -> Reply:
         if not self._episode:

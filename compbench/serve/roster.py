@@ -58,9 +58,8 @@ class Roster:
             episode.touch()
 
     def delete(self, episode: HostedEpisode) -> None:
-        episode.close()
+        episode.abandon()
         with self._lock:
-            self._vacate(episode)
             self._forget(episode.state.id)
 
     def sweep(self) -> None:
@@ -77,17 +76,14 @@ class Roster:
 
     def close(self) -> None:
         for episode in self._running.copy().values():
-            self.delete(episode)
+            episode.close()
 
     def _retire(self, episode: HostedEpisode) -> None:
         with self._lock:
-            self._vacate(episode)
+            del self._running[episode.key]
+            self._places.release()
             self._ended_at[episode.state.id] = self._clock()
         self._on_end(episode.state)
-
-    def _vacate(self, episode: HostedEpisode) -> None:
-        if self._running.pop(episode.key, None):
-            self._places.release()
 
     def _forget(self, id: str) -> None:
         self._by_id.pop(id, None)

@@ -40,6 +40,7 @@ def serving(
         application = stack.enter_context(closing(Server(_application(roster), host, application_port)))
         api = control_api(roster, token, application.port)
         url = stack.enter_context(closing(Server(api, host, port, lasting=True))).url
+        stack.callback(roster.close)  # before the sockets close, which would pass for their clients' leaving
         stack.enter_context(_sweeping(roster))
         yield Service(url, application.url)
 

@@ -21,7 +21,7 @@ curl -H "Authorization: Bearer $TOKEN" "$SERVER/action?format=text" --data-binar
 
 The page is an accessibility tree, in which [42] is the bid of an element. Bids change from page to page.
 Coordinates are pixels of the screenshot. Every action costs a step, even one that fails. The goal says how
-to end the episode, which can be done only once.
+to end the episode. If an ending reads two ways, the requester asks once which you mean.
 
 If the observation has an application URL, work there in your own browser, and send only send_msg_to_user and
 report_infeasible here.

@@ -21,7 +21,7 @@ MAX_BYTES = 200_000_000
 LEAST_TRIES = 4
 
 Band = Literal["too hard", "hard", "middling", "easy", "too easy"]
-Fate = Band | Literal["too few tries", "kept for testing"]
+Fate = Band | Literal["incomplete", "too few tries", "kept for testing"]
 
 _UPPER_RATES: dict[Band, float] = {"too hard": 0.08, "hard": 0.4, "middling": 0.6, "easy": 0.9, "too easy": 1}
 KEPT: tuple[Band, ...] = ("hard", "middling", "easy")
@@ -106,31 +106,33 @@ def band(passes: int, tries: int) -> Band:
 
 
 def freeze(folder: RunFolder) -> tuple[Pool, Counter[Fate]]:
-    """The pool, and what became of the run's instances. An episode with no verdict is no try."""
+    """The pool, and what became of the run's instances."""
     folder.require_agent("pooled")
     if folder.manifest.settings.give_protocol:
         raise UsageError(f"{folder.path} had --give-protocol, which training lacks. Probe without it.")
     folder.mount_pack()
-    verdicts, fingerprints = defaultdict[tuple[str, int], dict[int, bool]](dict), {}
+    verdicts, fingerprints = defaultdict[tuple[str, int], dict[int, bool | None]](dict), {}
+    for job in folder.manifest.jobs:
+        verdicts[job.task, job.seed][job.repeat] = None
     for result in folder.results():
-        tries = verdicts[result.task, result.seed]
-        if result.success is not None:
-            tries[result.repeat] = result.success
+        verdicts[result.task, result.seed][result.repeat] = result.success
         if result.fingerprint:
             fingerprints[result.task, result.seed] = result.fingerprint
     fates, members = Counter[Fate](), []
     for (task, seed), tries in sorted(verdicts.items()):
-        passes = sum(tries.values())
-        fates[fate := _fate(task, seed, passes, len(tries))] += 1
+        outcomes = list(tries.values())
+        fates[fate := _fate(task, seed, outcomes)] += 1
         if fate in KEPT:
-            counts = {"passes": passes, "tries": len(tries)}
+            counts = {"passes": outcomes.count(True), "tries": len(tries)}
             members.append(Member(task=task, seed=seed, fingerprint=fingerprints[task, seed], **counts))
     if not members:
         found = ", ".join(f"{fate}: {count:,}" for fate, count in fates.items()) or "it has none"
-        raise UsageError(
-            f"No instance of {folder.path} gives a learning signal ({found}). "
-            f"Run with --split train and --repeats {LEAST_TRIES} or more, on tasks that sometimes pass."
+        remedy = (
+            "Repeat the run's command, which plays the missing episodes."
+            if fates["incomplete"]
+            else f"Run with --split train and --repeats {LEAST_TRIES} or more, on tasks that sometimes pass."
         )
+        raise UsageError(f"No instance of {folder.path} gives a learning signal ({found}). {remedy}")
     manifest, settings = folder.manifest, folder.manifest.settings
     pool = Pool(
         benchmark_version=manifest.benchmark_version,
@@ -143,7 +145,9 @@ def freeze(folder: RunFolder) -> tuple[Pool, Counter[Fate]]:
     return pool, fates
 
 
-def _fate(task: str, seed: int, passes: int, tries: int) -> Fate:
+def _fate(task: str, seed: int, outcomes: list[bool | None]) -> Fate:
     if not is_for_training(get_task(task).family, seed):
         return "kept for testing"
-    return "too few tries" if tries < LEAST_TRIES else band(passes, tries)
+    if None in outcomes:
+        return "incomplete"
+    return "too few tries" if len(outcomes) < LEAST_TRIES else band(outcomes.count(True), len(outcomes))

@@ -8,8 +8,9 @@ from typing import get_args
 from pydantic import BaseModel
 
 from compbench.agents.conversation import Exchange, Message, conversation
-from compbench.agents.llm import moves_in
-from compbench.agents.model import Function, Reply, Usage
+from compbench.agents.model import Usage
+from compbench.agents.reading import moves_in
+from compbench.agents.replies import Function, Reply
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.train.pool import Pool
@@ -40,7 +41,7 @@ class Rollout:
         self._env = ToolEnvironment(exercise.task, dialogue=exercise.dialogue)
         self.prompt = conversation(self._env.reset(seed=exercise.seed)[0]["goal"], [])
         assert self._env.episode
-        self._episode = self._env.episode
+        self._episode, self._reward = self._env.episode, exercise.reward
         if self._episode.instance.fingerprint != exercise.fingerprint:
             self.close()
             raise UsageError(
@@ -63,6 +64,10 @@ class Rollout:
     def verdict(self) -> Verdict:
         """An unfinished episode is graded as at a step limit."""
         return self._episode.end(None).verdict
+
+    def reward(self) -> float:
+        grading = self._episode.end(None)
+        return grading.verdict.reward(self._reward, finished=grading.outcome.ending is not None)
 
     def close(self) -> None:
         self._env.close()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from compbench.agents.conversation import Message
-from compbench.agents.model import Function
+from compbench.agents.replies import Function
 from compbench.env.tools.calls import DECLARATIONS
 from compbench.errors import missing_extra
 from compbench.train.rollout import Exercise, Rollout, exercises
@@ -55,7 +55,7 @@ class _Tool(dict[str, Any]):
         self.__name__, self._call = declaration["function"]["name"], call
 
     def __call__(self, /, **arguments: Any) -> str:
-        return self._call(Function(name=self.__name__, arguments=arguments))
+        return self._call(Function(name=self.__name__, arguments=json.dumps(arguments, ensure_ascii=False)))
 
 
 class _Environment:
@@ -88,7 +88,7 @@ class _Environment:
             raise self._fault
         if last.get("role") != "tool" and not last.get("tool_calls"):
             self._rollout.play(last["content"])
-        return self._rollout.verdict().reward(self._exercise.reward)
+        return self._rollout.reward()
 
     def _close(self) -> None:
         self._worlds.close()

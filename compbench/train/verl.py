@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from compbench.agents.conversation import Exchange, Message, calling, for_template
-from compbench.agents.model import Function, ModelFault
+from compbench.agents.replies import Function
 from compbench.env.tools.calls import DECLARATIONS
-from compbench.errors import UsageError, missing_extra
+from compbench.errors import ServerError, UsageError, missing_extra
 from compbench.runs.files import new_file
 from compbench.train.rollout import Exercise, Rollout, exercises
 from compbench.work.verdict import Reward
@@ -59,8 +59,7 @@ class AgentLoop(AgentLoopBase):
         exercise = Exercise(**row["extra_info"])
         with closing(Rollout(exercise)) as rollout:
             output = await self._play(rollout, sampling_params)
-            verdict = rollout.verdict()
-        output.reward_score = verdict.reward(exercise.reward)
+            verdict, output.reward_score = rollout.verdict(), rollout.reward()
         output.extra_fields["reward_extra_info"] = {
             "acc": float(verdict.success),
             "progress": verdict.progress,
@@ -123,7 +122,7 @@ class AgentLoop(AgentLoopBase):
             request_id=request, prompt_ids=ids, sampling_params=sampling | {"max_tokens": room}
         )
         if reply.stop_reason in ("abort", "aborted") or not reply.token_ids:
-            raise ModelFault("The model's server aborted the request, or generated nothing.")
+            raise ServerError("The model's server aborted the request, or generated nothing.")
         return reply
 
 

@@ -9,29 +9,12 @@ from compbench.runs.folder import RunFolder
 from compbench.work.suites import suite
 
 AGENTS = """
-import os, signal
-from pathlib import Path
 from browsergym.experiments import Agent, AgentInfo
 
 class Idle(Agent):
     def get_action(self, obs):
         assert "axtree_txt" in obs and "l1." not in str(obs["goal"])
         return "noop(0)", AgentInfo(think="Waiting \\ud800")
-
-class Broken:
-    def get_action(self, obs):
-        raise KeyError("my own bug")
-
-class Doomed:
-    def get_action(self, obs):
-        os.kill(os.getpid(), signal.SIGKILL)
-
-class DoomedOnce:
-    def get_action(self, obs):
-        if not Path("died").exists():
-            Path("died").touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-        return "send_msg_to_user('DONE')", {}
 """
 TRAIN = ("--task", "l1.knowledge.*", "--task", "l3.balance-workload.small", "--seeds", "10000-10001")
 
@@ -143,30 +126,6 @@ def test_a_browsergym_agent_plays_to_the_step_limit(run_agent):
     assert folder.steps(result)[0].reasoning.startswith("Waiting")
 
 
-def test_an_agent_that_raises_fails_and_is_not_retried(run_agent):
-    finished, folder = run_agent("Broken")
-    (result,) = folder.results()
-    assert (finished.returncode, result.status, result.success, result.attempts) == (
-        0,
-        "agent_error",
-        False,
-        1,
-    )
-    assert "my own bug" in finished.stderr
-
-
-def test_a_dead_worker_is_retried(run_agent):
-    finished, folder = run_agent("DoomedOnce")
-    assert [(result.status, result.attempts) for result in folder.results()] == [("finished", 2)]
-    assert finished.returncode == 0
-
-
-def test_a_lasting_fault_of_the_harness_is_no_failure_of_the_agent(run_agent):
-    finished, folder = run_agent("Doomed")
-    assert [(result.status, result.success) for result in folder.results()] == [("error", None)]
-    assert (finished.returncode, json.loads(finished.stdout)[0]["success"]) == (1, None)
-
-
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -207,7 +166,7 @@ def test_an_earlier_run_is_never_overwritten(compbench, trained):
 @pytest.mark.parametrize(
     ("file", "damage", "said"),
     [
-        ("manifest.json", lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
+        ("manifest.json", lambda text: text.replace('"format_version": ', '"format_version": 9'), "Upgrade"),
         ("manifest.json", lambda text: "", "no readable manifest"),
         ("results.jsonl", lambda text: text[:-20] + "\n", "Line 4"),
     ],

@@ -24,16 +24,17 @@ def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen):
             url, application, printed = (server.stdout.readline().split()[-1] for _ in range(3))
             assert {each.rpartition(":")[0] for each in (url, application)} == {"http://127.0.0.1"}
             assert printed != chosen
-            httpx.post(
+            created = httpx.post(
                 f"{url}/episodes",
-                json={"task": "l1.knowledge.fact", "browser": "own" if chosen else "server"},
+                json={"task": "l1.knowledge.fact", "seed": 0, "browser": "own" if chosen else "server"},
                 headers={"Authorization": f"Bearer {chosen or printed}"},
                 trust_env=False,
                 timeout=60,
             ).raise_for_status()
             browser = psutil.Process(server.pid).children(recursive=True)
             server.send_signal(signal.SIGTERM if chosen else signal.SIGINT)
-            assert (server.communicate(timeout=30), server.returncode) == (("", ""), 0)
+            cut_short = f"{created.json()['id']}  l1.knowledge.fact seed 0: error, no score\n"
+            assert (server.communicate(timeout=30), server.returncode) == (("", cut_short), 0)
         finally:
             server.kill()
     assert bool(browser) != bool(chosen)

@@ -51,7 +51,7 @@ def test_a_run_folder_is_read_whole(samples, name):
     folder = RunFolder.open(samples / name)
     assert_whole(folder.manifest, folder.path / "manifest.json")
     assert_whole(results := list(folder.results()), folder.path / "results.jsonl")
-    assert len(load_run(folder.path)) == len(results)
+    assert len(load_run(folder.path)) == len(results) + (name == "study")  # a task was begun and left
     for result in results:
         assert_whole(folder.steps(result), folder.episode(result) / "steps.jsonl.gz")
         assert_whole(folder.grading(result), folder.episode(result) / "grading.json")

@@ -26,6 +26,9 @@ class Served:
         client = httpx.Client(base_url=self.service.url, headers=headers, trust_env=False, timeout=60)
         return self._stack.enter_context(client)
 
+    def stop(self):
+        self._stack.close()
+
     def create(self, **wanted):
         return self.operator.post("/episodes", json={"task": "l1.knowledge.fact", "seed": 0, **wanted})
 

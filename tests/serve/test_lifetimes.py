@@ -14,15 +14,34 @@ def windows():
     return sum(browser.windows for browser in chromium._running)
 
 
-def test_an_idle_episode_expires_unasked_and_has_no_verdict(served):
+def test_an_idle_episode_expires_unasked_and_fails(served):
     before = windows()
     state, agent = served.start(observe="text")
     assert windows() == before + 1
     served.now = 100
     assert served.ended.get(timeout=20).id == state["id"]
     assert windows() == before
-    assert (served.read(state)["status"], served.read(state)["verdict"]) == ("expired", None)
+    assert (served.read(state)["status"], served.read(state)["verdict"]["success"]) == ("expired", False)
     assert agent.post("/action", content=DONE).json() == {"detail": "The episode is over (expired)."}
+
+
+def test_an_episode_that_is_deleted_while_it_runs_is_a_failure(served):
+    state, _ = served.start(browser="own")
+    served.operator.delete(f"/episodes/{state['id']}")
+    ended = served.ended.get_nowait()
+    assert (ended.id, ended.status, ended.verdict.success) == (state["id"], "abandoned", False)
+
+
+def test_a_grader_that_fails_at_an_expiry_gives_no_score_and_later_episodes_still_expire(served, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr(episode, "grade", lambda *_: {}["the answer"])
+        served.start(browser="own")
+        served.now = 100
+        ended = served.ended.get(timeout=20)
+    assert (ended.status, ended.verdict) == ("error", None)
+    served.start(browser="own")
+    served.now = 200
+    assert served.ended.get(timeout=20).status == "expired"
 
 
 def test_a_finished_episode_frees_its_window_and_worlds_at_once(served, monkeypatch):

@@ -1,18 +1,21 @@
 import io
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 import httpx
+import httpx2
 import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, MCPError, StdioServerParameters, stdio_client
+from mcp.client.streamable_http import streamable_http_client
 
 from compbench.cli import main
 from compbench.env import episode
@@ -21,10 +24,27 @@ from compbench.env.tools.environment import ToolEnvironment
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.mcp import mcp_server, over_http
 from compbench.serve.messages import NewEpisode
+from compbench.work.version import BENCHMARK_VERSION
 
 COMMAND = str(Path(sys.executable).with_name("compbench"))
 FACT, ONBOARD, SEED = "l1.knowledge.fact", "l3.onboard.standard", 987654321
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+TOKEN = "the-client"
+CALL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "describe"}}
+
+
+@asynccontextmanager
+async def with_token(url, token=TOKEN):
+    async with (
+        httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, trust_env=False, timeout=60) as http,
+        streamable_http_client(url, http_client=http) as streams,
+    ):
+        yield streams
+
+
+def status_of_a_call(url, headers):
+    accepting = {"Accept": "application/json, text/event-stream"}
+    return httpx.post(url, json=CALL, headers=accepting | headers, trust_env=False).status_code
 
 
 @contextmanager
@@ -44,7 +64,7 @@ def host():
         def start(**terms):
             wanted = NewEpisode(task=FACT, seed=0, mode="tools", **terms)
             hosted = stack.enter_context(closing(HostedEpisode(wanted, "", time.monotonic, lambda _: None)))
-            return hosted, stack.enter_context(over_http(mcp_server(hosted), "127.0.0.1", 0))
+            return hosted, stack.enter_context(over_http(mcp_server(hosted), TOKEN, "127.0.0.1", 0))
 
         yield start
 
@@ -98,12 +118,18 @@ def test_the_official_client_completes_an_episode_over_stdio(solve, tmp_path):
     assert said.read_text().startswith(f"{ONBOARD} seed {SEED}: finished at step {row['steps']}.\nPassed")
 
 
-def test_the_official_client_completes_an_episode_over_http_on_loopback(solve):
-    with subprocess.Popen([COMMAND, "mcp", ONBOARD, "--seed", str(SEED), "--port", "0"], **PIPES) as server:
+@pytest.mark.parametrize("chosen", ["", TOKEN])
+def test_the_official_client_completes_an_episode_over_http_on_loopback(solve, chosen):
+    arguments = [COMMAND, "mcp", ONBOARD, "--seed", str(SEED), "--port", "0"]
+    env = os.environ | {"COMPBENCH_MCP_TOKEN": chosen}
+    with subprocess.Popen(arguments, env=env, **PIPES) as server:
         try:
             url = server.stdout.readline().split()[-1]
             assert url.startswith("http://127.0.0.1:")
-            solve(url, dialogue=False)
+            assert status_of_a_call(url, {}) == 401
+            printed = server.stdout.readline().split()[-1]
+            assert printed != chosen
+            solve(with_token(url, chosen or printed), dialogue=False)
             server.send_signal(signal.SIGINT)
             _, said = server.communicate(timeout=30)
         finally:
@@ -132,12 +158,16 @@ def test_a_client_that_leaves_fails_unless_the_harness_does(command, monkeypatch
     assert "no score. KeyError" in capsys.readouterr().err
     left, faulty = map(json.loads, (tmp_path / "out").read_text().splitlines())
     assert (left["status"], left["verdict"]["success"]) == ("abandoned", False)
-    assert (faulty["status"], faulty["verdict"], faulty["benchmark_version"]) == ("error", None, 1)
+    assert (faulty["status"], faulty["verdict"]) == ("error", None)
+    assert faulty["benchmark_version"] == BENCHMARK_VERSION
 
 
 @pytest.mark.parametrize("protocol", ["legacy", "auto"])
 def test_the_goal_the_tools_and_their_errors_are_the_environments_own(host, protocol):
-    with closing(ToolEnvironment(FACT)) as env, connected(host()[1], mode=protocol) as (client, run):
+    with (
+        closing(ToolEnvironment(FACT)) as env,
+        connected(with_token(host()[1]), mode=protocol) as (client, run),
+    ):
         (prompt,) = run(client.list_prompts).prompts
         (message,) = run(client.get_prompt, prompt.name).messages
         assert client.instructions == message.content.text == env.reset(seed=0)[0]["goal"]
@@ -160,7 +190,7 @@ def test_the_goal_the_tools_and_their_errors_are_the_environments_own(host, prot
 
 def test_concurrent_calls_take_turns_up_to_the_step_limit(host):
     hosted, url = host(max_steps=6)
-    with connected(url) as (client, run), ThreadPoolExecutor(8) as pool:
+    with connected(with_token(url)) as (client, run), ThreadPoolExecutor(8) as pool:
         results = list(pool.map(lambda _: run(client.call_tool, "describe"), range(8)))
     texts = [result.content[0].text for result in results]
     assert texts.count('{"status": "step_limit"}') == 1
@@ -173,7 +203,10 @@ def test_concurrent_calls_take_turns_up_to_the_step_limit(host):
 def test_a_fault_of_the_harness_is_no_tool_result_and_no_score(host, monkeypatch):
     monkeypatch.setattr(episode, "grade", lambda *_: {}["the answer"])
     hosted, url = host()
-    with connected(url) as (client, run), pytest.raises(MCPError, match="no fault of yours") as raised:
+    with (
+        connected(with_token(url)) as (client, run),
+        pytest.raises(MCPError, match="no fault of yours") as raised,
+    ):
         run(client.call_tool, "finish", {"outcome": "done"})
     assert "the answer" not in str(raised.value)
     hosted.abandon()
@@ -182,11 +215,17 @@ def test_a_fault_of_the_harness_is_no_tool_result_and_no_score(host, monkeypatch
 
 def test_a_request_by_another_name_or_from_another_origin_is_refused(host):
     hosted, url = host()
-    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "describe"}}
-    with httpx.Client(headers={"Accept": "application/json, text/event-stream"}, trust_env=False) as client:
-        headers = [{"Host": "rebound.test:80"}, {"Origin": "http://rebound.test"}, {"Host": "localhost:80"}]
-        assert [client.post(url, json=call, headers=each).status_code for each in headers] == [421, 403, 200]
+    headers = [{"Host": "rebound.test:80"}, {"Origin": "http://rebound.test"}, {"Host": "localhost:80"}]
+    bearer = {"Authorization": f"Bearer {TOKEN}"}
+    assert [status_of_a_call(url, each | bearer) for each in headers] == [421, 403, 200]
     assert hosted.state.steps == 1
+
+
+def test_without_the_token_a_request_is_refused_and_costs_no_step(host):
+    hosted, url = host()
+    for given in ("Bearer", f"Bearer {TOKEN[:-1]}", f"Basic {TOKEN}", "Bearer é"):
+        assert status_of_a_call(url, {"Authorization": given.encode()}) == 401
+    assert hosted.state.steps == 0
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_the_reward_is_the_verdict_or_on_request_its_progress(served, dial, tool
         assert (last["observation"], last["done"]) == ({"status": "step_limit"}, True)
         rewards.append(last["reward"])
     state = say(socket, "state")
-    assert 0 == rewards[0] < rewards[1] == state["verdict"]["progress"] < 1
+    assert 0 == rewards[0] < rewards[1] == state["verdict"]["progress"] / 2 < 1 / 2
     assert state["step_count"] == len(calls) - 2
 
 
@@ -95,17 +95,42 @@ def test_a_bad_message_gets_an_error_and_costs_neither_the_socket_nor_the_episod
     assert say(socket, "state")["step_count"] == 1
 
 
-def test_a_fault_or_an_expiry_is_an_error_and_never_a_zero(served, dial, monkeypatch):
+def test_a_fault_is_an_error_and_never_a_zero(served, dial, monkeypatch):
     socket = dial(served)
     monkeypatch.setattr(episode, "grade", lambda *_: {}["the answer"])
     say(socket, "reset", **FACT)
     reply = say(socket, "step", action=DONE)
     assert (set(reply), reply["code"]) == ({"message", "code"}, "EXECUTION_ERROR")
     assert say(socket, "state")["error"] == served.ended.get(timeout=20).error == "KeyError: 'the answer'"
+
+
+def test_the_step_after_an_expiry_gets_the_failure_as_its_reward(served, dial):
+    socket = dial(served)
     say(socket, "reset", **FACT)
     served.now = 100
     assert served.ended.get(timeout=20).status == "expired"
+    assert say(socket, "step", action=DONE) == {
+        "observation": {"status": "expired"},
+        "reward": 0,
+        "done": True,
+    }
     assert say(socket, "step", action=DONE)["code"] == "SESSION_ERROR"
+
+
+def test_an_episode_that_is_left_by_a_reset_or_a_close_is_a_failure(served, dial):
+    socket = dial(served)
+    for _ in range(2):
+        say(socket, "reset", **FACT)
+    socket.close()
+    ended = [served.ended.get(timeout=20) for _ in range(2)]
+    assert [(each.status, each.verdict.success) for each in ended] == [("abandoned", False)] * 2
+
+
+def test_an_episode_whose_server_is_stopped_is_no_failure(served, dial):
+    say(dial(served), "reset", **FACT)
+    served.stop()
+    ended = served.ended.get_nowait()
+    assert (ended.status, ended.verdict) == ("error", None)
 
 
 def test_sockets_share_the_cap_and_free_their_place_however_they_close(serve, dial, monkeypatch):

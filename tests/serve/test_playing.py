@@ -77,6 +77,9 @@ def test_an_agent_with_its_own_browser_has_the_same_endings_and_one_submission(s
 def test_work_in_the_agents_own_browser_is_graded(served):
     state, agent = served.start(task="l1.filter.incident", browser="own")
     served.anyone.get(state["application_url"] + "incident", params={"q": "printer"})
+    asked = agent.post("/action", content="report_infeasible('The list: too long')").json()
+    assert (asked["status"], [said["role"] for said in asked["chat"]]) == ("running", ["assistant", "user"])
+    assert "too long\nRequester: Which one field" in agent.get("/observation?format=text").text
     agent.post("/action", content="report_infeasible('The list: too long')")
     verdict = served.read(state)["verdict"]
     assert "The list: too long" in str(verdict)

@@ -15,7 +15,7 @@ TRIES = {
     (TASK, 10_001): "+-------",
     (TASK, 10_002): "----",
     (TASK, 10_003): "++++",
-    (TASK, 10_004): "+--!",
+    (TASK, 10_004): "+--",
     (TASK, 3): "++--",
     ("l2.offboard.standard", 10_000): "++--",
 }
@@ -24,20 +24,20 @@ TRIES = {
 @pytest.fixture
 def probe(tmp_path):
     def make(tries=TRIES, **more):
+        """A try passed (+), failed (-), ended in an error (!) or was never played (?)."""
         settings = Settings(mode="tools", **more)
-        about = {"benchmark_version": 1, "agent": "mine:Agent", "jobs": (), "started": "", "versions": {}}
-        folder = RunFolder.create(tmp_path / "probe", Manifest(settings=settings, **about))
-        for (task, seed), marks in tries.items():
-            for repeat, mark in enumerate(marks):
-                job, verdict = (
-                    Job(task=task, seed=seed, repeat=repeat),
-                    {"success": mark == "+", "fingerprint": "f"},
-                )
-                folder.add(
-                    result_of(job, settings, "error")
-                    if mark == "!"
-                    else result_of(job, settings, "finished", **verdict)
-                )
+        jobs = {
+            Job(task=task, seed=seed, repeat=repeat): mark
+            for (task, seed), marks in tries.items()
+            for repeat, mark in enumerate(marks)
+        }
+        about = {"benchmark_version": 1, "agent": "mine:Agent", "started": "", "versions": {}}
+        folder = RunFolder.create(tmp_path / "probe", Manifest(settings=settings, jobs=tuple(jobs), **about))
+        for job, mark in jobs.items():
+            if mark == "!":
+                folder.add(result_of(job, settings, "error"))
+            elif mark != "?":
+                folder.add(result_of(job, settings, "finished", success=mark == "+", fingerprint="f"))
         return folder
 
     return make
@@ -63,6 +63,17 @@ def test_a_pool_keeps_train_instances_with_enough_mixed_verdicts(probe):
     pool, fates = freeze(probe())
     assert [(m.seed, m.passes, m.tries) for m in pool.members] == [(10_000, 2, 4), (10_001, 1, 8)]
     assert (fates["kept for testing"], fates["too few tries"], fates.total()) == (2, 1, len(TRIES))
+
+
+def test_no_instance_is_banded_by_only_the_tries_that_finished(probe):
+    tries = ["++--", "++++!!!!", "++--????", "????"]
+    pool, fates = freeze(probe({(TASK, 10_000 + n): marks for n, marks in enumerate(tries)}))
+    assert ([member.seed for member in pool.members], fates) == ([10_000], {"middling": 1, "incomplete": 3})
+
+
+def test_a_probe_that_was_stopped_is_refused_with_the_remedy(probe):
+    with pytest.raises(UsageError, match=r"incomplete: 1\)\. Repeat the run's command"):
+        freeze(probe({(TASK, 10_000): "++--?"}))
 
 
 def test_a_run_with_no_signal_is_refused_with_the_counts(probe):

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from compbench.agents.model import Function
+from compbench.agents.replies import Function
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.oracles import solve_with_tools
@@ -47,7 +47,7 @@ def oracle(dialogue=False):
 def reward_for(exercise, calls):
     with closing(Rollout(exercise)) as rollout:
         rollout.play(calls=calls)
-        return rollout.verdict().reward(exercise.reward)
+        return rollout.reward()
 
 
 @pytest.mark.parametrize("dialogue", [False, True])
@@ -62,7 +62,24 @@ def test_unfinished_work_gets_nothing_or_its_progress(pool):
     file, (_, calls) = pool(), oracle()
     ((binary, _),), ((graded, _),) = exercises(file, "success"), exercises(file, "progress")
     assert reward_for(binary, calls[:-1]) == 0
-    assert 0 < reward_for(graded, calls[:-2]) < reward_for(graded, calls[:-1]) == 1
+    assert (
+        0 < reward_for(graded, calls[:-2]) < reward_for(graded, calls[:-1]) < reward_for(graded, calls) == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [
+        ("DONE", True),
+        ("Done with step 1. Next I will order the laptop.", False),
+        ("<think>DONE", False),
+        ("", False),
+    ],
+)
+def test_prose_ends_a_rollout_only_if_it_is_an_ending(pool, text, ends):
+    ((exercise, _),) = exercises(pool(), "success")
+    with closing(Rollout(exercise)) as rollout:
+        assert (len(rollout.play(text)), rollout.is_over) == (1, ends)
 
 
 def test_a_member_that_has_changed_is_refused(pool):

@@ -87,7 +87,7 @@ def test_the_guides_example_runs_in_two_workers(teach, workers, contacts, capsys
     assert rewards == {f"compbench.{task}": float(task == "l1.filter.incident") for task in SEEDS}
     assert names["summary"][["n_completed", "n_err"]].to_numpy().tolist() == [["6/6", 0]]
     assert not list(names["study"].dir.glob("_*")), "A relaunch has hidden an error."
-    assert re.search(r"^1 +0\.333333$", capsys.readouterr().out, re.MULTILINE)
+    assert re.search(r"^1 +0\.333333 +0\.333333$", capsys.readouterr().out, re.MULTILINE)
     assert len({pid for pid, _ in contacts()} - {str(os.getpid())}) == 2
 
 

@@ -17,20 +17,25 @@ from compbench.runs.folder import RunFolder
 
 # The agent tells the test where it is, and waits to be let go on. So the test chooses when a blow falls.
 AGENT = """
-import os, signal, socket, threading
+import os, signal, socket, subprocess, threading
 from pathlib import Path
 
 class Ends:
     def get_action(self, obs):
-        return "send_msg_to_user('DONE')", {}
+        return "send_msg_to_user('DONE')" if obs["last_action"] else "noop(0)", {}
 
 class Calls(Ends):
     def get_action(self, obs):
+        if not obs["last_action"]:
+            subprocess.Popen(["sleep", "600"], start_new_session=True)
+            return "noop(0)", {}
         with socket.create_connection(("127.0.0.1", int(Path("port.txt").read_text()))) as test:
             test.sendall(f"{os.getpid()} {os.environ.get('NODE', 'head')} {Path.cwd()}\\n".encode())
             order = test.makefile().read()
+        if order == "exit":
+            os._exit(0)
         if order == "hang deaf":
-            signal.signal(signal.SIGALRM, signal.SIG_IGN)
+            signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         if order:
             threading.Event().wait()
         return super().get_action(obs)
@@ -45,7 +50,7 @@ def here(tmp_path, monkeypatch):
 
 
 class Call:
-    """An agent that waits in its first step."""
+    """An agent that waits in its second step."""
 
     def __init__(self, server):
         self.line = server.accept()[0]
@@ -123,26 +128,30 @@ def test_the_oracle_passes_on_two_nodes_as_it_does_here(compbench, cluster, add_
     assert verdicts("out") == verdicts("local")
 
 
-def test_hangs_are_ended_and_waiting_for_a_cpu_does_not_count(cluster, next_call):
-    with running(cluster, "--seeds", "0-2", "--timeout", "2", "--workers", "3") as runner:
-        for order in ("hang", "hang deaf", ""):
+def test_hangs_and_exits_are_failures_and_waiting_for_a_cpu_does_not_count(cluster, next_call):
+    with running(cluster, "--seeds", "0-3", "--timeout", "2", "--workers", "4") as runner:
+        for order in ("hang", "hang deaf", "exit", ""):
             next_call().answer(order)
         assert runner.wait(60) == 0
     folder = RunFolder.open(Path("out"))
     assert [(row.status, row.attempts, folder.episode(row).exists()) for row in folder.results()] == [
         ("timeout", 1, True),
-        ("timeout", 1, False),
+        ("timeout", 1, True),
+        ("agent_error", 1, True),
         ("finished", 1, True),
     ]
 
 
-def test_ctrl_c_leaves_no_browser(cluster, next_call):
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
+def test_a_run_that_is_stopped_leaves_no_browser_and_no_child_of_the_agent(cluster, next_call, blow):
     with running(cluster, "--seeds", "0-3") as runner:
         call = next_call()
-        family = [call.process, *call.process.children(recursive=True)]
+        worker = call.process.parent().parent()
+        family = [worker, *worker.children(recursive=True)]
+        assert "sleep" in [member.name() for member in family]
         assert any("chrom" in member.name() for member in family)
-        os.killpg(runner.pid, signal.SIGINT)
-        assert runner.wait(30) == 130
+        os.killpg(runner.pid, blow)
+        assert runner.wait(30) == (130 if blow == signal.SIGINT else -blow)
     alive = psutil.wait_procs(family, timeout=20)[1]
     assert [member for member in alive if member.status() != psutil.STATUS_ZOMBIE] == []
 

@@ -42,7 +42,7 @@ def made_in(run):
 def learnt_from(row, per):
     if "conversations" in row:
         said = [turn["value"] for turn in row["conversations"] if turn["from"] == "function_call"]
-        calls = [json.loads(text.rpartition("</think>")[2]) for text in said[-1 if per == "step" else 0 :]]
+        calls = [json.loads(text) for text in said[-1 if per == "step" else 0 :]]
     else:
         messages = row["completion" if per == "step" else "messages"]
         calls = [call["function"] for message in messages for call in message.get("tool_calls") or ()]

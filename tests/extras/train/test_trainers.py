@@ -1,6 +1,10 @@
 """The exports in the real `datasets` and TRL. The model has SmolLM2's tokeniser and tiny random weights."""
 
+import json
 import runpy
+import shlex
+import subprocess
+import sys
 from itertools import product
 from pathlib import Path
 
@@ -13,7 +17,7 @@ from trl import SFTConfig, SFTTrainer
 from trl.data_utils import prepare_multimodal_messages
 
 from compbench.agents.prompt import BYTES_PER_TOKEN
-from compbench.export import exporter, lessons
+from compbench.export import exporter, files, lessons
 from compbench.runs.folder import RunFolder
 
 RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.py"))
@@ -61,8 +65,11 @@ def config(folder):
     ("format", "per", "observe", "kind"),
     list(product(("trl", "sharegpt"), ("step", "episode"), ("text", "screenshot"), ("jsonl", "parquet"))),
 )
-def test_datasets_loads_each_format(export, tmp_path, format, per, observe, kind):
+def test_datasets_loads_each_format_after_a_move(export, tmp_path, monkeypatch, format, per, observe, kind):
     out, card = export(format, per, observe, kind)
+    out = out.parent.rename(tmp_path / "moved") / out.name
+    if format == "sharegpt":  # LLaMA-Factory follows its paths from there
+        monkeypatch.chdir(out.parent)
     reader = {"jsonl": "json"}.get(kind, kind)
     rows = load_dataset(reader, data_files=str(out), split="train", cache_dir=str(tmp_path))
     assert len(rows) == card.rows == (2 if per == "episode" else card.steps)
@@ -92,6 +99,23 @@ def test_sft_learns_from_whole_completions_and_from_nothing_else(export, tiny, t
     before = trainer.model.lm_head.weight.clone()
     assert trainer.train().global_step == 2
     assert not torch.equal(before, trainer.model.lm_head.weight)
+
+
+def test_the_cards_command_trains_on_whole_rows(export, tiny, tokenizer, tmp_path):
+    out, _ = export(compact=False)
+    (command,) = (line for line in files.card_of(out).read_text().splitlines() if line.startswith("trl "))
+    words = shlex.split(command.replace("MODEL", tiny()).replace("OUT", str(tmp_path / "out")))
+    on_cpu = "--use_cpu --bf16 false --num_train_epochs 1 --per_device_train_batch_size 1 --logging_steps 1"
+    subprocess.run(
+        [Path(sys.executable).with_name("trl"), *words[1:], *on_cpu.split()], cwd=out.parent, check=True
+    )
+    (state,) = tmp_path.glob("out/checkpoint-*/trainer_state.json")
+    rows = load_dataset("parquet", data_files=str(out), split="train", cache_dir=str(tmp_path))
+    lengths = [
+        len(tokenizer.apply_chat_template(row["prompt"] + row["completion"])["input_ids"]) for row in rows
+    ]
+    assert max(lengths) > 1024
+    assert json.loads(state.read_text())["log_history"][-1]["num_tokens"] == sum(lengths)
 
 
 def test_the_recipe_saves_a_model_that_can_be_served(export, tiny, tmp_path):

@@ -16,12 +16,11 @@ from verl.utils.dataset.rl_dataset import RLHFDataset, collate_fn
 from verl.workers.rollout.replica import TokenOutput
 
 from compbench.agents.conversation import Exchange, conversation, for_template
-from compbench.agents.model import ModelFault
 from compbench.env.episode import Episode
 from compbench.env.tools.calls import DECLARATIONS, split_call
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.env.tools.records import Describe
-from compbench.errors import UsageError
+from compbench.errors import ServerError, UsageError
 from compbench.oracles import solve_with_tools
 from compbench.train.pool import Member, Pool
 from compbench.train.verl import write_rows
@@ -206,7 +205,7 @@ def test_a_fault_in_a_tool_is_raised_and_not_scored(roll_out, oracle, worlds, mo
 
 @pytest.mark.parametrize("reply", [{"token_ids": []}, {"token_ids": [7], "stop_reason": "aborted"}])
 def test_a_fault_of_the_server_is_raised_and_not_scored(roll_out, reply):
-    with pytest.raises(ModelFault):
+    with pytest.raises(ServerError):
         roll_out([TokenOutput(**reply)])
 
 
