@@ -65,6 +65,10 @@ class Visit:
         """The address, for a browser. Two slashes at its start would name another host."""
         return "/" + quote(self.path.lstrip("/")) + self.address.removeprefix(self.path)
 
+    def list_address(self, table: str) -> str:
+        """The table's list, filtered and sorted as this request's query says."""
+        return f"/{table}?{urlencode(self.query)}".removesuffix("?")
+
     def parameter(self, name: str) -> str:
         return dict(self.query).get(name, "").strip()
 
@@ -114,6 +118,10 @@ class Visit:
         return RedirectResponse(self.root + address, 303)
 
 
+def status_of(error: Exception) -> int:
+    return next(status for kind, status in _STATUS.items() if isinstance(error, kind))
+
+
 def enter(scope: Scope, session: Session, site: str) -> Scope:
     """The request as routes see it: with its visitor, and with a path that is the same in every company."""
     path, outside = scope["path"].removeprefix(site), session.world.company.look.framed
@@ -150,8 +158,7 @@ def _route(method: str, path: str, page: Callable[..., Response]) -> Route:
             try:
                 return page(visit, **request.path_params)
             except tuple(_STATUS) as error:
-                status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
-                return visit.complain(status, str(error))
+                return visit.complain(status_of(error), str(error))
             except Exception as fault:
                 session.fault = fault
                 raise

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from urllib.parse import urlencode
 
 from starlette.responses import Response
 
@@ -44,8 +43,7 @@ def _for_selected(visit: Visit, table: Table, did: str, write: Write, typed: Seq
         return stale.unsaved(visit, error, typed, [*rest, *(("selected", name) for name in left)])
     for id in ids:
         write(world, id)
-    address = f"/{table.name}?{urlencode(visit.query)}".removesuffix("?")
-    return visit.redirect(address, f"{did} {', '.join(names)}.")
+    return visit.redirect(visit.list_address(table.name), f"{did} {', '.join(names)}.")
 
 
 def _overtaken(moved: Sequence[str], left: Sequence[str], did: str) -> Refused | NotFound:

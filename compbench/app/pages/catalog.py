@@ -10,7 +10,7 @@ from starlette.responses import Response
 from compbench.app.pages import stale
 from compbench.app.pages.edits import changed
 from compbench.app.pages.paging import Paging
-from compbench.app.visit import Visit
+from compbench.app.visit import Visit, status_of
 from compbench.world import orders, values
 from compbench.world.query import where
 from compbench.world.records import Invalid, NotFound, Refused
@@ -128,7 +128,7 @@ def _standing(visit: Visit, error: Refused | None) -> dict[str, Any]:
     """The cart that a page's form is to name, and why that form was last turned down."""
     complaints = error.complaints if isinstance(error, Invalid) else {}
     return {
-        "status": 422 if complaints else stale.status_of(error) if error else 200,
+        "status": 422 if complaints else status_of(error) if error else 200,
         "marks": " ".join(_marks(visit)),
         "complaints": complaints,
         "refusal": "" if complaints or not error else str(error),

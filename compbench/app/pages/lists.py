@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
-from urllib.parse import urlencode
 
 from starlette.responses import Response
 
@@ -89,4 +88,4 @@ def choose_columns(visit: Visit, table: str) -> Response:
         ticked = list(declared.columns)
     kept = [name for name in declared.columns if name in ticked]
     visit.session.columns[table] = tuple(dict.fromkeys([declared.title, *kept, *ticked]))
-    return visit.redirect(f"/{table}?{urlencode(visit.query)}".removesuffix("?"))
+    return visit.redirect(visit.list_address(table))

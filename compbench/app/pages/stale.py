@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from starlette.responses import Response
 
-from compbench.app.visit import Pairs, Visit
-from compbench.world.records import Forbidden, NotFound, Refused, World
+from compbench.app.visit import Pairs, Visit, status_of
+from compbench.world.records import NotFound, Refused, World
 from compbench.world.schema import Field, Row
 from compbench.world.values import BadValue
 
@@ -39,10 +39,6 @@ def as_of_now(visit: Visit) -> Pairs:
 def contents(world: World, table: str, id: int) -> tuple[Row | None, list[Row]]:
     """All of a record that another tab can change."""
     return world.store.get(table, id), world.entries("note", table, id)
-
-
-def status_of(error: Refused | NotFound) -> int:
-    return 404 if isinstance(error, NotFound) else 403 if isinstance(error, Forbidden) else 409
 
 
 def unsaved(
