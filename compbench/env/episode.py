@@ -88,15 +88,20 @@ class Episode:
 
     def grade(self, ending: Ending | None) -> Grading:
         """What the work so far would get. The episode goes on."""
+        self.raise_fault()
         expectation, asked = self.instance.expectation, has_told(self._talk[1::2], self.instance.secrets)
         outcome = Outcome.of(self.session, self.instance.world, ending, asked)
         verdict = grade(expectation, outcome)
         return Grading(goal=self.goal, expectation=expectation, outcome=outcome, verdict=verdict)
 
+    @property
+    def fault(self) -> str:
+        """What went wrong, if a page crashed. That is no failure of the player's."""
+        return f"A page of the application failed: {self.session.fault!r}" if self.session.fault else ""
+
     def raise_fault(self) -> None:
-        """A page that crashed is no failure of the agent's."""
-        if fault := self.session.fault:
-            raise RuntimeError(f"A page of the application failed: {fault!r}") from fault
+        if self.fault:
+            raise RuntimeError(self.fault) from self.session.fault
 
     def task_info(self) -> dict[str, object]:
         """Empty until the end, so that nothing hints at progress or names the instance."""

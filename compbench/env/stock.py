@@ -74,6 +74,7 @@ class StockTask(AbstractBrowserTask):
             for frame in page.frames:
                 frame.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
             settle(page)
+        self.episode.raise_fault()
         # The first message is BrowserGym's greeting.
         unread, self._read, reply = chat_messages[max(self._read, 1) :], len(chat_messages), ""
         for message in unread:

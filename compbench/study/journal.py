@@ -76,10 +76,11 @@ class Questioned(_Event, frozen=True):
 class Ended(_Event, frozen=True):
     kind: Literal["ended"] = "ended"
     ending: Ending | None
-    """None if the participant gave up, or ran out of time."""
+    """None if the participant gave up or ran out of time, or if a page crashed."""
     passed: bool
     shortfalls: tuple[Shortfall, ...]
     timed_out: bool = False
+    crashed: bool = False
 
 
 class Withdrew(_Event, frozen=True):

@@ -9,7 +9,8 @@ from starlette.responses import Response
 
 from compbench.errors import UsageError
 from compbench.runs.files import append, replace_file, writing
-from compbench.runs.format import Result
+from compbench.runs.format import Result, Settings
+from compbench.runs.results import result_of
 from compbench.study import journal
 from compbench.study.journal import (
     Began,
@@ -100,8 +101,18 @@ class Participant:
             self.record(request)
         except BaseException:
             self.leave()  # the world must not be ahead of the journal
+            if sitting.fault and self.progress.phase == "tasks":
+                self._end_unscored(sitting.fault)
             raise
         return response
+
+    def _end_unscored(self, fault: str) -> None:
+        """An agent would play the task again, but a person has now seen it."""
+        run, job = self._study.run, self.progress.stop.job
+        if not (stored := self._stored_end(run.results())):
+            row = result_of(job, Settings(), "error", error=fault, participant=self.seat.participant)
+            run.add(row, sync=True)
+        self.record(stored or _crashed())
 
     def interact(self, interactions: Sequence[Interaction]) -> None:
         known = {event.id for event in self.progress.current if isinstance(event, Interacted)}
@@ -131,7 +142,7 @@ class Participant:
             return
         ended = _ended(grading := sitting.grade(ending), timed_out)
         if stop.phase == "tasks":
-            if run.episode(stop.job).exists() and (stored := self._stored_end(run.results())):
+            if stored := self._stored_end(run.results()):
                 ended = stored  # the disk was full before the journal had it
             else:
                 shutil.rmtree(run.episode(stop.job), ignore_errors=True)  # files whose row was never written
@@ -161,6 +172,8 @@ class Participant:
     def _stored_end(self, results: Iterable[Result]) -> Ended | None:
         job = self.progress.stop.job
         row = next((r for r in results if r.participant == self.seat.participant and r.job == job), None)
+        if row and row.status == "error":
+            return _crashed()
         return _ended(self._study.run.grading(job), row.status == "timeout") if row else None
 
     def _purge(self) -> None:
@@ -169,6 +182,10 @@ class Participant:
         for files in (run.episode(job) for job in self.seat.tasks):
             if files.exists():
                 shutil.rmtree(files)
+
+
+def _crashed() -> Ended:
+    return Ended(ending=None, passed=False, shortfalls=(), crashed=True)
 
 
 def _ended(grading: Grading, timed_out: bool) -> Ended:

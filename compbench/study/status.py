@@ -32,7 +32,7 @@ def standings(study: Study) -> list[Standing]:
     for seat in study.plan.seats:
         progress = Progress.of(study, seat)
         own = [result for result in results if result.participant == seat.participant]
-        done = [result for result in own if result.status != "timeout"]
+        done = [result for result in own if result.status == "finished"]
         is_open = progress.phase == "tasks" and progress.stop.job not in {result.job for result in own}
         seen = progress.last_seen and datetime.fromtimestamp(progress.last_seen, UTC)
         found.append(
@@ -41,7 +41,7 @@ def standings(study: Study) -> list[Standing]:
                 phase=progress.phase,
                 assigned=len(seat.tasks),
                 done=len(done),
-                abandoned=len(own) - len(done),
+                abandoned=sum(result.status == "timeout" for result in own),
                 under_way=is_open and bool(progress.current),
                 passed=sum(bool(result.success) for result in own),
                 seconds=round(sum(result.seconds for result in done), 3),

@@ -36,6 +36,18 @@ assert not done and obs["chat_messages"][-1]["message"].startswith("Which one")
 _, reward, done, _, info = env.step("report_infeasible('No idea.')")
 print(reward, done, info["task_info"]["seed"] >= 10_000, len(info["task_info"]["verdict"]["missing"]))
 """
+CRASH = """
+import compbench, pytest
+from browsergym.core.env import BrowserEnv
+from compbench.app.pages import lists
+
+env = BrowserEnv(compbench.task_class("l1.knowledge.fact"), pre_observation_delay=0)
+env.reset(seed=0)
+lists.read_query = lambda *_: 1 / 0
+with pytest.raises(RuntimeError) as raised:
+    env.step(f"goto({env.page.url + 'user'!r})")
+print(raised.value)
+"""
 
 
 @pytest.fixture
@@ -60,3 +72,7 @@ def test_cheat_earns_the_reward_once(stock, ids):
 
 def test_a_refusal_is_graded(stock):
     assert stock(REFUSE).split() == ["0.0", "True", "True", "1"]
+
+
+def test_a_page_that_crashes_is_no_failure_of_the_agents(stock):
+    assert stock(CRASH).startswith("A page of the application failed: ZeroDivisionError")

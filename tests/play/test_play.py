@@ -122,6 +122,14 @@ def test_there_is_one_submission_and_a_bad_one_does_not_count(attempted):
         assert "Not passed" in client.post(url, data=right).text
 
 
+def test_there_is_no_verdict_after_a_page_has_crashed(attempted, monkeypatch):
+    episode, url, verdict = attempted
+    monkeypatch.setattr("compbench.app.pages.lists.read_query", lambda *_: 1 / 0)
+    assert httpx.get(urljoin(episode.url, "user"), trust_env=False).status_code == 500
+    assert httpx.post(url, data={"kind": "done"}, trust_env=False).status_code == 502
+    assert "ZeroDivisionError" in str(verdict.exception(0))
+
+
 def test_the_oracle_is_shown_step_by_step_and_then_its_verdict(page):
     with command(FACT, "--oracle", "--json") as (process, url):
         page.add_init_script(

@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urljoin
 
 import pytest
 
@@ -42,6 +43,15 @@ def test_a_grader_that_fails_at_an_expiry_gives_no_score_and_later_episodes_stil
     served.start(browser="own")
     served.now = 200
     assert served.ended.get(timeout=20).status == "expired"
+
+
+def test_an_episode_that_expires_after_a_page_has_crashed_has_no_score(served, monkeypatch):
+    state, _ = served.start(browser="own")
+    monkeypatch.setattr("compbench.app.pages.lists.read_query", lambda *_: 1 / 0)
+    assert served.anyone.get(urljoin(state["application_url"], "user")).status_code == 500
+    served.now = 100
+    ended = served.ended.get(timeout=20)
+    assert (ended.status, ended.verdict) == ("error", None)
 
 
 def test_a_finished_episode_frees_its_window_and_worlds_at_once(served, monkeypatch):

@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from compbench.errors import UsageError
+from compbench.report.summary import summarise
 from compbench.runs.folder import RunFolder
 from compbench.study import participant
 from compbench.study.journal import Began, Ended, Interacted, Present
@@ -25,6 +26,13 @@ def write_note(person, text):
     """On the first incident of the list."""
     record = re.search(r"/incident/\d+", person.open(3, "/incident").text)[0]
     return record, person.post(f"/3/app{record}", work_note=text)
+
+
+def crash_a_page(person, position):
+    person.client.headers["Connection"] = "close"  # as the server does after an exception
+    with pytest.MonkeyPatch.context() as broken:
+        broken.setattr("compbench.app.pages.lists.read_query", lambda *_: 1 / 0)
+        assert person.open(position, "/user").status_code == 500
 
 
 def test_a_wrong_link_gets_a_404_and_a_visit_records_nothing(new_study, served):
@@ -127,6 +135,34 @@ def test_a_hand_in_that_was_stored_but_not_journalled_stands(new_study, served):
     one, _ = served(study)
     assert one.seat.code in one.get().text
     assert [(result.ending, result.success) for result in study.run.results()] == [("gave_up", False)]
+
+
+@pytest.mark.parametrize("journalled", [True, False])
+def test_a_page_that_crashes_leaves_the_task_missing(new_study, served, journalled):
+    study = new_study(FACT, MENU, participants=1)
+    one = served(study)[0].reach(3)
+    crash_a_page(one, 3)
+    if not journalled:
+        journal = study.journal(one.seat)
+        journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))
+        (one,) = served(study)
+    assert "through no fault of yours" in one.post("/3/end", kind="done").text
+    one.post("/4/begin"), one.post("/4/end", kind="give-up")
+    served(None)
+    crashed, given_up = study.run.counted_results()
+    assert (crashed.status, crashed.success, given_up.success) == ("error", None, False)
+    assert "ZeroDivisionError" in crashed.error
+    assert [(each.done, each.abandoned) for each in standings(study)] == [(1, 0)]
+    (score,) = (it for it in summarise([study.path]).figures if (it.measure, it.by) == ("success", "level"))
+    assert (score.value, score.at_least, score.at_most) == (None, 0, 0.5)
+
+
+def test_a_page_that_crashes_in_practice_can_be_tried_again(new_study, served):
+    study = new_study(FACT)
+    one = served(study)[0].reach(1)
+    crash_a_page(one, 1)
+    assert one.open(1, "/user").status_code == 200
+    assert "not solved" in one.post("/1/end", kind="done").text
 
 
 def test_what_a_full_disk_refused_is_not_in_the_world_either(new_study, served):
