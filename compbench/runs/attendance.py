@@ -28,6 +28,8 @@ class _Event(BaseModel):
     at: float
     kind: str
     fingerprint: str | None = None
+    progress: float | None = None
+    spare: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Attendance:
     begun: list[list[_Event]]
     """The events of each scored task that was begun."""
     withdrew: bool
+    """After beginning a scored task, of which nothing is left."""
 
     def as_failures(self, settings: Settings) -> Iterator[Result]:
         """The row that each task which was begun gets, unless one is stored."""
@@ -47,7 +50,7 @@ class Attendance:
                 "timeout",
                 fingerprint=events[0].fingerprint,
                 success=False,
-                progress=0.0,
+                progress=next((it.progress for it in reversed(events) if it.progress is not None), 0.0),
                 steps=sum(event.kind == "interacted" for event in events),
                 seconds=round(events[-1].at - events[0].at, 3),
                 participant=self.participant,
@@ -68,4 +71,5 @@ def read_attendance(folder: Path) -> Iterator[Attendance]:
         starts = [place for place, event in enumerate(events) if event.kind == "began"]
         scored = starts[1 + len(plan.practice) :]  # the tutorial comes first
         begun = [events[start:end] for start, end in pairwise([*scored, len(events)])]
-        yield Attendance(seat.participant, seat.tasks, begun, any(it.kind == "withdrew" for it in events))
+        withdrew = any(it.kind == "withdrew" and not it.spare for it in events)
+        yield Attendance(seat.participant, seat.tasks, begun, withdrew)

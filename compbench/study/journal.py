@@ -41,6 +41,8 @@ class Requested(_Event, frozen=True):
     path: str
     query: str = ""
     body: str = ""
+    progress: float | None = None
+    """What a scored task's work then earned, for the case that it is never handed in."""
 
 
 class Interaction(BaseModel, frozen=True):
@@ -85,6 +87,8 @@ class Ended(_Event, frozen=True):
 
 class Withdrew(_Event, frozen=True):
     kind: Literal["withdrew"] = "withdrew"
+    spare: bool = False
+    """No scored task had been begun."""
 
 
 Event = Consented | Answered | Began | Requested | Interacted | Present | Questioned | Ended | Withdrew

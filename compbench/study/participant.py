@@ -98,7 +98,8 @@ class Participant:
         sitting = await self.sitting()
         try:
             response = await sitting.serve(request)
-            self.record(request)
+            earned = sitting.grade(None).verdict.progress if self.progress.phase == "tasks" else None
+            self.record(request.model_copy(update={"progress": earned}))
         except BaseException:
             self.leave()  # the world must not be ahead of the journal
             if sitting.fault and self.progress.phase == "tasks":
@@ -154,8 +155,10 @@ class Participant:
         self.leave()
 
     def withdraw(self) -> None:
+        if self.progress.withdrawn:
+            return
         with writing(self._journal):
-            replace_file(self._journal, journal.line_of(Withdrew()))
+            replace_file(self._journal, journal.line_of(Withdrew(spare=not self.progress.has_begun_tasks)))
             self.progress = Progress.of(self._study, self.seat)
             self.leave()
             self._purge()

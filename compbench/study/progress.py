@@ -91,6 +91,10 @@ class Progress:
         return [event.question for event in self.current if isinstance(event, Questioned)]
 
     @property
+    def has_begun_tasks(self) -> bool:
+        return any(stop.phase == "tasks" for stop in self.stops[: self.position + bool(self.current)])
+
+    @property
     def can_begin(self) -> bool:
         return self.phase in ("tutorial", "practice", "tasks") and not self.current
 

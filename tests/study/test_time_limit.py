@@ -29,9 +29,13 @@ def score(path):
     return results.tables[0].rows[0].cells[0].text
 
 
-def solve(person):
+def work(person):
     with closing(Sitting(person.seat.tasks[0], "")) as sitting:
         person.open(3, sitting.instance.assignment.brief.module.path)
+
+
+def solve(person):
+    work(person)
     person.post("/3/end", kind="done")
 
 
@@ -123,8 +127,21 @@ def test_the_tutorial_and_practice_have_no_limit_and_are_in_no_score(new_study, 
 def test_withdrawing_leaves_no_row_and_cannot_raise_the_score(new_study, served):
     study = new_study(MENU)
     one, two = (person.reach(3) for person in served(study))
-    solve(one), two.post("/withdraw"), served(None)
+    solve(one), two.post("/withdraw"), two.post("/withdraw"), served(None)
     assert (list(load_run(study.path).participant), score(study.path)) == (["P001"], "50.0% to 100.0%")
+
+
+def test_the_link_of_someone_who_withdrew_before_any_scored_task_is_spare(new_study, served):
+    study = new_study(MENU)
+    one, two = served(study)
+    solve(one.reach(3)), two.reach(2).post("/2/end", kind="give-up"), two.post("/withdraw"), served(None)
+    assert score(study.path) == "100.0%"
+
+
+def test_work_that_was_left_keeps_its_progress_while_no_server_runs(new_study, served):
+    study = new_study(MENU, participants=1)
+    work(served(study)[0].reach(3)), served(None)
+    assert load_run(study.path)[["status", "success", "progress"]].values.tolist() == [["timeout", False, 1]]
 
 
 def test_a_study_that_the_first_release_stored_counts_its_abandoned_task_and_is_not_changed(tmp_path):
