@@ -38,6 +38,7 @@ _WORDINGS: dict[Lapse | Fault, tuple[str, ...]] = {
         "error parsing tool call",  # Ollama
         "failed to parse (tool call|input at pos)|model produced output that does not match",  # llama.cpp
         "model produced invalid content",  # OpenAI, Azure
+        "could not parse (region|after dialect)|python-call-list:|transform placeholder",  # transformers
     ),
     Fault.CREDIT: (
         "insufficient_quota|billing_not_active|billing_hard_limit",  # OpenAI

@@ -118,6 +118,7 @@ LAPSES = {
         0,
     ),
     "Ollama's parser": (failed(500, "error parsing tool call: raw='{'"), Lapse.MALFORMED, 0),
+    "transformers' parser": (failed(400, "json parser could not parse region as JSON."), Lapse.MALFORMED, 0),
     "any other 400": (failed(400), Lapse.REJECTED, 0),
 }
 

@@ -182,6 +182,17 @@ class Agent:
     assert ([row.status for row in ran.rows], len(model_server.requests)) == (["finished"], 1)
 
 
+def test_a_model_that_overflows_in_one_of_two_episodes_scores_a_half(run, model_server, tools):
+    first, second = (
+        [calling(move.action) for move in tools(JOB.task, seed).solve().moves] for seed in (0, 1)
+    )
+    overflow = JSONResponse({"error": {"code": "context_length_exceeded"}}, 400)
+    model_server.replies = [*first, second[0], overflow]
+    ran = run("--model", "m", "--base-url", model_server.url, "--seeds", "0-1", "--json", agent="llm")
+    assert [(row.status, row.attempts) for row in ran.rows] == [("finished", 1), ("context_overflow", 1)]
+    assert (ran.status, ran.tally["success"]) == (0, 0.5)
+
+
 def test_a_context_that_overflows_is_a_failure_with_its_verdict_and_tokens():
     def overflows(_, __, act):
         act(Move(LOOK), Usage(prompt_tokens=900, completion_tokens=7, seconds=1))
