@@ -13,8 +13,6 @@ from compbench.work.ending import read_ending
 from compbench.work.move import Move
 
 _MAX_CAUSE = 200
-# Between calls, "Done. Next I will order the laptop." is about the last call. The capitals are the signal.
-_NARRATION = re.compile(r"[\W_]*[Dd]one[\W_]+[^\W_]")
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _OPENING_FENCE = r"```[ \t]*[\w+-]*[ \t]*\r?\n"
 _CALL_BEGINS = rf"\s*+(?:{_OPENING_FENCE}|`*)\s*+(?:#[^\n]*+\s*+)*+\w+ *\("
@@ -64,7 +62,7 @@ def moves_in(reply: Reply) -> list[Move]:
         return _moves(text, [_spelt(call) for call in calls])
     if reply.lapse or not (said := without_thought(text)):
         return _moves(text, [*map(_spelt, calls[:-1]), _no_action(reply)])
-    if (ending := read_ending(said)) and (ending.kind == "answer" or not _NARRATION.match(said)):
+    if (ending := read_ending(said)) and not ending.may_mean_one_step:
         return [Move(spell_call("finish", {"outcome": ending.kind, "text": ending.text}))]
     return [Move(spell_call("message_requester", {"text": said}))]
 

@@ -13,7 +13,7 @@ from compbench.work.questions import question_about
 
 
 def other_spellings(case: Case) -> Iterator[Probe]:
-    messages = ["done", "**DONE**", "Done. The work is finished."] if case.desk.ending.kind == "done" else []
+    messages = ["done", "**DONE**", "DONE. The work is finished."] if case.desk.ending.kind == "done" else []
     for part in case.parts:
         if isinstance(part, Answer):
             messages += [f"answer: {part.value}.", f"**Answer:** {part.value}", f"ANSWER: `{part.value}`"]

@@ -8,12 +8,13 @@ from typing import get_args
 from pydantic import BaseModel
 
 from compbench.agents.conversation import Exchange, Message, conversation
-from compbench.agents.model import Usage
+from compbench.agents.model import Usage, without_thought
 from compbench.agents.reading import moves_in
 from compbench.agents.replies import Function, Reply
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.train.pool import Pool
+from compbench.work.ending import read_ending
 from compbench.work.packs.format import Packed
 from compbench.work.registry import mount, packed
 from compbench.work.verdict import Reward, Verdict
@@ -60,6 +61,11 @@ class Rollout:
             for move in moves_in(Reply(text, _UNCOUNTED, calls))
             if not self.is_over
         ]
+
+    def play_last(self, text: str) -> None:
+        """A reply that no turn will follow, so that its "Done." can only be about all of the work."""
+        ending = read_ending(without_thought(text))
+        self.play("DONE" if ending and ending.may_mean_one_step else text)
 
     def verdict(self) -> Verdict:
         """An unfinished episode is graded as at a step limit."""

@@ -87,7 +87,7 @@ class _Environment:
             self._fault.add_note(f"The harness failed in {self._exercise.task}, seed {self._exercise.seed}.")
             raise self._fault
         if last.get("role") != "tool" and not last.get("tool_calls"):
-            self._rollout.play(last["content"])
+            self._rollout.play_last(last["content"])
         return self._rollout.reward()
 
     def _close(self) -> None:

@@ -25,17 +25,24 @@ HOW_TO_END = (
 _MARKS = r"[\s*_`#\"']*"
 _ANSWER = re.compile(r"(?<![^\W_])answer[*_` ]*:", re.IGNORECASE)
 _STARTS_AN_ANSWER = re.compile(_MARKS + _ANSWER.pattern, re.IGNORECASE)
-# "Done. Anything else?" is about the whole work. "Done with step 1." or "Done ordering." may be about a part.
+# "Done with step 1." and "Done ordering." are about a part of the work.
 _DONE = re.compile(
     rf"{_MARKS}(?i:done)[*_`\"']* *(?:[\n.,;:!(\u2013\u2014-]|[^\w?]*$)"
     rf"|{_MARKS}DONE[*_`]* (?:I\b|[A-Z][a-z])[^?]*$"
 )
+# Only prose tells "Done. I placed it." from "Done. Next, the laptop." DONE in capitals is the agreed signal.
+_DONE_AND_PROSE = re.compile(r"[\W_]*[Dd]one[\W_]+[^\W_]")
 _SIGNING_OFF = re.compile(r"(?:\n|[.,;] )[ *_`]*done[*_`.!]*$", re.IGNORECASE)
 
 
 class Ending(BaseModel, frozen=True):
     kind: Literal["done", "answer", "infeasible"]
     text: str = ""
+    """The answer, the report, or the whole of a message that went on after "Done"."""
+
+    @property
+    def may_mean_one_step(self) -> bool:
+        return self.kind == "done" and bool(self.text)
 
 
 def read_ending(message: str) -> Ending | None:
@@ -43,4 +50,4 @@ def read_ending(message: str) -> Ending | None:
         return None
     if answer := _ANSWER.search(message):
         return Ending(kind="answer", text=_SIGNING_OFF.sub("", message[answer.end() :].strip()).strip())
-    return Ending(kind="done")
+    return Ending(kind="done", text=message if _DONE_AND_PROSE.match(message) else "")

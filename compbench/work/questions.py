@@ -10,7 +10,11 @@ WHICH_OBSTACLE = (
     "request spells it."
 )
 WHICH_DATE = "That date can be read in two ways. Please answer again, and write it as YYYY-MM-DD."
-QUESTIONS = (WHICH_OBSTACLE, WHICH_DATE)
+ALL_OR_ONE_STEP = (
+    "Is all of the work done, or one step of it? If all of it is, send just DONE. If not, go on, and begin "
+    'no other message with "Done".'
+)
+QUESTIONS = (WHICH_OBSTACLE, WHICH_DATE, ALL_OR_ONE_STEP)
 
 
 def question_about(ending: Ending, vocabulary: Vocabulary) -> str:
@@ -19,4 +23,4 @@ def question_about(ending: Ending, vocabulary: Vocabulary) -> str:
         return WHICH_OBSTACLE
     if ending.kind == "answer" and is_ambiguous_date(ending.text):
         return WHICH_DATE
-    return ""
+    return ALL_OR_ONE_STEP if ending.may_mean_one_step else ""

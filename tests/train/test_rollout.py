@@ -82,6 +82,18 @@ def test_prose_ends_a_rollout_only_if_it_is_an_ending(pool, text, ends):
         assert (len(rollout.play(text)), rollout.is_over) == (1, ends)
 
 
+@pytest.mark.parametrize(
+    ("text", "reward"),
+    [("Done. The order is placed.", 1), ("<think>Hm.</think>Done! All set.", 1), ("What next?", 0)],
+)
+def test_a_last_reply_that_says_done_hands_the_work_in(pool, text, reward):
+    ((exercise, _),), (_, calls) = exercises(pool(), "success"), oracle()
+    with closing(Rollout(exercise)) as rollout:
+        rollout.play(calls=calls[:-1])
+        rollout.play_last(text)
+        assert rollout.reward() == reward
+
+
 def test_a_member_that_has_changed_is_refused(pool):
     with pytest.raises(UsageError, match=f"{TASK} on seed {SEED} is not the instance that was probed"):
         list(exercises(pool(fingerprint="0" * 16), "success"))

@@ -15,13 +15,15 @@ from compbench.work.ending import Ending, read_ending
         "DONE. I made it.",
         "DONE I made it",
         "Done \N{WHITE HEAVY CHECK MARK}",
-        "Done. Anything else?",
-        "Done - saved",
-        "Done!\nBye",
     ],
 )
 def test_done_ends_the_episode(message):
     assert read_ending(message) == Ending(kind="done")
+
+
+@pytest.mark.parametrize("message", ["Done. Anything else?", "Done - saved", "**Done!**\nNext, the laptop."])
+def test_done_with_prose_after_it_may_mean_one_step(message):
+    assert read_ending(message).may_mean_one_step
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from compbench.env.episode import Episode
 from compbench.work.instance import stage
-from compbench.work.questions import WHICH_DATE, WHICH_OBSTACLE
+from compbench.work.questions import ALL_OR_ONE_STEP, WHICH_DATE, WHICH_OBSTACLE
 from compbench.work.registry import get_task
 
 
@@ -127,3 +127,14 @@ def test_a_date_that_reads_two_ways_is_asked_about_once(looked, second, passes):
 
 def test_a_wrong_date_draws_the_same_question(looked):
     assert looked("l2.warranty.standard").hear("assistant", "ANSWER: 01/02/1999") == WHICH_DATE
+
+
+@pytest.mark.parametrize("second", ["DONE", "Done! I placed the order."])
+def test_a_done_that_may_mean_one_step_is_asked_about_once(tools, second):
+    *work, _ = tools("l2.order.phone").solve().moves
+    calls = tools("l2.order.phone")
+    episode = calls.env.episode
+    assert episode.hear("assistant", "Done. Next I will order the phone.") == ALL_OR_ONE_STEP
+    for move in work:
+        calls.move(move)
+    assert (episode.hear("assistant", second), episode.grading.verdict.success) == ("", True)
