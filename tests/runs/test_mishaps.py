@@ -78,17 +78,13 @@ def stored():
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
 def test_a_run_that_is_stopped_leaves_no_process_and_goes_on_where_it_was(compbench, blow):
     command = [Path(sys.executable).with_name("compbench"), *RUN, *HERE]
-    with subprocess.Popen(
-        command,
-        stdout=subprocess.PIPE,
-        text=True,
-        process_group=0,
-    ) as process:
-        assert process.stdout.readline() == "stalling\n"
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as process:
+        assert "stalling\n" in process.stderr
         assert "Another run is writing" in compbench(*RUN, *HERE).stderr
         family = psutil.Process(process.pid).children(recursive=True)
         assert any("chrom" in member.name() for member in family)
         (os.killpg if blow == signal.SIGINT else os.kill)(process.pid, blow)
+        process.communicate()
     assert process.returncode == (130 if blow == signal.SIGINT else -blow)
     assert survivors([*children(), *(member.pid for member in family)]) == []
     assert stored() == [(0, 0), (1, 0)]
