@@ -6,6 +6,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from compbench.errors import in_one_line
+
 SHOWN = 5
 """How many failures a row names. It counts them all."""
 
@@ -98,4 +100,4 @@ class Scorecard:
 
 
 def raised(error: Exception) -> Probe:
-    return " ".join(f"nothing should be raised, but {type(error).__name__}: {error}".split()), False
+    return f"nothing should be raised, but {in_one_line(error)}", False

@@ -55,8 +55,7 @@ def regrade(folder: RunFolder, results: Iterable[Result], into: RunFolder | None
         unasked = folder.manifest.benchmark_version == 1 and _needed_a_question(old)
         verdict = old.verdict if unasked else grade(old.expectation, old.outcome)
         if verdict != old.verdict:
-            job = result.model_dump(include=set(Job.model_fields))
-            changed.append(Revision(**job, before=old.verdict, after=verdict))
+            changed.append(Revision(**dict(result.job), before=old.verdict, after=verdict))
         if into:
             into.add(_trace(episode, result, old.model_copy(update={"verdict": verdict})))
     return Regrading(regraded=regraded, skipped=skipped, changed=tuple(changed))

@@ -205,9 +205,11 @@ class DirectDesk:
             linked = [
                 text for name, text in change.after.items() if text and table[name].target == table.name
             ]
-            defaults = [
-                name for name in values if values[name] == self.world.show(table[name], table[name].default)
-            ]
+            defaults = tuple(
+                name
+                for name, text in values.items()
+                if change.deed == "insert" and text == self.world.show(table[name], table[name].default)
+            )
             if (change.table, change.id) not in open_ended:
                 yield Write(
                     table=change.table,
@@ -216,5 +218,5 @@ class DirectDesk:
                     name=change.name,
                     values=values,
                     linked=tuple(self._id(Record(table.name, name)) for name in linked if table.journal),
-                    defaults=tuple(defaults) if change.deed == "insert" else (),
+                    defaults=defaults,
                 )
