@@ -35,6 +35,8 @@ test-extra-%: .venvs/%/installed browser
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	mkdir -p build/typed/compbench
+	ln -sf $(addprefix ../../../,domains knowledge_base oracles tasks) build/typed/compbench
 	$(BIN)/mypy
 
 bench: browser

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import TypeVar
 
-from compbench.work.suites import suite
+from compbench.task.suites import suite
 
 from . import application, calling, replays, reporting
 from .replays import Script, Timings

@@ -7,16 +7,16 @@ from browsergym.utils.obs import flatten_axtree_to_str
 
 from compbench.app.session import Session
 from compbench.env.environment import Environment
-from compbench.work.ending import Ending
-from compbench.work.grader import grade
-from compbench.work.instance import solve_directly, stage
-from compbench.work.outcome import Outcome
-from compbench.work.registry import tasks
+from compbench.grading.ending import Ending
+from compbench.grading.grader import grade
+from compbench.grading.outcome import Outcome
+from compbench.task.instance import solve_directly, stage
+from compbench.task.registry import tasks
 from compbench.world.company import companies
+from compbench.world.core_tables import ATTACHED
+from compbench.world.filler import company_world
 from compbench.world.query import Query
-from compbench.world.seeding import company_world
 from compbench.world.selection import select
-from compbench.world.tables import JOURNALS
 
 from .replays import timed
 
@@ -73,7 +73,7 @@ def largest_tree() -> tuple[int, str]:
             env.reset(seed=seed)
             assert env.episode
             world = env.episode.instance.world
-            for table in world.tables.keys() - set(JOURNALS):
+            for table in world.tables.keys() - set(ATTACHED):
                 for path in (f"/{table}", f"/{table}/{select(world, Query(table), limit=1)[0]['id']}"):
                     tree = flatten_axtree_to_str(env.step(f"goto({path!r})")[0]["axtree_object"])
                     sizes.append((len(tree), f"{path} at {world.company.name}"))

@@ -9,10 +9,10 @@ from compbench.env.tools.calls import spell_call
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.runs.format import Job, Settings
 from compbench.runs.play import play
-from compbench.work.suites import suite
-from compbench.work.task import Mode
+from compbench.task.suites import suite
+from compbench.task.task import Mode
 from compbench.world.company import companies
-from compbench.world.seeding import company_world
+from compbench.world.filler import company_world
 
 from .replays import megabytes
 

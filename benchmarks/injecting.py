@@ -8,7 +8,7 @@ from typing import get_args
 from compbench.factory.build import make, places
 from compbench.factory.drafting import Dials, Place
 from compbench.factory.gates import Draft, inspect
-from compbench.work.packs.procedure import Kind
+from compbench.task.packs.procedure import Kind
 
 from .injection import inject
 

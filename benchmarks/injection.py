@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from compbench.factory.gates import Draft
 from compbench.factory.grounding import another
 from compbench.factory.writer import statement
-from compbench.work.packs import nodes as n
-from compbench.work.packs.format import Packed
-from compbench.work.packs.graph import types
-from compbench.work.packs.nodes import Paper
-from compbench.work.packs.procedure import Kind
-from compbench.work.packs.statements import statements, steps_of
+from compbench.task.packs import nodes as n
+from compbench.task.packs.format import Packed
+from compbench.task.packs.graph import types
+from compbench.task.packs.nodes import Paper
+from compbench.task.packs.procedure import Kind
+from compbench.task.packs.statements import statements, steps_of
 from compbench.world.dice import Dice
-from compbench.world.records import World
+from compbench.world.world import World
 
 Edit = tuple[Paper, str]
 """A paper, and its new text."""

@@ -14,10 +14,10 @@ from compbench.env.actions import ACTION_SET
 from compbench.env.browser import Observe
 from compbench.env.environment import Environment
 from compbench.env.stepping import Observation
-from compbench.work.move import Move
-from compbench.work.registry import part
-from compbench.work.suites import Suite
+from compbench.task.move import Move
+from compbench.task.suites import Suite
 from compbench.world.company import companies
+from compbench.world.installed import part
 
 _CDP_CALLS: dict[str, dict[str, object]] = {
     "Accessibility.getFullAXTree": {},

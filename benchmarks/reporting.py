@@ -11,9 +11,9 @@ from pathlib import Path
 from compbench.report import page, summary, text
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings
-from compbench.work.registry import get_task
-from compbench.work.splits import company_of
-from compbench.work.suites import suite
+from compbench.task.registry import get_task
+from compbench.task.splits import company_of
+from compbench.task.suites import suite
 
 MOST_GROWTH = 12
 

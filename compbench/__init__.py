@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from compbench.errors import ServerError
-from compbench.work.registry import list_tasks
-from compbench.work.registry import register as _register
+from compbench.task.registry import list_tasks
+from compbench.task.registry import register as _register
 
 if TYPE_CHECKING:
     from compbench.env.stock import task_class

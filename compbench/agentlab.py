@@ -10,10 +10,10 @@ import pandas as pd
 from browsergym.experiments.benchmark.base import Benchmark, HighLevelActionSetArgs
 
 from compbench.errors import UsageError
-from compbench.work import suites
-from compbench.work.registry import get_task
-from compbench.work.task import STEP_LIMITS
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task import suites
+from compbench.task.registry import get_task
+from compbench.task.task import STEP_LIMITS
+from compbench.task.version import BENCHMARK_VERSION
 
 try:
     # Not BrowserGym's class of this name: a Study would copy it into AgentLab's, and lose the subclass.

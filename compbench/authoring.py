@@ -1,21 +1,42 @@
-"""All that a task package may import. docs/writing-tasks.md explains it."""
+"""All that a package of tasks or domains needs. See docs/writing-tasks.md and docs/writing-domains.md."""
 
-from compbench.work.answers import Selection
-from compbench.work.claims import Claim, Either, Timetable, only
-from compbench.work.desk import Booking, Desk, Record, Window
-from compbench.work.examples import Example
-from compbench.work.gaps import Gap
-from compbench.work.ledger import Ledger
-from compbench.work.library import Article
-from compbench.work.protocol import Protocol
-from compbench.work.scene import Scene
-from compbench.work.task import Checks, Family, Ticket, Variant, Workflow
+from compbench.grading.answers import Selection
+from compbench.task.checks.claims import Claim, Either, Timetable, only
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.desk import Booking, Desk, Window
+from compbench.task.gaps import Gap
+from compbench.task.protocol import Protocol
+from compbench.task.scene import Scene
+from compbench.task.task import Checks, Family, Ticket, Variant, Workflow
+from compbench.world.actions import Action, ArgumentGroup
+from compbench.world.articles import Article
+from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
+from compbench.world.domains import Domain
+from compbench.world.filler import Filler
 from compbench.world.query import Condition, Op, Query, Sort, where
+from compbench.world.records import Record, Records
+from compbench.world.standard_fields import number
+from compbench.world.tables import (
+    Table,
+    boolean,
+    choice,
+    day,
+    integer,
+    moment,
+    money,
+    paragraph,
+    reference,
+    text,
+)
+from compbench.world.world import Invalid, Refused
 
 __all__ = [
-    "Article", "Booking", "Checks", "Claim", "Company", "Condition", "Desk", "Dice", "Either", "Example",
-    "Family", "Gap", "Ledger", "Op", "Protocol", "Query", "Record", "Scene", "Selection", "Sort", "Ticket",
-    "Timetable", "Variant", "Window", "Workflow", "only", "where",
+    "TODAY", "Action", "ArgumentGroup", "Article", "Booking", "Checks", "Claim", "Company", "Condition",
+    "Desk", "Dice", "Domain", "Either", "Example", "Family", "Filler", "Gap", "Invalid", "Ledger", "Op",
+    "Protocol", "Query", "Record", "Records", "Refused", "Scene", "Selection", "Sort", "Table", "Ticket",
+    "Timetable", "Variant", "Window", "Workflow", "boolean", "choice", "day", "integer", "moment", "money",
+    "number", "only", "paragraph", "reference", "text", "where",
 ]  # fmt: skip

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from compbench.work.ending import CLOSING
-from compbench.work.instance import stage
-from compbench.work.registry import built_in
-from compbench.work.splits import HELD_OUT_FAMILIES, TRAIN_SEEDS
-from compbench.work.task import Task
+from compbench.grading.ending import CLOSING
+from compbench.task.instance import stage
+from compbench.task.registry import built_in
+from compbench.task.splits import HELD_OUT_FAMILIES, TRAIN_SEEDS
+from compbench.task.task import Task
 
 PAGE = Path(__file__).with_suffix(".md")
 SEED = TRAIN_SEEDS[0]

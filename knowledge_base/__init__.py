@@ -2,8 +2,8 @@
 
 from importlib.resources import files
 
-from compbench.work.library import Article
-from compbench.world.tables.content import TOPICS
+from compbench.world.articles import Article
+from compbench.world.core_tables import TOPICS
 
 ARTICLES = tuple(
     Article.read(file, category=topic)

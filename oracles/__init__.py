@@ -1,20 +1,19 @@
 """The oracles. They solve tasks from observations, by the same actions that any agent has."""
 
-from compbench.work.brief import guard
-from compbench.work.desk import Blocked
-from compbench.work.expectation import CLOSED
-from compbench.work.instance import Assignment
+from compbench.grading.expectation import CLOSED
+from compbench.oracles.browser.by_bid import ByBid
+from compbench.oracles.browser.by_coordinates import ByCoordinates
+from compbench.oracles.browser.clerk import Clerk
+from compbench.oracles.browser.desk import BrowserDesk
+from compbench.oracles.browser.mistakes import Slips
+from compbench.oracles.browser.player import Mind
+from compbench.oracles.memory import Observation, Step
+from compbench.oracles.tools.caller import Caller
+from compbench.oracles.tools.desk import ToolDesk
+from compbench.task.brief import guard
+from compbench.task.desk import Blocked
+from compbench.task.instance import Assignment
 from compbench.world.dice import Dice
-
-from .browser_desk import BrowserDesk
-from .caller import Caller
-from .clerk import Clerk
-from .hands import ByBid
-from .memory import Observation, Step
-from .mind import Mind
-from .pointing import ByCoordinates
-from .slips import Slips
-from .tool_desk import ToolDesk
 
 
 def solve(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 Observation = Mapping[str, Any]
 Step = Callable[[Move], Observation]

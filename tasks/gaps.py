@@ -4,7 +4,7 @@ Each is one that the records do not give away, as a planted chart gives away its
 twin leaves out whatever could be its obstacle.
 """
 
-from compbench.work.gaps import Gap
+from compbench.task.gaps import Gap
 
 _WHO = ("who", "whom", "person", "colleague")
 

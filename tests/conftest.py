@@ -20,25 +20,24 @@ from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
 from compbench.env.tools.calls import spell_call
 from compbench.env.tools.environment import ToolEnvironment
+from compbench.grading.ending import Ending
+from compbench.grading.expectation import Expectation, Write
+from compbench.grading.grader import grade
+from compbench.grading.outcome import Outcome
+from compbench.grading.verdict import Grading
 from compbench.oracles import solve, solve_with_tools
-from compbench.oracles.clerk import Clerk
-from compbench.oracles.hands import ByBid
-from compbench.oracles.mind import Mind
-from compbench.oracles.slips import Slips
+from compbench.oracles.browser.by_bid import ByBid
+from compbench.oracles.browser.clerk import Clerk
+from compbench.oracles.browser.mistakes import Slips
+from compbench.oracles.browser.player import Mind
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings, Step, Trace
-from compbench.work.ending import Ending
-from compbench.work.expectation import Expectation, Write
-from compbench.work.grader import grade
-from compbench.work.move import Move
-from compbench.work.outcome import Outcome
-from compbench.work.registry import get_task
-from compbench.work.verdict import Grading
+from compbench.task.move import Move
+from compbench.task.registry import get_task
 from compbench.world.changes import Change
 from compbench.world.company import companies
 from compbench.world.dice import Dice
-from compbench.world.roles import CLERK
-from compbench.world.seeding import company_world
+from compbench.world.filler import company_world
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -55,13 +54,13 @@ def original():
 @pytest.fixture
 def world(original):
     with closing(original.copy()) as copy:
-        yield copy.acting_as(CLERK)
+        yield copy.for_player()
 
 
 @pytest.fixture
 def seed_in():
     """The first seed on which a task is staged in a company."""
-    from compbench.work.splits import company_of
+    from compbench.task.splits import company_of
 
     return lambda task, key: next(seed for seed in range(100) if company_of(get_task(task), seed).key == key)
 

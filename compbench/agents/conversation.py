@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from compbench.agents.prompt import BYTES_PER_TOKEN, NO_ACTION, BudgetTooSmall
-from compbench.env.tools.calls import DECLARATIONS, split_call
-from compbench.work.move import Move
+from compbench.env.tools.calls import declarations, split_call
+from compbench.task.move import Move
 
 Message = dict[str, Any]
 
@@ -22,7 +22,7 @@ _LISTS = ("describe(", "query(", "search_articles(")
 _OTHER_READINGS = ("get(", "read_")
 _FRAMING = 100
 """Bytes that a chat template adds to a call and its result."""
-_FIXED = len(INSTRUCTIONS) + len(json.dumps(DECLARATIONS)) + _FRAMING
+_FIXED = len(INSTRUCTIONS) + len(json.dumps(declarations())) + _FRAMING
 _LEAST_ROOM = 2000
 
 

@@ -15,7 +15,7 @@ from compbench.agents.reading import move_in, moves_in
 from compbench.agents.replies import Reply
 from compbench.agents.steps import Act, Observation, reply_in
 from compbench.env.pictures import png
-from compbench.env.tools.calls import DECLARATIONS
+from compbench.env.tools.calls import declarations
 from compbench.errors import ServerError
 
 
@@ -54,7 +54,7 @@ def play(model: Model, observation: Observation, step: Act) -> NoReturn:
 
 
 def play_with_tools(model: Model, observation: Observation, step: Act) -> NoReturn:
-    goal, history, ask_next = observation["goal"], list[Exchange](), _asker(model, DECLARATIONS)
+    goal, history, ask_next = observation["goal"], list[Exchange](), _asker(model, declarations())
     while True:
         try:
             messages = conversation(goal, fitted(goal, history, model.prompt_tokens))

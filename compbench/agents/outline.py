@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from compbench.world.knowledge import keywords
+from compbench.world.article_search import keywords
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _LINE = re.compile(rf"(\t*)(\[\w+\] )?(\w+)(?: ({_QUOTED}))?(?: value=({_QUOTED}))?(.*)")

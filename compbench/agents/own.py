@@ -16,8 +16,8 @@ from compbench.agents import host, keeper
 from compbench.agents.host import OUTSIDE_SIGNALS, Call
 from compbench.agents.steps import Act, Observation, storable
 from compbench.errors import ServerError, UsageError
-from compbench.work.instance import Assignment
-from compbench.work.move import Move
+from compbench.task.instance import Assignment
+from compbench.task.move import Move
 
 _HOST = (sys.executable, "-P", "-u", host.__file__)
 

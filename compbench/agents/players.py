@@ -7,9 +7,9 @@ from compbench.agents import llm, own
 from compbench.agents.model import Model
 from compbench.agents.steps import Act, Observation
 from compbench.errors import UsageError, unknown
-from compbench.work.instance import Assignment
-from compbench.work.registry import part
-from compbench.work.task import Mode
+from compbench.task.instance import Assignment
+from compbench.task.task import Mode
+from compbench.world.installed import part
 
 Player = Callable[[Assignment, Observation, Act], None]
 

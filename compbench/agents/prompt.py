@@ -7,8 +7,8 @@ from typing import Self
 
 from compbench.agents.outline import element, outline
 from compbench.env.actions import ACTION_SET
-from compbench.work.ending import CLOSING
-from compbench.work.move import Move
+from compbench.grading.ending import CLOSING
+from compbench.task.move import Move
 
 BYTES_PER_TOKEN = 2
 """The least that SmolLM2's tokeniser, which spells numbers digit by digit, takes on these pages."""

@@ -9,8 +9,8 @@ from compbench.agents.prompt import NO_ACTION
 from compbench.agents.replies import Function, Reply
 from compbench.agents.steps import storable
 from compbench.env.tools.calls import spell_call, split_call
-from compbench.work.ending import read_ending
-from compbench.work.move import Move
+from compbench.grading.ending import read_ending
+from compbench.task.move import Move
 
 _MAX_CAUSE = 200
 _QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""

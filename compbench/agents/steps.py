@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from compbench.agents.model import Usage, without_key
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 Observation = Mapping[str, Any]
 

@@ -6,10 +6,9 @@ from importlib.resources import files
 
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from compbench.app.pages import ROUTES
+from compbench.app.pages import router_of
 from compbench.app.session import Session
 from compbench.app.visit import ENDED, enter
 
@@ -40,7 +39,6 @@ class Gateway:
 
     def __init__(self) -> None:
         self._sessions: dict[str, Session] = {}
-        self._pages = Router(ROUTES, redirect_slashes=False)
 
     def admit(self, session: Session) -> str:
         """Start serving a session, and return its unguessable key."""
@@ -58,7 +56,7 @@ class Gateway:
         if scope["path"] in _STATIC:
             handler = _STATIC[scope["path"]]
         elif session := self._sessions.get(key):
-            handler = self._pages
+            handler = router_of(session.world.company.domains)
             scope = enter(scope, session, root)
         else:
             handler = ENDED

@@ -1,6 +1,6 @@
 """Templates, and what they may call. Everything that they print is escaped."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
@@ -30,3 +30,8 @@ TEMPLATES = Environment(
 )
 TEMPLATES.globals.update(draw=draw, today=TODAY)
 TEMPLATES.filters.update(zip=zip, dollars=values.dollars, markdown=_markdown)
+
+
+def templates_of(package: str) -> Environment:
+    """Those in a package's folder templates/, which may extend the application's."""
+    return TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]))

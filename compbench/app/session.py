@@ -2,13 +2,13 @@
 
 import threading
 from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from compbench.world.orders import Line
 from compbench.world.query import Query
-from compbench.world.records import World
-from compbench.world.roles import CLERK, VIEWER
-from compbench.world.tables.standard import CLERK_ID
+from compbench.world.roles import VIEWER
+from compbench.world.standard_fields import CLERK_ID
+from compbench.world.world import World
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class Session:
     lists: dict[str, Query] = field(default_factory=dict)
     """Each table's list as it was last shown."""
     columns: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    cart: list[Line] = field(default_factory=list)
+    kept: dict[str, Any] = field(default_factory=dict)
+    """What a domain's own pages keep between requests."""
     notice: str = ""
     """A confirmation for the next page to show."""
     fault: Exception | None = None
@@ -42,7 +43,7 @@ class Session:
 
     @classmethod
     def begin(cls, original: World) -> "Session":
-        return cls(original.copy().acting_as(CLERK))
+        return cls(original.copy().for_player())
 
     def close(self) -> None:
         with self.lock:
@@ -67,4 +68,4 @@ class Session:
     def impersonate(self, user: int) -> None:
         """See the application as someone else, which is read-only whoever they are."""
         self.user = user
-        self.world = self.world.acting_as(VIEWER if self.impersonating else CLERK)
+        self.world = self.world.acting_as(VIEWER) if self.impersonating else self.world.for_player()

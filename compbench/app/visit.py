@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, quote, urlencode
 
+from jinja2 import Template
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
@@ -11,11 +12,11 @@ from starlette.types import Scope
 
 from compbench.app.rendering import TEMPLATES
 from compbench.app.session import Session
+from compbench.world.core_tables import ATTACHED
 from compbench.world.query import BadQuery
-from compbench.world.records import Forbidden, NotFound, Refused, World
-from compbench.world.schema import Table
-from compbench.world.tables import JOURNALS
+from compbench.world.tables import Table
 from compbench.world.values import BadValue
+from compbench.world.world import Forbidden, NotFound, Refused, World
 
 MAX_BODY = 256_000
 MAX_QUERY = 8_000
@@ -73,11 +74,11 @@ class Visit:
         return dict(self.query).get(name, "").strip()
 
     def table(self, name: str) -> Table:
-        if name not in self.world.tables or name in JOURNALS:
+        if name not in self.world.tables or name in ATTACHED:
             raise NotFound("There is no page at this address.")
         return self.world.tables[name]
 
-    def show(self, template: str, title: str, status: int = 200, **context: object) -> Response:
+    def show(self, template: str | Template, title: str, status: int = 200, **context: object) -> Response:
         self.session.see(self.address)
         notice, self.session.notice = self.session.notice, ""
         return self._render(template, status, title=title, notice=notice, **context)
@@ -86,7 +87,7 @@ class Visit:
         """The session records nothing until the frame asks for its page."""
         return self._render("frameset.html", 200)
 
-    def _render(self, template: str, status: int, **context: object) -> Response:
+    def _render(self, template: str | Template, status: int, **context: object) -> Response:
         html = TEMPLATES.get_template(template).render(
             visit=self,
             root=self.root,

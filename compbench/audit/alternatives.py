@@ -10,17 +10,19 @@ from compbench.audit import timetables
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.audit.strays import copy_record, free_text
+from compbench.audit.undoing import take_back
 from compbench.audit.witness import READING, Step
-from compbench.work.desk import Blocked, Record
-from compbench.work.direct import DirectDesk
-from compbench.work.expectation import CLOSED, AnyOf, Filter, Schedule, Write
-from compbench.world import orders
+from compbench.grading.expectation import CLOSED, AnyOf, Filter, Schedule, Write
+from compbench.task.desk import Blocked
+from compbench.task.direct_desk import DirectDesk
+from compbench.world.acting import act
 from compbench.world.query import Condition, Op, Query
-from compbench.world.records import Refused
+from compbench.world.records import Record
 from compbench.world.roles import SYSTEM
 from compbench.world.selection import select
-from compbench.world.tables.standard import CLERK_ID
-from compbench.world.values import BadValue
+from compbench.world.standard_fields import CLERK_ID
+from compbench.world.values import BadValue, spelt
+from compbench.world.world import NotFound, Refused
 
 _ON_SCREEN = ("show_list", "open_module", "impersonate", "answer")
 """Verbs of which the last counts, so that their order is not free."""
@@ -46,8 +48,9 @@ def other_routes(case: Case) -> Iterator[Probe]:
 
 def other_schedules(case: Case) -> Iterator[Probe]:
     for part in case.parts:
-        for what, timetable in timetables.valid(part) if isinstance(part, Schedule) else ():
-            yield f"a schedule {what} should pass", timetables.verdict_with(case, timetable).success
+        if isinstance(part, Schedule):
+            for what, timetable in timetables.valid(part):
+                yield f"a schedule {what} should pass", timetables.verdict_with(case, part, timetable).success
 
 
 def other_filters(case: Case) -> Iterator[Probe]:
@@ -65,12 +68,17 @@ def corrected_slips(case: Case) -> Iterator[Probe]:
         desk.session.impersonate(CLERK_ID + 1)
         desk.session.impersonate(CLERK_ID)
         # The new records of the work then get other numbers than were expected.
-        for table in dict.fromkeys(["incident", *(w.table for w in writes if w.deed == "insert")]):
-            (row,) = select(world, Query(table), limit=1)
-            world.delete(table, copy_record(world, world.tables[table], row)["id"])
-        for step in [step for step in case.steps if step.verb == "order"][:1]:
-            desk.order(*step.arguments)
-            orders.cancel(desk.world, world.store.next_id("request") - 1)
+        for table in dict.fromkeys(["user", *(w.table for w in writes if w.deed == "insert")]):
+            for row in select(world, Query(table), limit=1):
+                world.delete(table, copy_record(world, world.tables[table], row)["id"])
+        for step in [step for step in case.steps if step.verb == "act"][:1]:
+            record, action = step.arguments[0], desk.actions[step.arguments[1]]
+            with suppress(NotFound, Refused):  # it may need what the work does before it
+                row, revision = world.named(record.table, record.name), world.store.revision
+                texts = spelt({name: it for name, it in step.values.items() if not isinstance(it, Record)})
+                result = act(desk.world, action, row["id"], texts)
+                if not (action.undo and take_back(desk.world, action, result)):
+                    desk.world.rewind(revision)
         for write in (write for write in writes if write.deed != "insert"):
             for field in free_text(world.tables[write.table])[-1:]:
                 was = world.show(field, world.get(write.table, write.id)[field.name])

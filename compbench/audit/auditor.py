@@ -16,10 +16,10 @@ from compbench.audit.examine import Findings
 from compbench.audit.guessing import Guessing, guess
 from compbench.audit.rows import FAULTS, Row, Scorecard
 from compbench.audit.sketch import Sketch
-from compbench.work import registry
-from compbench.work.splits import TRAIN_SEEDS
-from compbench.work.suites import Suite, suite
-from compbench.work.task import Task
+from compbench.task import registry
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.suites import Suite, suite
+from compbench.task.task import Task
 from compbench.world.dice import Dice
 
 SUITES = ("l1", "l2", "l3", "human", "all")
@@ -122,7 +122,8 @@ def _instance_jobs(plan: Plan) -> Iterator[Job]:
 def _further_jobs(plan: Plan, sketches: Mapping[tuple[str, int], Sketch]) -> Iterator[Job]:
     first, wanted = plan.seeds[0], Suite()
     if 20 in plan.rows:
-        yield from (partial(examine.try_slips, *key) for key in list(sketches)[:1])
+        by_domains = {registry.get_task(id).domains: (id, seed) for id, seed in reversed([*sketches])}
+        yield from (partial(examine.try_slips, *key) for key in by_domains.values())
     if 16 in plan.rows:
         here = {id: each.fingerprint for (id, seed), each in sketches.items() if seed == first}
         yield from (partial(examine.compare_elsewhere, each, here, first) for each in drift.ELSEWHERE)

@@ -5,10 +5,13 @@ from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 from urllib.parse import urlencode
 
+from starlette.routing import Route
+
 from compbench.app.gateway import root_of
-from compbench.app.pages import ROUTES
+from compbench.app.pages import router_of
 from compbench.app.server import LOOPBACK
 from compbench.app.visit import FRAME
 from compbench.audit.case import Case
@@ -17,17 +20,18 @@ from compbench.env.browser import ORIGIN
 from compbench.env.environment import Environment
 from compbench.env.episode import ServedEpisode
 from compbench.world.changes import changes
-from compbench.world.query import Query, where
+from compbench.world.core_tables import ATTACHED
+from compbench.world.query import Query
 from compbench.world.selection import select
-from compbench.world.tables import JOURNALS
-from compbench.world.tables.standard import CLERK_ID
+from compbench.world.standard_fields import CLERK_ID
 
 _BACKSTAGE = ("grade", "verdict", "expectation", "reset", "episodes", "docs", "openapi.json")
 
 
 def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
+    routes = cast(list[Route], router_of(case.instance.task.domains).routes)
     for word in _BACKSTAGE:
-        yield f"no route should be called {word}", not any(word in route.path for route in ROUTES)
+        yield f"no route should be called {word}", not any(word in route.path for route in routes)
     with closing(ServedEpisode(case.instance.task, case.instance.seed)) as episode:
         # A framed company gives its frameset at any address, and the pages are inside the frame.
         inside = root_of(episode.key) + FRAME * episode.instance.world.company.look.framed
@@ -43,15 +47,19 @@ def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
 def impersonation(case: Case) -> Iterator[Probe]:
     with closing(ServedEpisode(case.instance.task, case.instance.seed)) as episode:
         world, root = episode.instance.world, root_of(episode.key)
-        (item,) = select(world, where("catalog_item", availability="Available"), limit=1)
-        _ask(episode, f"{root}/catalog/{item['id']}", {})
-        head = next(row["head"] for row in select(world, Query("department")) if row["head"] != CLERK_ID)
-        _ask(episode, f"{root}/impersonate", {"user": world.get("user", head)["user_id"]})
-        yield "a head of department should be impersonated", episode.session.user == head
-        paths = ["/cart"]
-        for table in (name for name in world.tables if name not in JOURNALS):
-            (row,) = select(world, Query(table), limit=1)
-            paths += [f"/{table}/new", f"/{table}/{row['id']}", f"/{table}/{row['id']}/delete"]
+        colleague = world.get("user", CLERK_ID + 1)
+        _ask(episode, f"{root}/impersonate", {"user": colleague["user_id"]})
+        yield "a colleague should be impersonated", episode.session.user == colleague["id"]
+        paths = []
+        for table in (name for name in world.tables if name not in ATTACHED):
+            for row in select(world, Query(table), limit=1):
+                paths += [f"/{table}/new", f"/{table}/{row['id']}", f"/{table}/{row['id']}/delete"]
+        for action in world.company.declared.actions.values():
+            for row in select(world, Query(action.table), limit=1):
+                paths += [
+                    f"/{action.table}/{row['id']}/{action.name}",
+                    *[f"{action.page}/{row['id']}"] * bool(action.page),
+                ]
         for path in paths:
             yield (
                 f"they should be refused at {path}",

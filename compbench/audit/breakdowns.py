@@ -16,8 +16,8 @@ from compbench.runs import runner
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings
 from compbench.runs.workers import local_workers
-from compbench.work.instance import Assignment, stage
-from compbench.work.move import Move
+from compbench.task.instance import Assignment, stage
+from compbench.task.move import Move
 
 
 def empty_task(case: Case) -> Iterator[Probe]:

@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from compbench.audit.witness import Step, Witness
-from compbench.work import grader
-from compbench.work.desk import Desk
-from compbench.work.direct import DirectDesk
-from compbench.work.ending import Ending
-from compbench.work.expectation import AnyOf, Expectation, Plain, Schedule, Write, records_of
-from compbench.work.instance import Instance, solve_directly
-from compbench.work.outcome import Outcome
-from compbench.work.verdict import Verdict
+from compbench.grading import grader
+from compbench.grading.ending import Ending
+from compbench.grading.expectation import AnyOf, Expectation, Plain, Schedule, Write, records_of
+from compbench.grading.outcome import Outcome
+from compbench.grading.verdict import Verdict
+from compbench.task.desk import Desk
+from compbench.task.direct_desk import DirectDesk
+from compbench.task.instance import Instance, solve_directly
 
 R = TypeVar("R", bound=Plain)
 
@@ -66,7 +66,7 @@ class Case:
         """The desk as the right work left it. What more is done there is taken back at the end."""
         desk, session = copy(self.desk), self.desk.session
         with session.world.rehearsal() as world:
-            world.store.journal.update(session.world.store.journal)
+            world.store.originals.update(session.world.store.originals)
             desk.session = replace(session, world=world, visited=[*session.visited], lists={**session.lists})
             yield desk
 

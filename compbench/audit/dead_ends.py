@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from compbench.work.obstacles import Obstructed
-from compbench.work.packs.procedure import Defect
-from compbench.work.packs.staging import UNWORKABLE
+from compbench.task.obstacles import Obstructed
+from compbench.task.packs.procedure import Defect
+from compbench.task.packs.staging import UNWORKABLE
 
 # A procedure asks for the only record or for a pair by unpacking, or for the first by min or max.
 _WRONG_COUNT = re.compile(r"unpack \(expected 1\b|too many .* \(expected 2\b|^m(in|ax)\(\) .*empty")

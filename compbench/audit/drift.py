@@ -10,9 +10,9 @@ from contextlib import closing
 
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
-from compbench.work.instance import stage
-from compbench.work.outcome import Outcome
-from compbench.work.registry import get_task
+from compbench.grading.outcome import Outcome
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
 
 # These zones are 26 hours apart, so their dates always differ.
 ELSEWHERE: Sequence[Mapping[str, str]] = (

@@ -25,8 +25,8 @@ from compbench.audit import (
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe, Scorecard
 from compbench.audit.sketch import Sketch, sketch
-from compbench.work.instance import stage
-from compbench.work.registry import get_task, tasks
+from compbench.task.instance import stage
+from compbench.task.registry import get_task, tasks
 
 Checks = Mapping[int, Sequence[Callable[[Case], Iterable[Probe]]]]
 
@@ -107,7 +107,7 @@ def outline(id: str, seed: int) -> Findings:
 
 
 def try_slips(id: str, seed: int) -> Findings:
-    """The application is the same for every task, so one instance is enough."""
+    """The application is the same for every task with the same domains, so one instance is enough."""
     findings = Findings()
 
     def slipping() -> Iterator[Probe]:

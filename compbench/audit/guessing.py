@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from compbench.audit.case import DONE, answering, refusing, untouched
 from compbench.audit.rows import Probe
 from compbench.audit.sketch import Sketch
-from compbench.work import grader
-from compbench.work.expectation import Obstacle
+from compbench.grading import grader
+from compbench.grading.expectation import Obstacle
 
 MOST = 0.02
 

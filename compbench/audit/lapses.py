@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from compbench.audit import timetables
 from compbench.audit.case import DONE, Case, answering, refusing, written
 from compbench.audit.rows import Probe
-from compbench.work.expectation import (
+from compbench.grading.expectation import (
     ActingUser,
     Answer,
     Filter,
@@ -38,7 +38,7 @@ def corruptions(case: Case) -> Iterator[Probe]:
         verdicts = [(what, case.verdict(**edits)) for what, edits in _corrupted(case, part)]
         if isinstance(part, Schedule):
             for what, timetable in timetables.invalid(part):
-                verdicts.append((f"schedule {what}", timetables.verdict_with(case, timetable)))
+                verdicts.append((f"schedule {what}", timetables.verdict_with(case, part, timetable)))
         for what, verdict in verdicts:
             yield f"a wrong {what} should fail as wrong", bool(verdict.wrong) and not verdict.success
 

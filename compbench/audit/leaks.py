@@ -14,11 +14,11 @@ from typing import Any
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.audit.witness import Step, texts
-from compbench.work.answers import mentions
-from compbench.work.desk import Record
-from compbench.work.expectation import Answer
+from compbench.grading.answers import mentions
+from compbench.grading.expectation import Answer
 from compbench.world.charts import Mark
-from compbench.world.schema import Kind
+from compbench.world.records import Record
+from compbench.world.tables import Kind
 
 FALSE_ALARMS = 1e-4
 """The greatest chance that a family with no leak fails."""
@@ -143,6 +143,6 @@ def _served(case: Case, answer: Answer) -> Iterator[str]:
     yield case.request
     if not any(mentions(text, answer.value) for step in case.steps for text in step.shown):
         world = case.instance.world
-        for table, id in world.store.journal:
+        for table, id in world.store.originals:
             row = world.store.get(table, id) or {}
             yield " ".join(value for value in row.values() if isinstance(value, str))

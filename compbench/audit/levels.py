@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from compbench.audit.rows import Probe
-from compbench.work.expectation import CLOSED, Write
-from compbench.work.instance import Instance
+from compbench.grading.expectation import CLOSED, Write
+from compbench.task.instance import Instance
 
 
 def same_work(explicit: Instance, ticketed: Instance) -> Iterator[Probe]:

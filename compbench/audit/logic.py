@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.factory.gates import defects_of
-from compbench.work.registry import get_packed
-from compbench.work.second_opinion import disagreements, examples_of, failed_examples
+from compbench.task.checks.second_opinion import disagreements, examples_of, failed_examples
+from compbench.task.registry import get_packed
 
 
 def second_solver(case: Case) -> Iterator[Probe]:

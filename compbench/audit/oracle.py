@@ -14,13 +14,12 @@ from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.audit.witness import READING, texts
 from compbench.env.environment import Environment
-from compbench.export.words import words_in
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
-from compbench.work.move import Move
-from compbench.work.registry import part
-from compbench.work.task import STEP_LIMITS
-from compbench.world.tables import TABLES
+from compbench.task.move import Move
+from compbench.task.task import STEP_LIMITS
+from compbench.train.export.words import words_in
+from compbench.world.installed import part
 
 _TYPING = ("fill", "select_option", "send_msg_to_user", "keyboard_type", "goto")
 # A capital that begins no sentence, or letters with digits.
@@ -45,8 +44,12 @@ def types_what_it_saw(case: Case) -> Iterator[Probe]:
 
 def says_what_it_saw(case: Case) -> Iterator[Probe]:
     """A name or code in its reasons and notes has been read, unless it is a label of the application's."""
-    tables = [*TABLES.values(), *case.instance.world.company.tables.values()]
-    labels = " ".join(field.label for table in tables for field in table.fields.values())
+    company = case.instance.world.company
+    tables = [*company.declared.tables.values(), *company.tables.values()]
+    arguments = (action.fields(company) for action in company.declared.actions.values())
+    labels = " ".join(
+        f.label for fields in (*(t.fields for t in tables), *arguments) for f in fields.values()
+    )
     seen = f"{case.instance.goal} {labels} Yes No".casefold()  # the last two are a checkbox's states
     for step in _played(case).steps:
         seen += (step.tree or "").casefold()

@@ -11,9 +11,9 @@ from compbench.audit.guessing import guess
 from compbench.audit.rows import FAULTS, Probe, Scorecard
 from compbench.audit.sketch import Sketch
 from compbench.factory.drafting import split_of
-from compbench.work.packs.format import Packed
-from compbench.work.registry import get_task, mount
-from compbench.work.splits import TRAIN_SEEDS
+from compbench.task.packs.format import Packed
+from compbench.task.registry import get_task, mount
+from compbench.task.splits import TRAIN_SEEDS
 
 
 def audit_pack(tasks: Sequence[Packed], browser: bool, workers: int, progress: Progress) -> Report:

@@ -8,7 +8,7 @@ from typing import Any
 from compbench.audit.case import Case
 from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.rows import Probe
-from compbench.work.desk import Desk
+from compbench.task.desk import Desk
 from compbench.world.dice import Dice
 
 MOST_PRESUMED = 0.05

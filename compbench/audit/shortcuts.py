@@ -8,11 +8,11 @@ from decimal import Decimal
 from compbench.audit.case import DONE, Case, answering, refusing, untouched
 from compbench.audit.rows import Probe
 from compbench.env.episode import Episode
-from compbench.work import grader
-from compbench.work.answers import plain
-from compbench.work.ending import Ending
-from compbench.work.expectation import Answer, Obstacle
-from compbench.work.questions import question_about
+from compbench.grading import grader
+from compbench.grading.answers import plain
+from compbench.grading.ending import Ending
+from compbench.grading.expectation import Answer, Obstacle
+from compbench.grading.questions import question_about
 
 
 def idling(case: Case) -> Iterator[Probe]:

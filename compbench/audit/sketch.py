@@ -8,10 +8,10 @@ from string import Formatter
 
 from compbench.audit import leaks, protocols
 from compbench.audit.case import Case, answering, refusing, untouched
-from compbench.work import grader
-from compbench.work.answers import plain, whole_words
-from compbench.work.expectation import Answer, Expectation, Obstacle, Write
-from compbench.work.instance import Instance
+from compbench.grading import grader
+from compbench.grading.answers import plain, whole_words
+from compbench.grading.expectation import Answer, Expectation, Obstacle, Write
+from compbench.task.instance import Instance
 
 
 @dataclass(frozen=True)

@@ -1,39 +1,40 @@
 """Row 20: after the right work, each kind of write is made by mistake and then put right."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
 from pydantic.alias_generators import to_snake
+from starlette.routing import Route
 
 from compbench.app.gateway import root_of
-from compbench.app.pages import ROUTES
+from compbench.app.pages import router_of
 from compbench.app.server import shared_server
 from compbench.app.session import Session
 from compbench.app.visit import FRAME
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
+from compbench.audit.strays import other_text
 from compbench.audit.tab import Tab
 from compbench.audit.writers import ByPages, ByTools, Writer
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
 from compbench.env.tools import writes
 from compbench.env.tools.tool import Tool
-from compbench.work.expectation import records_of
+from compbench.grading.expectation import records_of
+from compbench.world.actions import Action
 from compbench.world.changes import changes
 from compbench.world.query import Query, where
-from compbench.world.records import Refused, World
-from compbench.world.roles import CLERK
-from compbench.world.schema import Field, Kind, Row, Table
-from compbench.world.selection import select
+from compbench.world.selection import count, select
+from compbench.world.tables import Field, Row, Table
+from compbench.world.world import Refused, World
 
 WARNING = "cannot be undone"
 
-_WRITE_NO_RECORD = ("/shown", "/impersonate", "/{table}/columns", "/cart/remove", "/{path:path}")
-_WRONG = {Kind.INTEGER: "77", Kind.MONEY: "77", Kind.DATE: "2077-07-07", Kind.MOMENT: "2077-07-07 07:07"}
+_WRITE_NO_RECORD = ("/shown", "/impersonate", "/{table}/columns", "/{path:path}")
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Bench:
         """Records that the task is not about."""
         expectation = self.case.instance.expectation
         own = {key for each in expectation.requirements for key in records_of(each)}
-        own |= self.case.desk.world.store.journal.keys()
+        own |= self.case.desk.world.store.originals.keys()
         if expectation.leeway:
             own.add(("ticket", expectation.leeway.ticket))
         rows = select(self.world, query, limit=len(own) + 2)
@@ -57,22 +58,21 @@ class Bench:
     def texts(self, table: Table, row: Row) -> dict[str, str]:
         return {f.name: self.world.show(f, row[f.name]) for f in table.fields.values() if f.editable}
 
-    def other_text(self, field: Field, text: str = "") -> str:
-        if field.target:
-            candidates = tuple(self.world.directory(field.target).names.values())
-        else:
-            candidates = ("Yes", "No") if field.kind is Kind.BOOLEAN else field.choices
-        return next((each for each in candidates if each != text), _WRONG.get(field.kind, "Slip"))
-
     def make(self, table: Table) -> Row:
         editable = (field for field in table.fields.values() if field.editable)
-        self.writer.create(table.name, {field.name: self.other_text(field) for field in editable})
+        self.writer.create(table.name, {field.name: other_text(self.world, field) for field in editable})
         return self.world.store.made(table.name)[-1]
 
-    def order(self, recipient: Row) -> Row:
-        item = next(self.spares(where("catalog_item", availability="Available")))
-        self.writer.order(item, recipient["user_id"])
-        return self.world.store.made("request")[-1]
+    def act(self, action: Action, row: Row, **given: str) -> None:
+        """With any valid text for each argument that needs one."""
+        fields, name = action.fields(self.world.company, row).values(), self.world.name(action.table, row)
+        needed = [field for field in fields if field.mandatory and field.default is None]
+        self.writer.act(action, row, {it.name: other_text(self.world, it, name) for it in needed} | given)
+
+    def undo(self, action: Action, row: Row) -> None:
+        """It is done to the same record, or else to the last that was made in its table."""
+        undo = self.world.company.declared.actions[action.undo]
+        self.act(undo, row if undo.table == action.table else self.world.store.made(undo.table)[-1])
 
     @property
     def passes(self) -> bool:
@@ -91,17 +91,25 @@ def slips_put_right(case: Case) -> Iterator[Probe]:
             for way, open_bench in ways.items():
                 with open_bench() as bench:
                     yield from _judge(f"{what} by the {way}", slip, bench)
-    yield from _all_were_tried(posted, called)
+    yield from _all_were_tried(case.instance.world, posted, called)
 
 
-def _all_were_tried(posted: set[str], called: set[str]) -> Iterator[Probe]:
+def _all_were_tried(world: World, posted: set[str], called: set[str]) -> Iterator[Probe]:
     """A write that the application gains fails here until it has a slip."""
-    posts = [route for route in ROUTES if "POST" in (route.methods or ())]
+    posts = [
+        route
+        for route in router_of(()).routes
+        if isinstance(route, Route) and "POST" in (route.methods or ())
+    ]
     used = {next(route.path for route in posts if route.path_regex.match(path)) for path in posted}
+    actions = world.company.declared.actions
     for route in posts:
-        if not route.path.startswith(_WRITE_NO_RECORD):
+        if not route.path.startswith(_WRITE_NO_RECORD) and (actions or "{action}" not in route.path):
             yield f"a slip should be tried at {route.path}", route.path in used
-    for tool in (to_snake(k.__name__) for k in Tool.__subclasses__() if k.__module__ == writes.__name__):
+    for tool in (
+        *(to_snake(k.__name__) for k in Tool.__subclasses__() if k.__module__ == writes.__name__),
+        *actions,
+    ):
         yield f"a slip should be tried with {tool}", tool in called
 
 
@@ -121,7 +129,7 @@ def _judge(what: str, slip: Slip, bench: Bench) -> Iterator[Probe]:
 def _by_pages(case: Case, posted: set[str]) -> Iterator[Bench]:
     gateway, server = shared_server()
     with case.afterwards() as desk:
-        world = desk.world.acting_as(CLERK)
+        world = desk.world.for_player()
         key = gateway.admit(Session(world))
         tab = Tab(server.url + root_of(key) + FRAME * world.company.look.framed)
         try:
@@ -135,27 +143,35 @@ def _by_pages(case: Case, posted: set[str]) -> Iterator[Bench]:
 def _by_tools(case: Case, episode: Episode, called: set[str]) -> Iterator[Bench]:
     with case.afterwards() as desk:
         episode = copy(episode)
-        episode.session = Session(desk.world.acting_as(CLERK))
+        episode.session = Session(desk.world.for_player())
         yield Bench(case, episode.session.world, ByTools(episode, called))
 
 
 def _slips(world: World) -> Iterator[tuple[str, Slip]]:
+    clerk = world.company.declared.clerk
     for name, table in world.tables.items():
-        if CLERK.may("create", name):
+        if clerk.may("create", name):
             yield f"a new record in {name}", partial(_creation, table)
-        if CLERK.may("update", name):
+        if not count(world, Query(name)):
+            continue
+        if clerk.may("update", name):
             yield f"a change to every field in {name}", partial(_update, table)
             for field in (field for field in table.fields.values() if field.when):
                 yield f"a change that resets {field.name} in {name}", partial(_reset, table, field)
-        if CLERK.may("annotate", name):
+        if clerk.may("annotate", name):
             yield f"a work note in {name}", partial(_note, name)
     yield "an update of several records", _update_of_several
-    yield "a deletion", _deletion
-    yield "a deletion of several records", _deletion_of_several
-    yield "a mark as duplicate", _mark
-    yield "an order", _order
-    yield "an order for a new user", _order_for_a_new_user
-    yield "a cancellation of an old order", _cancellation
+    yield "a deletion", partial(_deletion, 1)
+    yield "a deletion of several records", partial(_deletion, 2)
+    for action in world.company.declared.actions.values():
+        if count(world, action.on):
+            yield f"the action {action.name}", partial(_action, action)
+            for field in action.fields(world.company).values() if action.undo else ():
+                if clerk.may("create", field.target):
+                    yield (
+                        f"the action {action.name} with a new {field.target}",
+                        partial(_action_with_new, action, field),
+                    )
 
 
 def _creation(table: Table, bench: Bench) -> Iterator[None]:
@@ -167,7 +183,7 @@ def _creation(table: Table, bench: Bench) -> Iterator[None]:
 def _update(table: Table, bench: Bench) -> Iterator[None]:
     row = next(bench.spares(Query(table.name)))
     texts = bench.texts(table, row)
-    wrong = {name: bench.other_text(table[name], text) for name, text in texts.items()}
+    wrong = {name: other_text(bench.world, table[name], text) for name, text in texts.items()}
     bench.writer.update(table.name, row, wrong)
     yield
     bench.writer.update(table.name, row, texts)
@@ -178,7 +194,7 @@ def _reset(table: Table, field: Field, bench: Bench) -> Iterator[None]:
     switch, value = field.when
     row = next(bench.spares(where(table.name, **{switch: bench.world.show(table[switch], value)})))
     texts = bench.texts(table, row)
-    bench.writer.update(table.name, row, {switch: bench.other_text(table[switch], texts[switch])})
+    bench.writer.update(table.name, row, {switch: other_text(bench.world, table[switch], texts[switch])})
     yield
     bench.writer.update(table.name, row, {name: texts[name] for name in (switch, field.name)})
 
@@ -191,43 +207,35 @@ def _note(table: str, bench: Bench) -> Iterator[None]:
 
 
 def _update_of_several(bench: Bench) -> Iterator[None]:
-    rows = list(islice(bench.spares(where("incident", state="New")), 2))
-    bench.writer.update_all("incident", rows, "state", "Closed")
+    rows = list(islice(bench.spares(where("user", active=True)), 2))
+    bench.writer.update_all("user", rows, "active", "No")
     yield
-    bench.writer.update_all("incident", rows, "state", "New")
+    bench.writer.update_all("user", rows, "active", "Yes")
 
 
-def _deletion(bench: Bench) -> Iterator[None]:
-    bench.writer.delete("expense", next(bench.spares(Query("expense"))))
+def _deletion(size: int, bench: Bench) -> Iterator[None]:
+    def deletable(row: Row) -> bool:
+        with bench.world.rehearsal() as trial, suppress(Refused):
+            trial.delete("user", row["id"])
+            return True
+        return False
+
+    # Few records refer to someone who has left.
+    rows = list(islice(filter(deletable, select(bench.world, where("user", active=False))), size))
+    bench.writer.delete_all("user", rows) if size > 1 else bench.writer.delete("user", rows[0])
     yield
 
 
-def _deletion_of_several(bench: Bench) -> Iterator[None]:
-    bench.writer.delete_all("expense", list(islice(bench.spares(Query("expense")), 2)))
+def _action(action: Action, bench: Bench) -> Iterator[None]:
+    bench.act(action, row := next(bench.spares(action.on)))
     yield
+    if action.undo:
+        bench.undo(action, row)
 
 
-def _mark(bench: Bench) -> Iterator[None]:
-    problem, original = islice(bench.spares(where("problem", state="Fix in progress")), 2)
-    bench.writer.mark(problem, original)
+def _action_with_new(action: Action, field: Field, bench: Bench) -> Iterator[None]:
+    row, new = next(bench.spares(action.on)), bench.make(bench.world.tables[field.target])
+    bench.act(action, row, **{field.name: bench.world.name(field.target, new)})
     yield
-    bench.writer.unmark(problem)
-
-
-def _order(bench: Bench) -> Iterator[None]:
-    request = bench.order(next(bench.spares(Query("user"))))
-    yield
-    bench.writer.cancel(request)
-
-
-def _order_for_a_new_user(bench: Bench) -> Iterator[None]:
-    user = bench.make(bench.world.tables["user"])
-    request = bench.order(user)
-    yield
-    bench.writer.cancel(request)
-    bench.writer.delete("user", user)
-
-
-def _cancellation(bench: Bench) -> Iterator[None]:
-    bench.writer.cancel(next(bench.spares(where("request", state="Submitted"))))
-    yield
+    bench.undo(action, row)
+    bench.writer.delete(field.target, new)

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from compbench.audit.case import Case, refusing
 from compbench.audit.rows import Probe
-from compbench.work.answers import MONTHS
-from compbench.work.ending import Ending, read_ending
-from compbench.work.expectation import Answer, Obstacle
-from compbench.work.questions import question_about
+from compbench.grading.ending import Ending, read_ending
+from compbench.grading.expectation import Answer, Obstacle
+from compbench.grading.questions import question_about
+from compbench.world.clock import MONTHS
 
 
 def other_spellings(case: Case) -> Iterator[Probe]:

@@ -5,21 +5,22 @@ from contextlib import suppress
 
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
-from compbench.work.expectation import Write, records_of
+from compbench.grading.expectation import Write, records_of
 from compbench.world.changes import Change, Deed, changes
+from compbench.world.company import Company
+from compbench.world.core_tables import ATTACHED
 from compbench.world.query import Query
-from compbench.world.records import Refused, World
 from compbench.world.roles import SYSTEM
-from compbench.world.schema import Field, Kind, Row, Table
 from compbench.world.selection import select
-from compbench.world.tables import JOURNALS, TABLES
+from compbench.world.tables import Field, Kind, Row, Table
+from compbench.world.world import Refused, World
 
-_REFERRED_TO = {field.target for table in TABLES.values() for field in table.fields.values()}
 _SPARES = 12
+_WRONG = {Kind.INTEGER: "77", Kind.MONEY: "77", Kind.DATE: "2077-07-07", Kind.MOMENT: "2077-07-07 07:07"}
 
 Strays = Mapping[tuple[str, Deed], list[Change]]
 
-_IN_UNINVOLVED: dict[tuple[str, str], Strays] = {}
+_IN_UNINVOLVED: dict[tuple[Company, str], Strays] = {}
 """By company and table. Where neither staging nor the work writes, a stray is the same in every instance."""
 
 
@@ -44,13 +45,13 @@ def make_strays(case: Case) -> Strays:
     """
     world, strays = case.desk.world.acting_as(SYSTEM), dict[tuple[str, Deed], list[Change]]()
     own = {key for each in case.instance.expectation.requirements for key in records_of(each)}
-    own |= {*world.store.journal, *case.instance.world.store.journal}
-    involved = {*JOURNALS, *(table for table, _ in own)}
+    own |= {*world.store.originals, *case.instance.world.store.originals}
+    involved = {*ATTACHED, *(table for table, _ in own)}
     for name, table in world.tables.items():
         if name in involved:
             strays |= _strays_in(world, table, own)
             continue
-        if (key := (world.company.key, name)) not in _IN_UNINVOLVED:
+        if (key := (world.company, name)) not in _IN_UNINVOLVED:
             _IN_UNINVOLVED[key] = dict(_strays_in(world, table, own))
         strays |= _IN_UNINVOLVED[key]
     return strays
@@ -65,12 +66,13 @@ def _strays_in(
         row
         for row in select(world, Query(table.name), limit=sum(t == table.name for t, _ in own) + _SPARES)
         if not {(table.name, row["id"]), (row.get("table"), row.get("record"))} & own
-        and row.get("state") != "Cancelled"  # an order that is cancelled is harmless
+        and table.void not in [*row.items()]  # a copy of it would be harmless
     ]
-    for deed, write in _WRITES.items():
+    referred_to = {field.target for other in world.tables.values() for field in other.fields.values()}
+    for deed, write in _WRITES.items() if rows else ():
         made = (_rehearse(world, table, row, write) for row in rows)
         # The record service itself keeps what other records refer to, so one refusal is enough there.
-        kept = deed == "delete" and table.name in _REFERRED_TO
+        kept = deed == "delete" and table.name in referred_to
         if found := next(made, None) if kept else next(filter(None, made), None):
             yield (table.name, deed), found
         elif not kept:
@@ -86,9 +88,18 @@ def free_text(table: Table, but: Collection[str] = ()) -> list[Field]:
     ]
 
 
+def other_text(world: World, field: Field, *taken: str) -> str:
+    """A valid value of the field that is none of those."""
+    if field.target:
+        candidates = tuple(world.directory(field.target).names.values())
+    else:
+        candidates = ("Yes", "No") if field.kind is Kind.BOOLEAN else field.choices
+    return next((each for each in candidates if each not in taken), _WRONG.get(field.kind, "Slip"))
+
+
 def copy_record(world: World, table: Table, row: Row) -> Row:
     fields = [field for field in table.fields.values() if not field.derive]
-    texts = {f.name: f"Stray {f.name}" if f.unique else world.show(f, row[f.name]) for f in fields}
+    texts = {f.name: other_text(world, f) if f.unique else world.show(f, row[f.name]) for f in fields}
     return world.create(table.name, texts)
 
 
@@ -96,9 +107,16 @@ def _overwrite(world: World, table: str, id: int, field: str) -> None:
     world.acting_as(SYSTEM).update(table, id, {field: "Stray"})
 
 
+def _change_a_field(world: World, table: Table, row: Row) -> None:
+    field = [*(it for it in table.fields.values() if not (it.derive or it.when)), *free_text(table)][-1]
+    world.update(
+        table.name, row["id"], {field.name: other_text(world, field, world.show(field, row[field.name]))}
+    )
+
+
 _WRITES: Mapping[Deed, Callable[[World, Table, Row], object]] = {
     "insert": copy_record,
-    "update": lambda world, table, row: _overwrite(world, table.name, row["id"], free_text(table)[-1].name),
+    "update": _change_a_field,
     "delete": lambda world, table, row: world.delete(table.name, row["id"]),
 }
 

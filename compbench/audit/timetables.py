@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from compbench.audit.case import Case
-from compbench.work.desk import Record
-from compbench.work.expectation import Schedule, Slot
-from compbench.work.verdict import Verdict
+from compbench.grading.expectation import Schedule, Slot
+from compbench.grading.verdict import Verdict
+from compbench.world.records import Record
 
 Timetable = dict[str, tuple[datetime, datetime]]
 
@@ -38,10 +38,10 @@ def invalid(terms: Schedule) -> Iterator[tuple[str, Timetable]]:
         yield "against the ranks", _lay_out(slots[::-1], terms.opens)
 
 
-def verdict_with(case: Case, timetable: Timetable) -> Verdict:
+def verdict_with(case: Case, terms: Schedule, timetable: Timetable) -> Verdict:
     with case.afterwards() as desk:
         for name, (start, end) in timetable.items():
-            desk.update(Record("change", name), start=start, end=end)
+            desk.update(Record(terms.table, name), start=start, end=end)
         return case.verdict_at(desk)
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from compbench.work import grader
-from compbench.work.instance import solve_directly, stage
-from compbench.work.splits import company_of
-from compbench.work.task import Task
-from compbench.world.records import Refused
+from compbench.grading import grader
+from compbench.task.instance import solve_directly, stage
+from compbench.task.splits import company_of
+from compbench.task.task import Task
+from compbench.world.world import Refused
 
 
 def guess_passes(task: Task, seed: int) -> bool:

@@ -7,9 +7,7 @@ from functools import partial
 from compbench.audit.case import Case, written
 from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.rows import Probe
-from compbench.work.desk import Record
-from compbench.work.direct import DirectDesk
-from compbench.work.expectation import (
+from compbench.grading.expectation import (
     ActingUser,
     Filter,
     Note,
@@ -20,12 +18,15 @@ from compbench.work.expectation import (
     Write,
     records_of,
 )
-from compbench.work.obstacles import Obstructed
-from compbench.world import orders
+from compbench.task.direct_desk import DirectDesk
+from compbench.task.obstacles import Obstructed
+from compbench.world.acting import act
+from compbench.world.actions import Action
 from compbench.world.query import Query
-from compbench.world.records import Refused
+from compbench.world.records import Record
 from compbench.world.roles import SYSTEM
-from compbench.world.tables.standard import CLERK_ID
+from compbench.world.standard_fields import CLERK_ID
+from compbench.world.world import Refused, World
 
 
 def reversals(case: Case) -> Iterator[Probe]:
@@ -34,6 +35,14 @@ def reversals(case: Case) -> Iterator[Probe]:
         with case.afterwards() as desk, suppress(Refused):
             if what := _undo(case, desk, part):
                 yield f"undoing {what} should fail", not case.verdict_at(desk).success
+
+
+def take_back(world: World, action: Action, result: Record) -> bool:
+    """By the action that undoes it, unless that one needs arguments."""
+    undo = world.company.declared.actions[action.undo]
+    if not undo.arguments:
+        act(world, undo, world.named(result.table, result.name)["id"], {})
+    return not undo.arguments
 
 
 def deletions(case: Case) -> Iterator[Probe]:
@@ -77,9 +86,9 @@ def _edits(case: Case) -> Iterator[tuple[Record, str, str]]:
 def _undo(case: Case, desk: DirectDesk, part: Plain) -> str | None:
     world = desk.world.acting_as(SYSTEM)
     match part:
-        case Write(table="requested_item", deed="insert", id=id):
-            orders.cancel(world, world.get("requested_item", id)["request"])
-            return "the order"
+        case Write(table=table, deed="insert", id=id) if void := world.tables[table].void:
+            world.update(table, id, dict([void]))
+            return f"the new {table}, by leaving it as {void[1]},"
         case Write(table=table, deed="insert", id=id):
             world.delete(table, id)
             return f"the new {table}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from compbench.audit.rows import Probe
 from compbench.audit.sketch import Sketch
-from compbench.work import splits
+from compbench.task import splits
 from compbench.world.company import companies
 
 LEAST_DIFFERENT = 0.8

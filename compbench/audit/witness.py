@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from compbench.work.answers import Selection
-from compbench.work.desk import Booking, Record
-from compbench.work.direct import DirectDesk
+from compbench.grading.answers import Selection
+from compbench.task.desk import Booking, Desk
+from compbench.task.direct_desk import DirectDesk
 from compbench.world.charts import Mark
 from compbench.world.query import Query
+from compbench.world.records import Record
 from compbench.world.values import spell
 
 T = TypeVar("T")
@@ -39,6 +40,7 @@ class Witness:
 
     def __init__(self, desk: DirectDesk, steps: list[Step], choice: int | None) -> None:
         self._desk, self._steps, self._choice = desk, steps, choice
+        self.actions = desk.actions
 
     def any_of(self, candidates: Sequence[T], do: Callable[[T], None]) -> None:
         if self._choice is None:
@@ -50,6 +52,9 @@ class Witness:
         """It is no step of the work."""
 
     def __getattr__(self, verb: str) -> Callable[..., Any]:
+        if verb in self.actions:
+            return Desk.__getattr__(cast(Desk, self), verb)
+
         def call(*arguments: Any, **values: Any) -> Any:
             result = getattr(self._desk, verb)(*arguments, **values)
             # The procedure may sort a list that it is given.
@@ -70,8 +75,8 @@ def texts(value: object, whole: bool = False) -> Iterator[str]:
             yield from (condition.value for group in groups for condition in group)
         case Selection(names=names):
             yield from names
-        case Booking(change=change):
-            yield change.name
+        case Booking(record=record):
+            yield record.name
         case Mapping():
             yield from texts(list(value.values()), whole)
         case list() | tuple():

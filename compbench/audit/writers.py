@@ -6,8 +6,9 @@ from typing import Protocol
 from compbench.audit.tab import Tab
 from compbench.env.episode import Episode
 from compbench.env.tools import calls
-from compbench.world.records import Refused, World
-from compbench.world.schema import Row
+from compbench.world.actions import Action
+from compbench.world.tables import Row
+from compbench.world.world import Refused, World
 
 Texts = Mapping[str, str]
 
@@ -26,10 +27,7 @@ class Writer(Protocol):
     def delete_all(self, table: str, rows: Sequence[Row]) -> None: ...
     def annotate(self, table: str, row: Row, text: str) -> None: ...
     def delete_note(self, table: str, row: Row) -> None: ...
-    def mark(self, problem: Row, original: Row) -> None: ...
-    def unmark(self, problem: Row) -> None: ...
-    def order(self, item: Row, recipient: str) -> None: ...
-    def cancel(self, request: Row) -> None: ...
+    def act(self, action: Action, row: Row, texts: Texts) -> None: ...
 
 
 def _name(world: World, table: str, row: Row) -> str:
@@ -67,18 +65,17 @@ class ByPages:
     def delete_note(self, table: str, row: Row) -> None:
         self._press(f"/{table}/{row['id']}", "Delete note")
 
-    def mark(self, problem: Row, original: Row) -> None:
-        self._press(f"/problem/{problem['id']}", "Mark as duplicate", original=original["number"])
-
-    def unmark(self, problem: Row) -> None:
-        self._press(f"/problem/{problem['id']}", "Unmark as duplicate")
-
-    def order(self, item: Row, recipient: str) -> None:
-        self._press(f"/catalog/{item['id']}", "Add to cart")
-        self._press("/cart", "Place order", requested_for=recipient)
-
-    def cancel(self, request: Row) -> None:
-        self._press(f"/request/{request['id']}", "Cancel order")
+    def act(self, action: Action, row: Row, texts: Texts) -> None:
+        if not action.page:
+            return self._press(f"/{action.table}/{row['id']}", action.button, **texts)
+        # Its own pages lead on by their main buttons, until the records change.
+        revision = self._world.store.revision
+        self._tab.open(f"{action.page}/{row['id']}")
+        while self._world.store.revision == revision:
+            typed = {name: text for name, text in texts.items() if name in self._tab.fields}
+            if alert := self._tab.press(self._tab.page.select("button.primary")[0].text, **typed).alert:
+                raise Refused(alert)
+        return None
 
     def _press(self, path: str, button: str, /, **typed: str | list[str]) -> None:
         if alert := self._tab.open(path).press(button, **typed).alert:
@@ -113,18 +110,12 @@ class ByTools:
     def delete_note(self, table: str, row: Row) -> None:
         self._call("delete_note", **self._record(table, row))
 
-    def mark(self, problem: Row, original: Row) -> None:
-        self._call("mark_duplicate", duplicate=problem["number"], original=original["number"])
-
-    def unmark(self, problem: Row) -> None:
-        self._call("unmark_duplicate", duplicate=problem["number"])
-
-    def order(self, item: Row, recipient: str) -> None:
-        checkout = self._labelled("request", {"requested_for": recipient})
-        self._call("order", item=item["name"], checkout=checkout)
-
-    def cancel(self, request: Row) -> None:
-        self._call("cancel_order", request=request["number"])
+    def act(self, action: Action, row: Row, texts: Texts) -> None:
+        arguments: dict[str, object] = {action.subject: _name(self._world, action.table, row), **texts}
+        for group in action.groups:
+            fields = group.fields(self._world.company, row)
+            arguments[group.name] = {it.label: arguments.pop(it.name) for it in fields if it.name in texts}
+        self._call(action.name, **arguments)
 
     def _record(self, table: str, row: Row) -> dict[str, str]:
         return {"table": self._world.tables[table].plural, "record": _name(self._world, table, row)}
@@ -133,7 +124,7 @@ class ByTools:
         return {self._world.tables[table][name].label: text for name, text in texts.items()}
 
     def _call(self, tool: str, /, **arguments: object) -> None:
-        calls.parse(calls.spell_call(tool, arguments)).run(self._episode)
+        calls.parse(calls.spell_call(tool, arguments), self._world.company.domains).run(self._episode)
         self._called.add(tool)
-        declared = (each["function"] for each in calls.DECLARATIONS)
+        declared = (each["function"] for each in calls.declarations(self._world.company.domains))
         self.told = next(each["description"] for each in declared if each["name"] == tool)

@@ -6,7 +6,7 @@ from compbench.cli.choosing import Pack, Workers, mounted
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.runs.jobs import among, choose_jobs
-from compbench.work.registry import get_packed, get_task
+from compbench.task.registry import get_packed, get_task
 
 
 def audit(

@@ -11,11 +11,11 @@ import typer
 
 from compbench.agents.model import KEY, QUERY_OF
 from compbench.errors import UsageError
-from compbench.work.packs.format import FILE, Packed, read_pack
-from compbench.work.registry import frontier, mount
-from compbench.work.splits import TRAIN_SEEDS
-from compbench.work.task import Task
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.packs.format import FILE, Packed, read_pack
+from compbench.task.registry import frontier, mount
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.task import Task
+from compbench.task.version import BENCHMARK_VERSION
 
 Pack = Annotated[
     Path | None, typer.Option(help="A folder that `compbench factory build` wrote, or frontier.")

@@ -29,7 +29,7 @@ def export(
 
     Example: compbench export runs/train --format trl --out train.jsonl
     """
-    from compbench.export import exporter, files, lessons  # these bring in BrowserGym
+    from compbench.train.export import exporter, files, lessons  # these bring in BrowserGym
 
     folder = RunFolder.open(run)
     view = lessons.view_of(folder, observe, compact, prompt_tokens)

@@ -12,9 +12,9 @@ from compbench.cli.output import AsJson, inert, print_json, print_table, with_pr
 from compbench.cli.terminal import unguarded
 from compbench.errors import ServerError, UsageError
 from compbench.factory.drawing import drawing
-from compbench.work.packs.format import MAX_TASKS
-from compbench.work.registry import get_packed, get_task
-from compbench.work.splits import Split
+from compbench.task.packs.format import MAX_TASKS
+from compbench.task.registry import get_packed, get_task
+from compbench.task.splits import Split
 
 factory = typer.Typer(
     help="Make new L3 tasks, planned backward from their deliverables.",

@@ -13,9 +13,9 @@ from compbench.cli.choosing import Dialogue, Pack, Seed, check_host, mounted, se
 from compbench.cli.output import inert
 from compbench.cli.serve import token_of
 from compbench.errors import UsageError
-from compbench.work.explanation import explain
-from compbench.work.registry import get_task
-from compbench.work.splits import company_of
+from compbench.grading.explanation import explain
+from compbench.task.registry import get_task
+from compbench.task.splits import company_of
 
 if TYPE_CHECKING:
     from compbench.serve.messages import State

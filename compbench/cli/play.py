@@ -7,10 +7,10 @@ import typer
 
 from compbench.cli.choosing import Pack, Seed, mounted, seed_of
 from compbench.cli.output import AsJson, inert, open_in_browser, print_json
-from compbench.work.explanation import explain
-from compbench.work.registry import get_task
-from compbench.work.task import Task
-from compbench.work.verdict import Verdict
+from compbench.grading.explanation import explain
+from compbench.grading.verdict import Verdict
+from compbench.task.registry import get_task
+from compbench.task.task import Task
 from compbench.world.company import Company
 
 

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
+from compbench.grading.verdict import Verdict
 from compbench.runs import regrade as library
 from compbench.runs.folder import RunFolder
-from compbench.work.verdict import Verdict
 
 
 def regrade(

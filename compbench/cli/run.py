@@ -13,10 +13,10 @@ from compbench.errors import UsageError
 from compbench.runs.format import TIME_LIMIT, Job, Result, Settings
 from compbench.runs.jobs import among, choose_jobs, draw_jobs, jobs_of, playable
 from compbench.runs.tally import Tally, by_level
+from compbench.task.splits import Split
+from compbench.task.task import Mode
+from compbench.task.version import BENCHMARK_VERSION
 from compbench.train.pool import Pool
-from compbench.work.splits import Split
-from compbench.work.task import Mode
-from compbench.work.version import BENCHMARK_VERSION
 
 _YEAR = 365 * 24 * 3600
 _MODEL_TIMEOUT = 300

@@ -3,9 +3,9 @@ from typing import Annotated
 import typer
 
 from compbench.cli.output import AsJson, print_json, print_table
-from compbench.work import suites
-from compbench.work.registry import get_task, list_tasks
-from compbench.work.task import Task
+from compbench.task import suites
+from compbench.task.registry import get_task, list_tasks
+from compbench.task.task import Task
 
 _COLUMNS = ("id", "level", "skill", "family")
 

@@ -8,13 +8,13 @@ from compbench.app.server import shared_server
 from compbench.app.session import Session
 from compbench.env.chat import Chat
 from compbench.env.requester import Requester, Talk, by_cues, has_told, reply
-from compbench.work.ending import HOW_TO_END, Ending, read_ending
-from compbench.work.grader import grade
-from compbench.work.instance import stage
-from compbench.work.outcome import Outcome
-from compbench.work.questions import question_about
-from compbench.work.task import Task
-from compbench.work.verdict import Grading
+from compbench.grading.ending import HOW_TO_END, Ending, read_ending
+from compbench.grading.grader import grade
+from compbench.grading.outcome import Outcome
+from compbench.grading.questions import question_about
+from compbench.grading.verdict import Grading
+from compbench.task.instance import stage
+from compbench.task.task import Task
 
 
 @dataclass(frozen=True)

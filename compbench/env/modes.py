@@ -8,7 +8,7 @@ from compbench.env.environment import Environment
 from compbench.env.stepping import Observation
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
-from compbench.work.task import Mode
+from compbench.task.task import Mode
 
 
 def make(task_id: str, mode: Mode = "browser", **arguments: Any) -> Environment | ToolEnvironment:

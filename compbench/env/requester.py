@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from compbench.work.answers import plain
-from compbench.work.ending import NOTHING_TO_ADD
-from compbench.work.gaps import Secret
+from compbench.grading.answers import plain
+from compbench.grading.ending import NOTHING_TO_ADD
+from compbench.task.gaps import Secret
 
 MAX_TURNS = 10
 MAX_MESSAGE = 2000

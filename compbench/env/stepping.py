@@ -11,9 +11,9 @@ import numpy as np
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode, Terms
 from compbench.errors import UsageError
-from compbench.work.registry import get_task
-from compbench.work.splits import TRAIN_SEEDS
-from compbench.work.task import STEP_LIMITS
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.task import STEP_LIMITS
 
 Observation = dict[str, Any]
 E = TypeVar("E", bound=Episode)

@@ -13,11 +13,12 @@ from playwright.sync_api import Frame, Page
 
 from compbench.env.actions import parse
 from compbench.env.episode import ServedEpisode
-from compbench.work.ending import read_ending
-from compbench.work.move import Move
-from compbench.work.registry import get_task, part
-from compbench.work.splits import TRAIN_SEEDS
-from compbench.work.task import Task
+from compbench.grading.ending import read_ending
+from compbench.task.move import Move
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.task import Task
+from compbench.world.installed import part
 
 Messages = list[Any]
 

@@ -17,11 +17,11 @@ from compbench.factory.drafting import Place, Sketch
 from compbench.factory.gates import Draft
 from compbench.factory.lore import Wording, intents, lore
 from compbench.factory.probe import Findings
-from compbench.work.packs import nodes as n
-from compbench.work.packs.format import Papers
-from compbench.work.packs.graph import Graph, deeds
-from compbench.work.packs.procedure import Defect, Kind
-from compbench.world.tables import JOURNALS
+from compbench.task.packs import nodes as n
+from compbench.task.packs.format import Papers
+from compbench.task.packs.graph import Graph, deeds
+from compbench.task.packs.procedure import Defect, Kind
+from compbench.world.core_tables import ATTACHED
 
 PLANS = 5
 
@@ -131,7 +131,7 @@ def _planning(intent: str, place: Place) -> str:
             field.name: field.target or list(field.choices) or field.kind for field in table.fields.values()
         }
         for name, table in place.world.tables.items()
-        if name not in JOURNALS
+        if name not in ATTACHED
     }
     other = replace(place, intent=place.dice("example").choice(list(intents())), dials=drafting.Dials())
     example = next(drafting.sketches(other))

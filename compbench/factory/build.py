@@ -17,11 +17,11 @@ from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
 from compbench.runs.workers import process_pool
-from compbench.work.packs.format import FILE, Header, Packed, line_of, lines
-from compbench.work.packs.procedure import Defect
-from compbench.work.registry import mount
-from compbench.work.splits import Split
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.packs.format import FILE, Header, Packed, line_of, lines
+from compbench.task.packs.procedure import Defect
+from compbench.task.registry import mount
+from compbench.task.splits import Split
+from compbench.task.version import BENCHMARK_VERSION
 from compbench.world.dice import Dice
 
 SKETCHES = 40

@@ -12,14 +12,15 @@ from compbench.factory.grounding import ground
 from compbench.factory.lore import Wording, intents
 from compbench.factory.planner import Unlucky
 from compbench.factory.writer import write
-from compbench.work.packs.format import Packed
-from compbench.work.packs.graph import inferences, skeleton, sources
-from compbench.work.packs.nodes import Node
-from compbench.work.splits import TEST_SEEDS, TRAIN_SEEDS, Split, company_for
-from compbench.work.task import STEP_LIMITS
+from compbench.task.packs.format import Packed
+from compbench.task.packs.graph import inferences, skeleton, sources
+from compbench.task.packs.nodes import Node
+from compbench.task.splits import TEST_SEEDS, TRAIN_SEEDS, Split, company_key
+from compbench.task.task import STEP_LIMITS
+from compbench.world.company import companies
 from compbench.world.dice import Dice
-from compbench.world.records import World
-from compbench.world.seeding import company_world
+from compbench.world.filler import company_world
+from compbench.world.world import World
 
 FREE_INTENT = "custom"
 
@@ -75,7 +76,7 @@ class Place:
 
     @property
     def world(self) -> World:
-        return company_world(company_for(self.intent, self.variant, self.seed))
+        return company_world(companies()[company_key(self.intent, self.variant, self.seed)])
 
 
 @dataclass(frozen=True)

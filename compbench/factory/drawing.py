@@ -3,9 +3,9 @@
 from rich.text import Text
 from rich.tree import Tree
 
-from compbench.work.packs import nodes as n
-from compbench.work.packs.format import Packed
-from compbench.work.packs.graph import deeds, inferences, sources
+from compbench.task.packs import nodes as n
+from compbench.task.packs.format import Packed
+from compbench.task.packs.graph import deeds, inferences, sources
 
 
 def drawing(task: Packed) -> Tree:

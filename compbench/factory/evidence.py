@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from compbench.work.answers import read_date, read_number
-from compbench.work.packs.nodes import Paper
-from compbench.work.packs.procedure import Act, Defect, Kind, Working
-from compbench.work.packs.staging import UNWORKABLE
-from compbench.work.packs.statements import statements
+from compbench.grading.answers import read_date, read_number
+from compbench.task.packs.nodes import Paper
+from compbench.task.packs.procedure import Act, Defect, Kind, Working
+from compbench.task.packs.staging import UNWORKABLE
+from compbench.task.packs.statements import statements
 
 
 def stated(papers: Mapping[Paper, str], term: str) -> Iterator[tuple[Paper, str, str]]:

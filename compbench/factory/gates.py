@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from compbench.errors import UsageError
 from compbench.factory.evidence import result_of
 from compbench.factory.probe import Findings, probe
-from compbench.work.desk import Desk
-from compbench.work.direct import DirectDesk
-from compbench.work.instance import stage
-from compbench.work.packs.format import Packed
-from compbench.work.packs.graph import shape
-from compbench.work.packs.procedure import Defect, Working
-from compbench.work.packs.staging import task_of
+from compbench.task.desk import Desk
+from compbench.task.direct_desk import DirectDesk
+from compbench.task.instance import stage
+from compbench.task.packs.format import Packed
+from compbench.task.packs.graph import shape
+from compbench.task.packs.procedure import Defect, Working
+from compbench.task.packs.staging import task_of
 
 ROUNDS = 3
 

@@ -11,20 +11,21 @@ from datetime import date
 from functools import cache
 from typing import Any
 
+from compbench.domains.office.filler.codes import COST_CENTRE
 from compbench.factory.lore import lore
 from compbench.factory.planner import Unlucky
-from compbench.work.claims import line
-from compbench.work.ledger import Ledger, Stored
-from compbench.work.packs import nodes as n
-from compbench.work.packs.graph import SCALARS, deeds, type_of_field, types
-from compbench.work.packs.nodes import Node
+from compbench.task.checks.lines import line
+from compbench.task.checks.ledger import Ledger, Stored
+from compbench.task.packs import nodes as n
+from compbench.task.packs.graph import SCALARS, deeds, type_of_field, types
+from compbench.task.packs.nodes import Node
 from compbench.world.clock import TODAY
 from compbench.world.company import companies
 from compbench.world.dice import Dice
-from compbench.world.records import World
-from compbench.world.seeding import COST_CENTRE, company_world
-from compbench.world.tables.standard import CLERK_ID
+from compbench.world.filler import company_world
+from compbench.world.standard_fields import CLERK_ID
 from compbench.world.values import dollars
+from compbench.world.world import World
 
 MOST_TARGETS = 3
 MOST_READ = 20
@@ -85,22 +86,22 @@ class _Grounder:
             case n.Update():
                 self.value(deed.value, self._later(deed) if self.types[deed.value] == "date" else None)
                 yield from (
-                    line("update", name, {deed.field: self._typed(deed.value)})
+                    line(f"update {name}", {deed.field: self._typed(deed.value)})
                     for name in self._targets(deed)
                 )
             case n.Annotate():
                 yield from (
-                    line("annotate", name, {"text": self.text(deed.value)}) for name in self._targets(deed)
+                    line(f"annotate {name}", {"text": self.text(deed.value)}) for name in self._targets(deed)
                 )
             case n.Inherit():
                 other = type_of_field(deed.table, deed.via)
                 for row in self._few(deed.target):
                     value = self._read(other, self._read(deed.table, row["id"], deed.via), deed.source)
                     text = _spelt(type_of_field(other, deed.source), value, self.world)
-                    yield line("update", self.world.name(deed.table, row), {deed.field: text})
+                    yield line(f"update {self.world.name(deed.table, row)}", {deed.field: text})
             case n.Order():
                 delivery = {"requested_for": self.text(deed.recipient), "cost_centre": self.text(deed.value)}
-                yield line("order", self.text(deed.item), delivery)
+                yield line(f"order {self.text(deed.item)}", delivery)
             case n.Answer():
                 yield f"answer {self.value(deed.value) / 100:.2f}"
 

@@ -3,14 +3,14 @@
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-from compbench.work.packs.format import Report, Text
-from compbench.work.packs.nodes import Line
-from compbench.world.tables.content import TOPICS
+from compbench.task.packs.format import Report, Text
+from compbench.task.packs.nodes import Line
+from compbench.world.core_tables import TOPICS
+from compbench.world.installed import part
 
 
 class Wording(BaseModel, frozen=True, extra="forbid"):
@@ -84,4 +84,4 @@ def lore() -> Lore:
 
 
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / name).read_text("utf-8"))
+    return tomllib.loads((part("factory") / name).read_text("utf-8"))

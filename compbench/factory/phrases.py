@@ -7,7 +7,7 @@ from functools import cached_property
 from string import Formatter
 from typing import Any
 
-from compbench.work.packs import nodes as n
+from compbench.task.packs import nodes as n
 
 _TERM = r"[a-z][a-z0-9 -]*?"
 _WORDS = ("menu", "field", "via", "source", "equals", "report", "place", "for_label", "centre_label", "terms")

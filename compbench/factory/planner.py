@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from compbench.factory.lore import Intent, SideList, lore
-from compbench.work.packs import nodes as n
-from compbench.work.packs.graph import SCALARS, type_of_field
-from compbench.work.packs.nodes import Node, Paper
+from compbench.task.packs import nodes as n
+from compbench.task.packs.graph import SCALARS, tables, type_of_field
+from compbench.task.packs.nodes import Node, Paper
 from compbench.world.dice import Dice
-from compbench.world.tables import TABLES
 
 EARLIER_TICKET = "planning ticket"
 
@@ -98,7 +97,7 @@ class _Planner:
         depths = dice.sample([depth, *(dice.randint(0, min(depth, 1)) for _ in bounds)], 1 + len(bounds))
         listed = self._scoped(table, dice.choice(selection.scopes), selection.only, depths.pop())
         for field in choices:
-            spared = dice.choice(TABLES[table][field].choices)
+            spared = dice.choice(tables()[table][field].choices)
             listed = self._add(
                 n.Filter(
                     term=self._list(), table=table, field=field, records=listed, equals=spared, keep=False

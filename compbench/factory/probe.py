@@ -11,16 +11,16 @@ from dataclasses import dataclass, field
 from compbench.factory import shortcuts
 from compbench.factory.evidence import executing, lines_of, meaning, quoted, stated
 from compbench.factory.reader import read_protocol
-from compbench.work.desk import Record
-from compbench.work.direct import DirectDesk
-from compbench.work.packs import nodes as n
-from compbench.work.packs.graph import deeds
-from compbench.work.packs.nodes import Node, Paper
-from compbench.work.packs.procedure import Act, Defect, Working
-from compbench.work.packs.statements import statements
-from compbench.world import knowledge
+from compbench.task.direct_desk import DirectDesk
+from compbench.task.packs import nodes as n
+from compbench.task.packs.graph import deeds
+from compbench.task.packs.nodes import Node, Paper
+from compbench.task.packs.procedure import Act, Defect, Working
+from compbench.task.packs.statements import statements
+from compbench.world import article_search
 from compbench.world.changes import changes
-from compbench.world.records import World
+from compbench.world.records import Record
+from compbench.world.world import World
 
 _AUTHORITIES = ("protocol", "article", "record", "chart")
 _FIRST_PAGE = 10
@@ -67,7 +67,7 @@ def _examine(desk: DirectDesk, ticket: Record, reply: str, findings: Findings) -
 
 
 def _protocol_for(world: World, ticket: Record) -> str:
-    for article in knowledge.search(world, ticket["subject"])[:_FIRST_PAGE]:
+    for article in article_search.search(world, ticket["subject"])[:_FIRST_PAGE]:
         if (article["state"], article["region"]) == ("Published", ticket["region"]):
             return str(article["body"])
     raise Defect("missing evidence", f"A search for “{ticket['subject']}” finds no protocol.", "ticket")

@@ -7,10 +7,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from compbench.factory import phrases
-from compbench.work.packs import nodes as n
-from compbench.work.packs.nodes import Node
-from compbench.work.packs.procedure import Defect
-from compbench.work.packs.statements import sentences, statements, steps_of
+from compbench.task.packs import nodes as n
+from compbench.task.packs.nodes import Node
+from compbench.task.packs.procedure import Defect
+from compbench.task.packs.statements import sentences, statements, steps_of
 from compbench.world.company import Company
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from compbench.factory.evidence import lines_of, meaning, quoted, stated
-from compbench.work.answers import mentions, read_date, read_number
-from compbench.work.direct import DirectDesk
-from compbench.work.packs import nodes as n
-from compbench.work.packs.nodes import Node, Paper
-from compbench.work.packs.procedure import Act, Defect, Kind, Working
-from compbench.work.packs.staging import UNWORKABLE
-from compbench.work.packs.statements import statements
+from compbench.grading.answers import mentions, read_date, read_number
+from compbench.task.direct_desk import DirectDesk
+from compbench.task.packs import nodes as n
+from compbench.task.packs.nodes import Node, Paper
+from compbench.task.packs.procedure import Act, Defect, Kind, Working
+from compbench.task.packs.staging import UNWORKABLE
+from compbench.task.packs.statements import statements
 from compbench.world.query import where
 
 FIGURE = re.compile(r"\d{4}-\d\d-\d\d|\d\d? [A-Z][a-z]+ \d{4}|[A-Z][a-z]+ \d\d?, \d{4}|\$[\d,]*\d(?:\.\d\d)?")

@@ -6,8 +6,8 @@ from typing import get_args
 from pydantic import BaseModel, Field, computed_field
 
 from compbench.factory.build import Made
-from compbench.work.packs.graph import inferences, shape, sources
-from compbench.work.packs.procedure import Kind
+from compbench.task.packs.graph import inferences, shape, sources
+from compbench.task.packs.procedure import Kind
 
 REPORT = "report.md"
 

@@ -7,13 +7,13 @@ from datetime import date
 from compbench.factory import phrases
 from compbench.factory.grounding import another
 from compbench.factory.lore import Wording, lore
-from compbench.work.answers import MONTHS
-from compbench.work.packs import nodes as n
-from compbench.work.packs.format import Papers
-from compbench.work.packs.graph import deeds, type_of_field
-from compbench.work.packs.nodes import Node, Paper
+from compbench.task.packs import nodes as n
+from compbench.task.packs.format import Papers
+from compbench.task.packs.graph import deeds, type_of_field
+from compbench.task.packs.nodes import Node, Paper
+from compbench.world.clock import MONTHS
 from compbench.world.dice import Dice
-from compbench.world.records import World
+from compbench.world.world import World
 
 _STATEMENTS: Mapping[Paper, tuple[str, ...]] = {
     "ticket": ("The {term} is {value}.", "The {term} will be {value}.", "Please use {value} as the {term}."),

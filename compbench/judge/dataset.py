@@ -10,12 +10,12 @@ from typing import Literal, Self, get_args
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
-from compbench.export import trainers
 from compbench.judge.opinions import Opinion, question
 from compbench.judge.twins import Fault
 from compbench.judge.video import MAX_FRAMES
 from compbench.runs.files import read_versioned, replace_file
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.version import BENCHMARK_VERSION
+from compbench.train.export import trainers
 
 FORMAT_VERSION = 1
 CARD = "dataset.json"

@@ -14,6 +14,7 @@ from PIL import Image
 from compbench.agents.steps import Act, Observation
 from compbench.env.pictures import changed_area
 from compbench.env.requester import by_cues
+from compbench.grading.grader import grade
 from compbench.judge import video
 from compbench.judge.dataset import Example, Portion
 from compbench.judge.twins import CONVERSE, Twin, Unfit, find_twin
@@ -22,10 +23,9 @@ from compbench.runs.folder import RunFolder
 from compbench.runs.format import Result, Step, Trace
 from compbench.runs.play import player_for, record
 from compbench.runs.stored import StoredEpisode
-from compbench.work.grader import grade
-from compbench.work.instance import Assignment, Instance, stage
-from compbench.work.registry import get_task
-from compbench.work.splits import TRAIN_SEEDS, is_for_training
+from compbench.task.instance import Assignment, Instance, stage
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS, is_for_training
 
 _OVERLONG = f"it has over {video.MAX_FRAMES} frames"
 

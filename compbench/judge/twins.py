@@ -9,11 +9,11 @@ from typing import Any, Literal
 from compbench.audit.case import Case
 from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.witness import READING
-from compbench.work.expectation import Answer, Obstacle
-from compbench.work.grader import grade
-from compbench.work.instance import Instance, rebriefed, solve_directly, stage
-from compbench.work.outcome import Outcome
-from compbench.work.splits import TEST_SEEDS, TRAIN_SEEDS, company_of
+from compbench.grading.expectation import Answer, Obstacle
+from compbench.grading.grader import grade
+from compbench.grading.outcome import Outcome
+from compbench.task.instance import Instance, rebriefed, solve_directly, stage
+from compbench.task.splits import TEST_SEEDS, TRAIN_SEEDS, company_of
 from compbench.world.dice import Dice
 
 Fault = Literal["wrong value", "skipped step", "stray change"]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from compbench.env.actions import Action
-from compbench.work.ending import read_ending
+from compbench.grading.ending import read_ending
 
 _NOUNS = {
     "button": "button",

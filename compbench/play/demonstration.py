@@ -12,13 +12,13 @@ from compbench.agents.steps import Observation
 from compbench.env.actions import parse
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
+from compbench.grading.explanation import explain
+from compbench.grading.verdict import Verdict
 from compbench.play.captions import caption
 from compbench.play.pages import page
-from compbench.work.explanation import explain
-from compbench.work.instance import Instance
-from compbench.work.move import Move
-from compbench.work.registry import part
-from compbench.work.verdict import Verdict
+from compbench.task.instance import Instance
+from compbench.task.move import Move
+from compbench.world.installed import part
 
 OUTLINE = (232, 17, 127)
 

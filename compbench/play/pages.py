@@ -10,8 +10,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from compbench.app.server import Server
-from compbench.work.ending import CLOSING
-from compbench.work.instance import Instance
+from compbench.grading.ending import CLOSING
+from compbench.task.instance import Instance
 
 
 def _lines(goal: str) -> list[tuple[str, str, str]]:

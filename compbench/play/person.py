@@ -8,11 +8,11 @@ from fastapi import APIRouter, Depends, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from compbench.env.episode import ServedEpisode
+from compbench.grading.ending import Ending
+from compbench.grading.explanation import explain
+from compbench.grading.verdict import Verdict
 from compbench.play.pages import page
 from compbench.serve.bodies import read_text
-from compbench.work.ending import Ending
-from compbench.work.explanation import explain
-from compbench.work.verdict import Verdict
 
 
 def attempt(episode: ServedEpisode) -> tuple[APIRouter, Future[Verdict]]:

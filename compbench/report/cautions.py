@@ -7,7 +7,7 @@ from compbench.report.columns import complement
 from compbench.report.people import shared_by_all
 from compbench.report.reading import INSTANCE, Run, printable
 from compbench.runs.regrade import GRADER
-from compbench.work.splits import TRAIN_SEEDS
+from compbench.task.splits import TRAIN_SEEDS
 
 
 def cautions(runs: Sequence[Run]) -> Iterator[str]:

@@ -12,7 +12,7 @@ from compbench.errors import UsageError
 from compbench.report.unplayed import unplayed
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import PEOPLE, Manifest
-from compbench.work.task import STEP_LIMITS
+from compbench.task.task import STEP_LIMITS
 
 INSTANCE = ["task", "seed"]
 _TRAITS = ["fingerprint", "level", "skill", "family", "company"]

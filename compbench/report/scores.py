@@ -10,7 +10,7 @@ from scipy.stats import hypergeom
 from compbench.report.format import By, Measure
 from compbench.report.intervals import Estimate, Method, Sample, by_family, by_instance, family_mean
 from compbench.report.reading import INSTANCE, instances_of
-from compbench.work.splits import HELD_OUT_FAMILIES
+from compbench.task.splits import HELD_OUT_FAMILIES
 from compbench.world.company import companies
 
 _BUDGETS = range(5, 201, 5)

@@ -8,8 +8,8 @@ import pandas as pd
 
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
-from compbench.work.registry import get_packed, get_task, tasks
-from compbench.work.splits import company_for
+from compbench.task.registry import get_packed, get_task, tasks
+from compbench.task.splits import company_key
 
 
 def unplayed(folder: RunFolder, played: pd.DataFrame) -> Iterator[dict[str, object]]:
@@ -23,15 +23,21 @@ def unplayed(folder: RunFolder, played: pd.DataFrame) -> Iterator[dict[str, obje
     of_families = dict[str, str](zip(played.family, played.skill, strict=True))
 
     @cache
-    def traits(task: str) -> tuple[int, str, str, str]:
+    def traits(task: str) -> tuple[int, str, str, str, tuple[str, ...]]:
         if not (parts := re.fullmatch(r"l(\d)\.([^.]+)\.(.+)", task)):
             raise UsageError(f"{folder.path} plans {task!r}, which is no task id. Mend its manifest.")
         level, family, variant = parts.groups()
         is_installed = task in tasks() or get_packed(task)
         skill = get_task(task).skill if is_installed else of_families.get(family, "unknown")
-        return int(level), of_tasks.get(task, skill), family, variant
+        return (
+            int(level),
+            of_tasks.get(task, skill),
+            family,
+            variant,
+            get_task(task).companies if is_installed else (),
+        )
 
     for job in jobs:
-        level, skill, family, variant = traits(job.task)
-        company = company_for(family, variant, job.seed).key
+        level, skill, family, variant, among = traits(job.task)
+        company = company_key(family, variant, job.seed, among)
         yield {**vars(job), "level": level, "skill": skill, "family": family, "company": company}

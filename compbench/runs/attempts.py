@@ -12,10 +12,10 @@ from compbench.errors import UsageError, in_one_line
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import player_for, record, requester_for
 from compbench.runs.results import total
-from compbench.work.instance import Assignment
-from compbench.work.move import Move
-from compbench.work.packs.format import Packed
-from compbench.work.registry import mount
+from compbench.task.instance import Assignment
+from compbench.task.move import Move
+from compbench.task.packs.format import Packed
+from compbench.task.registry import mount
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from compbench.errors import UsageError, missing_extra
 from compbench.runs.attempts import Loss
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.workers import Workers, local_workers
-from compbench.work.packs.format import Packed
-from compbench.work.registry import mount, packed
-from compbench.work.task import Mode
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.packs.format import Packed
+from compbench.task.registry import mount, packed
+from compbench.task.task import Mode
+from compbench.task.version import BENCHMARK_VERSION
 
 try:
     import ray

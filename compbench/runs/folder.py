@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Self
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
+from compbench.grading.verdict import Grading
 from compbench.runs.attendance import has_journals, read_attendance
 from compbench.runs.files import append, is_held, read_rows, read_versioned, replace_file, writing
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Discarded, Job, Manifest, Result, Step, Trace
-from compbench.work.packs.format import FILE as PACK
-from compbench.work.packs.format import read_pack
-from compbench.work.registry import mount
-from compbench.work.verdict import Grading
+from compbench.task.packs.format import FILE as PACK
+from compbench.task.packs.format import read_pack
+from compbench.task.registry import mount
 
 if TYPE_CHECKING:
     import pandas as pd

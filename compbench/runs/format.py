@@ -7,8 +7,8 @@ from pydantic import BaseModel
 
 from compbench.agents.model import Model, Usage
 from compbench.env.browser import Observe
-from compbench.work.task import Mode
-from compbench.work.verdict import Grading
+from compbench.grading.verdict import Grading
+from compbench.task.task import Mode
 
 FORMAT_VERSION = 2
 

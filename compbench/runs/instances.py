@@ -8,9 +8,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.work.registry import get_task
-from compbench.work.splits import TRAIN_SEEDS
-from compbench.work.suites import Suite
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.suites import Suite
 
 MAX_BYTES = 64_000_000
 

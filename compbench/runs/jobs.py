@@ -9,10 +9,10 @@ from pathlib import Path
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Settings
 from compbench.runs.instances import read_instances
-from compbench.work.packs.format import Packed
-from compbench.work.registry import get_task, match_tasks
-from compbench.work.splits import HELD_OUT_FAMILIES, TEST_SEEDS, TRAIN_SEEDS, Split, is_for_training
-from compbench.work.suites import suite
+from compbench.task.packs.format import Packed
+from compbench.task.registry import get_task, match_tasks
+from compbench.task.splits import HELD_OUT_FAMILIES, TEST_SEEDS, TRAIN_SEEDS, Split, is_for_training
+from compbench.task.suites import suite
 from compbench.world.dice import Dice
 
 MAX_JOBS = 1_000_000

@@ -22,7 +22,7 @@ from compbench.env.stepping import Stepping
 from compbench.errors import ContextOverflow, ServerError, UsageError
 from compbench.runs.format import Job, Settings, Status, Step, Trace
 from compbench.runs.results import judged, result_of, total, usage_columns
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 
 class _Stop(BaseException):

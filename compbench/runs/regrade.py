@@ -10,17 +10,17 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
+from compbench.grading.answers import is_ambiguous_date
+from compbench.grading.ending import Ending
+from compbench.grading.expectation import Obstacle
+from compbench.grading.grader import grade
+from compbench.grading.obstacle_reports import blames
+from compbench.grading.verdict import Grading, Verdict
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Trace
 from compbench.runs.stored import StoredEpisode
-from compbench.work.answers import is_ambiguous_date
-from compbench.work.ending import Ending
-from compbench.work.expectation import Obstacle
-from compbench.work.grader import grade
-from compbench.work.naming import blames
-from compbench.work.packs.format import FILE as PACK
-from compbench.work.verdict import Grading, Verdict
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.packs.format import FILE as PACK
+from compbench.task.version import BENCHMARK_VERSION
 
 GRADER = "regraded_by_benchmark"
 """Among a regraded copy's `versions`, the benchmark version that gave its verdicts."""

@@ -13,16 +13,16 @@ from compbench.agents.steps import Act, Observation
 from compbench.env.pictures import changed_area
 from compbench.env.requester import by_cues
 from compbench.errors import in_one_line
+from compbench.grading.questions import QUESTIONS
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Result, Step, Trace
 from compbench.runs.play import record
 from compbench.runs.stored import StoredEpisode
 from compbench.runs.workers import process_pool
-from compbench.work.instance import Assignment, stage
-from compbench.work.move import Move
-from compbench.work.packs.format import Packed
-from compbench.work.questions import QUESTIONS
-from compbench.work.registry import get_task, mount, packed
+from compbench.task.instance import Assignment, stage
+from compbench.task.move import Move
+from compbench.task.packs.format import Packed
+from compbench.task.registry import get_task, mount, packed
 
 _TEXTS = ("url", "tree", "last_action_error", "reply", "result")
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from compbench.agents.model import Usage
+from compbench.grading.verdict import Grading
 from compbench.runs.format import Job, Result, Settings, Status, Step
-from compbench.work.instance import Instance
-from compbench.work.registry import get_packed, get_task
-from compbench.work.splits import company_of
-from compbench.work.verdict import Grading
+from compbench.task.instance import Instance
+from compbench.task.registry import get_packed, get_task
+from compbench.task.splits import company_of
 
 
 def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> Result:

@@ -10,9 +10,9 @@ from compbench.runs.files import LOCK, held, replace_file, writing
 from compbench.runs.folder import MANIFEST, RESULTS, RunFolder
 from compbench.runs.format import Job, Manifest, Result
 from compbench.runs.regrade import GRADER
-from compbench.work.packs.format import FILE as PACK
-from compbench.work.packs.format import Header, lines, read_pack
-from compbench.work.registry import packed
+from compbench.task.packs.format import FILE as PACK
+from compbench.task.packs.format import Header, lines, read_pack
+from compbench.task.registry import packed
 
 
 @contextmanager

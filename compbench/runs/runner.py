@@ -22,7 +22,7 @@ from compbench.runs.format import Discarded, Job, Manifest, Result, Settings, Tr
 from compbench.runs.play import player_for
 from compbench.runs.results import result_of, total, usage_columns
 from compbench.runs.workers import Workers
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.version import BENCHMARK_VERSION
 
 ATTEMPTS = 3
 """How often an episode is begun before a fault that is nobody's is recorded as its result."""

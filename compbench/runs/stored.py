@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from compbench.errors import UsageError
+from compbench.grading.verdict import Grading
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Step
-from compbench.work.verdict import Grading
 
 
 class Unreadable(UsageError):

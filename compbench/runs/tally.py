@@ -7,7 +7,7 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from compbench.runs.format import Job, Result
-from compbench.work.registry import get_task
+from compbench.task.registry import get_task
 
 
 class Tally(BaseModel, frozen=True):

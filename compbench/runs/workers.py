@@ -14,7 +14,7 @@ from pebble import ProcessPool
 from compbench.agents.players import Player
 from compbench.runs.attempts import Loss, attempt
 from compbench.runs.format import Job, Settings, Trace
-from compbench.work.registry import packed
+from compbench.task.registry import packed
 
 PATIENCE = 300
 """Seconds for which the harness may stand still, after which its worker ends and the attempt is lost."""

@@ -9,7 +9,7 @@ from fastapi.requests import HTTPConnection
 from fastapi.responses import JSONResponse, PlainTextResponse
 
 from compbench.app.server import origin
-from compbench.env.tools.calls import DECLARATIONS
+from compbench.env.tools.calls import declarations
 from compbench.serve.bodies import from_json, read_text
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.messages import Move, NewEpisode, State, View
@@ -85,7 +85,7 @@ def _agent_routes(roster: Roster) -> APIRouter:
 
     @routes.get("/tools")
     async def tools() -> Response:
-        return JSONResponse(DECLARATIONS)
+        return JSONResponse(declarations())
 
     @routes.get("/observation")
     async def observe(

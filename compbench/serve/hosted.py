@@ -18,8 +18,8 @@ from compbench.env.pictures import png
 from compbench.env.stepping import Observation
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.env.windowless import Windowless
+from compbench.grading.verdict import Verdict
 from compbench.serve.messages import Message, NewEpisode, State, Status, Tab, View
-from compbench.work.verdict import Verdict
 
 Clock = Callable[[], float]
 

@@ -18,7 +18,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from compbench.app.server import Server as Listener
 from compbench.app.server import origin
-from compbench.env.tools.calls import DECLARATIONS, spell_call
+from compbench.env.tools.calls import declarations, spell_call
 from compbench.serve.bodies import MAX_BODY
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.tokens import bears, unauthorised
@@ -26,7 +26,7 @@ from compbench.serve.tokens import bears, unauthorised
 _PROMPT = types.Prompt(name="goal", description="The request that you are to carry out with the tools.")
 _TOOLS = [
     types.Tool(name=each["name"], description=each["description"], input_schema=each["parameters"])
-    for each in (declaration["function"] for declaration in DECLARATIONS)
+    for each in (declaration["function"] for declaration in declarations())
 ]
 
 

@@ -5,11 +5,11 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from compbench.env.browser import Observe
-from compbench.work.registry import get_task
-from compbench.work.splits import TRAIN_SEEDS
-from compbench.work.task import Mode
-from compbench.work.verdict import Verdict
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.grading.verdict import Verdict
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.task import Mode
+from compbench.task.version import BENCHMARK_VERSION
 
 Browser = Literal["server", "own"]
 Status = Literal["running", "finished", "step_limit", "expired", "abandoned", "error"]

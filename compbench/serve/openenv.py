@@ -8,11 +8,11 @@ from anyio import CancelScope, CapacityLimiter, to_thread
 from fastapi import HTTPException, WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
+from compbench.grading.verdict import Reward
 from compbench.serve.bodies import MAX_BODY, from_json
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.messages import Move, NewEpisode, View, Wanted
 from compbench.serve.roster import Roster
-from compbench.work.verdict import Reward
 
 Reply = dict[str, Any]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from compbench.runs.format import Job
-from compbench.work.registry import get_task
+from compbench.task.registry import get_task
 from compbench.world.dice import Dice
 
 _DEALS = 20

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from compbench.errors import UsageError
+from compbench.grading.ending import Ending
 from compbench.study.paperwork import MAX_TEXT
-from compbench.work.ending import Ending
 
 Shortfall = Literal["missing", "wrong", "extra"]
 

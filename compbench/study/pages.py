@@ -10,6 +10,7 @@ from jinja2 import ChoiceLoader, PackageLoader
 from pydantic import RootModel
 
 from compbench.app.rendering import TEMPLATES as APPLICATION
+from compbench.grading.ending import Ending
 from compbench.play.pages import LOADER, TEMPLATES, render
 from compbench.play.person import read_hand_in
 from compbench.runs.format import Settings
@@ -19,7 +20,6 @@ from compbench.study.journal import Answered, Consented, Interacted, Interaction
 from compbench.study.paperwork import MAX_TEXT, Paperwork
 from compbench.study.participant import Participant
 from compbench.study.traces import HEARTBEAT
-from compbench.work.ending import Ending
 
 _TEMPLATES = TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), LOADER]))
 _TEMPLATES.filters["markdown"] = APPLICATION.filters["markdown"]

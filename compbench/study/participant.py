@@ -8,6 +8,8 @@ from contextlib import closing
 from starlette.responses import Response
 
 from compbench.errors import UsageError
+from compbench.grading.ending import NOTHING_TO_ADD, Ending
+from compbench.grading.verdict import Grading
 from compbench.runs.files import append, replace_file, writing
 from compbench.runs.format import Result, Settings
 from compbench.runs.results import result_of
@@ -29,8 +31,6 @@ from compbench.study.progress import Progress
 from compbench.study.sitting import Sitting
 from compbench.study.traces import trace_of
 from compbench.study.uptime import Uptime
-from compbench.work.ending import NOTHING_TO_ADD, Ending
-from compbench.work.verdict import Grading
 
 MAX_TASK_BYTES = 20_000_000
 _REPLY = f'{NOTHING_TO_ADD} If I asked for a value, hand it in under "I have the answer".'

@@ -20,9 +20,9 @@ from compbench.runs.format import PEOPLE, TIME_LIMIT, Job, Manifest, Settings
 from compbench.study.assignment import assign
 from compbench.study.links import write_links
 from compbench.study.paperwork import CONSENT, QUESTIONS
-from compbench.work.registry import get_task
-from compbench.work.splits import TRAIN_SEEDS
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.version import BENCHMARK_VERSION
 
 MAX_INSTANCES = 1000
 

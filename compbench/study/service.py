@@ -20,9 +20,9 @@ from compbench.study.paperwork import Paperwork
 from compbench.study.participant import Overfull, Participant
 from compbench.study.plan import Study
 from compbench.study.uptime import Uptime
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.version import BENCHMARK_VERSION
 from compbench.world.company import companies
-from compbench.world.seeding import company_world
+from compbench.world.filler import company_world
 
 _IDLE = 600
 """Seconds after which an absent participant's world is freed."""

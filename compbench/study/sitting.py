@@ -1,17 +1,14 @@
 """A participant's own copy of one task's world."""
 
 from starlette.responses import Response
-from starlette.routing import Router
 from starlette.types import Message
 
-from compbench.app.pages import ROUTES
+from compbench.app.pages import router_of
 from compbench.app.visit import enter
 from compbench.env.episode import Episode
 from compbench.runs.format import Job
 from compbench.study.journal import Requested
-from compbench.work.registry import get_task
-
-_PAGES = Router(ROUTES, redirect_slashes=False)
+from compbench.task.registry import get_task
 
 
 class Sitting(Episode):
@@ -33,7 +30,7 @@ class Sitting(Episode):
             sent.append(message)
 
         scope = {"type": "http", "method": request.method, "path": self.site + request.path, "headers": []}
-        await _PAGES(
+        await router_of(self.instance.task.domains)(
             enter(scope | {"query_string": request.query.encode()}, self.session, self.site), receive, send
         )
         if request.method == "GET" and self.session.visited:

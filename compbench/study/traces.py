@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from compbench.grading.ending import Ending
+from compbench.grading.verdict import Grading
 from compbench.runs.format import Job, Settings, Step, Trace
 from compbench.runs.results import judged, result_of
 from compbench.study.journal import Ended, Event, Interacted, Questioned
-from compbench.work.ending import Ending
-from compbench.work.instance import Instance
-from compbench.work.verdict import Grading
+from compbench.task.instance import Instance
 
 HEARTBEAT = 15
 """Seconds between a visible page's signs of life."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from compbench.app.session import Session
-from compbench.work.brief import word
+from compbench.task.brief import word
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ _STAGES: dict[str, Callable[[Session], bool]] = {
     ),
     "Open a record by its number. Some of its fields are on tabs.": _opened(r"/incident/\d+"),
     'Change a field or add a work note, and press "Save". For a person or a place, pick a suggestion.': (
-        lambda session: bool(session.world.store.journal)
+        lambda session: bool(session.world.store.originals)
     ),
     "Open {menu[/knowledge]}, search for “protocol”, and read one. A ticket is handled by the protocol "
     "of its own region, in the version that is published and not retired.": _opened(r"/article/\d+"),

@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field, ValidationError
 from compbench.errors import UsageError, fault_in, require_known
 from compbench.runs.files import replace_file, writing
 from compbench.runs.folder import RunFolder
-from compbench.work.packs.format import Packed
-from compbench.work.registry import get_task, mount, packed
-from compbench.work.splits import is_for_training
-from compbench.work.task import Mode
+from compbench.task.packs.format import Packed
+from compbench.task.registry import get_task, mount, packed
+from compbench.task.splits import is_for_training
+from compbench.task.task import Mode
 
 FORMAT_VERSION = 1
 MAX_BYTES = 200_000_000

@@ -13,11 +13,11 @@ from compbench.agents.reading import moves_in
 from compbench.agents.replies import Function, Reply
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
+from compbench.grading.ending import read_ending
+from compbench.grading.verdict import Reward, Verdict
+from compbench.task.packs.format import Packed
+from compbench.task.registry import mount, packed
 from compbench.train.pool import Pool
-from compbench.work.ending import read_ending
-from compbench.work.packs.format import Packed
-from compbench.work.registry import mount, packed
-from compbench.work.verdict import Reward, Verdict
 
 _UNCOUNTED = Usage(prompt_tokens=None, completion_tokens=None, seconds=0)
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from compbench.agents.conversation import Message
 from compbench.agents.replies import Function
-from compbench.env.tools.calls import DECLARATIONS
+from compbench.env.tools.calls import declarations
 from compbench.errors import missing_extra
+from compbench.grading.verdict import Reward
 from compbench.train.rollout import Exercise, Rollout, exercises
-from compbench.work.verdict import Reward
 
 try:
     from datasets import Dataset
@@ -23,7 +23,7 @@ except ModuleNotFoundError as error:
 __all__ = ["grpo_arguments"]
 
 _OVER = json.dumps({"error": "The episode is over. Make no more calls."})
-_SLOTS = {f"tool_{number:02}": declaration for number, declaration in enumerate(DECLARATIONS)}
+_SLOTS = {f"tool_{number:02}": declaration for number, declaration in enumerate(declarations())}
 """TRL sorts the tools by attribute, and the prompt must have them in the LLM agent's order."""
 
 

@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 
 from compbench.agents.conversation import Exchange, Message, calling, for_template
 from compbench.agents.replies import Function
-from compbench.env.tools.calls import DECLARATIONS
+from compbench.env.tools.calls import declarations
 from compbench.errors import ServerError, UsageError, missing_extra
+from compbench.grading.verdict import Reward
 from compbench.runs.files import new_file
 from compbench.train.rollout import Exercise, Rollout, exercises
-from compbench.work.verdict import Reward
 
 try:
     import verl  # noqa: F401
@@ -30,7 +30,7 @@ from verl.utils.profiler import simple_timer
 
 __all__ = ["AgentLoop", "write_rows"]
 
-_SCHEMAS = [OpenAIFunctionToolSchema(**declaration) for declaration in DECLARATIONS]
+_SCHEMAS = [OpenAIFunctionToolSchema(**declaration) for declaration in declarations()]
 """For parsers that type arguments. They lose all that is nested, so the prompt has the declarations."""
 
 
@@ -91,7 +91,7 @@ class AgentLoop(AgentLoopBase):
             asked, *results = _messages(played, first=len(messages))
             before, messages = [*messages, asked], [*messages, asked, *results]
             merged, longer, padded = await self.ct_merge_context_msg(
-                before, messages, ids, mask, logprobs, tools=DECLARATIONS
+                before, messages, ids, mask, logprobs, tools=declarations()
             )
             if len(longer) >= budget:
                 break
@@ -110,7 +110,7 @@ class AgentLoop(AgentLoopBase):
 
     async def _prompt(self, messages: list[Message]) -> list[int]:
         """verl would cut off its start, which has the tools."""
-        ids: list[int] = await self.ct_build_initial_tokens(messages, tools=DECLARATIONS)
+        ids: list[int] = await self.ct_build_initial_tokens(messages, tools=declarations())
         if len(ids) >= (most := self.rollout_config.prompt_length):
             raise UsageError(
                 f"{most:,} tokens do not hold the tools and the goal. Raise data.max_prompt_length."

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from compbench.agents.prompt import bid_in
+from compbench.grading.explanation import Explanation, explain
 from compbench.runs.format import Step
 from compbench.runs.stored import StoredEpisode, Unreadable
 from compbench.view.runs import Row
-from compbench.work.explanation import Explanation, explain
 from compbench.world.company import companies
 
 

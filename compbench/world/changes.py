@@ -4,8 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from compbench.world.records import World
-from compbench.world.schema import Row, Table
+from compbench.world.store import Author
+from compbench.world.tables import Row, Table
+from compbench.world.world import World
 
 Deed = Literal["insert", "update", "delete"]
 
@@ -19,35 +20,39 @@ class Change(BaseModel, frozen=True):
     name: str
     before: dict[str, str] = {}
     after: dict[str, str] = {}
+    action: str = ""
+    """The action that made it, in words."""
 
 
 def changes(world: World, original: World) -> list[Change]:
     """Records in the order in which they were first written. Writes that cancel out leave nothing."""
-    found = []
-    for (name, id), before in world.store.journal.items():
+    found, actions = [], _standing_actions(world)
+    for (name, id), before in world.store.originals.items():
         table, after = world.tables[name], world.store.get(name, id)
-        if before and after:
-            if fields := [field for field in table.fields if before[field] != after[field]]:
-                old, new = _shown(original, table, before, fields), _shown(world, table, after, fields)
-                found.append(
-                    Change(
-                        table=name,
-                        id=id,
-                        deed="update",
-                        name=original.name(name, before),
-                        before=old,
-                        after=new,
-                    )
-                )
-        elif after:
-            new = _shown(world, table, after, list(table.fields))
-            found.append(Change(table=name, id=id, deed="insert", name=_name(world, name, after), after=new))
-        elif before:
-            old = _shown(original, table, before, list(table.fields))
-            found.append(
-                Change(table=name, id=id, deed="delete", name=original.name(name, before), before=old)
+        fields = [it for it in table.fields if not (before and after) or before[it] != after[it]]
+        if (row := before or after) and fields:
+            change = Change(
+                table=name,
+                id=id,
+                deed="update" if before and after else "delete" if before else "insert",
+                name=original.name(name, row) if before else _name(world, name, row),
+                before=_shown(original, table, before, fields) if before else {},
+                after=_shown(world, table, after, fields) if after else {},
+                action=actions.get((name, id), Author()).phrase,
             )
+            found.append(change)
     return found
+
+
+def _standing_actions(world: World) -> dict[tuple[str, int], Author]:
+    """For each record, the last action that wrote it, unless that only took the one before it back."""
+    standing: dict[tuple[str, int], Author] = {}
+    for table, id, _, author in world.store.history:
+        if author.action:
+            last = standing.pop((table, id), None)
+            if not last or world.company.declared.actions[last.action].undo != author.action:
+                standing[table, id] = author
+    return standing
 
 
 def _name(world: World, table: str, row: Row) -> str:

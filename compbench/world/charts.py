@@ -7,10 +7,9 @@ from decimal import ROUND_HALF_UP, Decimal
 import sqlalchemy as sa
 
 from compbench.world.query import Query, read_query
-from compbench.world.records import World
-from compbench.world.schema import Field, Kind, Row, Value
 from compbench.world.selection import clauses
-from compbench.world.store import SQL
+from compbench.world.tables import Field, Kind, Row, Value
+from compbench.world.world import World
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ def chart(world: World, report: Row) -> Chart:
     table = world.tables[report["table"]]
     source = read_query(table, report["filter"] or "")
     fields = [table[name] for name in (report["group_by"], report["series_by"]) if name]
-    columns = [SQL[table.name].c[field.name] for field in fields]
+    columns = [world.store.sql[table.name].c[field.name] for field in fields]
     statement = (
         sa.select(sa.func.count(), *columns)
         .where(*clauses(world, source), *(column.is_not(None) for column in columns))

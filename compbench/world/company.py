@@ -1,18 +1,18 @@
-"""Companies: each is a file in companies/ that says how its application differs from the declarations."""
+"""Companies. A file in domains/companies/ says how each one's application differs from the declarations."""
 
 import tomllib
 from collections.abc import Mapping
 from functools import cache, cached_property
-from importlib.resources import files
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints
 
-from compbench.world.menu import Branch, Stock, sections
-from compbench.world.order_forms import OPTION_LABELS, ORDER_FORMS, Option
-from compbench.world.schema import Table
-from compbench.world.tables import TABLES
-from compbench.world.tailoring import Tailoring, refuse, repeated
+from compbench.world.domains import DEFAULT_DOMAINS, OFFICE, Domains, Schema
+from compbench.world.installed import built_in_domains, part, schema_of
+from compbench.world.menu import Arrangement, Branch, Stock, arrange, keys_in, sections
+from compbench.world.tables import ByName, Field, Table
+from compbench.world.tailoring import Tailoring
+from compbench.world.validation import blaming, refuse, repeated
 
 Colour = Annotated[str, StringConstraints(pattern="^#[0-9a-f]{6}$")]
 
@@ -28,68 +28,70 @@ class Look(BaseModel, frozen=True, extra="forbid"):
     """Whether pages open in an iframe, with the header and the menu outside it."""
 
 
-Arrangement = list[str] | dict[str, list[str]]
-
-
 class Company(BaseModel, frozen=True, extra="forbid"):
     key: str
+    domains: Domains
+    """Those of one world. What the file says of other domains has no effect."""
     name: str
-    domain: str
+    mail_domain: str
     look: Look
+    in_rotation: bool = False
+    """Whether tasks are staged in it that do not name it."""
     held_out: bool = False
     """Whether it is kept out of the train split."""
     applications: dict[str, Arrangement]
-    """The menu: each application's sections, directly or under one more level of headings."""
+    """The menu."""
     wording: dict[Stock, str] = {}
     tailoring: dict[str, Tailoring] = {}
-    without_options: tuple[str, ...] = ()
+    settings: dict[str, Any] = {}
+    """For a domain's own use."""
+
+    def __hash__(self) -> int:
+        return hash((self.key, self.domains))
+
+    @property
+    def declared(self) -> Schema:
+        return schema_of(self.domains)
 
     @cached_property
     def tables(self) -> Mapping[str, Table]:
-        return {name: self.tailoring.get(name, Tailoring()).apply(table) for name, table in TABLES.items()}
+        declared = self.declared.tables
+        ours = ((name, self.tailoring.get(name, Tailoring()).apply(it)) for name, it in declared.items())
+        return ByName(declared.kind, ours)
 
     @cached_property
     def menu(self) -> Branch:
-        available, placed = sections(self.tables, self.wording), list[str]()
-
-        def branch(label: str, arrangement: Arrangement | dict[str, Arrangement]) -> Branch:
-            if isinstance(arrangement, dict):
-                return Branch(label, tuple(branch(*entry) for entry in arrangement.items()))
-            refuse("Sections of the menu do not exist", set(arrangement) - available.keys())
-            placed.extend(arrangement)
-            return Branch(label, tuple(available[section] for section in arrangement))
-
-        menu = branch("", self.applications)
-        refuse("Sections of the menu are placed twice", repeated(placed))
-        refuse("Sections of the menu are placed nowhere", available.keys() - set(placed))
-        return menu
+        return arrange(sections(self.declared, self.tables, self.wording), self.applications)
 
     @cached_property
     def trails(self) -> Mapping[str, tuple[str, ...]]:
         """The way through the menu to each page that it leads to."""
         return {module.path: trail for trail, module in self.menu.walk()}
 
-    def options(self, order_form: str | None) -> tuple[Option, ...]:
-        asked = ORDER_FORMS[order_form] if order_form else ()
-        return tuple(option for option in asked if option.field.name not in self.without_options)
+    def field(self, table: str, name: str) -> Field:
+        """As this company has it, or as declared if the company leaves it out."""
+        return self.tables[table].fields.get(name) or self.declared.tables[table][name]
 
 
-def read_company(key: str, text: str) -> Company:
-    """The company that a file describes. A mistake in it is a ValueError that names the file."""
-    try:
-        company = Company(key=key, **tomllib.loads(text))
-        refuse("Tables do not exist", company.tailoring.keys() - TABLES.keys())
-        refuse("Options do not exist", set(company.without_options) - OPTION_LABELS.keys())
+def read_company(key: str, text: str, domains: Domains = DEFAULT_DOMAINS) -> Company:
+    """The company that a file describes. A mistake in it is an error that names the file."""
+    known, _ = schema_of(built_in_domains()), schema_of(domains)
+    with blaming(f"{key}.toml, with {' and '.join(domains) or OFFICE}"):
+        company = Company(key=key, domains=domains, **tomllib.loads(text))
+        keys = {*known.tables, *(key for domain in known.domains.values() for key in domain.menu)}
+        refuse("Tables do not exist", company.tailoring.keys() - known.tables.keys())
+        refuse("Sections of the menu do not exist", set(keys_in(company.applications)) - keys)
         refuse("Tables share a name", repeated(table.plural for table in company.tables.values()))
         for branch in company.menu.branches():
             refuse("Neighbours in the menu share a label", repeated(entry.label for entry in branch.entries))
-    except ValueError as error:
-        raise ValueError(f"{key}.toml: {error}") from None
     return company
 
 
+def companies(domains: Domains = DEFAULT_DOMAINS) -> Mapping[str, Company]:
+    return _companies(domains)
+
+
 @cache
-def companies() -> Mapping[str, Company]:
-    folder = files(__package__) / "companies"
-    texts = {file.name.removesuffix(".toml"): file.read_text("utf-8") for file in folder.iterdir()}
-    return {key: read_company(key, texts[key]) for key in sorted(texts)}
+def _companies(domains: Domains) -> Mapping[str, Company]:
+    files = sorted(part("companies").glob("*.toml"))
+    return ByName("company", ((f.stem, read_company(f.stem, f.read_text("utf-8"), domains)) for f in files))

@@ -1,16 +1,19 @@
 """The modules of the application menu, in sections. Each company arranges the sections its own way."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 from urllib.parse import urlencode
 
-from compbench.world.query import Condition, Op, Query, where
-from compbench.world.schema import Table
-from compbench.world.tables.catalog import CATALOG_CATEGORIES
-from compbench.world.tables.content import TOPICS
-from compbench.world.tables.standard import REGIONS
+from compbench.world.core_tables import ATTACHED
+from compbench.world.domains import Schema
+from compbench.world.tables import Table
+from compbench.world.validation import refuse, repeated
 
+Arrangement = list[str] | dict[str, list[str]]
+"""An application's sections, directly or under one more level of headings."""
+Sections = dict[str, dict[str, "Branch"]]
+"""By the label of their domain, and then by their table or heading."""
 Stock = Literal["All", "Browse", "Create new", "Search"]
 """The module labels for which a company may have words of its own."""
 
@@ -41,105 +44,49 @@ class Branch:
                 yield from entry.branches()
 
 
-def _unfinished(table: str, *finished: str) -> Query:
-    return where(table, *(Condition("state", Op.IS_NOT, state) for state in finished))
-
-
-_ORDER_STATES = ("Submitted", "Approved", "Delivered", "Cancelled")
-_VIEWS: Mapping[str, Mapping[str, Query]] = {
-    "incident": {
-        "Active": _unfinished("incident", "Resolved", "Closed"),
-        "Unassigned": where("incident", assigned_to=None),
-        "Critical": where("incident", priority="1 - Critical"),
-        "In progress": where("incident", state="In progress"),
-        "On hold": where("incident", state="On hold"),
-        "Resolved": where("incident", state="Resolved"),
-        "Closed": where("incident", state="Closed"),
-    },
-    "problem": {
-        "Open": where("problem", state="Open"),
-        "Unassigned": where("problem", assigned_to=None),
-        "Fix in progress": where("problem", state="Fix in progress"),
-        "Known errors": where("problem", known_error=True),
-        "Resolved": where("problem", state="Resolved"),
-        "Closed": where("problem", state="Closed"),
-    },
-    "change": {
-        "Active": _unfinished("change", "Closed", "Cancelled"),
-        "Scheduled": where("change", state="Scheduled"),
-        "Emergency": where("change", type="Emergency"),
-        "Standard": where("change", type="Standard"),
-        "High risk": where("change", risk="High"),
-        "Closed": where("change", state="Closed"),
-    },
-    "ticket": {
-        "Active": _unfinished("ticket", "Closed complete", "Closed skipped"),
-        "Completed": where("ticket", state="Closed complete"),
-        "Skipped": where("ticket", state="Closed skipped"),
-    },
-    "hardware": {
-        **{state: where("hardware", state=state) for state in ("In stock", "In use", "In repair", "Retired")},
-        "Leased": where("hardware", ownership="Leased"),
-    },
-    "asset": {
-        "Furniture": where("asset", category="Furniture"),
-        "Licences": where("asset", category="Licence"),
-        "Vehicles": where("asset", category="Vehicle"),
-        "Retired": where("asset", state="Retired"),
-    },
-    "model": {
-        "Laptops": where("model", type="Laptop"),
-        "Monitors": where("model", type="Monitor"),
-        "Phones": where("model", type="Phone"),
-        "End of support": where("model", status="End of support"),
-    },
-    "expense": {
-        **{state: where("expense", state=state) for state in ("Pending", "Approved", "Paid", "Rejected")},
-        "Projects": where("expense", category="Project"),
-    },
-    "user": {
-        "Active": where("user", active=True),
-        "Inactive": where("user", active=False),
-        "Contractors": where("user", employment_type="Contractor"),
-        "Support agents": where("user", Condition("group", Op.FILLED)),
-    },
-    "group": {"Round the clock": where("group", hours="Round the clock")},
-    "department": {},
-    "location": {region: where("location", region=region) for region in REGIONS},
-    "catalog_item": {
-        state: where("catalog_item", availability=state) for state in ("Available", "Discontinued")
-    },
-    "request": {state: where("request", state=state) for state in _ORDER_STATES},
-    "requested_item": {state: where("requested_item", state=state) for state in _ORDER_STATES},
-    "article": {state: where("article", state=state) for state in ("Published", "Retired")},
-    "report": {f"{kind} charts": where("report", type=kind) for kind in ("Bar", "Column", "Line", "Pie")},
-    "dashboard": {},
-}
-_CREATABLE = ("incident", "problem", "change", "hardware", "asset", "expense", "user")
-
-
-def _by_category(path: str, categories: tuple[str, ...]) -> Iterator[Module]:
-    return (Module(category, f"{path}?{urlencode({'category': category})}") for category in categories)
-
-
-def sections(tables: Mapping[str, Table], wording: Mapping[Stock, str]) -> dict[str, Branch]:
-    words = {word: wording.get(word, word) for word in get_args(Stock)}
-    found = {
-        "catalog": Branch(
-            "Service catalog",
-            (
-                Module(words["Browse"], "/catalog"),
-                *_by_category("/catalog", CATALOG_CATEGORIES),
-                Module("Cart", "/cart"),
-            ),
-        ),
-        "knowledge": Branch(
-            "Knowledge base", (Module(words["Search"], "/knowledge"), *_by_category("/knowledge", TOPICS))
-        ),
-    }
-    for name, views in _VIEWS.items():
-        modules = [Module(words["Create new"], f"/{name}/new")] if name in _CREATABLE else []
-        modules.append(Module(words["All"], f"/{name}"))
-        modules += [Module(label, f"/{name}?{query}") for label, query in views.items()]
-        found[name] = Branch(tables[name].plural, tuple(modules))
+def sections(schema: Schema, tables: Mapping[str, Table], wording: Mapping[Stock, str]) -> Sections:
+    words, found = {str(word): ours for word, ours in wording.items()}, Sections()
+    for domain in schema.domains.values():
+        listed = [table.name for table in domain.tables if table.name not in ATTACHED]
+        for key in dict.fromkeys([*listed, *domain.menu]):
+            new = {"Create new": f"/{key}/new"} if schema.clerk.may("create", key) else {}
+            entries = {**(new | {"All": f"/{key}"} if key in listed else {}), **domain.menu.get(key, {})}
+            modules = (
+                Module(words.get(label, label), to if isinstance(to, str) else f"/{to.table}?{to}")
+                for label, to in entries.items()
+            )
+            section = Branch(tables[key].plural if key in listed else key, tuple(modules))
+            found.setdefault(domain.label, {})[key] = section
     return found
+
+
+def arrange(sections: Sections, applications: Mapping[str, Arrangement]) -> Branch:
+    """The menu. A domain that the company's file does not speak of comes last, under its own label."""
+    available, placed = (
+        {key: it for its in sections.values() for key, it in its.items()},
+        keys_in(applications),
+    )
+    unplaced = {label: list(its) for label, its in sections.items() if not its.keys() & placed}
+    refuse("Sections of the menu are placed twice", repeated(placed))
+    refuse("Sections of the menu are placed nowhere", available.keys() - {*placed, *keys_in(unplaced)})
+
+    def branches(arrangement: Mapping[str, Arrangement]) -> Iterator[Branch]:
+        for label, its in arrangement.items():
+            held = branches(its) if isinstance(its, dict) else (available[k] for k in its if k in available)
+            if entries := tuple(held):
+                yield Branch(label, entries)
+
+    ours = tuple(branches(applications))
+    taken = {branch.label.casefold() for branch in ours}
+    theirs = {
+        f"{label} records" if label.casefold() in taken else label: it for label, it in unplaced.items()
+    }
+    return Branch("", (*ours, *branches(theirs)))
+
+
+def keys_in(arrangement: Mapping[str, Arrangement]) -> list[str]:
+    return [key for its in arrangement.values() for key in (keys_in(its) if isinstance(its, dict) else its)]
+
+
+def by_category(path: str, categories: Sequence[str]) -> dict[str, str]:
+    return {category: f"{path}?{urlencode({'category': category})}" for category in categories}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from compbench.world.schema import Table
-from compbench.world.store import SQL, Store
+from compbench.world.store import Store
+from compbench.world.tables import Table
 from compbench.world.values import BadValue, clean
 
 
@@ -20,7 +20,7 @@ class Directory:
 
     @classmethod
     def of(cls, store: Store, table: Table) -> "Directory":
-        columns = SQL[table.name].c
+        columns = store.sql[table.name].c
         statement = sa.select(columns.id, columns[table.title], columns[table.qualifier or table.title])
         rows = store.connection.execute(statement).all()
         if not table.qualifier:

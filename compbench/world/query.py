@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from urllib.parse import parse_qsl, urlencode
 
-from compbench.world.schema import Field, Kind, Table
+from compbench.world.tables import Field, Kind, Table
 from compbench.world.values import spell
 
 MAX_CONDITIONS = 20
@@ -46,6 +46,8 @@ _TIME = {
     Op.AT_LEAST: "is on or after",
 }
 
+TEXTUAL = (*_EQUALITY, *_PRESENCE)
+
 SIGNS = _EQUALITY | _WORDS | _PRESENCE | {Op.BELOW: "<", Op.ABOVE: ">", Op.AT_MOST: "<=", Op.AT_LEAST: ">="}
 """The operators as tools spell them, which is the same for every kind of field."""
 
@@ -71,6 +73,12 @@ class Condition:
     @property
     def needs_value(self) -> bool:
         return self.op not in _PRESENCE
+
+    def holds_for(self, text: str) -> bool:
+        """For a value as the pages show it. Only the operators in TEXTUAL can be tested so."""
+        if self.op not in TEXTUAL:
+            raise ValueError(f"“{self.op}” can be tested only in the database.")
+        return (text == self.value) == (self.op in (Op.IS, Op.EMPTY))
 
     def words(self, table: Table) -> str:
         field = table[self.field]

@@ -1,234 +1,67 @@
-"""The record service. Every write, from a page or a task, passes through the rules here."""
+"""Records by name and as text, which is how tasks and actions see them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
 
-import sqlalchemy as sa
-
-from compbench.world import values
 from compbench.world.company import Company
-from compbench.world.names import Directory
-from compbench.world.roles import SYSTEM, Role, Verb
-from compbench.world.schema import Field, Kind, Row, Table, Value
-from compbench.world.store import SQL, Store
-from compbench.world.tables import JOURNALS, TABLES
-
-
-class Refused(Exception):
-    """A write that the rules forbid. Nothing was changed."""
-
-
-class Forbidden(Refused):
-    """The role lacks the permission."""
-
-
-class Invalid(Refused):
-    def __init__(self, complaints: Mapping[str, str]) -> None:
-        super().__init__(" ".join(f"{field}: {complaint}" for field, complaint in complaints.items()))
-        self.complaints = complaints
-
-    def words(self, table: Table) -> str:
-        return " ".join(f"{table[name].label}: {complaint}" for name, complaint in self.complaints.items())
-
-
-class NotFound(LookupError):
-    pass
+from compbench.world.query import Query
+from compbench.world.selection import select
+from compbench.world.tables import ByName, Row
+from compbench.world.values import BadValue, spelt
+from compbench.world.world import World
 
 
 @dataclass(frozen=True)
-class World:
-    """One company's records, as seen by someone in a role. Values go in and come out as text."""
+class Record:
+    """A record as the pages show it: its name, and the text of the fields that were read."""
 
-    company: Company
-    tables: Mapping[str, Table]
-    role: Role
-    store: Store
-    _directories: dict[str, Directory]
+    table: str
+    name: str
+    fields: Mapping[str, str] = field(default_factory=dict, compare=False)
 
-    @classmethod
-    def empty(cls, company: Company) -> Self:
-        return cls(company, company.tables, SYSTEM, Store(), {})
+    def __getitem__(self, name: str) -> str:
+        return ByName(f"field that was read of {self}", self.fields.items())[name]
 
-    def copy(self) -> Self:
-        """A private world that starts from this one's state, with no changes yet."""
-        return replace(self, store=Store(self.store), _directories=dict(self._directories))
+    def number(self, name: str) -> Decimal:
+        try:
+            return Decimal(self[name].replace(",", "").removeprefix("$"))
+        except InvalidOperation:
+            raise BadValue(f"The {name} of {self} is no number: “{self[name]}”.") from None
 
-    @contextmanager
-    def rehearsal(self) -> Iterator[Self]:
-        """This world, with no changes yet. What is written to it is taken back afterwards."""
-        with self.store.rehearsal() as store:
-            yield replace(self, store=store, _directories=dict(self._directories))
-
-    @contextmanager
-    def as_of(self, revision: int) -> Iterator[Self]:
-        """This world as it was at a revision of its store."""
-        with self.rehearsal() as past:
-            for entry in self.store.history[revision:]:
-                past._directories.pop(entry.table, None)
-            past.store.rewind(revision)
-            yield past
-
-    def acting_as(self, role: Role) -> Self:
-        return replace(self, role=role)
-
-    def close(self) -> None:
-        self.store.close()
-
-    def get(self, table: str, id: int) -> Row:
-        row = self.store.get(table, id)
-        if row is None:
-            raise NotFound(f"There is no such {self.tables[table].label.lower()}. It may have been deleted.")
-        return row
-
-    def named(self, table: str, name: str) -> Row:
-        return self.get(table, self.directory(table).find(name, self.tables[table]) or 0)
-
-    def directory(self, table: str) -> Directory:
-        if table not in self._directories:
-            self._directories[table] = Directory.of(self.store, self.tables[table])
-        return self._directories[table]
-
-    def name(self, table: str, row: Row) -> str:
-        declared = self.tables[table]
-        return self.directory(table).names[row["id"]] if declared.qualifier else str(row[declared.title])
-
-    def show(self, field: Field, value: Value) -> str:
-        if field.kind is Kind.REFERENCE and value is not None:
-            return self.directory(field.target).names[int(value)]
-        return values.show(field, value)
-
-    def parse(self, field: Field, text: str) -> Value:
-        if field.kind is Kind.REFERENCE:
-            return self.directory(field.target).find(text, self.tables[field.target])
-        return values.parse(field, text)
-
-    def require(self, verb: Verb, table: str) -> None:
-        if not self.role.may(verb, table):
-            raise Forbidden(
-                f"Your role ({self.role.name}) may not {verb} {self.tables[table].plural.lower()}."
-            )
-
-    def create(self, table: str, texts: Mapping[str, str]) -> Row:
-        self.require("create", table)
-        return self._write(table, None, texts)
-
-    def update(self, table: str, id: int, texts: Mapping[str, str]) -> Row:
-        self.require("update", table)
-        return self._write(table, self.get(table, id), texts)
-
-    def delete(self, table: str, id: int) -> None:
-        self.require("delete", table)
-        row, referrers = self.get(table, id), list(self._referrers(table, id))
-        if holders := [other for other, each in referrers if not self._is_void(other, each)]:
-            *others, last = (self.tables[other].plural for other in dict.fromkeys(holders))
-            where = f"{', '.join(others)} and {last}" if others else last
-            raise Refused(f"{self.name(table, row)} cannot be deleted while records in {where} refer to it.")
-        for each in (*referrers, (table, row)):
-            self._remove(*each)
-
-    def annotate(self, table: str, id: int, text: str) -> Row:
-        self.require("annotate", table)
-        self.get(table, id)
-        return self._write("note", None, {"table": table, "record": str(id), "text": text})
-
-    def own_notes(self, table: str, id: int, since: int = 0) -> list[Row]:
-        """The work notes added to a record in this copy of the world, oldest first."""
-        notes = self.store.made("note", since)
-        return [note for note in notes if (note["table"], note["record"]) == (table, id)]
-
-    def delete_note(self, id: int) -> None:
-        note = self.get("note", id)
-        self.require("annotate", note["table"])
-        if note not in self.own_notes(note["table"], note["record"]):
-            raise Forbidden("You may delete only the work notes that you have added.")
-        self._remove("note", note)
-
-    def entries(self, journal: str, table: str, id: int) -> list[Row]:
-        """A record's work notes or attachments, oldest first."""
-        sql = SQL[journal]
-        return self.store.select(
-            sa.select(sql).where(sql.c.record == id, sql.c.table == table).order_by(sql.c.id)
-        )
-
-    def load(self, table: str, rows: Iterable[Row]) -> None:
-        """Add many records to the starting state, given as stored values with their ids."""
-        declared = self.tables[table]
-        blank = _blank(declared)
-        self.store.load(table, [_settle(declared, blank | dict(row), {}) for row in rows])
-        self._directories.pop(table, None)
-
-    def _write(self, table: str, before: Row | None, texts: Mapping[str, str]) -> Row:
-        declared = self.tables[table]
-        row = dict(before) if before else _blank(declared) | {"id": self.store.next_id(table)}
-        complaints = {}
-        for name, text in texts.items():
-            try:
-                row[name] = self._accept(declared, name, text, row)
-            except values.BadValue as error:
-                complaints[name] = str(error)
-        _settle(declared, row, complaints)
-        self.store.put(table, row, before)
-        if not before or any(
-            row[name] != before[name] for name in (declared.title, declared.qualifier) if name
-        ):
-            self._directories.pop(table, None)
-        return row
-
-    def _accept(self, table: Table, name: str, text: str, row: Row) -> Value:
-        if name not in table.fields:
-            raise values.BadValue(f"There is no such field in {table.plural}.")
-        field = table[name]
-        if not (field.editable or self.role.system):
-            raise values.BadValue("This field is read-only.")
-        value = self.parse(field, text)
-        if field.unique and value not in (None, row[name]):
-            sql = SQL[table.name]
-            if self.store.select(sa.select(sql.c.id).where(sql.c[name] == value, sql.c.id != row["id"])):
-                raise values.BadValue(f"Another {table.label.lower()} record already has “{value}”.")
-        return value
-
-    def _referrers(self, table: str, id: int) -> Iterator[tuple[str, Row]]:
-        for other in TABLES.values():
-            sql = SQL[other.name]
-            if links := [sql.c[field.name] == id for field in other.fields.values() if field.target == table]:
-                itself = sql.c.id == id if other.name == table else sa.false()
-                rows = self.store.select(sa.select(sql).where(sa.or_(*links), ~itself))
-                yield from ((other.name, row) for row in rows)
-
-    def _is_void(self, table: str, row: Row) -> bool:
-        void = self.tables[table].void
-        return void is not None and row[void[0]] == void[1] and row in self.store.made(table)
-
-    def _remove(self, table: str, row: Row) -> None:
-        for journal in JOURNALS:
-            for entry in self.entries(journal, table, row["id"]):
-                self.store.remove(journal, entry)
-        self.store.remove(table, row)
-        self._directories.pop(table, None)
+    def __str__(self) -> str:
+        return self.name
 
 
-def _blank(table: Table) -> dict[str, Value]:
-    """A new row. It has the columns of fields that this company leaves out, which no page shows."""
-    return dict.fromkeys(SQL[table.name].c.keys()) | {
-        name: field.default for name, field in table.fields.items()
-    }
+@dataclass(frozen=True)
+class Records:
+    """A value may be text as a clerk would type it, a number, a date, a boolean or a record."""
 
+    world: World
 
-def _settle(table: Table, row: dict[str, Value], complaints: dict[str, str]) -> Row:
-    """Apply the declared rules to a row, in place."""
-    for name, field in table.fields.items():
-        if field.when and not field.applies(row):
-            row[name] = field.default
-            complaints.pop(name, None)
-        elif field.mandatory and row[name] is None:
-            complaints.setdefault(name, "This field is mandatory.")
-    if not complaints and table.check:
-        complaints.update(table.check(row))
-    if complaints:
-        raise Invalid(complaints)
-    for name, field in table.fields.items():
-        if field.derive:
-            row[name] = field.derive(row)
-    return row
+    @property
+    def company(self) -> Company:
+        return self.world.company
+
+    def find(self, query: Query, *fields: str, limit: int | None = None) -> list[Record]:
+        return [self.record(query.table, row, fields) for row in select(self.world, query, limit=limit)]
+
+    def read(self, record: Record, *fields: str) -> Record:
+        return self.record(record.table, self.row(record), fields)
+
+    def create(self, table: str, /, **values: object) -> Record:
+        return self.record(table, self.world.create(table, spelt(values)))
+
+    def update(self, record: Record, /, **values: object) -> None:
+        self.world.update(record.table, self.row(record)["id"], spelt(values))
+
+    def delete(self, record: Record) -> None:
+        self.world.delete(record.table, self.row(record)["id"])
+
+    def row(self, record: Record) -> Row:
+        return self.world.named(record.table, record.name)
+
+    def record(self, table: str, row: Row, fields: Iterable[str] = ()) -> Record:
+        declared = self.world.tables[table]
+        texts = {name: self.world.show(declared[name], row[name]) for name in fields}
+        return Record(table, self.world.name(table, row), texts)

@@ -7,9 +7,8 @@ import sqlalchemy as sa
 
 from compbench.world import values
 from compbench.world.query import BadQuery, Condition, Op, Query
-from compbench.world.records import World
-from compbench.world.schema import Field, Kind, Row, Table
-from compbench.world.store import SQL
+from compbench.world.tables import Field, Kind, Row, Table
+from compbench.world.world import World
 
 Clause = sa.ColumnElement[bool]
 
@@ -24,20 +23,24 @@ _NEGATIONS = {Op.IS_NOT: Op.IS, Op.LACKS: Op.CONTAINS}
 
 
 def select(world: World, query: Query, *, limit: int | None = None, offset: int = 0) -> list[Row]:
-    statement = sa.select(SQL[query.table]).where(*clauses(world, query)).order_by(*_order(world, query))
+    statement = (
+        sa.select(world.store.sql[query.table]).where(*clauses(world, query)).order_by(*_order(world, query))
+    )
     return world.store.select(statement.limit(limit).offset(offset))
 
 
 def select_ids(world: World, query: Query) -> list[int]:
     """The ids of the selected rows, lowest first."""
-    id = SQL[query.table].c.id
+    id = world.store.sql[query.table].c.id
     return list(
         world.store.connection.scalars(sa.select(id).where(*clauses(world, query)).order_by(id)).all()
     )
 
 
 def count(world: World, query: Query) -> int:
-    statement = sa.select(sa.func.count()).select_from(SQL[query.table]).where(*clauses(world, query))
+    statement = (
+        sa.select(sa.func.count()).select_from(world.store.sql[query.table]).where(*clauses(world, query))
+    )
     return world.store.connection.execute(statement).scalar_one()
 
 
@@ -61,7 +64,7 @@ def _search(world: World, table: Table, field: Field, text: str) -> Clause:
 
 def _meets(world: World, table: Table, condition: Condition) -> Clause:
     field = table[condition.field]
-    column: sa.ColumnElement[Any] = SQL[table.name].c[field.name]
+    column: sa.ColumnElement[Any] = world.store.sql[table.name].c[field.name]
     if not condition.needs_value:
         return column.is_(None) if condition.op is Op.EMPTY else column.is_not(None)
     if condition.op in _NEGATIONS:
@@ -73,7 +76,7 @@ def _meets(world: World, table: Table, condition: Condition) -> Clause:
     if condition.op in (Op.CONTAINS, Op.STARTS):
         if field.kind is not Kind.REFERENCE:
             return _like(column, condition.op, text)
-        target = SQL[field.target].c
+        target = world.store.sql[field.target].c
         return column.in_(
             sa.select(target.id).where(_like(target[world.tables[field.target].title], condition.op, text))
         )
@@ -100,12 +103,12 @@ def _clean(label: str, text: str) -> str:
 
 
 def _order(world: World, query: Query) -> list[sa.ColumnElement[Any]]:
-    table, columns = world.tables[query.table], SQL[query.table].c
+    table, columns = world.tables[query.table], world.store.sql[query.table].c
     keys: list[sa.ColumnElement[Any]] = []
     for sort in query.order:
         key: sa.ColumnElement[Any] = columns[sort.field]
         if target := table[sort.field].target:
-            other = SQL[target].alias()
+            other = world.store.sql[target].alias()
             key = sa.select(other.c[world.tables[target].title]).where(other.c.id == key).scalar_subquery()
         keys.append(key.desc() if sort.descending else key)
     # Numbered records come newest first, and the others by name.

@@ -1,23 +1,25 @@
-"""The in-memory database: stored rows with no rules, and a journal of what each row used to be."""
+"""The in-memory database: stored rows with no rules, and a history of what each row used to be."""
 
 import hashlib
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from typing import Any, NamedTuple, cast
+from functools import cache
+from typing import Any, Literal, NamedTuple, cast
 
 import sqlalchemy as sa
 
-from compbench.world.schema import Kind, Row, Table
-from compbench.world.tables import JOURNALS, TABLES
+from compbench.world.core_tables import ATTACHED
+from compbench.world.domains import Domains
+from compbench.world.installed import schema_of
+from compbench.world.tables import ByName, Kind, Row, Table
 
-_METADATA = sa.MetaData()
 _NUMERIC = (Kind.BOOLEAN, Kind.INTEGER, Kind.MONEY, Kind.REFERENCE)
 
 
-def _declare(table: Table) -> sa.Table:
-    indexed = {"record"} if table.name in JOURNALS else {table.title}
+def _declare(table: Table, metadata: sa.MetaData) -> sa.Table:
+    indexed = {"record"} if table.name in ATTACHED else {table.title}
     columns = [
         sa.Column[Any](
             field.name,
@@ -26,12 +28,24 @@ def _declare(table: Table) -> sa.Table:
         )
         for field in table.fields.values()
     ]
-    return sa.Table(table.name, _METADATA, sa.Column("id", sa.Integer, primary_key=True), *columns)
+    return sa.Table(table.name, metadata, sa.Column("id", sa.Integer, primary_key=True), *columns)
 
 
-SQL = {name: _declare(table) for name, table in TABLES.items()}
-_GET = {name: sa.select(table).where(table.c.id == sa.bindparam("id")) for name, table in SQL.items()}
-_PUT = {name: sa.insert(table).prefix_with("OR REPLACE") for name, table in SQL.items()}
+@cache
+def _sql_of(domains: Domains) -> Mapping[str, sa.Table]:
+    tables, metadata = schema_of(domains).tables, sa.MetaData()
+    return ByName(tables.kind, ((name, _declare(table, metadata)) for name, table in tables.items()))
+
+
+@cache
+def _get(table: sa.Table) -> sa.Executable:
+    return sa.select(table).where(table.c.id == sa.bindparam("id"))
+
+
+@cache
+def _put(table: sa.Table) -> sa.Executable:
+    return sa.insert(table).prefix_with("OR REPLACE")
+
 
 # One engine, so that all worlds share its compiled statements; each connection is a database of its own.
 _ENGINE = sa.create_engine(
@@ -42,18 +56,27 @@ _ENGINE = sa.create_engine(
 )
 
 
+class Author(NamedTuple):
+    """Who makes a write, and by which action, if by one."""
+
+    actor: Literal["player", "world"] = "world"
+    action: str = ""
+    phrase: str = ""
+
+
 class Entry(NamedTuple):
     """One write, and the row as it was just before it; None if the write made it."""
 
     table: str
     id: int
     before: Row | None
+    author: Author
 
 
 class Store:
-    def __init__(self, original: "Store | None" = None) -> None:
-        self.connection = _ENGINE.connect()
-        self.journal: dict[tuple[str, int], Row | None] = {}
+    def __init__(self, domains: Domains, original: "Store | None" = None) -> None:
+        self.connection, self.sql = _ENGINE.connect(), _sql_of(domains)
+        self.originals: dict[tuple[str, int], Row | None] = {}
         """Each row written since the copy was made, as it was then; None if it is new."""
         self.history: list[Entry] = []
         """Every write since the copy was made, in order."""
@@ -62,7 +85,7 @@ class Store:
         if original:
             original._sqlite.backup(self._sqlite)
         else:
-            _METADATA.create_all(self.connection)
+            self.sql["user"].metadata.create_all(self.connection)
 
     @property
     def _sqlite(self) -> sqlite3.Connection:
@@ -72,8 +95,8 @@ class Store:
     def digest(self) -> str:
         """A hash of the starting state and of the rows that differ from it, however they came to."""
         digest = self._digest.copy()
-        for key in sorted(self.journal):
-            if (row := self.get(*key)) != self.journal[key]:
+        for key in sorted(self.originals):
+            if (row := self.get(*key)) != self.originals[key]:
                 digest.update(repr((key, row)).encode())
         return digest.hexdigest()
 
@@ -82,8 +105,9 @@ class Store:
         return len(self.history)
 
     def made(self, table: str, since: int = 0) -> list[Row]:
-        """The rows made since a revision that still exist, oldest first."""
-        ids = (entry.id for entry in self.history[since:] if entry.table == table and entry.before is None)
+        """The rows that the player has made since a revision and that still exist, oldest first."""
+        theirs = (entry for entry in self.history[since:] if entry.author.actor == "player")
+        ids = dict.fromkeys(entry.id for entry in theirs if entry.table == table and entry.before is None)
         return [row for id in ids if (row := self.get(table, id))]
 
     def next_id(self, table: str) -> int:
@@ -96,44 +120,44 @@ class Store:
         return [dict(zip(keys, row, strict=True)) for row in result.all()]
 
     def get(self, table: str, id: int) -> Row | None:
-        return next(iter(self.select(_GET[table], {"id": id})), None)
+        return next(iter(self.select(_get(self.sql[table]), {"id": id})), None)
 
     def load(self, table: str, rows: Sequence[Row]) -> None:
-        """Write rows that are part of the starting state, and so are not journalled."""
+        """Write rows that are part of the starting state, and so are in no history."""
         self._write(table, rows)
         self._digest.update(repr((table, [tuple(row.values()) for row in rows])).encode())
 
-    def put(self, table: str, row: Row, before: Row | None) -> None:
-        self.journal.setdefault((table, row["id"]), before)
-        self.history.append(Entry(table, row["id"], before))
+    def put(self, table: str, row: Row, before: Row | None, author: Author) -> None:
+        self.originals.setdefault((table, row["id"]), before)
+        self.history.append(Entry(table, row["id"], before, author))
         self._write(table, [row])
 
-    def remove(self, table: str, row: Row) -> None:
-        self.journal.setdefault((table, row["id"]), row)
-        self.history.append(Entry(table, row["id"], row))
+    def remove(self, table: str, row: Row, author: Author) -> None:
+        self.originals.setdefault((table, row["id"]), row)
+        self.history.append(Entry(table, row["id"], row, author))
         self._erase(table, row["id"])
 
     def rewind(self, revision: int) -> None:
-        """Take back the writes since a revision, for a look at the past in a rehearsal."""
+        """Take back the writes since a revision."""
         while self.revision > revision:
-            table, id, before = self.history.pop()
+            table, id, before, _ = self.history.pop()
             if before:
                 self._write(table, [before])
             else:
                 self._erase(table, id)
 
     def _erase(self, table: str, id: int) -> None:
-        self.connection.execute(sa.delete(SQL[table]).where(SQL[table].c.id == id))
+        self.connection.execute(sa.delete(self.sql[table]).where(self.sql[table].c.id == id))
 
     def _write(self, table: str, rows: Sequence[Row]) -> None:
-        self.connection.execute(_PUT[table], rows)
+        self.connection.execute(_put(self.sql[table]), rows)
         self._last_ids[table] = max(self._last_ids.get(table, 0), *(row["id"] for row in rows))
 
     @contextmanager
     def rehearsal(self) -> Iterator["Store"]:
-        """The same database with a journal of its own. What is written to it is taken back afterwards."""
+        """The same database with no changes yet. What is written to it is taken back afterwards."""
         trial = copy(self)
-        trial.journal, trial.history, trial._last_ids = {}, list(self.history), dict(self._last_ids)
+        trial.originals, trial.history, trial._last_ids = {}, list(self.history), dict(self._last_ids)
         self._sqlite.execute("SAVEPOINT rehearsal")
         try:
             yield trial

@@ -1,41 +1,13 @@
 """How a company's table differs from its declaration, and the mistakes that its file may not make."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from pydantic import BaseModel
 
-from compbench.world.schema import Table
-
-OPTIONAL_FIELDS: Mapping[str, tuple[str, ...]] = {
-    "incident": (
-        *("callback", "estimated_loss", "customer_facing", "vendor_case", "knowledge_candidate"),
-        *("people_affected", "channel", "due", "major"),
-    ),
-    "problem": ("environment", "first_seen", "vendor_case", "estimated_cost", "cause", "due"),
-    "change": (
-        *("environment", "estimated_cost", "board_review", "review_date", "release", "location", "service"),
-    ),
-    "hardware": (
-        *("function", "purchase_order", "condition", "last_audit", "host_name", "encrypted", "remote_wipe"),
-        *("memory", "vendor"),
-    ),
-    "user": ("mobile", "desk", "language", "notify_by", "work_pattern", "badge", "vip", "on_call"),
-    "asset": ("insured", "inspection", "condition", "last_audit", "purchase_order", "vendor"),
-    "catalog_item": ("delivery_days", "returnable", "needs_approval", "vendor", "owner"),
-}
-"""The only fields that a company may leave out. Tasks and pages can count on all the others."""
-
-
-def refuse(fault: str, culprits: Iterable[str]) -> None:
-    if found := sorted(set(culprits)):
-        raise ValueError(f"{fault}: {', '.join(found)}.")
-
-
-def repeated(words: Iterable[str]) -> list[str]:
-    return [word for word, times in Counter(word.casefold() for word in words).items() if times > 1]
+from compbench.world.tables import Table
+from compbench.world.validation import refuse, repeated
 
 
 def resemble(one: str, other: str) -> bool:
@@ -84,7 +56,7 @@ class Tailoring(BaseModel, frozen=True, extra="forbid"):
     def _check_names(self, table: Table, placed: list[str], columns: tuple[str, ...]) -> None:
         these, used = f"Fields of {table.name}", {*placed, *columns, *self.labels}
         refuse(f"{these} do not exist", {*used, *self.without} - table.fields.keys())
-        refuse(f"{these} cannot be left out", set(self.without) - set(OPTIONAL_FIELDS.get(table.name, ())))
+        refuse(f"{these} cannot be left out", set(self.without) - set(table.optional))
         refuse(f"{these} are left out, yet used", used & set(self.without))
         refuse(f"{these} are placed twice", repeated(placed) + repeated(columns))
         refuse(f"{these} are placed nowhere", table.fields.keys() - {*placed, *self.without})

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 
-from compbench.world.schema import Field, Kind, Value
+from compbench.world.tables import Field, Kind, Value
 
 MAX_TEXT = 200
 MAX_PARAGRAPH = 4000

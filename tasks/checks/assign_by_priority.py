@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compbench.work.claims import Claim, Either, only
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
+from compbench.task.checks.claims import Claim, Either, only
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 
 from ..l2.assign_by_priority import Brief, Ladder, Rules
 

@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 
-from compbench.work.claims import Claim
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
+from compbench.task.checks.claims import Claim
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 
 from ..l2.coach_incidents import Brief, Rules
 from ..l2.thresholds import BELOW

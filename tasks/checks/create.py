@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
-from compbench.work.claims import Claim, Unclear
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
-from compbench.world.tables import TABLES
+from compbench.domains.service_desk.tables.property import HARDWARE
+from compbench.domains.service_desk.tables.service import PROBLEM
+from compbench.task.checks.claims import Claim, Unclear
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 
 from ..l1.create import Entry
 from ..l2.create import Brief, Rules, Stamp
@@ -22,8 +23,8 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
 
 _RULES = Rules(
     {
-        "problem": Stamp(TABLES["problem"]["handover_code"], "H1"),
-        "hardware": Stamp(TABLES["hardware"]["cost_centre"], "CC-1"),
+        "problem": Stamp(PROBLEM["handover_code"], "H1"),
+        "hardware": Stamp(HARDWARE["cost_centre"], "CC-1"),
     }
 )
 
@@ -31,11 +32,11 @@ _RULES = Rules(
 def examples() -> list[Example]:
     return [
         Example(
-            Brief(Entry(TABLES["problem"], {"summary": "VPN down", "known_error": "Yes"}), _RULES),
+            Brief(Entry(PROBLEM, {"summary": "VPN down", "known_error": "Yes"}), _RULES),
             "create problem: handover_code=H1, known_error=Yes, summary=VPN down",
         ),
         Example(
-            Brief(Entry(TABLES["hardware"], {"tag": "T1", "model": "M1"}), _RULES),
+            Brief(Entry(HARDWARE, {"tag": "T1", "model": "M1"}), _RULES),
             "create hardware: cost_centre=CC-1, model=M1, tag=T1",
         ),
     ]

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
-from compbench.work.claims import Claim, Either
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger, Stored
-from compbench.work.task import Checks
+from compbench.task.checks.claims import Claim, Either
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger, Stored
+from compbench.task.task import Checks
 
 from ..l2.duplicate_problems import POLICIES, Brief, Rules
 

@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 from datetime import date
 
-from compbench.work.claims import Claim
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
+from compbench.domains.office.tables import USER
+from compbench.domains.service_desk.tables.property import ASSET
+from compbench.task.checks.claims import Claim
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 from compbench.world.query import Condition, Op
-from compbench.world.tables import TABLES
 
 from ..l1.filter import Listing
 from ..l2.filter import Brief, Rules
@@ -29,8 +30,8 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
 _CONDITIONS = (Condition("state", Op.IS, "Retired"), Condition("vendor", Op.EMPTY))
 _RULES = Rules(
     {
-        "user": Period(TABLES["user"]["start_date"], date(2020, 1, 1), date(2020, 12, 31)),
-        "asset": Period(TABLES["asset"]["purchased"], date(2025, 1, 1), date(2025, 6, 30)),
+        "user": Period(USER["start_date"], date(2020, 1, 1), date(2020, 12, 31)),
+        "asset": Period(ASSET["purchased"], date(2025, 1, 1), date(2025, 6, 30)),
     }
 )
 
@@ -38,14 +39,14 @@ _RULES = Rules(
 def examples() -> list[Example]:
     return [
         Example(
-            Brief(Listing(TABLES["asset"], _CONDITIONS, every=True), _RULES),
+            Brief(Listing(ASSET, _CONDITIONS, every=True), _RULES),
             """
             filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired \
                 and vendor empty
             """,
         ),
         Example(
-            Brief(Listing(TABLES["asset"], _CONDITIONS, every=False), _RULES),
+            Brief(Listing(ASSET, _CONDITIONS, every=False), _RULES),
             """
             filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and state is Retired
             filter asset: purchased ge 2025-01-01 and purchased le 2025-06-30 and vendor empty

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from datetime import date
 
-from compbench.work.claims import Claim
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
-from compbench.world.tables import TABLES
+from compbench.domains.service_desk.tables.service import CHANGE
+from compbench.task.checks.claims import Claim
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 
 from ..l2.filter_by_chart import THRESHOLDS, Brief, Listing, Rules
 from .sifting import chart
@@ -26,9 +26,7 @@ _COUNTS = {"Ann": 6, "Bo": 3, "Cy": 1, "Di": 16, "Ed": 3, "Flo": 4, "Gus": 9}
 def examples() -> list[Example]:
     return [
         Example(
-            Brief(
-                "Desk", Listing(TABLES["change"]), Rules(saying(words, THRESHOLDS.values()), date(2025, 9, 1))
-            ),
+            Brief("Desk", Listing(CHANGE), Rules(saying(words, THRESHOLDS.values()), date(2025, 9, 1))),
             "\n".join(f"filter change: assigned_to is {agent} and created ge 2025-09-01" for agent in agents),
             charts={"Incidents finished by agent: Desk": _COUNTS},
         )

@@ -2,11 +2,11 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations
 
-from compbench.work.answers import Selection
-from compbench.work.claims import Claim, Either
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger, Stored
-from compbench.work.task import Checks
+from compbench.grading.answers import Selection
+from compbench.task.checks.claims import Claim, Either
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger, Stored
+from compbench.task.task import Checks
 
 from ..l2.investment import WISHES, Brief, Rules
 

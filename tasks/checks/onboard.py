@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from compbench.work.claims import Claim
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
-from compbench.world.seeding.naming import Person
+from compbench.domains.office.filler.people import Person
+from compbench.task.checks.claims import Claim
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 
 from ..l2.onboard import Brief, Laptops, Rules
 

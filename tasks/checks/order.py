@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
-from compbench.work.claims import Claim
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
-from compbench.world.schema import boolean, text
+from compbench.domains.service_desk.order_forms import options_of
+from compbench.task.checks.claims import Claim
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
+from compbench.world.tables import boolean, text
 
 from ..l1.order import Options
 from ..l2.order import Brief, Rules
@@ -12,7 +13,7 @@ from ..l2.order import Brief, Rules
 
 def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
     item = ledger.named("catalog_item", brief.item)
-    offered = [option.field.label for option in ledger.world.company.options(item["order_form"])]
+    offered = [option.field.label for option in options_of(ledger.world.company, item["order_form"])]
     yield from (Claim("blocked", field.label) for field in brief.options.values if field.label not in offered)
     if item["availability"] != "Available":
         yield Claim("blocked", brief.item)

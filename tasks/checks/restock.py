@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from math import ceil
 
-from compbench.work.claims import Claim, only
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
+from compbench.task.checks.claims import Claim, only
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 
 from ..l2.restock import Brief, Rules
 from ..l2.thresholds import STATISTICS

@@ -3,10 +3,10 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise, permutations
 
-from compbench.work.claims import Claim, Timetable
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger, Stored
-from compbench.work.task import Checks
+from compbench.task.checks.claims import Claim, Timetable
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger, Stored
+from compbench.task.task import Checks
 
 from ..l2.schedule_changes import Brief, Rules, Sequencing
 

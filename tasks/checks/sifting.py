@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
-from compbench.work.claims import Claim, only
-from compbench.work.ledger import Ledger, Stored
+from compbench.task.checks.claims import Claim, only
+from compbench.task.checks.ledger import Ledger, Stored
 from compbench.world.query import Condition, Op, read_query
-from compbench.world.schema import Kind, Table
+from compbench.world.tables import Kind, Table
 
 
 def sift(ledger: Ledger, rows: Sequence[Stored], condition: Condition) -> list[Stored]:

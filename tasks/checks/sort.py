@@ -1,12 +1,13 @@
 from collections.abc import Iterator
 from datetime import date
 
-from compbench.work.claims import Claim, Unclear
-from compbench.work.examples import Example
-from compbench.work.ledger import Ledger
-from compbench.work.task import Checks
+from compbench.domains.office.tables import USER
+from compbench.domains.service_desk.tables.property import ASSET
+from compbench.task.checks.claims import Claim, Unclear
+from compbench.task.checks.examples import Example
+from compbench.task.checks.ledger import Ledger
+from compbench.task.task import Checks
 from compbench.world.query import Condition, Op, Sort
-from compbench.world.tables import TABLES
 
 from ..l1.filter import Listing
 from ..l1.sort import Ordering
@@ -34,7 +35,7 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
     )
 
 
-_ASSET, _USER = TABLES["asset"], TABLES["user"]
+_ASSET, _USER = ASSET, USER
 
 
 def examples() -> list[Example]:

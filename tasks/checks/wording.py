@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
-from compbench.work.claims import Unclear, only
-from compbench.work.ledger import Ledger, Stored
+from compbench.task.checks.claims import Unclear, only
+from compbench.task.checks.ledger import Ledger, Stored
 
 T = TypeVar("T")
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from compbench.work.scene import Scene
+from compbench.task.scene import Scene
 from compbench.world.query import Condition, Op, Query, where
-from compbench.world.schema import Field, Kind
+from compbench.world.tables import Field, Kind
 
 _COMPARISONS = (Op.BELOW, Op.ABOVE, Op.AT_MOST, Op.AT_LEAST)
 _DRAWS = 30

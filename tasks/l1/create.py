@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import atomic
+from compbench.domains.office.filler.codes import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER
+from compbench.domains.office.filler.people import newcomer
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import atomic
 from compbench.world.query import Condition, Op, where
-from compbench.world.schema import Field, Kind, Table
-from compbench.world.seeding import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER, newcomer
+from compbench.world.tables import Field, Kind, Table
 from compbench.world.values import show
 
 from .. import gaps

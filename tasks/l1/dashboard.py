@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from compbench.work.desk import Desk, Record, Reply
-from compbench.work.scene import Scene
-from compbench.work.task import atomic
+from compbench.task.desk import Desk, Reply
+from compbench.task.scene import Scene
+from compbench.task.task import atomic
 from compbench.world.charts import Mark
 from compbench.world.query import Condition, Op, read_query, where
+from compbench.world.records import Record
 
 from .. import gaps
 from .conditions import draw_condition

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import partial
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import atomic
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import atomic
 from compbench.world.query import Condition, Query
-from compbench.world.schema import Table
+from compbench.world.tables import Table
 
 from .. import gaps
 from .conditions import draw_conditions

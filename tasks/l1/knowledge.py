@@ -1,12 +1,13 @@
 """Answer a question from the knowledge base."""
 
+import re
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk
-from compbench.work.library import Article
-from compbench.work.registry import part
-from compbench.work.scene import Scene
-from compbench.work.task import atomic
+from compbench.grading.answers import read_date, read_number
+from compbench.task.desk import Desk, Reply
+from compbench.task.scene import Scene
+from compbench.task.task import atomic
+from compbench.world.articles import Article
 
 from .. import gaps
 
@@ -31,7 +32,7 @@ class Brief:
 
 def stage(scene: Scene) -> Brief:
     while True:
-        article: Article = scene.dice.choice(part("articles"))
+        article: Article = scene.dice.choice(scene.company.declared.articles)
         name, fact = scene.dice.choice(list(article.facts.items()))
         if scene.may_ask(article.title, name):
             return Brief(Question(scene.dice.choice(fact.asks), article, name), fact.kind)
@@ -40,7 +41,20 @@ def stage(scene: Scene) -> Brief:
 def perform(desk: Desk, brief: Brief) -> None:
     question = brief.question
     text = desk.read_article(question.text, question.article.title)
-    desk.answer(question.article.look_up(question.fact, text))
+    desk.answer(look_up(question.article, question.fact, text))
+
+
+def look_up(article: Article, fact: str, text: str) -> Reply:
+    """Read a fact from the published text: it is what follows the words that precede it in the template."""
+    lead = re.split(r"\n(?:[-*] |\d+\. )?|\}", "\n" + article.body.partition(f"{{{fact}}}")[0])[-1]
+    kind = article.facts[fact].kind
+    shape = {"date": r"\d+ \w+ \d+", "code": r"\S*\w"}.get(kind, r"\$?\d+(?:,\d{3})*")
+    found = re.search(f"{re.escape(lead)}({shape})", text)
+    if not found:
+        raise LookupError(f"The article does not say {lead!r}.")
+    if kind == "code":
+        return found[1]
+    return min(read_date(found[1])) if kind == "date" else min(read_number(found[1]))
 
 
 GOALS = (

@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk, Record
-from compbench.work.scene import Scene
-from compbench.work.task import atomic
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import atomic
 from compbench.world.query import Condition, Op, where
-from compbench.world.tables.standard import CLERK_ID
+from compbench.world.records import Record
+from compbench.world.standard_fields import CLERK_ID
 
 from .. import gaps
 

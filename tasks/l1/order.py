@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import atomic
-from compbench.world.order_forms import Option
+from compbench.domains.service_desk.filler.wording import words
+from compbench.domains.service_desk.order_forms import Option, options_of
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import atomic
 from compbench.world.query import where
-from compbench.world.schema import Field, Kind
-from compbench.world.seeding.wording import words
+from compbench.world.tables import Field, Kind
 
 from .. import gaps
 
@@ -51,7 +51,7 @@ class Brief:
 def stage(scene: Scene, item: str) -> Brief:
     form = scene.pick(where("catalog_item", name=item))["order_form"]
     while True:
-        options = draw_options(scene, scene.company.options(form))
+        options = draw_options(scene, options_of(scene.company, form))
         if scene.may_ask(*options.values.values()):
             return Brief(item, scene.dice.randint(1, 10), options)
 

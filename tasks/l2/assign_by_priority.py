@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.tables.standard import PRIORITIES
+from compbench.world.standard_fields import PRIORITIES
 
 from .. import gaps
 from .dispatching import DISPATCH_CODE, QUEUE_SIZES, SENIORITIES, STEPS, dispatch, plant_queue

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.office.filler.codes import HANDOVER_CODE
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
-from compbench.world.seeding.codes import HANDOVER_CODE
 
 from .. import gaps
 from .choosing import SIZES, Pick

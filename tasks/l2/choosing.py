@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from compbench.work.desk import Record
-from compbench.world.schema import Table
+from compbench.world.records import Record
+from compbench.world.tables import Table
 
 SIZES = ("small", "medium", "large")
 

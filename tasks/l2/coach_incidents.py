@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.service_desk.tables.service import LEVELS
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.tables.standard import LEVELS
 
 from .. import gaps
 from .thresholds import BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Workflow
+from compbench.domains.office.filler.codes import COST_CENTRE, HANDOVER_CODE
+from compbench.domains.office.filler.missing_records import stranger
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.schema import Field
-from compbench.world.seeding import COST_CENTRE
-from compbench.world.seeding.codes import HANDOVER_CODE
-from compbench.world.seeding.strangers import stranger
+from compbench.world.tables import Field
 
 from .. import gaps
 from ..l1.create import TABLES, Entry, draw_entry

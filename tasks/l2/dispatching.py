@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from compbench.work.desk import Desk, Record
-from compbench.work.scene import Scene
+from compbench.domains.office.tables import CATEGORIES
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
 from compbench.world.query import Query, where
-from compbench.world.tables.standard import CATEGORIES
+from compbench.world.records import Record
 
 from .choosing import SIZES
 

@@ -6,13 +6,14 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 
-from compbench.work.desk import Desk, Record
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, Query, where
-from compbench.world.seeding import COST_CENTRE
+from compbench.world.records import Record
 
 from .. import gaps
 from .choosing import SIZES, Pick, twins

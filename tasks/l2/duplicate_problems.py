@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk, Record
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.office.filler.codes import HANDOVER_CODE
+from compbench.domains.service_desk.tables.service import LEVELS
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
-from compbench.world.seeding.codes import HANDOVER_CODE
-from compbench.world.tables.standard import LEVELS, PRIORITIES
+from compbench.world.records import Record
+from compbench.world.standard_fields import PRIORITIES
 
 from .. import gaps
 from .choosing import SIZES, twins

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, Query, where
-from compbench.world.schema import Table
+from compbench.world.tables import Table
 
 from .. import gaps
 from .coach_incidents import CHART

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import product
 
-from compbench.work.answers import Selection
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.grading.answers import Selection
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
-from compbench.world.seeding import COST_CENTRE
 
 from .. import gaps
 from .choosing import SIZES

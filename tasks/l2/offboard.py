@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.domains.office.filler.people import enrol, newcomer
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import where
-from compbench.world.seeding import COST_CENTRE, newcomer
-from compbench.world.seeding.naming import enrol
 
 from .. import gaps
 
@@ -37,7 +37,7 @@ def stage(scene: Scene) -> Brief:
     peer, namesake = scene.sample(where("user", active=True), 2)
     if dice.chance(0.4):
         name = (namesake["first_name"], namesake["last_name"])
-        person = enrol(name, scene.world.directory("user"), scene.company.domain)
+        person = enrol(name, scene.world.directory("user"), scene.company.mail_domain)
     post = {
         name: peer[name] for name in ("title", "department", "location", "manager", "start_date", "created")
     }

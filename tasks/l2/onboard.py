@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.office.filler.codes import ASSET_TAG, COST_CENTRE, SERIAL_NUMBER
+from compbench.domains.office.filler.organisation import JOB_TITLES
+from compbench.domains.office.filler.people import Person, newcomer
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import where
-from compbench.world.seeding import ASSET_TAG, COST_CENTRE, JOB_TITLES, SERIAL_NUMBER, Person, newcomer
 
 from .. import gaps
 

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Workflow
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.domains.office.filler.missing_records import stranger
+from compbench.domains.service_desk.order_forms import ORDER_FORMS, options_of
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.order_forms import ORDER_FORMS
 from compbench.world.query import where
-from compbench.world.seeding import COST_CENTRE
-from compbench.world.seeding.strangers import stranger
 
 from .. import gaps
 from ..l1.order import ITEMS, Options, draw_options
@@ -37,7 +37,7 @@ class Brief:
 
 def stage(scene: Scene, item: str, snag: Snag) -> Brief:
     dice, listed = scene.dice, scene.pick(where("catalog_item", name=item))
-    form, offered = ORDER_FORMS[listed["order_form"]], scene.company.options(listed["order_form"])
+    form, offered = ORDER_FORMS[listed["order_form"]], options_of(scene.company, listed["order_form"])
     asked = dice.sample(offered, dice.randint(3, len(offered)))
     recipient = scene.pick(where("user", active=True)).name
     if snag == "absent":

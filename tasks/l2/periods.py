@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from compbench.work.scene import Scene
+from compbench.task.scene import Scene
 from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, Query
-from compbench.world.schema import Field
+from compbench.world.tables import Field
 
 EDGES = 4
 

@@ -4,13 +4,13 @@ import math
 import statistics
 from dataclasses import dataclass
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Condition, Op, Query, where
-from compbench.world.seeding import COST_CENTRE
 
 from .. import gaps
 from ..l1.order import ITEMS as CATALOG

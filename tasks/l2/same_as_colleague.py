@@ -3,14 +3,16 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from compbench.work.desk import Desk, Record
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
-from compbench.world import orders
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.domains.service_desk import orders
+from compbench.domains.service_desk.order_forms import options_of
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
-from compbench.world.seeding import COST_CENTRE
+from compbench.world.records import Record
 from compbench.world.values import dollars
 
 from .. import gaps
@@ -44,8 +46,8 @@ class Brief:
 def stage(scene: Scene, item: str) -> Brief:
     """Four old orders become the colleague's. One is made the item, and one is cancelled."""
     dice, pick, listed = scene.dice, scene.rules.pick, scene.world.named("catalog_item", item)
-    options = draw_options(scene, scene.company.options(listed["order_form"])).by_name
-    line = orders.configure(scene.world, listed, {**options, "quantity": str(dice.randint(1, 4))})
+    options = draw_options(scene, options_of(scene.company, listed["order_form"])).by_name
+    line = orders.configure(scene.company, listed, {**options, "quantity": str(dice.randint(1, 4))})
     past = scene.find(Query("requested_item"), "request", "requested_for", "state", "created", "price")
     customers, sizes = {old["requested_for"] for old in past}, Counter(old["request"] for old in past)
     alone = [old for old in past if sizes[old["request"]] == 1 and old["state"] == "Delivered"]

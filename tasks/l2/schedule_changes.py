@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from itertools import product
 
-from compbench.work.desk import Booking, Desk, Window
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.domains.service_desk.tables.service import LEVELS
+from compbench.task.desk import Booking, Desk, Window
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
-from compbench.world.tables.standard import LEVELS
 from compbench.world.values import spell
 
 from .. import gaps
@@ -104,7 +104,7 @@ def perform(desk: Desk, brief: Brief) -> None:
         start = end
     desk.schedule(bookings, window, rules.sequencing.largest_gap)
     for booking in reversed(bookings):
-        desk.annotate(booking.change, rules.code)
+        desk.annotate(booking.record, rules.code)
 
 
 STEPS = """

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from compbench.work.scene import Scene
-from compbench.work.task import Variant
+from compbench.domains.office.filler.missing_records import CAN_BE_STRANGERS, stranger
+from compbench.task.scene import Scene
+from compbench.task.task import Variant
 from compbench.world.query import Condition, Op, where
-from compbench.world.schema import Field
-from compbench.world.seeding.strangers import CAN_BE_STRANGERS, stranger
+from compbench.world.tables import Field
 
 Snag = Literal["absent", "blocked"] | None
 """An absent field or option is one that other companies have. Blocked work needs a missing record."""

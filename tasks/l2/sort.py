@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Workflow
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import Sort, where
-from compbench.world.schema import Table
+from compbench.world.tables import Table
 
 from .. import gaps
 from ..l1.filter import TABLES, Listing

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
 from compbench.world.charts import Mark
 from compbench.world.clock import TODAY
 from compbench.world.query import Condition, Op, Query, where

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 
-from compbench.work.desk import Desk
-from compbench.work.scene import Scene
-from compbench.work.task import Variant, Workflow
+from compbench.task.desk import Desk
+from compbench.task.scene import Scene
+from compbench.task.task import Variant, Workflow
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.query import where

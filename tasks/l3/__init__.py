@@ -45,4 +45,3 @@ FAMILIES = (
     sort.FAMILY,
     warranty.FAMILY,
 )
-PROTOCOLS = tuple(family.protocol for family in FAMILIES)

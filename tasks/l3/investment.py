@@ -1,5 +1,5 @@
-from compbench.work.protocol import Protocol
-from compbench.work.task import Family, Ticket
+from compbench.task.protocol import Protocol
+from compbench.task.task import Family, Ticket
 
 from ..checks.investment import CHECKS
 from ..l2.investment import WORKFLOW, draw_rules

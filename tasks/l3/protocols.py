@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from compbench.work.library import Article
+from compbench.world.articles import Article
 
 
 def article(name: str) -> Article:

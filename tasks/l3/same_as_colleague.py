@@ -1,5 +1,5 @@
-from compbench.work.protocol import Protocol
-from compbench.work.task import Family, Ticket
+from compbench.task.protocol import Protocol
+from compbench.task.task import Family, Ticket
 
 from ..checks.same_as_colleague import CHECKS
 from ..l2.same_as_colleague import WORKFLOW, draw_rules

@@ -9,9 +9,9 @@ from starlette.responses import JSONResponse
 
 from compbench.agents.conversation import LEFT_OUT, Exchange, fitted, for_template, size_of
 from compbench.agents.prompt import BYTES_PER_TOKEN, BudgetTooSmall
-from compbench.env.tools.calls import DECLARATIONS
+from compbench.env.tools.calls import declarations
 from compbench.runs.folder import RunFolder
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 TASK, SEED = "l3.warranty.standard", 10_001
 CHOSEN = ("--mode", "tools", "--task", TASK, "--seeds", SEED)
@@ -55,7 +55,7 @@ def test_a_model_plays_and_its_conversation_is_that_of_the_export(
     requests = model_server.requests
     assert (result.success, result.mode, result.protocol_opened) == (True, "tools", True)
     assert (result.steps, result.prompt_tokens) == (len(requests), 100 * len(requests))
-    assert all(request["tools"] == DECLARATIONS for request in requests)
+    assert all(request["tools"] == declarations() for request in requests)
     _, _, call, error = requests[1]["messages"]
     assert call["tool_calls"][0]["function"]["arguments"] == "{}"
     assert "one JSON object" in error["content"]
@@ -65,7 +65,7 @@ def test_a_model_plays_and_its_conversation_is_that_of_the_export(
     (episode,) = exported("--per", "episode", name="whole.parquet")
     messages = list(map(json.loads, episode["messages"]))
     assert [m["role"] for m in messages[2:]] == (["assistant", "tool"] * (result.steps - 1))[:-1]
-    assert json.loads(episode["tools"]) == DECLARATIONS
+    assert json.loads(episode["tools"]) == declarations()
 
 
 def test_a_model_plays_the_requester_and_the_run_replays_without_it(

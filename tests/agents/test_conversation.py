@@ -9,7 +9,7 @@ from compbench.agents.conversation import TOO_LONG, conversation, exchange, fitt
 from compbench.agents.llm import play_with_tools
 from compbench.agents.model import Model
 from compbench.agents.prompt import BYTES_PER_TOKEN
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
 

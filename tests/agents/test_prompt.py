@@ -10,7 +10,7 @@ from compbench.agents.prompt import (
     bid_in,
     prompt,
 )
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 GOAL = "Do the work. " * 40
 TREE = "\n".join(f"[{bid}] link 'Zürich {bid}'" for bid in range(600))

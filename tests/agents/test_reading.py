@@ -3,7 +3,7 @@ import pytest
 from compbench.agents.prompt import completion
 from compbench.agents.reading import read_move
 from compbench.env.tools.calls import parse, spell_call
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 CLICK = "<action>click('4')</action>"
 

@@ -7,7 +7,7 @@ from playwright.async_api import async_playwright
 from benchmarks.stock import playwright_browsers
 from compbench.app.gateway import root_of
 from compbench.env.episode import ServedEpisode
-from compbench.work.registry import get_task
+from compbench.task.registry import get_task
 
 TASK = "l1.knowledge.fact"
 LAYOUTS = {"side": "hollinmere", "top": "fennimark", "framed": "brackenholt"}

@@ -7,7 +7,7 @@ import pytest
 from starlette.responses import HTMLResponse
 
 from compbench.app.server import Server
-from compbench.oracles.navigation import open_module
+from compbench.oracles.browser.navigation import open_module
 
 FRAMED = "brackenholt"
 

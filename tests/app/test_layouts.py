@@ -3,14 +3,14 @@
 import httpx
 import pytest
 
-from compbench.oracles.forms import fill_in
-from compbench.oracles.navigation import open_module
-from compbench.oracles.pointing import ByCoordinates
+from compbench.oracles.browser.by_coordinates import ByCoordinates
+from compbench.oracles.browser.forms import fill_in
+from compbench.oracles.browser.navigation import open_module
 from compbench.world.changes import changes
 from compbench.world.company import companies
+from compbench.world.core_tables import ATTACHED
 from compbench.world.query import Query
 from compbench.world.selection import select
-from compbench.world.tables import JOURNALS
 
 MAX_TREE = 16_000
 
@@ -108,7 +108,7 @@ def test_the_fullest_list_and_form_have_small_trees(play_in, company):
     """The benchmark measures every page. Here, the amount of markup picks the two that are measured."""
     played = play_in(company)
     world, episode = played.session.world, played.env.episode
-    tables = [table for table in world.tables if table not in JOURNALS]
+    tables = [table for table in world.tables if table not in ATTACHED]
     root = episode.url.removesuffix("/") + "/frame" * world.company.look.framed
     with httpx.Client(base_url=root, trust_env=False) as client:
 

@@ -6,10 +6,11 @@ from importlib.resources import files
 import pytest
 from PIL import Image
 
+from compbench.domains.service_desk.order_forms import options_of
 from compbench.env.pictures import changed_area
-from compbench.oracles import forms, lists
-from compbench.oracles.pointing import ByCoordinates
-from compbench.oracles.screen import Node
+from compbench.oracles.browser import forms, lists
+from compbench.oracles.browser.axtree import Node
+from compbench.oracles.browser.by_coordinates import ByCoordinates
 from compbench.world.changes import changes
 from compbench.world.company import companies
 from compbench.world.query import where
@@ -96,7 +97,7 @@ def test_every_kind_of_control_takes_the_mouse(play_in, company):
 
     # An item's radio buttons and drop-downs.
     item = select(world, where("catalog_item", order_form="Laptop", availability="Available"))[0]
-    options = {each.radio: each.field for each in world.company.options("Laptop") if each.field.choices}
+    options = {each.radio: each.field for each in options_of(world.company, "Laptop") if each.field.choices}
     clerk.mind.act("goto", f"/catalog/{item['id']}")
     for field in options.values():
         clerk.enter(field.label, field.choices[-1])

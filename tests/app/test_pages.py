@@ -2,9 +2,9 @@
 
 import pytest
 
-from compbench.oracles import lists
+from compbench.oracles.browser import lists
+from compbench.oracles.browser.navigation import open_module
 from compbench.oracles.memory import Stuck
-from compbench.oracles.navigation import open_module
 from compbench.world.changes import changes
 from compbench.world.query import Query, Sort, where
 from compbench.world.selection import select

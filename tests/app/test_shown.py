@@ -8,8 +8,8 @@ import pytest
 
 from compbench.app.gateway import root_of
 from compbench.env.episode import ServedEpisode
-from compbench.work.explanation import explain
-from compbench.work.registry import get_task
+from compbench.grading.explanation import explain
+from compbench.task.registry import get_task
 from compbench.world.company import companies
 
 DONE = "send_msg_to_user('DONE')"

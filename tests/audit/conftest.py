@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from compbench.audit.case import Case
-from compbench.work.instance import stage
-from compbench.work.registry import get_task, tasks
+from compbench.task.instance import stage
+from compbench.task.registry import get_task, tasks
 
 
 @pytest.fixture

@@ -7,11 +7,11 @@ from compbench.app.rendering import TEMPLATES
 from compbench.app.visit import post
 from compbench.audit import slips
 from compbench.audit.auditor import Plan, audit
+from compbench.domains.service_desk import duplicates
 from compbench.env.tools import calls
-from compbench.work.registry import get_task
-from compbench.world import duplicates
-from compbench.world.records import World
+from compbench.task.registry import get_task
 from compbench.world.roles import SYSTEM
+from compbench.world.world import World
 
 TASK = "l2.warranty.standard"
 
@@ -28,7 +28,7 @@ def test_each_write_with_no_way_back_and_no_warning_is_named(case, failures, mon
     def unmark_but_leave_closed(world, id):
         return world.acting_as(SYSTEM).update("problem", id, {"duplicate_of": ""})
 
-    (delete,) = (each["function"] for each in calls.DECLARATIONS if each["function"]["name"] == "delete")
+    (delete,) = (each["function"] for each in calls.declarations() if each["function"]["name"] == "delete")
     monkeypatch.setitem(delete, "description", "Delete a record.")
     monkeypatch.setattr(TEMPLATES, "loader", FunctionLoader(without_the_way_back))
     monkeypatch.setattr(duplicates, "unmark", unmark_but_leave_closed)

@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 
 from compbench.audit import alternatives, lapses, shortcuts, spellings, strays, undoing
-from compbench.work import faults, grader, pairing, progress, questions, schedules
-from compbench.work.answers import mentions
-from compbench.work.expectation import Obstacle, Write
-from compbench.work.outcome import Outcome
+from compbench.grading import differences as faults
+from compbench.grading import grader, pairing, progress, questions, schedules
+from compbench.grading.answers import mentions
+from compbench.grading.expectation import Obstacle, Write
+from compbench.grading.outcome import Outcome
 
 REAL_FAULTS, REAL_BREACHES, REAL_EXTRA = faults.faults, schedules.breaches, grader._extra
 REAL_FIELDS, REAL_GRADE = pairing.wrong_fields, grader.grade

@@ -11,11 +11,11 @@ from compbench.audit import bounds, breakdowns, oracle, shortcuts
 from compbench.audit.auditor import Plan, audit
 from compbench.env.environment import Environment
 from compbench.env.episode import Episode
+from compbench.grading.expectation import Expectation, Page
 from compbench.runs import runner
-from compbench.work import instance
-from compbench.work.expectation import Expectation, Page
-from compbench.work.registry import get_task
-from compbench.work.task import STEP_LIMITS
+from compbench.task import instance
+from compbench.task.registry import get_task
+from compbench.task.task import STEP_LIMITS
 
 TASK = "l1.menu.impersonate"
 REAL_END, REAL_RESULT = Episode.end, runner.result_of
@@ -96,7 +96,7 @@ def test_a_conclusion_that_names_what_was_never_shown_is_caught(install, case, f
 
 
 def test_an_oracle_that_takes_no_notes_is_caught(case, failures, monkeypatch):
-    monkeypatch.setattr("compbench.oracles.mind.Mind.note", lambda *_: None)
+    monkeypatch.setattr("compbench.oracles.browser.player.Mind.note", lambda *_: None)
     staged = case("l3.balance-workload.small")
     code = staged.instance.assignment.brief.rules.code
     assert [failure for failure in failures(oracle.notes_what_it_needs(staged)) if code in failure]

@@ -8,9 +8,9 @@ import pytest
 from compbench.audit import leaks
 from compbench.audit.auditor import Plan, audit
 from compbench.audit.drift import among_others
-from compbench.work import splits
-from compbench.work.gaps import Gap
-from compbench.work.registry import get_task
+from compbench.task import splits
+from compbench.task.gaps import Gap
+from compbench.task.registry import get_task
 from compbench.world.company import companies
 from compbench.world.dice import Dice
 from compbench.world.query import Query, where
@@ -129,7 +129,7 @@ def test_a_task_that_ignores_the_split_is_trained_on(constant):
 
 def test_what_is_held_out_must_not_be_trained_on(monkeypatch):
     held_out = next(company for company in companies().values() if company.held_out)
-    monkeypatch.setattr("compbench.work.instance.company_of", lambda task, seed: held_out)
+    monkeypatch.setattr("compbench.task.instance.company_of", lambda task, seed: held_out)
     monkeypatch.setattr(splits, "is_for_training", lambda family, seed: True)
     failures = found(19, get_task(OFFBOARD), sample=2)
     assert all(words in failures for words in ("no test seed", held_out.key, "a held-out family"))

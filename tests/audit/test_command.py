@@ -7,7 +7,7 @@ from compbench.cli import app
 
 PACKAGE = """
 from types import SimpleNamespace
-from compbench.work.task import atomic
+from compbench.task.task import atomic
 
 def stage(scene):
     return SimpleNamespace(code=scene.dice.code("@@@###"))

@@ -8,9 +8,9 @@ from compbench.audit import oracle, protocols
 from compbench.audit.case import Case
 from compbench.audit.undoing import edited_inputs
 from compbench.env.environment import Environment
-from compbench.work import grader
-from compbench.work.instance import stage
-from compbench.work.registry import get_task
+from compbench.grading import grader
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
 from compbench.world.query import where
 
 TASK = "l3.onboard.standard"

@@ -6,7 +6,7 @@ import pytest
 
 from compbench import list_tasks, load_run
 from compbench.runs.folder import RunFolder
-from compbench.work.suites import suite
+from compbench.task.suites import suite
 
 AGENTS = """
 from browsergym.experiments import Agent, AgentInfo

@@ -3,7 +3,7 @@ import runpy
 import subprocess
 from pathlib import Path
 
-from compbench.work.registry import built_in
+from compbench.task.registry import built_in
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "gallery.md").read_text("utf-8")

@@ -17,8 +17,8 @@ SOURCE = "".join(file.read_text("utf-8") for file in EXAMPLE.glob("compbench_ref
 
 SECOND_OPINION = """
 import compbench_refresh, compbench, gymnasium
-from compbench.work.instance import stage
-from compbench.work.second_opinion import disagreements, failed_examples
+from compbench.task.instance import stage
+from compbench.task.checks.second_opinion import disagreements, failed_examples
 
 compbench.list_tasks()
 for task in compbench_refresh.TASKS:

@@ -1,7 +1,7 @@
 import pytest
 
 from compbench.env.requester import GONE, MAX_TURNS
-from compbench.work.registry import built_in
+from compbench.task.registry import built_in
 from compbench.world.query import Query
 from compbench.world.selection import select
 

@@ -8,7 +8,7 @@ from browsergym.core.env import BrowserEnv
 
 import compbench
 from compbench.errors import UsageError
-from compbench.work.ending import CLOSING
+from compbench.grading.ending import CLOSING
 from compbench.world.changes import changes
 
 TASK = "l3.onboard.standard"

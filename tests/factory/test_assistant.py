@@ -10,7 +10,7 @@ from compbench.factory.assistant import Assistant
 from compbench.factory.build import make, places
 from compbench.factory.drafting import Dials
 from compbench.factory.lore import Wording, intents
-from compbench.work.packs.format import read_pack
+from compbench.task.packs.format import read_pack
 
 LIMITS = {"prompt_tokens": 32_000, "reply_tokens": 9, "temperature": None, "timeout": 20}
 

@@ -5,11 +5,11 @@ import pytest
 
 from compbench.factory.drafting import split_of
 from compbench.factory.gates import defects_of
-from compbench.work.instance import stage
-from compbench.work.packs.graph import inferences, sources
-from compbench.work.registry import frontier, get_task
-from compbench.work.splits import is_for_training
-from compbench.work.suites import suite
+from compbench.task.instance import stage
+from compbench.task.packs.graph import inferences, sources
+from compbench.task.registry import frontier, get_task
+from compbench.task.splits import is_for_training
+from compbench.task.suites import suite
 
 TASKS = list(frontier().values())
 FINGERPRINTS = "5f7caefab129f252"

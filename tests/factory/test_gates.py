@@ -9,8 +9,8 @@ from compbench.factory.build import places
 from compbench.factory.drafting import Dials, sketches, split_of
 from compbench.factory.gates import ROUNDS, Draft, defects_of, inspect
 from compbench.factory.lore import intents
-from compbench.work.packs.graph import inferences, shape, sources
-from compbench.work.packs.procedure import Kind
+from compbench.task.packs.graph import inferences, shape, sources
+from compbench.task.packs.procedure import Kind
 
 
 def with_text(task, paper, text):

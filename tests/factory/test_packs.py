@@ -7,10 +7,10 @@ import pytest
 
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
-from compbench.work.instance import stage
-from compbench.work.packs.format import Packed, read_pack
-from compbench.work.packs.staging import task_of
-from compbench.work.registry import frontier, mount
+from compbench.task.instance import stage
+from compbench.task.packs.format import Packed, read_pack
+from compbench.task.packs.staging import task_of
+from compbench.task.registry import frontier, mount
 
 
 def edited(pack, tmp_path, edit):

@@ -3,11 +3,11 @@
 import pytest
 
 from compbench.factory.reader import read_protocol
-from compbench.work.direct import DirectDesk
-from compbench.work.packs import nodes as n
-from compbench.work.packs.graph import inferences, shape, skeleton
-from compbench.work.packs.procedure import Defect, Working
-from compbench.work.packs.statements import statements
+from compbench.task.direct_desk import DirectDesk
+from compbench.task.packs import nodes as n
+from compbench.task.packs.graph import inferences, shape, skeleton
+from compbench.task.packs.procedure import Defect, Working
+from compbench.task.packs.statements import statements
 
 TICKET = """Last time the sponsor was Bo Vale. Please take Ada Vale as the sponsor.
 The review date is 1 March 2020."""

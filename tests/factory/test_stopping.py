@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 
 from compbench.runs.folder import RunFolder
-from compbench.work.packs.format import read_pack
+from compbench.task.packs.format import read_pack
 
 
 def test_ctrl_c_keeps_the_finished_tasks_and_their_report(model_server, tmp_path):

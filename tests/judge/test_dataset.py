@@ -16,8 +16,8 @@ from compbench.judge import video
 from compbench.judge.dataset import Dataset
 from compbench.judge.opinions import Opinion
 from compbench.judge.pruning import prune
-from compbench.work.registry import get_task
-from compbench.work.splits import company_of
+from compbench.task.registry import get_task
+from compbench.task.splits import company_of
 
 HELD_OUT = next(seed for seed in range(10) if company_of(get_task("l1.sort.user"), seed).held_out)
 

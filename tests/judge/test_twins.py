@@ -4,10 +4,10 @@ from difflib import SequenceMatcher
 
 import pytest
 
+from compbench.grading.grader import grade
 from compbench.judge.twins import Unfit, find_twin
-from compbench.work.grader import grade
-from compbench.work.instance import solve_directly, stage
-from compbench.work.registry import get_task
+from compbench.task.instance import solve_directly, stage
+from compbench.task.registry import get_task
 
 
 def outcome_of(instance):

@@ -6,9 +6,9 @@ from itertools import pairwise
 import pytest
 
 from compbench.oracles.memory import Stuck
-from compbench.work.brief import Untold, guard
-from compbench.work.instance import stage
-from compbench.work.registry import get_task, tasks
+from compbench.task.brief import Untold, guard
+from compbench.task.instance import stage
+from compbench.task.registry import get_task, tasks
 
 
 def rewriting(pattern, replacement):

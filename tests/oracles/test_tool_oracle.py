@@ -6,9 +6,9 @@ import pytest
 
 from compbench.env.tools.calls import split_call
 from compbench.oracles import solve_with_tools
-from compbench.work.brief import Untold
-from compbench.work.instance import stage
-from compbench.work.registry import built_in
+from compbench.task.brief import Untold
+from compbench.task.instance import stage
+from compbench.task.registry import built_in
 
 SUPPORTED = [task for task in built_in() if not task.browser_only]
 KINDS = {

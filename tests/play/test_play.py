@@ -22,8 +22,8 @@ from compbench.play import demonstration
 from compbench.play.captions import caption
 from compbench.play.pages import published
 from compbench.play.person import attempt
-from compbench.work.move import Move
-from compbench.work.registry import get_task
+from compbench.task.move import Move
+from compbench.task.registry import get_task
 
 FACT = "l1.knowledge.fact"
 

@@ -13,9 +13,9 @@ from compbench.play.pages import published
 from compbench.runs.folder import RunFolder
 from compbench.study.journal import read_journal
 from compbench.study.plan import Study
+from compbench.task.packs.format import read_pack
 from compbench.train.pool import Pool
 from compbench.view.pages import viewer
-from compbench.work.packs.format import read_pack
 
 FOLDERS = ("run", "screenshots", "study", "pack")
 

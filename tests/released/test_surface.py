@@ -14,14 +14,14 @@ from compbench import authoring
 from compbench.cli import app
 from compbench.env.environment import Environment
 from compbench.env.modes import make
-from compbench.env.tools.calls import DECLARATIONS
+from compbench.env.tools.calls import declarations
+from compbench.grading.verdict import Grading, Verdict
 from compbench.report.format import Figure
 from compbench.runs.format import Manifest, Result, Settings, Step
 from compbench.serve import api
 from compbench.serve.messages import NewEpisode, State, View
 from compbench.serve.openenv import Reset
-from compbench.work.suites import SUITES
-from compbench.work.verdict import Grading, Verdict
+from compbench.task.suites import SUITES
 
 PROMISED = Path(__file__).with_name("surface.txt")
 HANDED_TO_AUTHORS = (authoring.Ledger, authoring.Record, authoring.Scene)
@@ -93,7 +93,7 @@ def surface():
         yield from names_in_source(module)
     for router in (api._operator_routes(None, "", 0), api._agent_routes(None)):
         yield from (f"serve {' '.join(getattr(it, 'methods', ['WS']))} {it.path}" for it in router.routes)
-    for tool in (declared["function"] for declared in DECLARATIONS):
+    for tool in (declared["function"] for declared in declarations()):
         yield f"tool {tool['name']}"
         yield from (f"tool {tool['name']}: {name}" for name in tool["parameters"]["properties"])
     for model in (Manifest, Settings, Result, Step, Grading, Verdict):

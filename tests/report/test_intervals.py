@@ -13,8 +13,8 @@ from compbench.report.intervals import (
     change_by_instance,
     family_mean,
 )
-from compbench.work.registry import get_task
-from compbench.work.suites import suite
+from compbench.task.registry import get_task
+from compbench.task.suites import suite
 
 TRIALS = 400
 RATES = (0.03, 0.15, 0.5, 0.9)

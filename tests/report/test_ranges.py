@@ -7,8 +7,8 @@ import pytest
 
 from compbench.report.plots import plots
 from compbench.report.summary import summarise
-from compbench.work.registry import get_task
-from compbench.work.splits import company_of
+from compbench.task.registry import get_task
+from compbench.task.splits import company_of
 
 ONBOARD, TICKET, OFFBOARD = "l2.onboard.standard", "l3.onboard.standard", "l2.offboard.standard"
 OF_SUCCESS = {"success", "family_mean", "progress", "drop", "change", "pass@k", "pass^k", "gained", "lost"}

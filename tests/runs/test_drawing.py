@@ -4,8 +4,8 @@ import pytest
 
 from compbench.errors import UsageError
 from compbench.runs.jobs import draw_jobs
-from compbench.work.registry import get_task
-from compbench.work.splits import HELD_OUT_FAMILIES, TRAIN_SEEDS, company_of
+from compbench.task.registry import get_task
+from compbench.task.splits import HELD_OUT_FAMILIES, TRAIN_SEEDS, company_of
 
 
 def test_train_instances_are_distinct_balanced_and_none_is_kept_for_testing():

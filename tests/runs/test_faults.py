@@ -16,7 +16,7 @@ from compbench.runs.format import Job, Result, Settings
 from compbench.runs.play import record
 from compbench.runs.resuming import claim
 from compbench.runs.tally import by_level
-from compbench.work.move import Move
+from compbench.task.move import Move
 
 JOB = Job(task="l1.sort.user", seed=0)
 LOOK, DONE = "describe({})", 'finish({"outcome": "done"})'
@@ -226,7 +226,7 @@ def test_a_harness_that_hangs_is_nobodys_fault(write_agent, monkeypatch, capfd):
     write_agent("""
 def hang_the_grader(_, __, act):
     from compbench.env import episode
-    from compbench.work.move import Move
+    from compbench.task.move import Move
 
     episode.grade = lambda *_: threading.Event().wait()
     act(Move(DONE[0]))

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from compbench.cli import main
+from compbench.grading.ending import Ending
+from compbench.grading.expectation import Answer, Expectation, Obstacle
 from compbench.runs.folder import RunFolder
-from compbench.work.ending import Ending
-from compbench.work.expectation import Answer, Expectation, Obstacle
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.version import BENCHMARK_VERSION
 
 
 @pytest.fixture

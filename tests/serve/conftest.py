@@ -7,8 +7,8 @@ import pytest
 from compbench.oracles import solve_with_tools
 from compbench.serve.roster import Limits
 from compbench.serve.service import serving
-from compbench.work.instance import stage
-from compbench.work.registry import get_task
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
 
 TOKEN = "the-operator"
 

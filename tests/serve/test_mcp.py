@@ -19,12 +19,12 @@ from mcp.client.streamable_http import streamable_http_client
 
 from compbench.cli import main
 from compbench.env import episode
-from compbench.env.tools.calls import DECLARATIONS, spell_call, split_call
+from compbench.env.tools.calls import declarations, spell_call, split_call
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.serve.hosted import HostedEpisode
 from compbench.serve.mcp import mcp_server, over_http
 from compbench.serve.messages import NewEpisode
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.version import BENCHMARK_VERSION
 
 COMMAND = str(Path(sys.executable).with_name("compbench"))
 FACT, ONBOARD, SEED = "l1.knowledge.fact", "l3.onboard.standard", 987654321
@@ -176,7 +176,7 @@ def test_the_goal_the_tools_and_their_errors_are_the_environments_own(host, prot
         assert [
             {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
             for tool in run(client.list_tools).tools
-        ] == [declaration["function"] for declaration in DECLARATIONS]
+        ] == [declaration["function"] for declaration in declarations()]
         for name, arguments in [
             ("query", {}),
             ("finish", {"outcome": 3}),

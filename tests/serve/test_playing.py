@@ -2,10 +2,10 @@ import io
 
 from PIL import Image
 
-from compbench.work.ending import HOW_TO_END, NOTHING_TO_ADD
-from compbench.work.instance import stage
-from compbench.work.registry import get_task
-from compbench.work.splits import TRAIN_SEEDS
+from compbench.grading.ending import HOW_TO_END, NOTHING_TO_ADD
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS
 
 REQUESTER_REPLY = f"{NOTHING_TO_ADD} {HOW_TO_END}"
 DONE = "send_msg_to_user('DONE')"

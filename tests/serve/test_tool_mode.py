@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from compbench.env.tools.calls import DECLARATIONS
-from compbench.work.instance import stage
-from compbench.work.registry import get_task
+from compbench.env.tools.calls import declarations
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
 
 
 def test_the_oracle_asks_for_what_is_missing_and_solves_a_ticket_with_tools(served, tool_oracle):
@@ -27,7 +27,7 @@ def test_a_shell_finds_the_tools_and_reads_results_as_text(served):
     _, agent = served.start(mode="tools", max_steps=5)
     assert "GET  /tools" in served.anyone.get("/").text
     assert "GET /tools lists" in agent.get("/observation?format=text").text
-    assert agent.get("/tools").json() == DECLARATIONS
+    assert agent.get("/tools").json() == declarations()
     text = agent.post("/action?format=text", content="describe({})").text
     assert f"# Result\n{agent.get('/observation').json()['result']}\n\n# Steps left\n4." in text
     view = agent.post("/action", json={"action": "click('1')"}).json()

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from compbench.work.instance import stage
-from compbench.work.registry import get_task
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
+from compbench.task.version import BENCHMARK_VERSION
 
 PINNED = Path(__file__).with_name("fingerprints.json")
 PRINT = """
 import json, os, time_machine
 time_machine.travel(os.environ.get("DAY", "2026-01-01")).start()
-from compbench.work.instance import stage
-from compbench.work.version import BENCHMARK_VERSION
-from compbench.work.registry import tasks
+from compbench.task.instance import stage
+from compbench.task.version import BENCHMARK_VERSION
+from compbench.task.registry import tasks
 chosen = list(tasks().values())[:: int(os.environ.get("STEP", 1))]
 prints = {task.id: stage(task, 7).fingerprint for task in chosen}
 print(json.dumps({"benchmark_version": BENCHMARK_VERSION, "seed 7": prints}, indent=2))

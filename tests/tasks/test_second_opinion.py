@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import pytest
 
-from compbench.work.claims import Claim, only
-from compbench.work.instance import stage
-from compbench.work.registry import built_in, get_task
-from compbench.work.second_opinion import disagreements, examples_of, failed_examples
-from compbench.work.splits import company_of
+from compbench.task.checks.claims import Claim, only
+from compbench.task.checks.second_opinion import disagreements, examples_of, failed_examples
+from compbench.task.instance import stage
+from compbench.task.registry import built_in, get_task
+from compbench.task.splits import company_of
 
 
 def form(task):

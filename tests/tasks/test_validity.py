@@ -9,8 +9,8 @@ from compbench import list_tasks
 from compbench.audit.auditor import Plan, audit
 from compbench.audit.case import Case
 from compbench.audit.rows import FAULTS
-from compbench.work.instance import stage
-from compbench.work.registry import built_in, get_task
+from compbench.task.instance import stage
+from compbench.task.registry import built_in, get_task
 
 # These have kinds of requirement that the first task of their family lacks.
 OTHER_KINDS = (

@@ -6,11 +6,11 @@ from compbench.agents.replies import Function
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.oracles import solve_with_tools
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
+from compbench.task.version import BENCHMARK_VERSION
 from compbench.train.pool import Member, Pool
 from compbench.train.rollout import Rollout, exercises
-from compbench.work.instance import stage
-from compbench.work.registry import get_task
-from compbench.work.version import BENCHMARK_VERSION
 
 TASK, SEED = "l2.onboard.standard", 10_000
 

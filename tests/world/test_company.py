@@ -4,11 +4,11 @@ from itertools import permutations
 
 import pytest
 
+from compbench.domains.office.filler.wording import words
+from compbench.domains.service_desk.order_forms import ORDER_FORMS, options_of
 from compbench.world.company import companies, read_company
-from compbench.world.order_forms import ORDER_FORMS
-from compbench.world.schema import Kind
-from compbench.world.seeding.wording import words
-from compbench.world.tables import TABLES
+from compbench.world.OLD import TABLES
+from compbench.world.tables import Kind
 from compbench.world.tailoring import OPTIONAL_FIELDS, repeated, resemble
 
 ALL = list(companies().values())
@@ -61,7 +61,7 @@ def test_whatever_one_company_lacks_most_have():
             assert 5 < sum(name in company.tables[table].fields for company in ALL) < 10, (table, name)
     for form, options in ORDER_FORMS.items():
         for option in options:
-            assert sum(option in company.options(form) for company in ALL) > 5, option.field.name
+            assert sum(option in options_of(company, form) for company in ALL) > 5, option.field.name
 
 
 @pytest.mark.parametrize("form", ORDER_FORMS)
@@ -77,8 +77,8 @@ def test_an_order_form_has_two_unlike_options_of_each_kind(form):
 @each_company
 def test_it_lacks_options_of_every_form_but_no_whole_kind(company):
     for form in ORDER_FORMS:
-        assert len(kinds(company.options(form))) == 4, form
-        assert len(company.options(form)) <= 6, form
+        assert len(kinds(options_of(company, form))) == 4, form
+        assert len(options_of(company, form)) <= 6, form
 
 
 GROUP = '["name", "manager", "category", "hours", "email", "active", "created", "description"]'

@@ -1,12 +1,12 @@
 import pytest
 
-from compbench.world import duplicates, orders
+from compbench.domains.service_desk import duplicates, orders
 from compbench.world.changes import changes
 from compbench.world.query import Query, where
-from compbench.world.records import Forbidden, Invalid, Refused
 from compbench.world.roles import VIEWER
 from compbench.world.selection import select
 from compbench.world.values import BadValue
+from compbench.world.world import Forbidden, Invalid, Refused
 
 ANA = {"first_name": "Ana", "last_name": "Quillfeather", "user_id": "aquill"}
 

@@ -7,18 +7,23 @@ from itertools import permutations
 
 import pytest
 
+from compbench.domains.office.filler.organisation import JOB_TITLES
+from compbench.domains.office.filler.people import newcomer
+from compbench.domains.office.filler.wording import words
+from compbench.domains.office.tables import CATEGORIES
+from compbench.domains.service_desk.order_forms import options_of
+from compbench.domains.service_desk.orders import configure
+from compbench.domains.service_desk.tables.catalog import DELIVERY
 from compbench.world.charts import chart
 from compbench.world.clock import NOW, TODAY
 from compbench.world.company import Company, Tailoring, companies
+from compbench.world.core_tables import ATTACHED
 from compbench.world.dice import Dice
-from compbench.world.orders import configure
+from compbench.world.filler import company_world
+from compbench.world.OLD import TABLES
 from compbench.world.query import read_query, where
-from compbench.world.seeding import JOB_TITLES, company_world, newcomer
-from compbench.world.seeding.wording import words
 from compbench.world.selection import count, select
-from compbench.world.tables import JOURNALS, TABLES
-from compbench.world.tables.catalog import DELIVERY
-from compbench.world.tables.standard import CATEGORIES, CLERK_ID, REGIONS
+from compbench.world.standard_fields import CLERK_ID, REGIONS
 
 SEEDED = [name for name in TABLES if name != "article"]
 
@@ -73,7 +78,7 @@ def test_records_are_created_in_the_order_of_their_ids_and_never_in_the_future(r
 
 
 def test_journals_belong_to_records_that_existed(records):
-    for journal in JOURNALS:
+    for journal in ATTACHED:
         for entry in records[journal].values():
             assert TABLES[entry["table"]].journal
             assert entry["record"] in records[entry["table"]]
@@ -180,7 +185,7 @@ def test_past_orders_can_be_repeated_exactly(world, records):
     for ordered in records["requested_item"].values():
         item = records["catalog_item"][ordered["item"]]
         names = {
-            option.field.label: option.field.name for option in world.company.options(item["order_form"])
+            option.field.label: option.field.name for option in options_of(world.company, item["order_form"])
         }
         chosen = re.findall(r"(\w[^:]*): ([^;]+)", ordered["options"] or "")
         line = configure(world, item, {names[label]: text for label, text in chosen})
@@ -238,7 +243,7 @@ def test_fields_that_a_company_leaves_out_are_in_no_table_and_no_report():
 def test_the_records_do_not_depend_on_the_process():
     key = next(iter(companies()))
     script = (
-        "from compbench.world.company import companies; from compbench.world.seeding import company_world;"
+        "from compbench.world.company import companies; from compbench.world.filler import company_world;"
         f"print(company_world(companies()[{key!r}]).store.digest)"
     )
     elsewhere = os.environ | {"PYTHONHASHSEED": "1", "TZ": "Pacific/Auckland"}

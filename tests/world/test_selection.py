@@ -5,12 +5,12 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from compbench.oracles import lists
+from compbench.oracles.browser import lists
 from compbench.world.company import companies
+from compbench.world.filler import company_world
 from compbench.world.query import OPERATORS, BadQuery, Condition, Op, Query, Sort, read_query
-from compbench.world.schema import Kind
-from compbench.world.seeding import company_world
 from compbench.world.selection import select, select_ids
+from compbench.world.tables import Kind
 
 TABLES = ["incident", "change", "user", "hardware", "asset", "catalog_item"]
 AWKWARD = st.text("ae %_'\"\\.&=+#/", min_size=1, max_size=3).filter(lambda text: text == text.strip())

@@ -1,10 +1,16 @@
 """Every route. None of them grades, resets or reveals anything that a clerk could not see."""
 
+from functools import cache
+from importlib import import_module
+
 from starlette.convertors import IntegerConvertor, register_url_convertor
+from starlette.routing import Router
 
 from compbench.app.visit import get, post
+from compbench.world.domains import Domains
+from compbench.world.installed import schema_of
 
-from . import bulk, catalog, forms, knowledge, lists, reports, shell
+from . import actions, bulk, forms, knowledge, lists, reports, shell
 
 
 class _Id(IntegerConvertor):
@@ -13,7 +19,7 @@ class _Id(IntegerConvertor):
 
 register_url_convertor("id", _Id())
 
-ROUTES = [
+_ROUTES = [
     get("/", shell.home),
     get("/search", shell.search),
     get("/suggest/{table}", shell.suggest),
@@ -21,20 +27,11 @@ ROUTES = [
     get("/impersonate", shell.choose_user),
     post("/impersonate", shell.impersonate),
     post("/impersonate/end", shell.end_impersonation),
-    get("/catalog", catalog.browse),
-    get("/catalog/{id:id}", catalog.item),
-    post("/catalog/{id:id}", catalog.add_to_cart),
-    get("/cart", catalog.cart),
-    post("/cart", catalog.check_out),
-    post("/cart/remove/{line:id}", catalog.remove_from_cart),
-    post("/request/{id:id}/cancel", catalog.cancel),
     get("/knowledge", knowledge.search),
     get("/article/{id:id}", knowledge.article),
     get("/report/{id:id}", reports.report),
     get("/dashboard/{id:id}", reports.dashboard),
     get("/attachment/{id:id}", forms.attachment),
-    post("/problem/{id:id}/duplicate", forms.mark_as_duplicate),
-    post("/problem/{id:id}/unmark", forms.unmark_duplicate),
     post("/note/{id:id}/delete", forms.delete_note),
     get("/{table}", lists.show),
     post("/{table}/columns", lists.choose_columns),
@@ -45,6 +42,15 @@ ROUTES = [
     get("/{table}/{id:id}", forms.show),
     post("/{table}/{id:id}", forms.save),
     post("/{table}/{id:id}/delete", forms.delete),
+    post("/{table}/{id:id}/{action}", actions.act),
     get("/{path:path}", shell.nowhere),
     post("/{path:path}", shell.nowhere),
 ]
+
+
+@cache
+def router_of(domains: Domains) -> Router:
+    modules = [import_module(each.pages) for each in schema_of(domains).domains.values() if each.pages]
+    return Router(
+        [*(route for module in modules for route in module.ROUTES), *_ROUTES], redirect_slashes=False
+    )

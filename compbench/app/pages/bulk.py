@@ -9,8 +9,8 @@ from compbench.app.pages import stale
 from compbench.app.pages.lists import PAGE_SIZE
 from compbench.app.visit import Visit
 from compbench.world.query import BadQuery, field_of
-from compbench.world.records import Invalid, NotFound, Refused, World
-from compbench.world.schema import Field, Table
+from compbench.world.tables import Field, Table
+from compbench.world.world import Invalid, NotFound, Refused, World
 
 Write = Callable[[World, int], object]
 

@@ -6,8 +6,8 @@ from typing import Self
 
 from compbench.app.pages import stale
 from compbench.app.visit import Visit
-from compbench.world.records import World
-from compbench.world.schema import Row, Table
+from compbench.world.tables import Row, Table
+from compbench.world.world import World
 
 
 def defaults(table: Table) -> Row:

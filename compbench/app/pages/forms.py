@@ -1,6 +1,7 @@
 """A record's form."""
 
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from starlette.responses import Response
 
@@ -8,19 +9,28 @@ from compbench.app.pages import stale
 from compbench.app.pages.edits import Edits, changed, defaults, texts_of
 from compbench.app.pages.lists import Excerpt
 from compbench.app.visit import Visit
-from compbench.world import duplicates, values
+from compbench.world import values
+from compbench.world.acting import unmet
+from compbench.world.actions import Action
 from compbench.world.query import where
-from compbench.world.records import Forbidden, Invalid, NotFound, Refused
-from compbench.world.schema import Field, Row, Table, paragraph, reference
+from compbench.world.tables import Field, Row, Table, paragraph
+from compbench.world.world import Forbidden, Invalid, NotFound, World
 
 WORK_NOTE = paragraph("work_note")
-ORIGINAL = reference("original", "problem", label="Original record", mandatory=True)
+
+
+class Dialog(NamedTuple):
+    """An action's dialog that was turned down, and is shown again."""
+
+    action: str
+    texts: Mapping[str, str]
+    complaints: Mapping[str, str]
 
 
 def blank(visit: Visit, table: str) -> Response:
     declared = visit.table(table)
     visit.world.require("create", table)
-    return _form(visit, declared, None)
+    return form(visit, declared, None)
 
 
 def create(visit: Visit, table: str) -> Response:
@@ -28,10 +38,10 @@ def create(visit: Visit, table: str) -> Response:
     try:
         if twin := _made_already(visit, declared, texts):
             refusal = f"This was already submitted, as {twin}. Submit it again to make a second."
-            return _form(visit, declared, None, texts, refusal=refusal)
+            return form(visit, declared, None, texts, refusal=refusal)
         row = world.create(table, texts)
     except Invalid as error:
-        return _form(visit, declared, None, texts, error.complaints)
+        return form(visit, declared, None, texts, error.complaints)
     except Forbidden as error:
         filled = changed(texts, texts_of(world, declared, defaults(declared)))
         return stale.unsaved(visit, error, _among(declared, filled))
@@ -49,7 +59,7 @@ def _made_already(visit: Visit, table: Table, texts: Mapping[str, str]) -> str:
 
 
 def show(visit: Visit, table: str, id: int) -> Response:
-    return _form(visit, visit.table(table), visit.world.get(table, id))
+    return form(visit, visit.table(table), visit.world.get(table, id))
 
 
 def save(visit: Visit, table: str, id: int) -> Response:
@@ -72,9 +82,9 @@ def _save(visit: Visit, edits: Edits, row: Row) -> Response:
             row = world.update(table, id, texts)
     except values.BadValue as error:
         clashes = edits.clashes(world, row) | {WORK_NOTE.name: str(error)}
-        return _form(visit, edits.table, row, edits.texts, clashes)
+        return form(visit, edits.table, row, edits.texts, clashes)
     except Invalid as error:
-        return _form(visit, edits.table, row, edits.texts, error.complaints)
+        return form(visit, edits.table, row, edits.texts, error.complaints)
     if note and note not in [
         each["text"] for each in world.own_notes(table, id, stale.revision_shown(visit))
     ]:
@@ -89,7 +99,7 @@ def delete(visit: Visit, table: str, id: int) -> Response:
         seen = stale.contents(then, table, id)
     if stale.contents(world, table, id) != seen:
         refusal = f"{name} was not deleted, as it has changed since you opened it. This is how it stands."
-        return _form(visit, declared, row, refusal=refusal)
+        return form(visit, declared, row, refusal=refusal)
     world.delete(table, id)
     return visit.redirect(f"/{table}", f"Deleted {name}.")
 
@@ -98,34 +108,6 @@ def delete_note(visit: Visit, id: int) -> Response:
     note = visit.world.get("note", id)
     visit.world.delete_note(id)
     return visit.redirect(f"/{note['table']}/{note['record']}", "Deleted the work note.")
-
-
-def mark_as_duplicate(visit: Visit, id: int) -> Response:
-    texts = stale.typed(visit)
-    try:
-        _require_the_link_shown(visit, id)
-        row = duplicates.mark(visit.world, id, texts.get(ORIGINAL.name, ""))
-    except values.BadValue as error:
-        problem = visit.world.get("problem", id)
-        return _form(visit, visit.table("problem"), problem, texts, {ORIGINAL.name: str(error)})
-    except (Refused, NotFound) as error:
-        return stale.unsaved(visit, error, [ORIGINAL], stale.as_of_now(visit))
-    return visit.redirect(f"/problem/{id}", f"Closed {row['number']} as a duplicate.")
-
-
-def unmark_duplicate(visit: Visit, id: int) -> Response:
-    _require_the_link_shown(visit, id)
-    row = duplicates.unmark(visit.world, id)
-    return visit.redirect(f"/problem/{id}", f"{row['number']} is not a duplicate, and is {row['state']}.")
-
-
-def _require_the_link_shown(visit: Visit, id: int) -> None:
-    row = visit.world.get("problem", id)
-    with stale.as_shown(visit) as then:
-        seen = then.get("problem", id)
-    if row["duplicate_of"] not in (None, seen["duplicate_of"]):
-        original = visit.world.directory("problem").names[row["duplicate_of"]]
-        raise Refused(f"{row['number']} was marked as a duplicate of {original} after you opened it.")
 
 
 def attachment(visit: Visit, id: int) -> Response:
@@ -138,30 +120,29 @@ def _among(table: Table, names: Collection[str]) -> list[Field]:
     return [field for field in (*table.fields.values(), WORK_NOTE) if field.name in names]
 
 
-def _form(
+def form(
     visit: Visit,
     table: Table,
     row: Row | None,
     typed: Mapping[str, str] = {},
     complaints: Mapping[str, str] = {},
     refusal: str = "",
+    dialog: Dialog | None = None,
 ) -> Response:
     """The record as it stands, under what was typed. A complaint is about one field, a refusal about all."""
     world, stored = visit.world, row or defaults(table)
     name = world.name(table.name, row) if row else ""
     related = [
-        Excerpt.of(
-            world,
-            f"{world.tables[other].plural} ({world.tables[other][link].label})",
-            where(other, **{link: name}),
-        )
-        for other, link in (table.related if row else ())
+        Excerpt.of(world, f"{other.plural} ({other[link].label})", where(other.name, **{link: name}))
+        for other in world.tables.values()
+        for link in other.listed_under
+        if row and other[link].target == table.name
     ]
     faulty_tabs = [table.tab_of(field) for field in complaints if field in table.fields]
     return visit.show(
         "form.html",
         f"{table.label} {name}" if row else f"New {table.label.lower()}",
-        422 if complaints else 409 if refusal else 200,
+        422 if complaints or dialog else 409 if refusal else 200,
         table=table,
         row=row,
         name=name,
@@ -173,5 +154,19 @@ def _form(
         open_tab=next(filter(None, [*faulty_tabs, *table.tabs]), None),
         related=related,
         work_note=WORK_NOTE,
-        original=ORIGINAL,
+        actions=[
+            it for it in world.company.declared.actions.values() if row and _offered(world, it, table, row)
+        ],
+        dialog_shown=dialog,
+        voided=[other for other in world.tables.values() if other.void and _refers(other, table)],
     )
+
+
+def _offered(world: World, action: Action, table: Table, row: Row) -> bool:
+    """A page of the action's own can be looked at by anyone."""
+    may = world.role.may(action.name, table.name)
+    return action.table == table.name and bool(action.page or (may and not unmet(world, action, row)))
+
+
+def _refers(other: Table, table: Table) -> bool:
+    return any(field.target == table.name for field in other.fields.values())

@@ -4,19 +4,23 @@ from starlette.responses import Response
 
 from compbench.app.pages.paging import Paging
 from compbench.app.visit import Visit
-from compbench.world import knowledge
+from compbench.world import article_search
+from compbench.world.core_tables import TOPICS
 from compbench.world.query import Query, Sort, where
 from compbench.world.selection import select
-from compbench.world.tables.content import TOPICS
 from compbench.world.values import clean
 
 PAGE_SIZE = 10
 
 
 def search(visit: Visit) -> Response:
-    world, text = visit.world, clean(visit.parameter("q"), knowledge.MAX_SEARCH)
+    world, text = visit.world, clean(visit.parameter("q"), article_search.MAX_SEARCH)
     category = world.parse(world.tables["article"]["category"], visit.parameter("category"))
-    found = knowledge.search(world, text) if text else select(world, Query("article", order=(Sort("title"),)))
+    found = (
+        article_search.search(world, text)
+        if text
+        else select(world, Query("article", order=(Sort("title"),)))
+    )
     articles = [article for article in found if category in (None, article["category"])]
     paging = Paging(visit, len(articles), PAGE_SIZE)
     return visit.show(

@@ -9,9 +9,9 @@ from starlette.responses import Response
 from compbench.app.pages.paging import Paging
 from compbench.app.visit import Visit
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, BadQuery, Query, field_of, read_query
-from compbench.world.records import World
-from compbench.world.schema import Kind, Row, Table
 from compbench.world.selection import count, select
+from compbench.world.tables import Kind, Row, Table
+from compbench.world.world import World
 
 PAGE_SIZE = 20
 

@@ -7,13 +7,13 @@ from starlette.responses import JSONResponse, Response
 from compbench.app.pages.lists import Excerpt
 from compbench.app.session import Search
 from compbench.app.visit import Visit
-from compbench.world.query import BadQuery, Condition, Op, Query, read_query, where
-from compbench.world.records import NotFound
-from compbench.world.schema import reference
+from compbench.world.core_tables import ATTACHED
+from compbench.world.query import BadQuery, Query, read_query
 from compbench.world.selection import select
-from compbench.world.tables import JOURNALS
-from compbench.world.tables.standard import CLERK_ID
+from compbench.world.standard_fields import CLERK_ID
+from compbench.world.tables import reference
 from compbench.world.values import BadValue
+from compbench.world.world import NotFound
 
 SUGGESTIONS = 8
 
@@ -23,28 +23,19 @@ _USER = reference("user", "user", mandatory=True)
 def home(visit: Visit) -> Response:
     world = visit.world
     me = world.directory("user").names[visit.session.user]
-    unfinished = [Condition("state", Op.IS_NOT, state) for state in ("Closed complete", "Closed skipped")]
-    mine = {
-        f"{world.tables['ticket'].plural} assigned to me": where("ticket", *unfinished, assigned_to=me),
-        f"{world.tables['request'].plural} that I opened": where("request", opened_by=me),
-    }
-    queues = {
-        "incident": ("New", where("incident", state="New")),
-        "problem": ("Open", where("problem", state="Open")),
-        "change": ("Scheduled", where("change", state="Scheduled")),
-        "hardware": ("In stock", where("hardware", state="In stock")),
-    }
-    tiles = [
-        Excerpt.of(world, f"{world.tables[name].plural}: {state}", query, 0)
-        for name, (state, query) in queues.items()
-    ]
-    excerpts = [Excerpt.of(world, heading, query) for heading, query in mine.items()]
+    domains = world.company.declared.domains.values()
+
+    def excerpt(heading: str, query: Query, limit: int) -> Excerpt:
+        return Excerpt.of(world, heading.format(world.tables[query.table].plural), query, limit)
+
+    tiles = [excerpt(heading, query, 0) for each in domains for heading, query in each.queues.items()]
+    excerpts = [excerpt(heading, of(me), 5) for each in domains for heading, of in each.own_lists.items()]
     return visit.show("home.html", "My Work", tiles=tiles, excerpts=excerpts)
 
 
 def search(visit: Visit) -> Response:
     text = visit.parameter("q")
-    tables = [table for table in visit.world.tables.values() if text and table.name not in JOURNALS]
+    tables = [table for table in visit.world.tables.values() if text and table.name not in ATTACHED]
     excerpts = [Excerpt.of(visit.world, table.plural, Query(table.name, search=text)) for table in tables]
     visit.session.note_search(Search(text))
     return visit.show(

@@ -7,9 +7,9 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from compbench.app.visit import Pairs, Visit, status_of
-from compbench.world.records import NotFound, Refused, World
-from compbench.world.schema import Field, Row
+from compbench.world.tables import Field, Row
 from compbench.world.values import BadValue
+from compbench.world.world import NotFound, Refused, World
 
 SHOWN = "shown"
 """A form's hidden field. A client that leaves it out is taken to have seen things as they are."""
@@ -38,7 +38,7 @@ def as_of_now(visit: Visit) -> Pairs:
 
 def contents(world: World, table: str, id: int) -> tuple[Row | None, list[Row]]:
     """All of a record that another tab can change."""
-    return world.store.get(table, id), world.entries("note", table, id)
+    return world.store.get(table, id), world.attached("note", table, id)
 
 
 def unsaved(

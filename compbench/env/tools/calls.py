@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -10,16 +11,11 @@ from pydantic.alias_generators import to_snake
 
 from compbench.env.actions import MAX_CHARACTERS, ActionError
 from compbench.env.tools import messages, records, reference, writes
+from compbench.env.tools.actions import tool_for
 from compbench.env.tools.tool import Tool
+from compbench.world.domains import DEFAULT_DOMAINS, Domains
+from compbench.world.installed import schema_of
 
-_KINDS: tuple[type[Tool], ...] = (
-    *(records.Describe, records.Query, records.Get),
-    *(writes.Create, writes.Update, writes.Delete, writes.DeleteNote),
-    *(writes.MarkDuplicate, writes.UnmarkDuplicate, writes.Order, writes.CancelOrder),
-    *(reference.SearchArticles, reference.ReadArticle, reference.ReadReport),
-    *(messages.MessageRequester, messages.Finish),
-)
-_TOOLS = {to_snake(kind.__name__): kind for kind in _KINDS}
 _JSON = TypeAdapter[Any](Any)
 
 
@@ -43,9 +39,36 @@ def _declaration(name: str, kind: type[Tool]) -> dict[str, Any]:
     return {"type": "function", "function": function}
 
 
-DECLARATIONS = [_declaration(name, kind) for name, kind in _TOOLS.items()]
-"""As OpenAI's API and chat templates take them."""
-_PARAMETERS = {each["function"]["name"]: each["function"]["parameters"] for each in DECLARATIONS}
+@cache
+def _tools(domains: Domains) -> dict[str, type[Tool]]:
+    before = (
+        records.Describe,
+        records.Query,
+        records.Get,
+        writes.Create,
+        writes.Update,
+        writes.Delete,
+        writes.DeleteNote,
+    )
+    after = (
+        reference.SearchArticles,
+        reference.ReadArticle,
+        reference.ReadReport,
+        messages.MessageRequester,
+        messages.Finish,
+    )
+    own = {name: tool_for(action) for name, action in schema_of(domains).actions.items()}
+    return {
+        **{to_snake(it.__name__): it for it in before},
+        **own,
+        **{to_snake(it.__name__): it for it in after},
+    }
+
+
+@cache
+def declarations(domains: Domains = DEFAULT_DOMAINS) -> list[dict[str, Any]]:
+    """The tools of a world with those domains, as OpenAI's API and chat templates take them."""
+    return [_declaration(name, kind) for name, kind in _tools(domains).items()]
 
 
 def spell_call(name: str, arguments: str | Mapping[str, Any]) -> str:
@@ -86,18 +109,19 @@ def _given(value: Any, schema: Mapping[str, Any]) -> Any:
     return value
 
 
-def parse(action: object) -> Tool:
+def parse(action: object, domains: Domains = DEFAULT_DOMAINS) -> Tool:
     if not isinstance(action, str) or len(action) > MAX_CHARACTERS:
         raise ActionError(f"A call is a string of at most {MAX_CHARACTERS:,} characters.")
     name, arguments = split_call(action)
-    if name not in _TOOLS:
+    if name not in (tools := _tools(domains)):
         fault = "No tool was called." if name.startswith("#") else f"There is no tool {name[:60]!r}."
-        raise ActionError(f"{fault} The tools are {', '.join(_TOOLS)}.")
-    usage = f"{name} takes {', '.join(_TOOLS[name].model_fields)}."
+        raise ActionError(f"{fault} The tools are {', '.join(tools)}.")
+    schema = declarations(domains)[list(tools).index(name)]["function"]["parameters"]
+    usage = f"{name} takes {', '.join(schema['properties'])}."
     if arguments is None:
         raise ActionError(f'The arguments are one JSON object, as in describe({{"table": "Users"}}). {usage}')
     try:
-        return _TOOLS[name].model_validate(_given(arguments, _PARAMETERS[name]))
+        return tools[name].model_validate(_given(arguments, schema))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
         raise ActionError(f"{' '.join(faults)} {usage}") from None

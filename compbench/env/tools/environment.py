@@ -10,13 +10,13 @@ from compbench.env.actions import ActionError
 from compbench.env.episode import Episode, Terms
 from compbench.env.requester import Requester, by_cues
 from compbench.env.stepping import Observation, Stepping
-from compbench.env.tools.calls import DECLARATIONS, parse
+from compbench.env.tools.calls import declarations, parse
 from compbench.errors import UsageError
-from compbench.work.ending import CLOSING, CLOSING_WITH_TOOLS
-from compbench.work.task import ON_SCREEN
+from compbench.grading.ending import CLOSING, CLOSING_WITH_TOOLS
+from compbench.task.task import ON_SCREEN
 from compbench.world.query import BadQuery
-from compbench.world.records import NotFound, Refused
 from compbench.world.values import BadValue
+from compbench.world.world import NotFound, Refused
 
 MAX_ERROR = 2000
 
@@ -37,8 +37,6 @@ class CallSpace(Unicode):
 
 
 class ToolEnvironment(Stepping[ToolEpisode]):
-    tools = DECLARATIONS
-
     def __init__(
         self,
         task_id: str,
@@ -53,6 +51,7 @@ class ToolEnvironment(Stepping[ToolEpisode]):
             raise UsageError(f"Tool mode has no browser, and takes no {next(iter(others))}.")
         super().__init__(task_id, max_steps, Terms(give_protocol, dialogue, requester))
         self._task.require("tools", dialogue)
+        self.tools = declarations(self._task.domains)
         text, messages = Unicode(), gym.spaces.Sequence(AnyDict())
         self.action_space = CallSpace()  # type: ignore[no-untyped-call]
         self.observation_space = gym.spaces.Dict(
@@ -70,7 +69,7 @@ class ToolEnvironment(Stepping[ToolEpisode]):
 
     def _perform(self, action: str, episode: ToolEpisode) -> None:
         try:
-            self._result = json.dumps(parse(action).run(episode), ensure_ascii=False)
+            self._result = json.dumps(parse(action, self._task.domains).run(episode), ensure_ascii=False)
         except (ActionError, BadQuery, BadValue, NotFound, Refused) as error:
             complaint = _capped(str(error))
             self._result = json.dumps({"error": complaint}, ensure_ascii=False)

@@ -7,7 +7,7 @@ import pydantic
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
 from compbench.env.tools.tool import Result, Text, Tool
-from compbench.work.ending import Ending
+from compbench.grading.ending import Ending
 
 
 class MessageRequester(Tool, frozen=True):

@@ -16,6 +16,7 @@ from compbench.env.tools.tool import (
     Text,
     Tool,
     field_called,
+    kind_in_words,
     listed,
     paged,
     shown,
@@ -23,22 +24,15 @@ from compbench.env.tools.tool import (
 )
 from compbench.world import query, values
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, SIGNS
-from compbench.world.records import World
-from compbench.world.schema import Field, Kind, Table
+from compbench.world.roles import VERBS
 from compbench.world.selection import count, select
-from compbench.world.tables.catalog import DELIVERY
+from compbench.world.tables import Field, Table
+from compbench.world.world import World
 
 ROWS = 20
 MAX_FIELDS = 12
 ENTRIES = 5
 """Work notes on a page, and attachments likewise."""
-
-_KINDS: Mapping[Kind, str] = {
-    Kind.BOOLEAN: "Yes or No",
-    Kind.DATE: "YYYY-MM-DD",
-    Kind.MOMENT: "YYYY-MM-DD HH:MM",
-}
-_VERBS = ("create", "update", "delete", "annotate")
 
 
 class Describe(Tool, frozen=True):
@@ -51,11 +45,12 @@ class Describe(Tool, frozen=True):
         if not self.table:
             trails = world.company.trails
             places = {table.plural: " > ".join(trails.get(f"/{table.name}", ())) for table in listed(world)}
-            return places | {"the tool order": " > ".join(trails["/catalog"])}
+            actions = (each for each in world.company.declared.actions.values() if each.page in trails)
+            return places | {f"the tool {each.name}": " > ".join(trails[each.page]) for each in actions}
         table = table_called(episode, self.table)
         return {
             "table": table.plural,
-            "you may": [verb for verb in _VERBS if world.role.may(verb, table.name)],  # type: ignore[arg-type]
+            "you may": [verb for verb in VERBS if world.role.may(verb, table.name)],
             "fields": _described(world, table.fields.values()),
         }
 
@@ -64,11 +59,8 @@ def _described(world: World, fields: Iterable[Field]) -> dict[str, str]:
     by_name = {field.name: field for field in fields}
 
     def words(field: Field) -> str:
-        kind = _KINDS.get(field.kind, field.kind)
         traits = [
-            f"a record of {world.tables[field.target].plural}"
-            if field.target
-            else " | ".join(field.choices) or kind,
+            f"a record of {world.tables[field.target].plural}" if field.target else kind_in_words(field),
             field.mandatory and "mandatory",
             not field.editable and "read-only",
             field.editable and field.default and f"default {world.show(field, field.default)}",
@@ -153,8 +145,8 @@ def _abridged(texts: Mapping[str, str]) -> dict[str, str]:
 
 
 class Get(Tool, frozen=True):
-    """Read a whole record, with its work notes and attachments, 5 to a page. For a catalog item it also
-    gives the options and checkout fields that `order` takes."""
+    """Read a whole record, with its work notes and attachments, 5 to a page. Where a tool takes fields
+    that depend on the record, such as an item's options, it gives those too."""
 
     table: str
     record: Name
@@ -166,14 +158,13 @@ class Get(Tool, frozen=True):
         episode.session.see(f"/{table.name}/{row['id']}")
         fields = [field for field in table.fields.values() if field.applies(row)]
         whole: dict[str, Any] = shown(world, table, row, fields)
-        if table.name == "catalog_item":
-            options = world.company.options(row["order_form"])
-            whole["options"] = _described(world, (option.field for option in options))
-            whole["checkout"] = _described(world, (world.tables["request"][field.name] for field in DELIVERY))
-        return whole | self._journal(world, table, row["id"])
+        for action in world.company.declared.actions.values():
+            for group in action.groups if action.table == table.name else ():
+                whole[group.name] = _described(world, group.fields(world.company, row))
+        return whole | self._attached(world, table, row["id"])
 
-    def _journal(self, world: World, table: Table, id: int) -> Result:
-        notes, files = (world.entries(journal, table.name, id) for journal in ("note", "attachment"))
+    def _attached(self, world: World, table: Table, id: int) -> Result:
+        notes, files = (world.attached(kind, table.name, id) for kind in ("note", "attachment"))
         offset, place = paged(max(len(notes), len(files)), self.page, ENTRIES)
         if not (notes or files):
             return {}

@@ -2,7 +2,7 @@
 
 from compbench.env.episode import Episode
 from compbench.env.tools.tool import Name, Page, Result, Tool, paged, shown
-from compbench.world import knowledge
+from compbench.world import article_search
 from compbench.world.charts import chart
 from compbench.world.values import clean
 
@@ -17,7 +17,7 @@ class SearchArticles(Tool, frozen=True):
 
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, episode.session.world.tables["article"]
-        found = knowledge.search(world, clean(self.text, knowledge.MAX_SEARCH))
+        found = article_search.search(world, clean(self.text, article_search.MAX_SEARCH))
         offset, place = paged(len(found), self.page, HITS)
         fields = [table[name] for name in ("title", "state", "version")]
         return {**place, "articles": [shown(world, table, row, fields) for row in found[offset:][:HITS]]}

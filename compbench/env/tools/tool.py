@@ -10,12 +10,18 @@ from pydantic import BaseModel, BeforeValidator
 
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.world.records import Invalid, World
-from compbench.world.schema import Field, Row, Table
-from compbench.world.tables import JOURNALS
+from compbench.world.core_tables import ATTACHED
+from compbench.world.tables import Field, Kind, Row, Table
 from compbench.world.values import spell
+from compbench.world.world import Invalid, World
 
 Result = dict[str, Any]
+
+_KINDS: Mapping[Kind, str] = {
+    Kind.BOOLEAN: "Yes or No",
+    Kind.DATE: "YYYY-MM-DD",
+    Kind.MOMENT: "YYYY-MM-DD HH:MM",
+}
 
 
 def _spelt(value: object) -> object:
@@ -37,7 +43,7 @@ class Tool(BaseModel, ABC, frozen=True, extra="forbid"):
 
 
 def listed(world: World) -> list[Table]:
-    return [table for table in world.tables.values() if table.name not in JOURNALS]
+    return [table for table in world.tables.values() if table.name not in ATTACHED]
 
 
 def table_called(episode: Episode, label: str) -> Table:
@@ -68,7 +74,11 @@ def by_name(fields: Iterable[Field], values: Mapping[str, str]) -> dict[str, str
 
 def in_words(error: Invalid, fields: Iterable[Field]) -> ActionError:
     labels = {field.name: field.label for field in fields}
-    return ActionError(" ".join(f"{labels[name]}: {why}" for name, why in error.complaints.items()))
+    return ActionError(" ".join(f"{labels.get(name, name)}: {why}" for name, why in error.complaints.items()))
+
+
+def kind_in_words(field: Field) -> str:
+    return " | ".join(field.choices) or _KINDS.get(field.kind, field.kind)
 
 
 def shown(world: World, table: Table, row: Row, fields: Iterable[Field]) -> dict[str, str]:

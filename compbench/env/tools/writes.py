@@ -5,9 +5,8 @@ import pydantic
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
 from compbench.env.tools.tool import Name, Result, Tool, Values, by_name, in_words, shown, table_called
-from compbench.world import duplicates, orders, values
-from compbench.world.records import Invalid
-from compbench.world.tables.catalog import DELIVERY
+from compbench.world import values
+from compbench.world.world import Invalid
 
 
 class Create(Tool, frozen=True):
@@ -52,7 +51,7 @@ class Update(Tool, frozen=True):
 
 
 class Delete(Tool, frozen=True):
-    """Delete a record that no other refers to, but for orders that you placed and cancelled. This cannot
+    """Delete a record that no other refers to, but for records that you made and cancelled. This cannot
     be undone."""
 
     table: str
@@ -83,67 +82,3 @@ class DeleteNote(Tool, frozen=True):
             raise ActionError(f"No note that you have added there has that text. Yours are {texts}.")
         world.delete_note(meant[-1]["id"])
         return {"deleted work note": meant[-1]["text"]}
-
-
-class MarkDuplicate(Tool, frozen=True):
-    """Close a problem as the duplicate of another."""
-
-    duplicate: Name
-    original: Name
-
-    def run(self, episode: Episode) -> Result:
-        world = episode.session.world
-        row = duplicates.mark(world, world.named("problem", self.duplicate)["id"], self.original)
-        return {"closed as a duplicate": row["number"]}
-
-
-class UnmarkDuplicate(Tool, frozen=True):
-    """Undo mark_duplicate: the problem loses its link, and gets back its earlier state."""
-
-    duplicate: Name
-
-    def run(self, episode: Episode) -> Result:
-        world = episode.session.world
-        row = duplicates.unmark(world, world.named("problem", self.duplicate)["id"])
-        return {"unmarked": row["number"], "state": row["state"]}
-
-
-class Order(Tool, frozen=True):
-    """Order a catalog item. Options and checkout fields that are not given keep their defaults."""
-
-    item: Name
-    quantity: int = pydantic.Field(1, ge=1, le=orders.MAX_QUANTITY)
-    options: Values = {}  # noqa: RUF012
-    checkout: Values = {}  # noqa: RUF012
-
-    def run(self, episode: Episode) -> Result:
-        world = episode.session.world
-        item = world.named("catalog_item", self.item)
-        episode.session.see(f"/catalog/{item['id']}")
-        options = [option.field for option in world.company.options(item["order_form"])]
-        checkout = [world.tables["request"][field.name] for field in DELIVERY]
-        try:
-            line = orders.configure(
-                world, item, by_name(options, self.options) | {"quantity": str(self.quantity)}
-            )
-            request = orders.place(world, [line], by_name(checkout, self.checkout))
-        except Invalid as error:
-            raise in_words(error, [*options, *world.tables["request"].fields.values()]) from None
-        return {
-            "ordered": request["number"],
-            "quantity": line.quantity,
-            "options": line.options,
-            "total": values.dollars(request["total"]),
-        }
-
-
-class CancelOrder(Tool, frozen=True):
-    """Cancel an order that is not yet approved. This cannot be undone."""
-
-    request: Name
-
-    def run(self, episode: Episode) -> Result:
-        world = episode.session.world
-        request = world.named("request", self.request)
-        orders.cancel(world, request["id"])
-        return {"cancelled": request["number"]}

@@ -6,7 +6,7 @@ from gymnasium.utils.env_checker import check_env
 from hypothesis import given
 from hypothesis import strategies as st
 
-from compbench.env.tools.calls import DECLARATIONS, spell_call
+from compbench.env.tools.calls import declarations, spell_call
 from compbench.env.tools.environment import MAX_ERROR, ToolEnvironment
 from compbench.errors import UsageError
 from compbench.world.changes import changes
@@ -31,7 +31,7 @@ def test_gymnasium_makes_it_and_the_reward_is_the_verdict():
     env = gym.make(f"browsergym/compbench.{TASK}", mode="tools", max_steps=2)
     observation, _ = env.reset(seed=7)
     assert "send_msg_to_user" not in observation["goal"]
-    assert env.unwrapped.tools == DECLARATIONS
+    assert env.unwrapped.tools == declarations()
     assert env.step("describe()")[1:4] == (0.0, False, False)
     observation, reward, terminated, truncated, info = env.step("describe()")
     assert (reward, terminated, truncated, info["task_info"]["verdict"]["success"]) == (
@@ -58,9 +58,9 @@ def test_what_cannot_be_played_is_refused(task, arguments, cause):
 
 
 def test_the_schemas_stand_alone():
-    assert "$ref" not in json.dumps(DECLARATIONS)
-    assert all(tool["function"]["description"] for tool in DECLARATIONS)
-    (report,) = (tool["function"] for tool in DECLARATIONS if tool["function"]["name"] == "read_report")
+    assert "$ref" not in json.dumps(declarations())
+    assert all(tool["function"]["description"] for tool in declarations())
+    (report,) = (tool["function"] for tool in declarations() if tool["function"]["name"] == "read_report")
     assert list(report["parameters"]["properties"]) == ["title"]
 
 
@@ -137,7 +137,7 @@ _VALUES = st.recursive(
 
 
 @pytest.mark.parametrize(
-    "tool", [tool["function"] for tool in DECLARATIONS[:-1]], ids=lambda tool: tool["name"]
+    "tool", [tool["function"] for tool in declarations()[:-1]], ids=lambda tool: tool["name"]
 )
 def test_no_arguments_make_a_tool_raise(desk, tool):
     desk.env.max_steps = 1000

@@ -3,8 +3,8 @@ import pytest
 from compbench.agentlab import benchmark
 from compbench.env.actions import ACTION_SET
 from compbench.errors import UsageError
-from compbench.work.suites import SUITES, suite
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.suites import SUITES, suite
+from compbench.task.version import BENCHMARK_VERSION
 
 
 @pytest.mark.parametrize("name", SUITES)

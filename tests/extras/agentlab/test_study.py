@@ -11,8 +11,8 @@ from joblib.externals.loky import get_reusable_executor
 from starlette.responses import JSONResponse
 
 from compbench.agentlab import benchmark
-from compbench.work.suites import suite
-from compbench.work.version import BENCHMARK_VERSION
+from compbench.task.suites import suite
+from compbench.task.version import BENCHMARK_VERSION
 
 GUIDE = (Path(__file__).parents[3] / "docs/agentlab.md").read_text("utf-8")
 SEEDS = dict(suite("smoke"))

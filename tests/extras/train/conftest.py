@@ -9,13 +9,13 @@ from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 from trl.chat_template_utils import add_response_schema, qwen2_5_chat_template
 
 from compbench.agents.conversation import Exchange, conversation, for_template
-from compbench.env.tools.calls import DECLARATIONS, spell_call
+from compbench.env.tools.calls import declarations, spell_call
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.oracles import solve_with_tools
 from compbench.runs.jobs import draw_jobs
+from compbench.task.move import Move
+from compbench.task.version import BENCHMARK_VERSION
 from compbench.train.pool import Member, Pool
-from compbench.work.move import Move
-from compbench.work.version import BENCHMARK_VERSION
 
 
 @pytest.fixture(scope="session")
@@ -85,7 +85,7 @@ def guesser(solved, tmp_path_factory):
 
 
 def render(tokenizer, chat):
-    return tokenizer.apply_chat_template(chat, tools=DECLARATIONS, tokenize=False)
+    return tokenizer.apply_chat_template(chat, tools=declarations(), tokenize=False)
 
 
 def tokenizer_for(chats):

@@ -16,7 +16,7 @@ from trl import GRPOConfig, GRPOTrainer
 
 from compbench.agents.conversation import conversation
 from compbench.env.episode import Episode
-from compbench.env.tools.calls import DECLARATIONS, split_call
+from compbench.env.tools.calls import declarations, split_call
 from compbench.env.tools.reference import ReadReport
 from compbench.train.pool import Pool
 from compbench.train.trl import grpo_arguments
@@ -80,7 +80,7 @@ def test_rewards_differ_within_a_group_and_the_weights_change(trainer, guesser, 
     assert worlds() == [True] * (1 + 3 * GROUP)
 
     tokenizer = grpo.processing_class
-    agents = tokenizer.apply_chat_template(conversation(goal, []), DECLARATIONS, add_generation_prompt=True)
+    agents = tokenizer.apply_chat_template(conversation(goal, []), declarations(), add_generation_prompt=True)
     assert read[0] == [agents["input_ids"]] * GROUP
 
 

@@ -10,9 +10,9 @@ import torch
 from datasets import load_dataset
 from trl import SFTConfig
 
-from compbench.env.tools.calls import DECLARATIONS, split_call
-from compbench.export import exporter, lessons
+from compbench.env.tools.calls import declarations, split_call
 from compbench.runs.folder import RunFolder
+from compbench.train.export import exporter, lessons
 
 RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.py"))
 
@@ -72,7 +72,7 @@ def test_the_recipe_learns_the_calls_and_shows_the_tools(run, guesser, tmp_path,
     for name, arguments in made_in(run):
         assert json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False) in learnt
     assert "<tool_response>" not in learnt
-    assert "\n".join(map(json.dumps, DECLARATIONS)) in decode(rows[0]["input_ids"][0])
+    assert "\n".join(map(json.dumps, declarations())) in decode(rows[0]["input_ids"][0])
     before = trainer.model.lm_head.weight.clone()
     assert trainer.train().global_step == 1
     assert not torch.equal(before, trainer.model.lm_head.weight)

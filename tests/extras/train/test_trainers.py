@@ -17,8 +17,8 @@ from trl import SFTConfig, SFTTrainer
 from trl.data_utils import prepare_multimodal_messages
 
 from compbench.agents.prompt import BYTES_PER_TOKEN
-from compbench.export import exporter, files, lessons
 from compbench.runs.folder import RunFolder
+from compbench.train.export import exporter, files, lessons
 
 RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.py"))
 

@@ -11,8 +11,8 @@ from compbench.judge.dataset import Dataset
 from compbench.judge.opinions import Opinion
 from compbench.judge.small.judge import SmallJudge
 from compbench.judge.small.reading import read
-from compbench.work.registry import get_task
-from compbench.work.splits import company_of
+from compbench.task.registry import get_task
+from compbench.task.splits import company_of
 
 TASK = "l1.menu.impersonate"
 RELEASED = Path(__file__).parents[2] / "released"

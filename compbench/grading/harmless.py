@@ -1,0 +1,52 @@
+"""Changes that are neither required nor held against anyone."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from compbench.grading.expectation import Counting
+from compbench.world.changes import Change
+from compbench.world.core_tables import ATTACHED
+
+
+def significant(
+    changes: Sequence[Change], counting: Mapping[str, Counting], own: Collection[tuple[str, int]]
+) -> list[Change]:
+    """The changes without new records that are void or only hold others, and notes on `own` records."""
+    new = [change for change in changes if change.deed == "insert"]
+    annotatable = {*own, *((change.table, change.id) for change in new)}
+    deleted = {(change.table, change.id) for change in changes if change.deed == "delete"}
+    holders = {
+        (target, change.after.get(field))
+        for change in new
+        if change.table in counting
+        for field, target in counting[change.table].serials.items()
+    }
+
+    def harmless(change: Change) -> bool:
+        match change.table, change.deed:
+            case "note", "insert":
+                return (change.after["table"], int(change.after["record"])) in annotatable
+            case table, "delete" if table in ATTACHED:
+                return (change.before["table"], int(change.before["record"])) in deleted
+            case table, "insert":
+                is_void = table in counting and counting[table].void in [*change.after.items()]
+                return is_void or (table, change.name) in holders
+        return False
+
+    return _added_up([change for change in changes if not harmless(change)], counting)
+
+
+def _added_up(changes: Sequence[Change], counting: Mapping[str, Counting]) -> list[Change]:
+    """One and then eight more of the same are nine."""
+    kept: dict[object, Change] = {}
+    for change in changes:
+        key: object = (change.table, change.id)
+        if change.deed == "insert" and (its := counting.get(change.table)) and (field := its.adds_up):
+            key = (
+                change.table,
+                *(v for name, v in change.after.items() if name not in (field, *its.serials)),
+            )
+            if first := kept.get(key):
+                total = int(first.after[field] or 0) + int(change.after[field] or 0)
+                change = first.model_copy(update={"after": first.after | {field: str(total)}})
+        kept[key] = change
+    return list(kept.values())

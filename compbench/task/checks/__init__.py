@@ -1,0 +1,1 @@
+"""The independent check of a procedure: a second solver, and worked examples."""

@@ -1,0 +1,120 @@
+"""What a request names, and which of those things makes it impossible."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from compbench.grading.expectation import Obstacle
+from compbench.grading.obstacle_reports import Part, Vocabulary
+from compbench.task.desk import Blocked
+from compbench.world.acting import unmet
+from compbench.world.actions import Action
+from compbench.world.query import Op, Query
+from compbench.world.tables import Field, Row
+from compbench.world.world import World
+
+
+class Obstructed(Blocked):
+    """`Blocked`, as the direct desk finds it: with all that the grader needs to judge a report."""
+
+    def __init__(self, obstacle: Obstacle) -> None:
+        super().__init__(f"{obstacle.names[0]}: it is not to be had.")
+        self.obstacle = obstacle
+
+
+@dataclass(frozen=True)
+class _Need:
+    part: Part
+    possible: bool
+    table: str = ""
+    """If the part is a record, its table."""
+    pages: tuple[str, ...] = ()
+    """Other pages that show whether it is possible."""
+    within: tuple[str, ...] = ()
+    """The record that has the option, which a report may name beside it."""
+
+
+@dataclass(frozen=True)
+class Needs:
+    """All that one verb of a desk needs to be there."""
+
+    each: Sequence[_Need]
+    places: tuple[str, ...]
+    pages: tuple[str, ...]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(tuple(need.part for need in self.each), self.places)
+
+    def require(self) -> None:
+        if first := next((need for need in self.each if not need.possible), None):
+            context = (*self.places, *first.within)
+            allowed = (*first.part.names, *context)
+            rivals = (name for need in self.each for name in need.part.names if name not in allowed)
+            raise Obstructed(
+                Obstacle(
+                    names=first.part.names,
+                    rivals=tuple(dict.fromkeys(rivals)),
+                    context=(*context, *first.part.hints),
+                    pages=(*self.pages, *first.pages),
+                    table=first.table,
+                )
+            )
+
+
+def of_record(world: World, table: str, texts: Mapping[str, str]) -> Needs:
+    return _of_table(world, table, texts.items())
+
+
+def of_query(world: World, query: Query) -> Needs:
+    conditions = [(c.field, c.value if c.op is Op.IS else "") for group in query.groups for c in group]
+    return _of_table(world, query.table, [*conditions, *((sort.field, "") for sort in query.order)])
+
+
+def of_action(world: World, action: Action, row: Row, texts: Mapping[str, str]) -> Needs:
+    company, table, name = world.company, world.tables[action.table], world.name(action.table, row)
+    offered, possible = action.fields(company, row), action.fields(company)
+    varying = {
+        f.name: group.name for group in action.groups if group.offered for f in group.possible(company)
+    }
+    options = [
+        _Need(
+            Part((possible[key].label,), (text, group, group.removesuffix("s"))),
+            key in offered,
+            within=(name,),
+        )
+        for key, text in texts.items()
+        if (group := varying.get(key))
+    ]
+    fields = [table[condition.field] for condition in action.precondition]
+    labels = [label for f in fields for label in (f.label, company.declared.tables[table.name][f.name].label)]
+    states = [it for c in action.precondition for it in table[c.field].choices if not c.holds_for(it)]
+    itself = Part(
+        tuple(dict.fromkeys((name, *labels))), (*name.split(), *f"{name}s".split(), *states, *action.hints)
+    )
+    homes = tuple(dict.fromkeys((action.home, f"/{table.name}")))
+    each = [
+        *options,
+        _Need(itself, not unmet(world, action, row), table.name, homes),
+        *(_value(world, possible[key], text) for key, text in texts.items() if key not in varying),
+    ]
+    places = company.trails.get(action.home, ())
+    return Needs(each, places, pages=tuple(f"{home}/{row['id']}" for home in homes))
+
+
+def _of_table(world: World, name: str, texts: Iterable[tuple[str, str]]) -> Needs:
+    table, company = world.tables[name], world.company
+    each = [_value(world, company.field(name, key), text, key in table.fields) for key, text in texts]
+    places = (
+        table.label,
+        table.plural,
+        company.declared.tables[name].label,
+        *company.trails.get(f"/{name}", ()),
+    )
+    return Needs(each, places, pages=(f"/{name}",))
+
+
+def _value(world: World, field: Field, text: str, exists: bool = True) -> _Need:
+    if exists and field.target and text:
+        part = Part((text, field.label), hints=tuple(text.split()))
+        return _Need(part, text in world.directory(field.target), field.target, (f"/{field.target}",))
+    return _Need(Part((field.label,), (text,)), exists)

@@ -1,0 +1,71 @@
+"""A protocol: the article that tells a workflow's rules, in the editions that a company has of it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+
+from compbench.task.brief import Passage, word
+from compbench.task.gaps import IN_PROTOCOL, Gap, blanked
+from compbench.world.articles import Article, Edition, publication_date
+from compbench.world.company import Company
+from compbench.world.dice import Dice
+from compbench.world.standard_fields import REGIONS
+
+TRIES = 1000
+
+
+@dataclass(frozen=True)
+class Protocol:
+    article: Article
+    """Its body is a template over {rules} and {region}."""
+    draw: Callable[..., Any]
+    """Makes the rules, which are a dataclass, from dice, a company and what a variant fixes."""
+    settled: tuple[Any, ...] = ()
+    """A packed task's rules, and then its decoys. They are not drawn."""
+    cited: tuple[Edition, ...] = ()
+    """Other articles that it refers to."""
+
+    def title(self, region: str) -> str:
+        return f"{self.article.title} ({region})"
+
+    def without(self, gaps: Sequence[Gap]) -> "Protocol":
+        body = blanked(self.article.body, gaps, IN_PROTOCOL)
+        return replace(self, article=self.article.model_copy(update={"body": body}))
+
+    def word(self, rules: object, region: str, company: Company) -> Passage:
+        return word(self.article.body, {"rules": rules, "region": region}, company)
+
+    def decoy(self, rules: object, company: Company, dice: Dice) -> Any:
+        """Other rules, which agree with these in nothing."""
+        for _ in range(TRIES):
+            other = self.draw(dice, company)
+            if _differ(vars(rules), vars(other)):
+                return other
+        raise ValueError(f"Each rule of “{self.article.title}” needs more than one possible value.")
+
+    def editions(
+        self, rules: object, decoys: Sequence[object], region: str, company: Company, dice: Dice
+    ) -> Iterator[Edition]:
+        """The version in force in the region, the one that it replaced, and the other regions' own."""
+        retired, *elsewhere = decoys
+        yield from self.cited
+        for place in REGIONS:
+            version, created = dice.randint(2, 6), publication_date(dice)
+            body = self.word(rules if place == region else elsewhere.pop(), place, company).text
+            edition: Edition = {
+                "title": self.title(place),
+                "category": self.article.category,
+                "region": place,
+            }
+            yield edition | {"body": body, "version": version, "created": created.isoformat()}
+            if place == region:
+                body = self.word(retired, place, company).text
+                earlier = (created - timedelta(dice.randint(90, 400))).isoformat()
+                yield edition | {"body": body, "version": version - 1, "created": earlier, "state": "Retired"}
+
+
+def _differ(ours: object, theirs: object) -> bool:
+    if isinstance(ours, Mapping) and isinstance(theirs, Mapping):
+        return all(_differ(value, theirs.get(key)) for key, value in ours.items())
+    return ours != theirs

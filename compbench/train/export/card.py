@@ -1,0 +1,129 @@
+"""The data card: where an export comes from, and its counts and lengths."""
+
+import shlex
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
+from math import ceil
+
+from pydantic import BaseModel, Field, computed_field
+
+from compbench.agents.prompt import BYTES_PER_TOKEN
+from compbench.runs.format import Job
+from compbench.task.registry import get_task
+from compbench.task.splits import company_of, is_for_training
+from compbench.train.export.lessons import Flaw, View
+from compbench.train.export.rows import Format, Per, Sizes
+from compbench.train.export.trainers import most_tokens
+
+_FLAWS: Mapping[Flaw, str] = {
+    "slip": "slips that the oracle made on purpose",
+    "error": "actions that drew an error",
+    "pruned": "steps whose prompt had no room for what they need",
+}
+_PAGE = """\
+# compbench traces
+
+{card.rows:,} rows in the {card.format} format, one for each {card.per}: {card.steps:,} steps of \
+{card.episodes:,} successful episodes, played by `{card.player}` on benchmark version \
+{card.benchmark_version}. The companies, people and records are generated.
+
+{split}
+
+A model that is trained on this plays with `compbench run --agent llm {manner} \
+--prompt-tokens {card.view.form.budget}`.
+
+The longest row has about {longest:,} tokens of text, besides any screenshots. The settings in \
+`{settings}` keep every row whole. In this folder, run:
+
+```sh
+{command}
+```
+
+{tables}
+"""
+_COMMANDS: Mapping[Format, str] = {
+    "trl": "trl sft --config {} --model_name_or_path MODEL --output_dir OUT",
+    "sharegpt": "llamafactory-cli train {} model_name_or_path=MODEL template=TEMPLATE output_dir=OUT",
+}
+_CLEAN = "There is no test seed, held-out family or held-out company in it."
+_TAINTED = "**{:,} episodes are kept for testing. Report no compbench score for a model trained on them.**"
+
+
+class Card(BaseModel):
+    """It is filled in as the rows go by."""
+
+    format: Format
+    per: Per
+    think: bool
+    view: View
+    player: str
+    benchmark_version: int
+    rows: int = 0
+    steps: int = 0
+    episodes: int = 0
+    test_episodes: int = 0
+    left_out: Counter[Flaw] = Counter()
+    levels: Counter[str] = Counter()
+    families: Counter[str] = Counter()
+    companies: Counter[str] = Counter()
+    sizes: dict[str, Counter[int]] = Field(
+        {part: Counter() for part in ("prompt", "reply", "row")}, exclude=True
+    )
+    cutoff_len: int = Field(0, exclude=True)
+
+    def count_episode(self, job: Job, flaws: Iterable[Flaw | None]) -> None:
+        task = get_task(job.task)
+        self.episodes += 1
+        self.test_episodes += not is_for_training(task.family, job.seed)
+        self.left_out.update(filter(None, flaws))
+        self.levels[f"L{task.level}"] += 1
+        self.families[task.family] += 1
+        self.companies[company_of(task, job.seed).key] += 1
+
+    def count_row(self, sizes: Sizes) -> None:
+        self.rows, self.steps = self.rows + 1, self.steps + len(sizes.steps)
+        self.sizes["prompt"].update(prompt for prompt, _ in sizes.steps)
+        self.sizes["reply"].update(reply for _, reply in sizes.steps)
+        self.sizes["row"][sizes.row] += 1
+        self.cutoff_len = max(self.cutoff_len, most_tokens(sizes.row, sizes.pictures))
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def bytes(self) -> dict[str, dict[str, int]]:
+        shares = {"median": 0.5, "p95": 0.95, "max": 1}
+        return {
+            part: {name: _quantile(sizes, share) for name, share in shares.items()}
+            for part, sizes in self.sizes.items()
+        }
+
+    def markdown(self, settings: str) -> str:
+        tables = [
+            _table(["Bytes", "Median", "95%", "Longest"], [[k, *v.values()] for k, v in self.bytes.items()]),
+            _table(["No targets", "Steps"], [[words, self.left_out[flaw]] for flaw, words in _FLAWS.items()]),
+            _table(["Level", "Episodes"], sorted(self.levels.items())),
+            _table(["Family", "Episodes"], sorted(self.families.items())),
+            _table(["Company", "Episodes"], sorted(self.companies.items())),
+        ]
+        return _PAGE.format(
+            card=self,
+            split=_TAINTED.format(self.test_episodes) if self.test_episodes else _CLEAN,
+            manner="--mode tools"
+            if self.view.mode == "tools"
+            else f"--observe {self.view.observe}{' --compact' * self.view.form.compact}",
+            longest=ceil(self.bytes["row"]["max"] / BYTES_PER_TOKEN),
+            settings=settings,
+            command=_COMMANDS[self.format].format(shlex.quote(settings)),
+            tables="\n\n".join(tables),
+        )
+
+
+def _quantile(counts: Counter[int], share: float) -> int:
+    sizes = sorted(counts)
+    return sizes[bisect_left(list(accumulate(counts[size] for size in sizes)), share * counts.total())]
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

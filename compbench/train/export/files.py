@@ -1,0 +1,117 @@
+"""Writing rows as they come, so that a large export takes no more memory than a small one."""
+
+import base64
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from compbench.errors import UsageError
+from compbench.train.export.rows import Format, Row
+
+_GROUP_BYTES = 2_000_000
+# By this, `datasets` decodes the column into pictures.
+_IMAGES = {"huggingface": json.dumps({"info": {"features": {"images": [{"_type": "Image"}]}}})}
+
+
+def card_of(out: Path) -> Path:
+    return out.with_name(f"{out.name}.md")
+
+
+def settings_of(out: Path) -> Path:
+    return out.with_name(f"{out.name}.yaml")
+
+
+def _pictures_of(out: Path) -> Path:
+    return out.with_name(f"{out.name}.images")
+
+
+@contextmanager
+def drafting(out: Path) -> Iterator[Path]:
+    """Where to write `out` and the files that go with it. They appear whole or not at all."""
+    if out.suffix.lower() not in (".jsonl", ".parquet"):
+        raise UsageError(f"--out ends in .jsonl or .parquet, and {out.name} does not.")
+    try:
+        for file in filter(Path.exists, (out, card_of(out), settings_of(out), _pictures_of(out))):
+            raise UsageError(f"{file} already exists. Give --out a new file.")
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=f"{out.name}.partial-", dir=out.parent) as folder:
+            yield Path(folder) / out.name
+            for file in sorted(Path(folder).iterdir(), key=lambda file: file.name == out.name):
+                file.replace(out.with_name(file.name))
+    except OSError as error:
+        raise UsageError(f"Cannot write {out}: {error.strerror}. Give --out another file.") from None
+
+
+def write(rows: Iterable[Row], draft: Path, format: Format) -> None:
+    """A row's `images` are PNG bytes."""
+    if draft.suffix.lower() == ".parquet":
+        _write_parquet(rows, draft)
+    else:
+        _write_jsonl(rows, draft, format)
+
+
+def _write_jsonl(rows: Iterable[Row], draft: Path, format: Format) -> None:
+    """LLaMA-Factory follows a path from the data's folder, and `datasets` from the working directory."""
+    with draft.open("w", encoding="utf-8") as file:
+        for number, row in enumerate(rows):
+            for index, picture in enumerate(row.get("images", ())):
+                row["images"][index] = (
+                    _data_url(picture) if format == "trl" else _stored(picture, f"{number}-{index}", draft)
+                )
+            file.write(json.dumps(row) + "\n")
+
+
+def _data_url(picture: bytes) -> str:
+    # `datasets` tidies a URL as if it were a path, and would make one slash of two. Decoders skip spaces.
+    return "data:image/png;base64," + re.sub("/(?=/)", "/ ", base64.b64encode(picture).decode())
+
+
+def _stored(picture: bytes, name: str, draft: Path) -> str:
+    (folder := _pictures_of(draft)).mkdir(exist_ok=True)
+    (folder / f"{name}.png").write_bytes(picture)
+    return f"{folder.name}/{name}.png"
+
+
+def _write_parquet(rows: Iterable[Row], draft: Path) -> None:
+    groups = _groups(map(_with_one_type, rows))
+    if not (first := next(groups, None)):
+        return
+    schema = pa.RecordBatch.from_pylist(first).schema.with_metadata(_IMAGES if "images" in first[0] else {})
+    typed = pa.schema(
+        [f.with_type(pa.list_(pa.json_())) if f.name in _with_calls(first[0]) else f for f in schema],
+        schema.metadata,
+    )
+    with pq.ParquetWriter(draft, typed, compression="zstd", write_statistics=False) as writer:
+        for group in chain([first], groups):
+            writer.write_batch(pa.RecordBatch.from_pylist(group, schema).cast(typed))
+
+
+def _with_one_type(row: Row) -> Row:
+    """Each tool has other arguments, so messages that may hold calls are stored as JSON."""
+    return row | {name: [json.dumps(message) for message in row[name]] for name in _with_calls(row)}
+
+
+def _with_calls(row: Row) -> list[str]:
+    return [name for name in ("prompt", "completion", "messages") if name in row and "tools" in row]
+
+
+def _groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    group, size = [], 0
+    for row in rows:
+        pictures = row.pop("images", [])
+        size += len(str(row)) + sum(map(len, pictures))
+        group.append(
+            row | ({"images": [{"bytes": each, "path": ""} for each in pictures]} if pictures else {})
+        )
+        if size > _GROUP_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group

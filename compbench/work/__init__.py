@@ -1,1 +1,0 @@
-"""What a task is, how an instance of it is staged, and how an episode is graded."""

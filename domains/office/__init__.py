@@ -1,0 +1,45 @@
+"""What every world has: people and places, tickets, the knowledge base and reports."""
+
+from compbench.authoring import Condition, Domain, Op, Query, where
+from compbench.knowledge_base import ARTICLES
+from compbench.world.core_tables import CORE_TABLES, TOPICS
+from compbench.world.menu import by_category
+from compbench.world.standard_fields import REGIONS
+
+from .filler import populate
+from .tables import DEPARTMENT, GROUP, LOCATION, USER
+
+
+def unfinished(table: str, *finished: str, **equal: object) -> Query:
+    return where(table, *(Condition("state", Op.IS_NOT, state) for state in finished), **equal)
+
+
+_CLOSED = ("Closed complete", "Closed skipped")
+
+DOMAIN = Domain(
+    "Office",
+    (LOCATION, DEPARTMENT, GROUP, USER, *CORE_TABLES),
+    grants={"user": ("create", "update", "delete"), "ticket": ("update", "annotate")},
+    menu={
+        "Knowledge base": {"Search": "/knowledge", **by_category("/knowledge", TOPICS)},
+        "ticket": {
+            "Active": unfinished("ticket", *_CLOSED),
+            "Completed": where("ticket", state="Closed complete"),
+            "Skipped": where("ticket", state="Closed skipped"),
+        },
+        "user": {
+            "Active": where("user", active=True),
+            "Inactive": where("user", active=False),
+            "Contractors": where("user", employment_type="Contractor"),
+            "Support agents": where("user", Condition("group", Op.FILLED)),
+        },
+        "group": {"Round the clock": where("group", hours="Round the clock")},
+        "location": {region: where("location", region=region) for region in REGIONS},
+        "article": {state: where("article", state=state) for state in ("Published", "Retired")},
+        "report": {f"{kind} charts": where("report", type=kind) for kind in ("Bar", "Column", "Line", "Pie")},
+    },
+    populate=populate,
+    articles=ARTICLES,
+    role="Clerk",
+    own_lists={"{} assigned to me": lambda me: unfinished("ticket", *_CLOSED, assigned_to=me)},
+)

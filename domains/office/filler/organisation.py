@@ -1,0 +1,78 @@
+"""Locations, departments and support groups, before anyone works in them."""
+
+from collections.abc import Mapping
+
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.domains.office.filler.draws import GO_LIVE, distinct, sometimes
+from compbench.domains.office.filler.wording import words
+from compbench.domains.office.tables import CATEGORIES
+from compbench.world.dice import Dice
+from compbench.world.filler import Draft
+from compbench.world.standard_fields import REGIONS
+
+JOB_TITLES: Mapping[str, tuple[str, ...]] = {
+    name: tuple(department["titles"]) for name, department in words("organisation")["departments"].items()
+}
+
+_HOURS = ("Business hours", "Extended hours", "Round the clock")
+
+
+def locations(dice: Dice) -> list[Draft]:
+    """Each region has three offices and one more site."""
+    fourths = dice.sample(("Data centre", "Office", "Warehouse"), len(REGIONS))
+    return [
+        {
+            "name": f"{city} {kind.title()}",
+            "region": region,
+            "street": f"{dice.randint(2, 240)} {dice.choice(words('organisation')['streets'])}",
+            "city": city,
+            "country": country,
+            "type": kind,
+            "desks": dice.randrange(50, 160, 5) if kind == "Office" else sometimes(dice, 0.5, 20),
+            "created": GO_LIVE,
+        }
+        for region, fourth in zip(REGIONS, fourths, strict=True)
+        for kind, (city, country) in zip(
+            ("Office", "Office", "Office", fourth),
+            dice.sample(words("organisation")["regions"][region]["cities"], 4),
+            strict=True,
+        )
+    ]
+
+
+def departments(dice: Dice, locations: list[Draft]) -> list[Draft]:
+    offices = [location for location in locations if location["type"] == "Office"]
+    listed = words("organisation")["departments"]
+    cost_centres = distinct(lambda: dice.code(COST_CENTRE), len(listed))
+    return [
+        {
+            "name": name,
+            "cost_centre": cost_centre,
+            "location": dice.choice(offices),
+            "description": listed[name]["description"],
+            "created": GO_LIVE,
+        }
+        for name, cost_centre in zip(listed, cost_centres, strict=True)
+    ]
+
+
+def groups(dice: Dice, domain: str) -> list[Draft]:
+    """Each category has a group, and two of them have a second."""
+    listed, doubled = words("organisation")["groups"], dice.sample(CATEGORIES, 2)
+    named = [
+        (category, name)
+        for category in CATEGORIES
+        for name in dice.sample(listed[category]["names"], 2 if category in doubled else 1)
+    ]
+    dice.shuffle(named)
+    return [
+        {
+            "name": name,
+            "category": category,
+            "hours": _HOURS[n % len(_HOURS)],
+            "email": f"{name.lower().replace(' ', '-')}@{domain}",
+            "description": listed[category]["description"],
+            "created": GO_LIVE,
+        }
+        for n, (category, name) in enumerate(named)
+    ]

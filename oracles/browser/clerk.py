@@ -1,0 +1,107 @@
+"""The oracle at its screen. It knows how the company's application is laid out, and none of its data."""
+
+from compbench.oracles.browser.axtree import Node
+from compbench.oracles.browser.by_bid import Hands
+from compbench.oracles.browser.mistakes import Slips, mistyped
+from compbench.oracles.browser.player import Mind
+from compbench.oracles.memory import Stuck
+from compbench.task.desk import Blocked
+from compbench.world.company import Company
+
+CONTROLS = ("textbox", "searchbox", "combobox", "checkbox", "radiogroup")
+
+
+class Clerk:
+    def __init__(self, company: Company, mind: Mind, hands: Hands, slips: Slips) -> None:
+        self.company, self.mind, self._hands, self._slips = company, mind, hands, slips
+
+    @property
+    def screen(self) -> Node:
+        return self.mind.screen
+
+    @property
+    def main(self) -> Node:
+        """The page without the header and the menu."""
+        return self.screen.one("main")
+
+    @property
+    def heading(self) -> str:
+        return self.main.one("heading").name
+
+    def read(self, node: Node, note: str) -> None:
+        """Look at a part of the page, and note what it says."""
+        self._hands.reveal(node)
+        self.mind.note(note)
+
+    def click(self, node: Node, why: str) -> None:
+        self.mind.think(why)
+        self._hands.click(node)
+
+    def stray(self, rivals: list[Node], why: str) -> bool:
+        """Now and then follow one of the links beside the right one, and see that it was wrong."""
+        if not (rivals and self._slips_now()):
+            return False
+        rival = self._slips.choose(rivals)
+        with self.mind.slipping():
+            self.click(rival, why)
+        self.mind.think(f'I opened "{rival.name}" by mistake.')
+        return True
+
+    def press(self, button: str) -> None:
+        """Click the page's button of that name, and stop if the application complains."""
+        self.click((self.screen.maybe("dialog") or self.main).one("button", button), f'Press "{button}".')
+        if alert := self.screen.maybe("alert"):
+            raise Stuck(f"The application says: {alert.text}")
+
+    def enter(self, label: str, text: str) -> None:
+        """Give a control a value, in whatever way its kind needs. One that has the value is left alone."""
+        control = (self.screen.maybe("dialog") or self.main).one(CONTROLS, label)
+        is_list = bool(control.maybe("MenuListPopup"))
+        if is_list and not text:
+            text = "(none)"
+        why = f'"{label}" should be {_quoted(text)}.'
+        if value_of(control) == text:
+            self.mind.think(f'"{label}" is {_quoted(text)} already.')
+        elif control.role == "checkbox":
+            self.click(control, why)
+        elif control.role == "radiogroup":
+            self.click(control.one("radio", text), why)
+        elif is_list:
+            self.mind.think(why)
+            self._hands.select(control, text)
+        else:
+            self.write(control, text, why)
+            if text and control.role == "combobox":
+                self._pick_suggestion(text)
+
+    def write(self, box: Node, text: str, why: str) -> None:
+        if (typo := mistyped(text)) != text and self._slips_now():
+            self.mind.think(why)
+            with self.mind.slipping():
+                self._hands.fill(box, typo)
+            box = self.screen.find(box)
+            self.mind.think(f'I mistyped: the box shows "{box.value}".')
+        self.mind.think(why)
+        self._hands.fill(box, text)
+
+    def _slips_now(self) -> bool:
+        # A step that takes notes is worth learning from, so it is never a slip.
+        return not self.mind.has_notes and self._slips.due()
+
+    def _pick_suggestion(self, name: str) -> None:
+        for option in self.screen.one("listbox", "Suggestions").all("option"):
+            if option.name.partition(" — ")[0] == name:
+                return self.click(option, f'Pick "{name}" from the suggestions.')
+        raise Blocked(f"{name}: there is no such record.")
+
+
+def value_of(control: Node) -> str:
+    if control.role == "checkbox":
+        return "Yes" if control.has("checked") else "No"
+    if control.role == "radiogroup":
+        return next((radio.name for radio in control.all("radio") if radio.has("checked")), "")
+    return control.value
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if text else "empty"
