@@ -1,6 +1,7 @@
 """The gymnasium environment of tool mode. An action is one call, and its result is JSON text."""
 
 import json
+from copy import deepcopy
 from typing import Any
 
 import gymnasium as gym
@@ -52,12 +53,13 @@ class ToolEnvironment(Stepping[ToolEpisode]):
         super().__init__(task_id, max_steps, Terms(give_protocol, dialogue, requester))
         self._task.require("tools", dialogue)
         self.tools = declarations(self._task.domains)
-        text, messages = Unicode(), gym.spaces.Sequence(AnyDict())
+        text, dicts = Unicode(), gym.spaces.Sequence(AnyDict())
         self.action_space = CallSpace()  # type: ignore[no-untyped-call]
         self.observation_space = gym.spaces.Dict(
             dict.fromkeys(("goal", "result", "last_action", "last_action_error"), text),
-            chat_messages=messages,
-            goal_object=messages,
+            chat_messages=dicts,
+            goal_object=dicts,
+            tools=dicts,
             elapsed_time=gym.spaces.Box(0, float("inf"), dtype=float),
         )
 
@@ -76,7 +78,8 @@ class ToolEnvironment(Stepping[ToolEpisode]):
             raise ActionError(complaint) from None
 
     def _sight(self) -> Observation:
-        return {"result": self._result}
+        """The tools are a copy, since some clients of models alter the declarations that they are given."""
+        return {"result": self._result, "tools": tuple(deepcopy(self.tools))}
 
 
 def _capped(complaint: str) -> str:

@@ -31,7 +31,7 @@ def test_gymnasium_makes_it_and_the_reward_is_the_verdict():
     env = gym.make(f"browsergym/compbench.{TASK}", mode="tools", max_steps=2)
     observation, _ = env.reset(seed=7)
     assert "send_msg_to_user" not in observation["goal"]
-    assert env.unwrapped.tools == declarations()
+    assert env.unwrapped.tools == list(observation["tools"]) == declarations()
     assert env.step("describe()")[1:4] == (0.0, False, False)
     observation, reward, terminated, truncated, info = env.step("describe()")
     assert (reward, terminated, truncated, info["task_info"]["verdict"]["success"]) == (
