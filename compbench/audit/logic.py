@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
-from compbench.factory.gates import defects_of
 from compbench.task.checks.second_opinion import disagreements, examples_of, failed_examples
+from compbench.task.packs.checking import defects_of
 from compbench.task.registry import get_packed
 
 

@@ -10,8 +10,8 @@ from compbench.audit.examine import Findings
 from compbench.audit.guessing import guess
 from compbench.audit.rows import FAULTS, Probe, Scorecard
 from compbench.audit.sketch import Sketch
-from compbench.factory.drafting import split_of
 from compbench.task.packs.format import Packed
+from compbench.task.packs.graph import split_of
 from compbench.task.registry import get_task, mount
 from compbench.task.splits import TRAIN_SEEDS
 

@@ -16,10 +16,10 @@ from compbench.factory import drafting
 from compbench.factory.drafting import Place, Sketch
 from compbench.factory.gates import Draft
 from compbench.factory.lore import Wording, intents, lore
-from compbench.factory.probe import Findings
 from compbench.task.packs import nodes as n
 from compbench.task.packs.format import Papers
 from compbench.task.packs.graph import Graph, deeds
+from compbench.task.packs.probe import Findings
 from compbench.task.packs.procedure import Defect, Kind
 from compbench.world.core_tables import ATTACHED
 

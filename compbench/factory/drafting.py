@@ -13,7 +13,7 @@ from compbench.factory.lore import Wording, intents
 from compbench.factory.planner import Unlucky
 from compbench.factory.writer import write
 from compbench.task.packs.format import Packed
-from compbench.task.packs.graph import inferences, skeleton, sources
+from compbench.task.packs.graph import inferences, sources, split_of
 from compbench.task.packs.nodes import Node
 from compbench.task.splits import TEST_SEEDS, TRAIN_SEEDS, Split, company_key
 from compbench.task.task import STEP_LIMITS
@@ -83,11 +83,6 @@ class Place:
 class Sketch:
     wording: Wording
     graph: tuple[Node, ...]
-
-
-def split_of(graph: Sequence[Node]) -> Split:
-    """A quarter of all skeletons are kept for testing."""
-    return "test" if Dice("shape", skeleton(graph)).chance(0.25) else "train"
 
 
 def is_too_long(graph: Sequence[Node]) -> bool:

@@ -14,8 +14,8 @@ from typing import Any
 from compbench.domains.office.filler.codes import COST_CENTRE
 from compbench.factory.lore import lore
 from compbench.factory.planner import Unlucky
-from compbench.task.checks.lines import line
 from compbench.task.checks.ledger import Ledger, Stored
+from compbench.task.checks.lines import line
 from compbench.task.packs import nodes as n
 from compbench.task.packs.graph import SCALARS, deeds, type_of_field, types
 from compbench.task.packs.nodes import Node

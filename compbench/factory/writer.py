@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from compbench.factory import phrases
 from compbench.factory.grounding import another
 from compbench.factory.lore import Wording, lore
 from compbench.task.packs import nodes as n
+from compbench.task.packs import phrases
 from compbench.task.packs.format import Papers
 from compbench.task.packs.graph import deeds, type_of_field
 from compbench.task.packs.nodes import Node, Paper

@@ -3,10 +3,9 @@ import hashlib
 import gymnasium as gym
 import pytest
 
-from compbench.factory.drafting import split_of
-from compbench.factory.gates import defects_of
 from compbench.task.instance import stage
-from compbench.task.packs.graph import inferences, sources
+from compbench.task.packs.checking import defects_of
+from compbench.task.packs.graph import inferences, sources, split_of
 from compbench.task.registry import frontier, get_task
 from compbench.task.splits import is_for_training
 from compbench.task.suites import suite

@@ -45,7 +45,7 @@ def test_the_probe_reads_the_world_and_not_the_planners_values(made):
 
 def test_a_trial_that_crashes_is_not_taken_for_a_step_that_matters(made, monkeypatch):
     monkeypatch.setattr(
-        "compbench.factory.shortcuts.Working", lambda *_: SimpleNamespace(acts=lambda: {}["bug"])
+        "compbench.task.packs.shortcuts.Working", lambda *_: SimpleNamespace(acts=lambda: {}["bug"])
     )
     assert [defect.evidence for defect in defects_of(made[0][1].task)] == ["'bug'"]
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from compbench.factory.reader import read_protocol
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.packs import nodes as n
 from compbench.task.packs.graph import inferences, shape, skeleton
 from compbench.task.packs.procedure import Defect, Working
+from compbench.task.packs.reader import read_protocol
 from compbench.task.packs.statements import statements
 
 TICKET = """Last time the sponsor was Bo Vale. Please take Ada Vale as the sponsor.

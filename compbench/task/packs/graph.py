@@ -9,6 +9,8 @@ from pydantic import AfterValidator, Field
 
 from compbench.task.packs import nodes as n
 from compbench.task.packs.nodes import Node
+from compbench.task.splits import Split
+from compbench.world.dice import Dice
 from compbench.world.domains import DEFAULT_DOMAINS
 from compbench.world.installed import schema_of
 from compbench.world.tables import Kind, Table
@@ -153,6 +155,11 @@ def shape(graph: Sequence[Node]) -> str:
 def skeleton(graph: Sequence[Node]) -> str:
     """The shape of the main deed, without filters. Shapes that differ in no more are as good as the same."""
     return max(_trees(graph, filters=False), key=lambda tree: (len(tree), tree))
+
+
+def split_of(graph: Sequence[Node]) -> Split:
+    """A quarter of all skeletons are kept for testing."""
+    return "test" if Dice("shape", skeleton(graph)).chance(0.25) else "train"
 
 
 def _trees(graph: Sequence[Node], filters: bool) -> Iterator[str]:

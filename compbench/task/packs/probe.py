@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
-from compbench.factory import shortcuts
-from compbench.factory.evidence import executing, lines_of, meaning, quoted, stated
-from compbench.factory.reader import read_protocol
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.packs import nodes as n
+from compbench.task.packs import shortcuts
+from compbench.task.packs.evidence import executing, lines_of, meaning, quoted, stated
 from compbench.task.packs.graph import deeds
 from compbench.task.packs.nodes import Node, Paper
 from compbench.task.packs.procedure import Act, Defect, Working
+from compbench.task.packs.reader import read_protocol
 from compbench.task.packs.statements import statements
 from compbench.world import article_search
 from compbench.world.changes import changes

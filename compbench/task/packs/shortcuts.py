@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from compbench.factory.evidence import lines_of, meaning, quoted, stated
 from compbench.grading.answers import mentions, read_date, read_number
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.packs import nodes as n
+from compbench.task.packs.evidence import lines_of, meaning, quoted, stated
 from compbench.task.packs.nodes import Node, Paper
 from compbench.task.packs.procedure import Act, Defect, Kind, Working
 from compbench.task.packs.staging import UNWORKABLE

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from compbench.factory import phrases
 from compbench.task.packs import nodes as n
+from compbench.task.packs import phrases
 from compbench.task.packs.nodes import Node
 from compbench.task.packs.procedure import Defect
 from compbench.task.packs.statements import sentences, statements, steps_of
