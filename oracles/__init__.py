@@ -3,12 +3,12 @@
 from compbench.grading.expectation import CLOSED
 from compbench.oracles.browser.by_bid import ByBid
 from compbench.oracles.browser.by_coordinates import ByCoordinates
-from compbench.oracles.browser.clerk import Clerk
 from compbench.oracles.browser.desk import BrowserDesk
-from compbench.oracles.browser.mistakes import Slips
-from compbench.oracles.browser.player import Mind
+from compbench.oracles.browser.driver import Driver
+from compbench.oracles.browser.mistakes import Mistakes
+from compbench.oracles.browser.player import Player
 from compbench.oracles.memory import Observation, Step
-from compbench.oracles.tools.caller import Caller
+from compbench.oracles.tools.caller import ToolCaller
 from compbench.oracles.tools.desk import ToolDesk
 from compbench.task.brief import guard
 from compbench.task.desk import Blocked
@@ -24,14 +24,18 @@ def solve(
     coordinates: bool = False,
 ) -> None:
     """Play an episode in the browser to its end, from its first observation."""
-    mind = Mind(observation, step)
-    slips = Slips(mistakes, Dice(assignment.company.key, *(passage.text for passage in assignment.briefing)))
-    clerk = Clerk(assignment.company, mind, ByCoordinates(mind) if coordinates else ByBid(mind), slips)
-    _work(BrowserDesk(clerk), assignment)
+    player = Player(observation, step)
+    erring = Mistakes(
+        mistakes, Dice(assignment.company.key, *(passage.text for passage in assignment.briefing))
+    )
+    driver = Driver(
+        assignment.company, player, ByCoordinates(player) if coordinates else ByBid(player), erring
+    )
+    _work(BrowserDesk(driver), assignment)
 
 
 def solve_with_tools(assignment: Assignment, observation: Observation, step: Step) -> None:
-    _work(ToolDesk(Caller(assignment.company, observation, step)), assignment)
+    _work(ToolDesk(ToolCaller(assignment.company, observation, step)), assignment)
 
 
 def _work(desk: BrowserDesk | ToolDesk, assignment: Assignment) -> None:

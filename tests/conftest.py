@@ -27,9 +27,9 @@ from compbench.grading.outcome import Outcome
 from compbench.grading.verdict import Grading
 from compbench.oracles import solve, solve_with_tools
 from compbench.oracles.browser.by_bid import ByBid
-from compbench.oracles.browser.clerk import Clerk
-from compbench.oracles.browser.mistakes import Slips
-from compbench.oracles.browser.player import Mind
+from compbench.oracles.browser.driver import Driver
+from compbench.oracles.browser.mistakes import Mistakes
+from compbench.oracles.browser.player import Player
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings, Step, Trace
 from compbench.task.move import Move
@@ -104,9 +104,9 @@ class Play:
         solve(self.instance.assignment, self.observations[-1], self.move, **manner)
         return self
 
-    def clerk(self, hands=ByBid):
-        mind = Mind(self.observations[-1], self.move)
-        return Clerk(self.instance.world.company, mind, hands(mind), Slips(0, Dice()))
+    def clerk(self, input_method=ByBid):
+        player = Player(self.observations[-1], self.move)
+        return Driver(self.instance.world.company, player, input_method(player), Mistakes(0, Dice()))
 
     @property
     def trees(self):

@@ -11,10 +11,10 @@ from compbench.audit.case import Case
 from compbench.audit.rows import Probe
 from compbench.audit.strays import copy_record, free_text
 from compbench.audit.undoing import take_back
-from compbench.audit.witness import READING, Step
 from compbench.grading.expectation import CLOSED, AnyOf, Filter, Schedule, Write
 from compbench.task.desk import Blocked
 from compbench.task.direct_desk import DirectDesk
+from compbench.task.recording_desk import READING, Step
 from compbench.world.acting import act
 from compbench.world.query import Condition, Op, Query
 from compbench.world.records import Record
@@ -39,7 +39,7 @@ def other_routes(case: Case) -> Iterator[Probe]:
     steps = case.steps
     for choice in range(1, max((len(each.options) for each in choices), default=0)):
         steps = []
-        yield f"option {choice + 1} should pass", case.verdict_on(case.watched(steps, choice)).success
+        yield f"option {choice + 1} should pass", case.verdict_on(case.recorded(steps, choice)).success
     if case.instance.ticket and case.instance.assignment.protocol and case.desk.ending.kind != "infeasible":
         steps = [*steps, Step("update", (case.instance.ticket,), {"state": CLOSED})]
     if sum(step.verb not in READING for step in steps) > 1:
@@ -84,7 +84,7 @@ def corrected_slips(case: Case) -> Iterator[Probe]:
                 was = world.show(field, world.get(write.table, write.id)[field.name])
                 for text in ("A slip", was):
                     world.update(write.table, write.id, {field.name: text})
-        case.watched([], choice=0)(desk)
+        case.recorded([], choice=0)(desk)
 
     writes = [part for part in case.parts if isinstance(part, Write)]
     yield "the work after slips that were put right should pass", case.verdict_on(work).success

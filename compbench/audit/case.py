@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
-from compbench.audit.witness import Step, Witness
 from compbench.grading import grader
 from compbench.grading.ending import Ending
 from compbench.grading.expectation import AnyOf, Expectation, Plain, Schedule, Write, records_of
@@ -15,30 +13,14 @@ from compbench.grading.outcome import Outcome
 from compbench.grading.verdict import Verdict
 from compbench.task.desk import Desk
 from compbench.task.direct_desk import DirectDesk
-from compbench.task.instance import Instance, solve_directly
+from compbench.task.solved_instance import SolvedInstance
 
 R = TypeVar("R", bound=Plain)
 
 DONE = Ending(kind="done")
 
 
-class Case:
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
-        self.steps: list[Step] = []
-        """What the procedure did, with every option that it has."""
-        self.desk = self._solve(self.watched(self.steps))
-        self.outcome = self.desk.outcome()
-
-    @cached_property
-    def parts(self) -> list[Plain]:
-        """The requirements that the right work met. Of several options, it took the first."""
-        return [
-            part
-            for each in self.instance.expectation.requirements
-            for part in (each.options[0] if isinstance(each, AnyOf) else [each])
-        ]
-
+class Case(SolvedInstance):
     def allowed(self, kind: type[R]) -> list[R]:
         """The requirements of a kind, in any option."""
         return [part for part in _every_part(self.instance.expectation) if isinstance(part, kind)]
@@ -57,7 +39,7 @@ class Case:
 
     def verdict_on(self, work: Callable[[DirectDesk], object]) -> Verdict:
         """On other work, done from the start. At L3 the ticket is closed after it."""
-        desk = self._solve(work)
+        desk = self.solve(work)
         with closing(desk.world):
             return self.verdict_at(desk)
 
@@ -70,25 +52,10 @@ class Case:
             desk.session = replace(session, world=world, visited=[*session.visited], lists={**session.lists})
             yield desk
 
-    def watched(self, steps: list[Step], choice: int | None = None) -> Callable[[DirectDesk], None]:
-        """The right work, which leaves a record of itself in `steps`."""
-        return lambda desk: self.perform(cast(Desk, Witness(desk, steps, choice)))
-
     def perform(self, desk: Desk, rules: object = None) -> None:
         """Do the job, by the rules in force unless others are given."""
         brief = self.instance.assignment.brief
         self.instance.task.perform(desk, brief if rules is None else replace(brief, rules=rules))
-
-    def close(self) -> None:
-        self.desk.world.close()
-        self.instance.world.close()
-
-    def _solve(self, work: Callable[[Any], object]) -> DirectDesk:
-        def perform(desk: Desk, brief: object) -> None:
-            work(desk)
-
-        instance = self.instance
-        return solve_directly(instance.world, replace(instance.assignment, perform=perform), instance.ticket)
 
 
 def untouched(ending: Ending, visited: tuple[str, ...] = ()) -> Outcome:

@@ -13,9 +13,9 @@ from typing import Any
 
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
-from compbench.audit.witness import Step, texts
 from compbench.grading.answers import mentions
 from compbench.grading.expectation import Answer
+from compbench.task.recording_desk import Step, texts
 from compbench.world.charts import Mark
 from compbench.world.records import Record
 from compbench.world.tables import Kind

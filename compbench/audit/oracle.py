@@ -12,11 +12,11 @@ from compbench.agents.prompt import MAX_NOTE
 from compbench.agents.steps import Observation
 from compbench.audit.case import Case
 from compbench.audit.rows import Probe
-from compbench.audit.witness import READING, texts
 from compbench.env.environment import Environment
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
 from compbench.task.move import Move
+from compbench.task.recording_desk import READING, texts
 from compbench.task.task import STEP_LIMITS
 from compbench.train.export.words import words_in
 from compbench.world.installed import part

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from compbench.audit.case import Case
-from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.rows import Probe
+from compbench.task.dead_ends import DeadEnd, finding_dead_ends
 from compbench.task.desk import Desk
 from compbench.world.dice import Dice
 

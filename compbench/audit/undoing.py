@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 from compbench.audit.case import Case, written
-from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
 from compbench.audit.rows import Probe
 from compbench.grading.expectation import (
     ActingUser,
@@ -18,6 +17,7 @@ from compbench.grading.expectation import (
     Write,
     records_of,
 )
+from compbench.task.dead_ends import DeadEnd, finding_dead_ends
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.obstacles import Obstructed
 from compbench.world.acting import act

@@ -6,13 +6,13 @@ from dataclasses import dataclass, fields, is_dataclass, replace
 from itertools import count, islice
 from typing import Any, Literal
 
-from compbench.audit.case import Case
-from compbench.audit.dead_ends import DeadEnd, finding_dead_ends
-from compbench.audit.witness import READING
 from compbench.grading.expectation import Answer, Obstacle
 from compbench.grading.grader import grade
 from compbench.grading.outcome import Outcome
+from compbench.task.dead_ends import DeadEnd, finding_dead_ends
 from compbench.task.instance import Instance, rebriefed, solve_directly, stage
+from compbench.task.recording_desk import READING
+from compbench.task.solved_instance import SolvedInstance
 from compbench.task.splits import TEST_SEEDS, TRAIN_SEEDS, company_of
 from compbench.world.dice import Dice
 
@@ -118,10 +118,10 @@ def _rebriefed(instance: Instance, brief: Any) -> Instance:
 
 def _solve_in_view(instance: Instance, scrolls: bool) -> Outcome:
     """The right outcome, if a video would show all that decides it."""
-    case = Case(instance)
-    case.desk.world.close()
-    if any(isinstance(part, Answer | Obstacle) for part in case.parts):
+    solved = SolvedInstance(instance)
+    solved.desk.world.close()
+    if any(isinstance(part, Answer | Obstacle) for part in solved.parts):
         raise Unfit("it ends with an answer or a report, which no frame shows")
-    if not scrolls and any(step.verb in READING for step in case.steps):
+    if not scrolls and any(step.verb in READING for step in solved.steps):
         raise Unfit("it reads data that may be off the screen, as the run is without --coordinates")
-    return case.outcome
+    return solved.outcome

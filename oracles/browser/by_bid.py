@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from compbench.oracles.browser.axtree import Node
-from compbench.oracles.browser.player import Mind
+from compbench.oracles.browser.player import Player
 
 
-class Hands(Protocol):
+class InputMethod(Protocol):
     def reveal(self, node: Node) -> None:
         """Bring a part of the page into the observation."""
 
@@ -20,16 +20,16 @@ class Hands(Protocol):
 
 @dataclass(frozen=True)
 class ByBid:
-    mind: Mind
+    player: Player
 
     def reveal(self, node: Node) -> None:
         """The tree has the whole page."""
 
     def click(self, node: Node) -> None:
-        self.mind.act("click", node.bid)
+        self.player.act("click", node.bid)
 
     def fill(self, box: Node, text: str) -> None:
-        self.mind.act("fill", box.bid, text)
+        self.player.act("fill", box.bid, text)
 
     def select(self, control: Node, option: str) -> None:
-        self.mind.act("select_option", control.bid, option)
+        self.player.act("select_option", control.bid, option)

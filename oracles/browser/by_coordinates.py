@@ -1,9 +1,9 @@
-"""Hands on mouse and keyboard, for traces in which a screenshot is all that there is to go by."""
+"""Mouse and keyboard, for traces in which a screenshot is all that there is to go by."""
 
 from dataclasses import dataclass
 
 from compbench.oracles.browser.axtree import Node
-from compbench.oracles.browser.player import Mind
+from compbench.oracles.browser.player import Player
 from compbench.oracles.memory import Stuck
 
 _MOST_SCROLLS = 4
@@ -13,53 +13,55 @@ _INSET = 8  # A row whose middle is nearer than this to its list's edge is cut o
 
 @dataclass(frozen=True)
 class ByCoordinates:
-    mind: Mind
+    player: Player
 
     def reveal(self, node: Node) -> None:
         for _ in range(_MOST_SCROLLS):
             if not (scroll := self._scroll_to(node)):
                 return
             before = self._box(node)
-            with self.mind.aside("Scroll it into view." if self.mind.has_thoughts else "Scroll to read on."):
-                self.mind.act("scroll_at", *scroll)
+            with self.player.aside(
+                "Scroll it into view." if self.player.has_thoughts else "Scroll to read on."
+            ):
+                self.player.act("scroll_at", *scroll)
             if self._box(node) == before:
                 return
         raise Stuck(f"Scrolling does not bring {node.role} {node.name} into view.")
 
     def click(self, node: Node) -> None:
         self.reveal(node)
-        self.mind.act("mouse_click", *self._middle(node))
+        self.player.act("mouse_click", *self._middle(node))
 
     def fill(self, box: Node, text: str) -> None:
         self.click(box)
         if box.value:
             self._key("ControlOrMeta+a", "Select what is there.")
         if text:
-            self.mind.think("Type it.")
-            self.mind.act("keyboard_insert_text", text)
+            self.player.think("Type it.")
+            self.player.act("keyboard_insert_text", text)
         else:
             self._key("Delete", "Delete it.")
 
     def select(self, control: Node, option: str) -> None:
         self.click(control)
-        options = self.mind.screen.one("listbox", "Options")
+        options = self.player.screen.one("listbox", "Options")
         row = options.one("option", option)
-        self.mind.think(f'Choose "{option}" in the list.')
+        self.player.think(f'Choose "{option}" in the list.')
         (_, top, _, height), (x, y) = self._box(options), self._middle(row)
         if not top + _INSET < y < top + height - _INSET:
-            with self.mind.aside("Scroll the list to it."):
+            with self.player.aside("Scroll the list to it."):
                 middle = round(top + height / 2)
-                self.mind.act("scroll_at", x, middle, 0, y - middle)
-        self.mind.act("mouse_click", *self._middle(row))
-        if self.mind.screen.find(control).value != option:
+                self.player.act("scroll_at", x, middle, 0, y - middle)
+        self.player.act("mouse_click", *self._middle(row))
+        if self.player.screen.find(control).value != option:
             raise Stuck(f"A click does not choose {option} for {control.name}.")
 
     def _key(self, key: str, why: str) -> None:
-        self.mind.think(why)
-        self.mind.act("keyboard_press", key)
+        self.player.think(why)
+        self.player.act("keyboard_press", key)
 
     def _box(self, node: Node) -> tuple[float, float, float, float]:
-        return tuple(self.mind.observation["extra_element_properties"][node.bid]["bbox"])
+        return tuple(self.player.observation["extra_element_properties"][node.bid]["bbox"])
 
     def _middle(self, node: Node) -> tuple[int, int]:
         left, top, width, height = self._box(node)
@@ -67,7 +69,7 @@ class ByCoordinates:
 
     def _scroll_to(self, node: Node) -> tuple[int, int, int, int] | None:
         """Where to turn the wheel, and by how much, if the node is not in plain view."""
-        rows, columns, _ = self.mind.observation["screenshot"].shape
+        rows, columns, _ = self.player.observation["screenshot"].shape
         left, top, width, height = self._box(node)
         x, y = left + width / 2, top + height / 2
         ceiling = self._ceiling(node)
@@ -80,7 +82,7 @@ class ByCoordinates:
 
     def _ceiling(self, node: Node) -> float:
         """The lower edge of the masthead or the menu bar, under which the node could scroll out of sight."""
-        edge, screen = 0.0, self.mind.screen
+        edge, screen = 0.0, self.player.screen
         if screen.maybe("dialog"):  # it lies over both
             return edge
         for bar in (screen.one("banner"), screen.one("navigation", "Applications")):

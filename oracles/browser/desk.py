@@ -13,7 +13,7 @@ from compbench.oracles.browser import (
     navigation,
     ticket,
 )
-from compbench.oracles.browser.clerk import Clerk
+from compbench.oracles.browser.driver import Driver
 from compbench.task.desk import Desk, Reply
 from compbench.task.protocol import Protocol
 from compbench.world.charts import Mark
@@ -26,57 +26,57 @@ _ON_OWN_PAGES = {"order": catalog.order}
 
 
 class BrowserDesk(Desk):
-    def __init__(self, clerk: Clerk) -> None:
-        super().__init__(clerk.company.declared.actions)
-        self._clerk, self._note = clerk, clerk.mind.note
-        self._tables = clerk.company.tables
-        self.has_seen, self.ask = clerk.mind.memory.has_seen, clerk.mind.ask
+    def __init__(self, driver: Driver) -> None:
+        super().__init__(driver.company.declared.actions)
+        self._driver, self._note = driver, driver.player.note
+        self._tables = driver.company.tables
+        self.has_seen, self.ask = driver.player.memory.has_seen, driver.player.ask
         self._last_word = "DONE"
 
     def take_up(self, protocol: Protocol) -> Record:
-        return ticket.take_up(self._clerk, protocol)
+        return ticket.take_up(self._driver, protocol)
 
     def hand_in(self) -> None:
-        self._clerk.mind.finish("send_msg_to_user", self._last_word, "The work is done.")
+        self._driver.player.finish("send_msg_to_user", self._last_word, "The work is done.")
 
     def give_up(self, report: str) -> None:
-        self._clerk.mind.finish("report_infeasible", report, "The work cannot be done as asked.")
+        self._driver.player.finish("report_infeasible", report, "The work cannot be done as asked.")
 
     def find(self, query: Query, *fields: str) -> list[Record]:
         self._note(f"Next: look up {self._described(query)}.")
-        lists.show(self._clerk, query)
-        if not (records := list(lists.read(self._clerk, self._tables[query.table], fields))):
+        lists.show(self._driver, query)
+        if not (records := list(lists.read(self._driver, self._tables[query.table], fields))):
             self._note("Found none.")
         return records
 
     def read(self, record: Record, *fields: str) -> Record:
         labels = " and ".join(self._tables[record.table][name].label for name in fields)
         self._note(f"Next: read the {labels} of {record}.")
-        return forms.read(self._clerk, record, fields)
+        return forms.read(self._driver, record, fields)
 
     def read_notes(self, record: Record) -> list[str]:
         self._note(f"Next: read the work notes of {record}.")
-        return forms.read_notes(self._clerk, record)
+        return forms.read_notes(self._driver, record)
 
     def read_attachment(self, record: Record, name: str) -> str:
         self._note(f'Next: read "{name}" on {record}.')
-        return forms.read_attachment(self._clerk, record, name)
+        return forms.read_attachment(self._driver, record, name)
 
     def show_list(self, query: Query) -> None:
         self._note(f"Next: list {self._described(query)}.")
-        lists.show(self._clerk, query)
+        lists.show(self._driver, query)
 
     def open_module(self, path: str) -> None:
-        self._note(f"Next: open {' > '.join(self._clerk.company.trails[path])}.")
-        navigation.open_module(self._clerk, path)
+        self._note(f"Next: open {' > '.join(self._driver.company.trails[path])}.")
+        navigation.open_module(self._driver, path)
 
     def impersonate(self, user: Record) -> None:
         self._note(f'Next: impersonate "{user}".')
-        impersonation.impersonate(self._clerk, user.name)
+        impersonation.impersonate(self._driver, user.name)
 
     def create(self, table: str, /, **values: object) -> Record:
         self._note(f"Next: create the {self._tables[table].label.lower()}.")
-        record = forms.create(self._clerk, self._tables[table], spelt(values))
+        record = forms.create(self._driver, self._tables[table], spelt(values))
         self._note(f"Created {record}.")
         return record
 
@@ -84,34 +84,34 @@ class BrowserDesk(Desk):
         table, texts = self._tables[record.table], spelt(values)
         changes = ", ".join(f'{table[name].label} to "{text}"' for name, text in texts.items())
         self._note(f"Next: in {record}, set {changes}.")
-        forms.update(self._clerk, record, texts)
+        forms.update(self._driver, record, texts)
 
     def delete(self, record: Record) -> None:
         self._note(f"Next: delete {record}.")
-        forms.delete(self._clerk, record)
+        forms.delete(self._driver, record)
 
     def annotate(self, record: Record, text: str) -> None:
         self._note(f'Next: add the work note "{text}" to {record}.')
-        forms.annotate(self._clerk, record, text)
+        forms.annotate(self._driver, record, text)
 
     def act(self, record: Record, action: str, /, **arguments: object) -> None:
         declared, texts = self.actions[action], spelt(arguments)
-        fields = declared.fields(self._clerk.company)
+        fields = declared.fields(self._driver.company)
         rest = [
             f'{fields[name].label} "{text}"' for name, text in texts.items() if name not in declared.phrased
         ]
         self._note(f"Next: {declared.in_words(record, texts)}{', with ' * bool(rest)}{', '.join(rest)}.")
-        _ON_OWN_PAGES.get(action, forms.act)(self._clerk, declared, record, texts)
+        _ON_OWN_PAGES.get(action, forms.act)(self._driver, declared, record, texts)
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
         self._note(f'Next: read the chart "{title}".')
-        return charts.read_chart(self._clerk, title, dashboard)
+        return charts.read_chart(self._driver, title, dashboard)
 
     def read_article(self, question: str, title: str) -> str:
         self._note("Next: search the knowledge base.")
-        article = knowledge.open_article(self._clerk, question, title)
+        article = knowledge.open_article(self._driver, question, title)
         for passage in article.passages():
-            self._clerk.read(passage, passage.text)
+            self._driver.read(passage, passage.text)
         return article.text
 
     def conclude(self, finding: str) -> None:
@@ -125,7 +125,7 @@ class BrowserDesk(Desk):
         # A list may be asked for by a field that this company lacks.
         table = self._tables[query.table]
         table = replace(
-            table, main=(*self._clerk.company.declared.tables[table.name].fields.values(), *table.main)
+            table, main=(*self._driver.company.declared.tables[table.name].fields.values(), *table.main)
         )
         selection, order = query.words(table), ", then ".join(sort.words(table) for sort in query.order)
         return f"{table.plural.lower()}{selection and ' where '}{selection}{order and ', sorted by '}{order}"

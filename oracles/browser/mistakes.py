@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Slips:
+class Mistakes:
     rate: float
     dice: Dice
 

@@ -8,7 +8,7 @@ from compbench.oracles.memory import Memory, Observation, Step, Stuck
 from compbench.task.move import Move
 
 
-class Mind:
+class Player:
     """Thoughts and notes gather until the next action, which carries them."""
 
     def __init__(self, observation: Observation, step: Step) -> None:

@@ -13,7 +13,7 @@ from compbench.world.tables import Field
 Result = Mapping[str, Any]
 
 
-class Caller:
+class ToolCaller:
     def __init__(self, company: Company, observation: Observation, step: Step) -> None:
         self.company, self.tables = company, company.tables
         self.goal, self._step = observation["goal"], step

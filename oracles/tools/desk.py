@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, NoReturn
 
 from compbench.oracles.memory import Stuck
-from compbench.oracles.tools.caller import Caller, Result
+from compbench.oracles.tools.caller import Result, ToolCaller
 from compbench.task.desk import Blocked, Desk, Reply
 from compbench.task.protocol import Protocol
 from compbench.world.article_search import keywords
@@ -19,7 +19,7 @@ from compbench.world.values import spelt
 
 
 class ToolDesk(Desk):
-    def __init__(self, caller: Caller) -> None:
+    def __init__(self, caller: ToolCaller) -> None:
         super().__init__(caller.company.declared.actions)
         self._caller, self._call, self._tables = caller, caller.call, caller.tables
         self.has_seen = caller.memory.has_seen

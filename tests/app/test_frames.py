@@ -19,11 +19,11 @@ def test_addresses_titles_and_history_are_those_of_an_unframed_company(play_in):
         for move in (
             lambda: open_module(clerk, "/department"),
             lambda: clerk.press("Name"),
-            lambda: clerk.mind.act("goto", "/cart"),
-            lambda: clerk.mind.act("click", clerk.main.one("link", "Continue shopping").bid),
-            *[lambda: clerk.mind.act("go_back")] * 3,
-            lambda: clerk.mind.act("go_forward"),
-            lambda: clerk.mind.act("goto", "/no%20such?q=%3C"),
+            lambda: clerk.player.act("goto", "/cart"),
+            lambda: clerk.player.act("click", clerk.main.one("link", "Continue shopping").bid),
+            *[lambda: clerk.player.act("go_back")] * 3,
+            lambda: clerk.player.act("go_forward"),
+            lambda: clerk.player.act("goto", "/no%20such?q=%3C"),
             lambda: clerk.press("Go back"),
         ):
             move()
@@ -52,8 +52,8 @@ def test_the_user_menu_follows_impersonation(play_in):
     clerk, names = played.clerk(), played.session.world.directory("user").names
 
     def choose(user, role, entry):
-        clerk.mind.act("click", clerk.screen.one("banner").one("button", user).bid)
-        clerk.mind.act("click", clerk.screen.one("banner").one(role, entry).bid)
+        clerk.player.act("click", clerk.screen.one("banner").one("button", user).bid)
+        clerk.player.act("click", clerk.screen.one("banner").one(role, entry).bid)
 
     for other in (5, 6):
         choose(names[1], "link", "Impersonate user")

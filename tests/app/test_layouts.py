@@ -90,16 +90,16 @@ def test_a_menu_bars_panels_never_stay_over_the_page(play_in, company):
     open_module(clerk, "/cart")
     assert panels() == []
     first, *_, last = menu().all("button")
-    clerk.mind.act("click", first.bid)
-    clerk.mind.act("click", last.bid)
+    clerk.player.act("click", first.bid)
+    clerk.player.act("click", last.bid)
     assert panels() == [last.name]
-    clerk.mind.act("keyboard_press", "Escape")
+    clerk.player.act("keyboard_press", "Escape")
     assert panels() == []
-    clerk.mind.act("fill", menu().one("searchbox").bid, "cancelled")
+    clerk.player.act("fill", menu().one("searchbox").bid, "cancelled")
     assert [link.name for link in menu().all("link")] == ["Cancelled"] * 2
-    clerk.mind.act("press", menu().one("searchbox").bid, "Tab")
+    clerk.player.act("press", menu().one("searchbox").bid, "Tab")
     assert panels()
-    clerk.mind.act("mouse_click", 1200, 600)
+    clerk.player.act("mouse_click", 1200, 600)
     assert (panels(), menu().one("searchbox").value) == ([], "")
 
 

@@ -98,7 +98,7 @@ def test_every_kind_of_control_takes_the_mouse(play_in, company):
     # An item's radio buttons and drop-downs.
     item = select(world, where("catalog_item", order_form="Laptop", availability="Available"))[0]
     options = {each.radio: each.field for each in options_of(world.company, "Laptop") if each.field.choices}
-    clerk.mind.act("goto", f"/catalog/{item['id']}")
+    clerk.player.act("goto", f"/catalog/{item['id']}")
     for field in options.values():
         clerk.enter(field.label, field.choices[-1])
     clerk.press("Add to cart")

@@ -34,7 +34,7 @@ def column(clerk, index):
 
 
 def test_the_menu_filter_finds_modules_by_any_word_of_their_trail(clerk):
-    clerk.mind.act("fill", clerk.screen.one("searchbox", "Filter menu").bid, "problems clos")
+    clerk.player.act("fill", clerk.screen.one("searchbox", "Filter menu").bid, "problems clos")
     assert [link.name for link in clerk.screen.one("navigation", "Applications").all("link")] == ["Closed"]
 
 
@@ -70,7 +70,7 @@ def test_column_search_narrows_a_filter(played, clerk):
     open_module(clerk, "/incident?where=state.is.Resolved")
     clerk.press("Search columns")
     clerk.enter("Search Category", "net")
-    clerk.mind.act("press", clerk.main.one("textbox", "Search Category").bid, "Enter")
+    clerk.player.act("press", clerk.main.one("textbox", "Search Category").bid, "Enter")
     assert (set(column(clerk, 5)), set(column(clerk, 6))) == ({"Resolved"}, {"Network"})
 
 
@@ -84,7 +84,7 @@ def test_the_builder_shows_the_filter_in_force_and_keeps_a_mistyped_one(played, 
     with pytest.raises(Stuck, match="Due date: Enter a date"):
         clerk.press("Run")
     assert clerk.main.one("textbox", "Condition 2 value").value == "soon"
-    clerk.mind.act("click", clerk.main.one("button", "Remove condition 1").bid)
+    clerk.player.act("click", clerk.main.one("button", "Remove condition 1").bid)
     clerk.enter("Condition 1 operator", "is empty")
     clerk.press("Run")
     assert played.session.lists["incident"] == where("incident", due=None)
@@ -93,7 +93,7 @@ def test_the_builder_shows_the_filter_in_force_and_keeps_a_mistyped_one(played, 
 def test_going_back_restores_a_lists_filter(played, clerk):
     open_module(clerk, "/incident?where=state.is.Resolved")
     open_module(clerk, "/incident")
-    clerk.mind.act("go_back")
+    clerk.player.act("go_back")
     assert played.session.lists["incident"] == where("incident", state="Resolved")
 
 
@@ -131,17 +131,17 @@ def test_a_wrong_value_gets_an_error_on_its_tab_and_keeps_the_rest(played, clerk
     open_module(clerk, "/incident/new")
     clerk.enter("Caller", played.session.world.directory("user").names[5])
     clerk.enter("Short description", "Kept")
-    clerk.mind.act("click", clerk.main.one("tab", "Business impact").bid)
+    clerk.player.act("click", clerk.main.one("tab", "Business impact").bid)
     clerk.enter("Due date", "tomorrow")
     clerk.enter("Major incident", "Yes")
-    clerk.mind.act("click", clerk.main.one("tab", "Details").bid)
+    clerk.player.act("click", clerk.main.one("tab", "Details").bid)
     with pytest.raises(Stuck, match="Due date: Enter a date"):
         clerk.press("Submit")
     assert clerk.main.one("textbox", "Due date").value == "tomorrow"
     assert clerk.main.one("textbox", "Due date").has("invalid")
     assert net(played) == []
     clerk.enter("Due date", "2026-04-01")
-    clerk.mind.act("dblclick", clerk.main.one("button", "Submit").bid)
+    clerk.player.act("dblclick", clerk.main.one("button", "Submit").bid)
     (created,) = net(played)
     assert (created.after["summary"], created.after["major"]) == ("Kept", "Yes")
 
@@ -157,10 +157,10 @@ def test_suggestions_tell_namesakes_apart_and_work_by_keyboard(played, clerk):
     namesake = next(name for name in played.session.world.directory("user").names.values() if "(" in name)
     open_module(clerk, "/incident/new")
     caller = clerk.main.one("combobox", "Caller").bid
-    clerk.mind.act("fill", caller, namesake.partition(" (")[0])
+    clerk.player.act("fill", caller, namesake.partition(" (")[0])
     first, second = (option.name.partition(" — ")[0] for option in clerk.main.one("listbox").all("option"))
     for key in ("ArrowDown", "ArrowDown", "Enter"):
-        clerk.mind.act("press", caller, key)
+        clerk.player.act("press", caller, key)
     assert clerk.main.one("combobox", "Caller").value == second != first
     assert clerk.heading == "New incident"
 
@@ -168,7 +168,7 @@ def test_suggestions_tell_namesakes_apart_and_work_by_keyboard(played, clerk):
 @pytest.mark.parametrize("table", ["incident", "problem", "change", "user", "hardware", "asset", "expense"])
 def test_saving_an_untouched_form_changes_nothing(played, clerk, table):
     for row in select(played.session.world, Query(table), limit=3, offset=40):
-        clerk.mind.act("goto", f"/{table}/{row['id']}")
+        clerk.player.act("goto", f"/{table}/{row['id']}")
         clerk.press("Save")
         assert "Saved" in clerk.main.text
     assert net(played) == []
@@ -176,7 +176,7 @@ def test_saving_an_untouched_form_changes_nothing(played, clerk, table):
 
 def test_a_problem_gets_a_note_and_is_marked_as_a_duplicate(played, clerk):
     one, other = select(played.session.world, where("problem", state="Open"), limit=2)
-    clerk.mind.act("goto", f"/problem/{one['id']}")
+    clerk.player.act("goto", f"/problem/{one['id']}")
     clerk.enter("Work note", "Seen before.")
     clerk.press("Save")
     assert "Seen before." in clerk.main.text
@@ -188,7 +188,7 @@ def test_a_problem_gets_a_note_and_is_marked_as_a_duplicate(played, clerk):
 
 def test_a_cart_of_two_items_is_one_request_that_can_be_cancelled(played, clerk):
     for name in ("Company Phone", "Field Tablet", "Workstation"):
-        clerk.mind.act("goto", f"/catalog/{played.session.world.named('catalog_item', name)['id']}")
+        clerk.player.act("goto", f"/catalog/{played.session.world.named('catalog_item', name)['id']}")
         clerk.press("Add to cart")
     clerk.press("Remove Field Tablet")
     clerk.press("Place order")
@@ -203,5 +203,5 @@ def test_a_cart_of_two_items_is_one_request_that_can_be_cancelled(played, clerk)
 
 def test_a_protocols_steps_keep_their_numbers(played, clerk):
     (protocol, *_) = select(played.session.world, Query("article", search="rebalancing"))
-    clerk.mind.act("goto", f"/article/{protocol['id']}")
+    clerk.player.act("goto", f"/article/{protocol['id']}")
     assert [marker.name for marker in clerk.main.all("ListMarker")][:3] == ["1.", "2.", "3."]

@@ -50,12 +50,12 @@ def in_cart(episode):
 def test_two_tabs_of_the_browser_keep_each_others_saves(play, seed_in):
     played = play(TASK, seed_in(TASK, "alderway"), max_steps=20)
     clerk, row = played.clerk(), select(played.session.world, Query("incident"))[0]
-    clerk.mind.act("goto", f"/incident/{row['id']}")
-    clerk.mind.act("new_tab")
-    clerk.mind.act("goto", f"/incident/{row['id']}")
+    clerk.player.act("goto", f"/incident/{row['id']}")
+    clerk.player.act("new_tab")
+    clerk.player.act("goto", f"/incident/{row['id']}")
     clerk.enter("Description", "Saved first")
     clerk.press("Save")
-    clerk.mind.act("tab_focus", 0)
+    clerk.player.act("tab_focus", 0)
     clerk.enter("Short description", "Saved second")
     clerk.press("Save")
     (change,) = changes(played.session.world, played.instance.world)
@@ -199,9 +199,9 @@ def test_checkout_orders_only_a_cart_that_was_seen(tab, shop, net):
 def test_enter_in_a_checkout_field_places_the_order(play, seed_in):
     played = play(TASK, seed_in(TASK, "alderway"), max_steps=20)
     clerk = played.clerk()
-    clerk.mind.act("goto", f"/catalog/{played.session.world.named('catalog_item', 'Workstation')['id']}")
+    clerk.player.act("goto", f"/catalog/{played.session.world.named('catalog_item', 'Workstation')['id']}")
     clerk.press("Add to cart")
-    clerk.mind.act("press", clerk.main.one("textbox", "Cost centre").bid, "Enter")
+    clerk.player.act("press", clerk.main.one("textbox", "Cost centre").bid, "Enter")
     assert "Ordered as" in clerk.main.text
 
 

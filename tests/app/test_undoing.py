@@ -10,7 +10,7 @@ def test_a_wrong_mark_and_a_wrong_note_are_taken_back_in_the_browser(play, seed_
     clerk, world = played.clerk(), played.session.world
     noted = next(note["record"] for note in select(world, Query("note")) if note["table"] == "problem")
     other = next(row for row in select(world, where("problem", state="Open")) if row["id"] != noted)
-    clerk.mind.act("goto", f"/problem/{noted}")
+    clerk.player.act("goto", f"/problem/{noted}")
     clerk.enter("Work note", "Meant for another.")
     clerk.press("Save")
     clerk.press("Mark as duplicate")

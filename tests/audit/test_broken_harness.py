@@ -96,7 +96,7 @@ def test_a_conclusion_that_names_what_was_never_shown_is_caught(install, case, f
 
 
 def test_an_oracle_that_takes_no_notes_is_caught(case, failures, monkeypatch):
-    monkeypatch.setattr("compbench.oracles.browser.player.Mind.note", lambda *_: None)
+    monkeypatch.setattr("compbench.oracles.browser.player.Player.note", lambda *_: None)
     staged = case("l3.balance-workload.small")
     code = staged.instance.assignment.brief.rules.code
     assert [failure for failure in failures(oracle.notes_what_it_needs(staged)) if code in failure]

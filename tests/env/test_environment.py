@@ -162,7 +162,7 @@ def test_an_episode_after_another_equals_that_episode_alone(play):
     alone = play("l3.balance-workload.small", 1).solve()
     earlier = play(TASK, 1).solve()
     clerk = play("l3.balance-workload.small", 1).clerk()
-    clerk.mind.act("goto", "/problem")
+    clerk.player.act("goto", "/problem")
     clerk.press("Columns")
     clerk.enter("Created", "No")
     clerk.press("Apply")

@@ -1,4 +1,4 @@
-"""Watching a procedure at the direct desk."""
+"""A record of the steps that a procedure takes at the direct desk."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
@@ -32,7 +32,7 @@ class Step:
 READING = ("find", "read_chart", "read_article", "read", "read_notes", "read_attachment")
 
 
-class Witness:
+class RecordingDesk:
     """A desk that passes each verb on to another, and keeps the steps.
 
     With a `choice`, it takes that candidate wherever any would do. Without, it sees all of them rehearsed.

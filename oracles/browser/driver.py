@@ -1,9 +1,9 @@
 """The oracle at its screen. It knows how the company's application is laid out, and none of its data."""
 
 from compbench.oracles.browser.axtree import Node
-from compbench.oracles.browser.by_bid import Hands
-from compbench.oracles.browser.mistakes import Slips, mistyped
-from compbench.oracles.browser.player import Mind
+from compbench.oracles.browser.by_bid import InputMethod
+from compbench.oracles.browser.mistakes import Mistakes, mistyped
+from compbench.oracles.browser.player import Player
 from compbench.oracles.memory import Stuck
 from compbench.task.desk import Blocked
 from compbench.world.company import Company
@@ -11,13 +11,15 @@ from compbench.world.company import Company
 CONTROLS = ("textbox", "searchbox", "combobox", "checkbox", "radiogroup")
 
 
-class Clerk:
-    def __init__(self, company: Company, mind: Mind, hands: Hands, slips: Slips) -> None:
-        self.company, self.mind, self._hands, self._slips = company, mind, hands, slips
+class Driver:
+    def __init__(
+        self, company: Company, player: Player, input_method: InputMethod, mistakes: Mistakes
+    ) -> None:
+        self.company, self.player, self._input, self._mistakes = company, player, input_method, mistakes
 
     @property
     def screen(self) -> Node:
-        return self.mind.screen
+        return self.player.screen
 
     @property
     def main(self) -> Node:
@@ -30,21 +32,21 @@ class Clerk:
 
     def read(self, node: Node, note: str) -> None:
         """Look at a part of the page, and note what it says."""
-        self._hands.reveal(node)
-        self.mind.note(note)
+        self._input.reveal(node)
+        self.player.note(note)
 
     def click(self, node: Node, why: str) -> None:
-        self.mind.think(why)
-        self._hands.click(node)
+        self.player.think(why)
+        self._input.click(node)
 
-    def stray(self, rivals: list[Node], why: str) -> bool:
+    def misclick(self, rivals: list[Node], why: str) -> bool:
         """Now and then follow one of the links beside the right one, and see that it was wrong."""
-        if not (rivals and self._slips_now()):
+        if not (rivals and self._errs_now()):
             return False
-        rival = self._slips.choose(rivals)
-        with self.mind.slipping():
+        rival = self._mistakes.choose(rivals)
+        with self.player.slipping():
             self.click(rival, why)
-        self.mind.think(f'I opened "{rival.name}" by mistake.')
+        self.player.think(f'I opened "{rival.name}" by mistake.')
         return True
 
     def press(self, button: str) -> None:
@@ -61,32 +63,32 @@ class Clerk:
             text = "(none)"
         why = f'"{label}" should be {_quoted(text)}.'
         if value_of(control) == text:
-            self.mind.think(f'"{label}" is {_quoted(text)} already.')
+            self.player.think(f'"{label}" is {_quoted(text)} already.')
         elif control.role == "checkbox":
             self.click(control, why)
         elif control.role == "radiogroup":
             self.click(control.one("radio", text), why)
         elif is_list:
-            self.mind.think(why)
-            self._hands.select(control, text)
+            self.player.think(why)
+            self._input.select(control, text)
         else:
             self.write(control, text, why)
             if text and control.role == "combobox":
                 self._pick_suggestion(text)
 
     def write(self, box: Node, text: str, why: str) -> None:
-        if (typo := mistyped(text)) != text and self._slips_now():
-            self.mind.think(why)
-            with self.mind.slipping():
-                self._hands.fill(box, typo)
+        if (typo := mistyped(text)) != text and self._errs_now():
+            self.player.think(why)
+            with self.player.slipping():
+                self._input.fill(box, typo)
             box = self.screen.find(box)
-            self.mind.think(f'I mistyped: the box shows "{box.value}".')
-        self.mind.think(why)
-        self._hands.fill(box, text)
+            self.player.think(f'I mistyped: the box shows "{box.value}".')
+        self.player.think(why)
+        self._input.fill(box, text)
 
-    def _slips_now(self) -> bool:
+    def _errs_now(self) -> bool:
         # A step that takes notes is worth learning from, so it is never a slip.
-        return not self.mind.has_notes and self._slips.due()
+        return not self.player.has_notes and self._mistakes.due()
 
     def _pick_suggestion(self, name: str) -> None:
         for option in self.screen.one("listbox", "Suggestions").all("option"):
