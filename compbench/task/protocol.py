@@ -1,10 +1,13 @@
 """A protocol: the article that tells a workflow's rules, in the editions that a company has of it."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any
+from importlib.resources.abc import Traversable
+from typing import Any, Self
 
+from compbench.errors import UsageError
 from compbench.task.brief import Passage, word
 from compbench.task.gaps import IN_PROTOCOL, Gap, blanked
 from compbench.world.articles import Article, Edition, publication_date
@@ -13,6 +16,15 @@ from compbench.world.dice import Dice
 from compbench.world.standard_fields import REGIONS
 
 TRIES = 1000
+
+_TWO_WORDINGS = re.compile(r"\[\[([^|]*?)(?:\|([^|]*?))?\]\]")
+"""[[in the article|in the L2 goal]], or [[in the article alone]]."""
+_CLOSING_STEP = re.compile(r".*\{label\[ticket\.state\]\} to Closed complete\.$")
+
+
+class _File(Article, frozen=True):
+    request: str = ""
+    """The line that opens the L2 goal."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,18 @@ class Protocol:
     """A packed task's rules, and then its decoys. They are not drawn."""
     cited: tuple[Edition, ...] = ()
     """Other articles that it refers to."""
+    steps: str = ""
+    """The same text as an L2 goal: a template over the whole brief."""
+
+    @classmethod
+    def read(cls, file: Traversable, draw: Callable[..., Any]) -> Self:
+        """Read the one text that gives both the article and the L2 goal. See docs/writing-tasks.md."""
+        source = _File.read(file)
+        body, explicit = (_TWO_WORDINGS.sub(side, source.body) for side in (r"\1", r"\2"))
+        if "[[" in body:
+            raise UsageError(f"In {file}, each [[ needs its ]], with at most one | between them.")
+        article = Article(title=source.title, category=source.category, body=body.strip())
+        return cls(article, draw, steps=source.request and "\n".join([source.request, *_steps(explicit)]))
 
     def title(self, region: str) -> str:
         return f"{self.article.title} ({region})"
@@ -63,6 +87,20 @@ class Protocol:
                 body = self.word(retired, place, company).text
                 earlier = (created - timedelta(dice.randint(90, 400))).isoformat()
                 yield edition | {"body": body, "version": version - 1, "created": earlier, "state": "Retired"}
+
+
+def _steps(body: str) -> Iterator[str]:
+    """The lines from the first heading on, without the step that closes the ticket, and numbered anew."""
+    _, *sections = re.split(r"^#+ ", body, flags=re.MULTILINE)
+    for heading, *lines in map(str.splitlines, sections):
+        lines = [line.rstrip() for line in lines if line.strip() and not _CLOSING_STEP.match(line)]
+        if lines and heading != "Steps":
+            yield f"{heading}:"
+        number = 0
+        for line in lines:
+            if step := re.match(r"\d+(\. .*)", line):
+                number += 1
+            yield f"{number}{step[1]}" if step else line
 
 
 def _differ(ours: object, theirs: object) -> bool:

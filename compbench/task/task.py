@@ -1,10 +1,12 @@
 """Tasks, and the families that give each variant of a workflow at two levels."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib.resources.abc import Traversable
 from string import Template
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from compbench.errors import UsageError
 from compbench.task.checks.claims import Claim, Either, Timetable
@@ -33,6 +35,15 @@ class Ticket:
 
     subject: str
     description: str
+
+    @classmethod
+    def read(cls, file: Traversable) -> tuple[Self, ...]:
+        """The tickets of a Markdown file. Each is a line `# Subject`, and then its description."""
+        before, *texts = re.split(r"^# ", file.read_text("utf-8"), flags=re.MULTILINE)
+        parts = [text.strip().split("\n", 1) for text in texts]
+        if before.strip() or not parts or any(len(each) < 2 for each in parts):
+            raise UsageError(f"{file} must hold tickets: each is a line `# Subject`, and then a description.")
+        return tuple(cls(subject, description.strip()) for subject, description in parts)
 
 
 @dataclass(frozen=True)
@@ -110,8 +121,15 @@ def atomic(
     goals: tuple[str, ...],
     *gaps: Gap,
     browser_only: bool = False,
+    domains: Sequence[str] = DEFAULT_DOMAINS,
 ) -> Task:
-    return Task(1, category, variant, category, stage, perform, goals, gaps=gaps, browser_only=browser_only)
+    """An L1 task. Its category is both its family and its skill."""
+    task = Task(1, category, variant, category, stage, perform, goals, gaps=gaps, browser_only=browser_only)
+    return replace(task, domains=_names(domains))
+
+
+def _names(names: Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 @dataclass(frozen=True)
@@ -129,7 +147,8 @@ class Workflow:
     variants: Mapping[str, Variant]
     stage: Callable[..., Any]
     perform: Perform
-    steps: str
+    steps: str = ""
+    """The L2 goal, if it is not to be rendered from the protocol."""
     gaps: tuple[Gap, ...] = ()
 
 
@@ -146,6 +165,11 @@ class Family:
 
     def tasks(self) -> Iterator[Task]:
         workflow = self.workflow
+        if not (steps := workflow.steps or self.protocol.steps):
+            raise UsageError(
+                f"The family {workflow.name} has no L2 goal. Give its protocol a `request` in the front "
+                "matter and load it with `Protocol.read`, or give its workflow `steps`."
+            )
         for name, variant in workflow.variants.items():
             explicit = Task(
                 level=2,
@@ -154,14 +178,14 @@ class Family:
                 skill=variant.skill,
                 stage=partial(workflow.stage, **variant.facts),
                 perform=workflow.perform,
-                goals=(Template(workflow.steps).safe_substitute(variant.facts),),
+                goals=(Template(steps).safe_substitute(variant.facts),),
                 tickets=self.tickets,
                 protocol=self.protocol,
                 fixed_rules=variant.rules,
                 checks=self.checks,
                 gaps=workflow.gaps,
-                domains=(self.domains,) if isinstance(self.domains, str) else tuple(self.domains),
-                companies=tuple(self.companies),
+                domains=_names(self.domains),
+                companies=_names(self.companies),
             )
             yield explicit
             yield replace(explicit, level=3, goals=(ON_SCREEN,))

@@ -41,12 +41,5 @@ def perform(desk: Desk, brief: Brief) -> None:
     desk.any_of([device for device in devices if device.number("cost") == cost], retire)
 
 
-STEPS = """
-    Refresh the hardware of {person}.
-    1. In {menu[/hardware]}, list the records whose {label[hardware.assigned_to]} is {person} and whose {label[hardware.state]} is In use.
-    2. Take the one with the {rules.extreme} {label[hardware.cost]}. If several tie, take any one of them.
-    3. Set its {label[hardware.state]} to Retired, and add a work note that contains the code {rules.code}.
-"""  # noqa: E501
-
 VARIANTS = {"small": Variant("retrieval", {"size": 2}), "large": Variant("retrieval", {"size": 6})}
-WORKFLOW = Workflow("refresh", VARIANTS, stage, perform, STEPS, (Gap("code", "rules.code", ("reference",)),))
+WORKFLOW = Workflow("refresh", VARIANTS, stage, perform, gaps=(Gap("code", "rules.code", ("reference",)),))
