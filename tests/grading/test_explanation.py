@@ -39,11 +39,16 @@ NOTHING = {"progress": 0.5, "missing": (), "wrong": (), "extra": ()}
             "Case INC1: Reported by, gone changed from “Ann, 1” to “Bo, 2”.",
         ),
         ("extra", "INC1|incident|||deleted", "Case INC1 was deleted."),
+        (
+            "missing",
+            "INC1|incident||updated||escalate INC1",
+            "Case INC1 should have been updated, by the action “escalate INC1”.",
+        ),
         ("extra", "the obstacle||||A field", "The obstacle was “A field”."),
     ],
 )
 def test_a_difference_is_told_in_the_companys_own_words(kind, difference, sentence):
-    found = Difference(**dict(zip(Difference.model_fields, difference.split("|"), strict=True)))
+    found = Difference(**dict(zip(Difference.model_fields, difference.split("|"), strict=False)))
     explanation = explain(Verdict(success=False, **{**NOTHING, kind: (found,)}), COMPANY)
     assert [sentences for _, sentences in explanation.sections] == [(sentence,)]
     assert (explanation.headline, explanation.summary[:17]) == ("Not passed", "Progress was 50%.")

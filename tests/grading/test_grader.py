@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from compbench.domains.service_desk import orders
 from compbench.grading.ending import Ending
 from compbench.grading.expectation import Expectation
 from compbench.grading.grader import grade
@@ -28,7 +27,7 @@ def test_corrected_slips_and_a_cancelled_order_do_not_matter():
     stray = desk.world.create("user", {"first_name": "Wrong", "last_name": "Person", "user_id": "wrong"})
     desk.world.delete("user", stray["id"])
     desk.order("Company Phone", 2, {})
-    orders.cancel(desk.world, select(desk.world, Query("request"))[0]["id"])
+    desk.cancel_order(desk.find(Query("request"))[0])
     instance.task.perform(desk, instance.assignment.brief)
     assert grade(instance.expectation, desk.outcome()).success
 
@@ -140,3 +139,19 @@ def test_a_note_on_the_original_of_a_duplicate_is_harmless():
     (write,) = instance.expectation.requirements
     desk.annotate(Record("problem", write.values["duplicate_of"]), "Merged.")
     assert grade(instance.expectation, desk.outcome()).success
+
+
+def test_a_verdict_names_the_action_that_is_missing_or_extra():
+    instance, right = solved("l2.duplicate-problems.priority-small")
+    (write,) = right.requirements()
+    duplicate, original = Record("problem", write.name), write.values["duplicate_of"]
+    desk = DirectDesk(instance.world)
+    desk.update(duplicate, handover_code=write.values["handover_code"])
+    desk.order("Company Phone", 2)
+    other, third = desk.find(where("problem", state="Resolved"))[:2]
+    desk.mark_duplicate(other, third)
+    desk.unmark_duplicate(other)
+    desk.update(other, summary="Changed")
+    verdict = grade(instance.expectation, desk.outcome())
+    assert {each.action for each in verdict.wrong} == {f"mark {duplicate} as a duplicate of {original}"}
+    assert [each.action for each in verdict.extra] == ["order 2 Company Phone", ""]

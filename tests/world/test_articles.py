@@ -4,6 +4,7 @@ from compbench.grading.answers import says
 from compbench.knowledge_base import ARTICLES
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
+from compbench.tasks.l1.knowledge import look_up
 from compbench.world import article_search
 from compbench.world.dice import Dice
 from compbench.world.query import where
@@ -26,7 +27,7 @@ def test_each_fact_is_read_back_as_it_was_drawn():
         facts = {name: fact.draw(Dice(article.title, name)) for name, fact in article.facts.items()}
         text = article.body.format(company="Acme", **facts)
         for name, fact in article.facts.items():
-            assert says(facts[name], FORMS[fact.kind], str(article.look_up(name, text))), (
+            assert says(facts[name], FORMS[fact.kind], str(look_up(article, name, text))), (
                 article.title,
                 name,
             )

@@ -1,11 +1,11 @@
+from contextlib import closing
+
 import pytest
 
-from compbench.domains.service_desk import duplicates, orders
 from compbench.world.changes import changes
 from compbench.world.query import Query, where
 from compbench.world.roles import VIEWER
 from compbench.world.selection import select
-from compbench.world.values import BadValue
 from compbench.world.world import Forbidden, Invalid, Refused
 
 ANA = {"first_name": "Ana", "last_name": "Quillfeather", "user_id": "aquill"}
@@ -105,25 +105,30 @@ def test_a_new_record_never_takes_the_id_of_a_deleted_one(world, original):
     assert [c.deed for c in changes(world, original) if c.table == "incident"] == ["delete", "insert"]
 
 
-def test_an_order_is_priced_with_its_options(world):
-    item = world.named("catalog_item", "Developer Laptop")
-    line = orders.configure(world, item, {"quantity": "3", "memory": "32 GB", "carrying_case": "Yes"})
-    request = orders.place(world, [line], {"cost_centre": "CC-1"})
-    assert request["total"] == 3 * (item["price"] + 18_000 + 3_500)
-    orders.cancel(world, request["id"])
-    (requested,) = select(world, where("requested_item", request=request["number"]))
-    assert (requested["state"], requested["cost_centre"]) == ("Cancelled", "CC-1")
+def test_only_a_note_that_the_player_added_can_be_deleted(world, original):
+    old = select(world, Query("note"))[0]
+    new = world.annotate(old["table"], old["record"], old["text"])
+    with pytest.raises(Forbidden, match="that you have added"):
+        world.delete_note(old["id"])
+    with pytest.raises(Forbidden):
+        world.acting_as(VIEWER).delete_note(new["id"])
+    world.delete_note(new["id"])
+    assert changes(world, original) == []
 
 
-def test_an_item_that_is_not_available_cannot_be_ordered(world):
-    item = select(world, where("catalog_item", availability="Discontinued"))[0]
-    with pytest.raises(Refused, match="discontinued"):
-        orders.configure(world, item, {})
+def test_every_value_that_can_be_overwritten_can_be_typed_back(world):
+    for table in (table for table in world.tables.values() if world.role.may("update", table.name)):
+        for row in select(world, Query(table.name)):
+            editable = {name: field for name, field in table.fields.items() if field.editable}
+            retyped = {name: world.parse(f, world.show(f, row[name])) for name, f in editable.items()}
+            assert retyped == {name: row[name] for name in editable}
 
 
-def test_a_duplicate_is_closed_and_linked_to_another_problem(world):
-    one, other = select(world, where("problem", state="Open"), limit=2)
-    with pytest.raises(BadValue):
-        duplicates.mark(world, one["id"], one["number"])
-    marked = duplicates.mark(world, one["id"], other["number"])
-    assert (marked["state"], marked["duplicate_of"]) == ("Closed", other["id"])
+def test_each_write_says_who_made_it_and_in_what_order(original):
+    with closing(original.copy()) as staged:
+        user = staged.create("user", ANA)
+        staged.for_player().update("user", user["id"], {"title": "Clerk"})
+        assert [(entry.id, entry.author.actor) for entry in staged.store.history] == [
+            (user["id"], "world"),
+            (user["id"], "player"),
+        ]

@@ -1,20 +1,22 @@
 from collections import Counter
-from importlib.resources import files
 from itertools import permutations
 
 import pytest
 
-from compbench.domains.office.filler.wording import words
-from compbench.domains.service_desk.order_forms import ORDER_FORMS, options_of
+from compbench.domains import COMPANIES
+from compbench.domains.service_desk.filler.wording import words
+from compbench.domains.service_desk.order_forms import OPTION_FIELDS, ORDER_FORMS, options_of
 from compbench.world.company import companies, read_company
-from compbench.world.OLD import TABLES
 from compbench.world.tables import Kind
-from compbench.world.tailoring import OPTIONAL_FIELDS, repeated, resemble
+from compbench.world.tailoring import resemble
+from compbench.world.validation import repeated
 
-ALL = list(companies().values())
-ALDERWAY = (files("compbench.world") / "companies" / "alderway.toml").read_text()
+ALL = [company for company in companies().values() if company.in_rotation]
+ALDERWAY = (COMPANIES / "alderway.toml").read_text()
+TABLES = ALL[0].declared.tables
+OPTIONAL_FIELDS = {name: table.optional for name, table in TABLES.items() if table.optional}
 
-each_company = pytest.mark.parametrize("company", ALL, ids=companies())
+each_company = pytest.mark.parametrize("company", ALL, ids=lambda company: company.key)
 
 
 def kinds(options):
@@ -76,6 +78,7 @@ def test_an_order_form_has_two_unlike_options_of_each_kind(form):
 
 @each_company
 def test_it_lacks_options_of_every_form_but_no_whole_kind(company):
+    assert set(company.settings["without_options"]) <= set(OPTION_FIELDS)
     for form in ORDER_FORMS:
         assert len(kinds(options_of(company, form))) == 4, form
         assert len(options_of(company, form)) <= 6, form
@@ -104,17 +107,16 @@ GROUP = '["name", "manager", "category", "hours", "email", "active", "created", 
     ids=lambda text: text[-24:],
 )
 def test_a_mistake_in_a_table_is_named(addition, cause):
-    with pytest.raises(ValueError, match=f"(?s)^mine.toml: .*{cause}"):
+    with pytest.raises(ValueError, match=f"(?s)^mine.toml, with service_desk: .*{cause}"):
         read_company("mine", f"{ALDERWAY}\n{addition}")
 
 
 @pytest.mark.parametrize(
     ("right", "wrong", "cause"),
     [
-        ('"knowledge", ', "", "placed nowhere: knowledge"),
-        ('"knowledge"', '"knowledge", "user"', "placed twice: user"),
-        ('"knowledge"', '"wiki"', "do not exist: wiki"),
-        ('"engraving"', '"etching"', "Options do not exist: etching"),
+        ('"Knowledge base", ', "", "placed nowhere: Knowledge base"),
+        ('"ticket"', '"ticket", "user"', "placed twice: user"),
+        ('"ticket"', '"wiki"', "do not exist: wiki"),
         ('"#14304a"', '"navy"', "look.brand"),
     ],
 )
