@@ -15,7 +15,7 @@ from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.domains import Domain
-from compbench.world.filler import Filler
+from compbench.world.filler import Draft, Filler
 from compbench.world.query import Condition, Op, Query, Sort, where
 from compbench.world.records import Record, Records
 from compbench.world.standard_fields import number
@@ -35,8 +35,8 @@ from compbench.world.world import Invalid, Refused
 
 __all__ = [
     "TODAY", "Action", "ArgumentGroup", "Article", "Booking", "Checks", "Claim", "Company", "Condition",
-    "Desk", "Dice", "Domain", "Either", "Example", "Family", "Filler", "Gap", "Invalid", "Ledger", "Op",
-    "Protocol", "Query", "Record", "Records", "Refused", "Scene", "Selection", "Sort", "Table", "Ticket",
-    "Timetable", "Variant", "Window", "Workflow", "boolean", "choice", "day", "integer", "moment", "money",
-    "number", "only", "paragraph", "reference", "text", "where",
+    "Desk", "Dice", "Domain", "Draft", "Either", "Example", "Family", "Filler", "Gap", "Invalid", "Ledger",
+    "Op", "Protocol", "Query", "Record", "Records", "Refused", "Scene", "Selection", "Sort", "Table",
+    "Ticket", "Timetable", "Variant", "Window", "Workflow", "boolean", "choice", "day", "integer", "moment",
+    "money", "number", "only", "paragraph", "reference", "text", "where",
 ]  # fmt: skip

@@ -1,7 +1,7 @@
 """Who works here, and where."""
 
+from compbench.authoring import Table, boolean, choice, day, integer, paragraph, reference, text
 from compbench.world.standard_fields import CREATED, REGIONS, in_order
-from compbench.world.tables import Table, boolean, choice, day, integer, paragraph, reference, text
 
 CATEGORIES = ("Access", "Database", "Email", "Hardware", "Network", "Software")
 """The trades of the support groups."""

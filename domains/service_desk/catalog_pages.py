@@ -12,14 +12,15 @@ from compbench.app.pages.edits import changed
 from compbench.app.pages.paging import Paging
 from compbench.app.rendering import templates_of
 from compbench.app.visit import Visit, get, post, status_of
-from compbench.domains.service_desk import orders
-from compbench.domains.service_desk.order_forms import options_of
-from compbench.domains.service_desk.tables.catalog import CATALOG_CATEGORIES, DELIVERY
+from compbench.authoring import Invalid, Refused, where
 from compbench.world import values
 from compbench.world.acting import acting, read_arguments, require
-from compbench.world.query import where
 from compbench.world.selection import count, select
-from compbench.world.world import Invalid, NotFound, Refused
+from compbench.world.world import NotFound
+
+from . import orders
+from .order_forms import options_of
+from .tables.catalog import CATALOG_CATEGORIES, DELIVERY
 
 PAGE_SIZE = 12
 MAX_CART = 20

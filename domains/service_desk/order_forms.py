@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from compbench.world.company import Company
-from compbench.world.tables import Field, Value, boolean, choice, text
+from compbench.authoring import Company, boolean, choice, text
+from compbench.world.tables import Field, Value
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from compbench.domains.office.filler.people import Person
+from compbench.domains.office.filler.names import Person
 from compbench.task.checks.claims import Claim
 from compbench.task.checks.examples import Example
 from compbench.task.checks.ledger import Ledger

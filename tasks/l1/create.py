@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from compbench.domains.office.filler.codes import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER
-from compbench.domains.office.filler.people import newcomer
+from compbench.domains.office.filler.names import newcomer
 from compbench.task.desk import Desk
 from compbench.task.scene import Scene
 from compbench.task.task import atomic

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from compbench.domains.office.filler.codes import COST_CENTRE, HANDOVER_CODE
-from compbench.domains.office.filler.missing_records import stranger
+from compbench.domains.office.filler.names import stranger
 from compbench.task.desk import Desk
 from compbench.task.scene import Scene
 from compbench.task.task import Workflow

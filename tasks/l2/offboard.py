@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from compbench.domains.office.filler.codes import COST_CENTRE
-from compbench.domains.office.filler.people import enrol, newcomer
+from compbench.domains.office.filler.names import enrol, newcomer
 from compbench.task.desk import Desk
 from compbench.task.scene import Scene
 from compbench.task.task import Variant, Workflow

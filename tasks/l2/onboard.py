@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from compbench.domains.office.filler.codes import ASSET_TAG, COST_CENTRE, SERIAL_NUMBER
+from compbench.domains.office.filler.names import Person, newcomer
 from compbench.domains.office.filler.organisation import JOB_TITLES
-from compbench.domains.office.filler.people import Person, newcomer
 from compbench.task.desk import Desk
 from compbench.task.scene import Scene
 from compbench.task.task import Variant, Workflow

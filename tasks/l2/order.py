@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from compbench.domains.office.filler.codes import COST_CENTRE
-from compbench.domains.office.filler.missing_records import stranger
+from compbench.domains.office.filler.names import stranger
 from compbench.domains.service_desk.order_forms import ORDER_FORMS, options_of
 from compbench.task.desk import Desk
 from compbench.task.scene import Scene

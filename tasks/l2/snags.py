@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
-from compbench.domains.office.filler.missing_records import CAN_BE_STRANGERS, stranger
+from compbench.domains.office.filler.names import CAN_BE_STRANGERS, stranger
 from compbench.task.scene import Scene
 from compbench.task.task import Variant
 from compbench.world.query import Condition, Op, where

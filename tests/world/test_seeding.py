@@ -7,8 +7,8 @@ from itertools import permutations
 
 import pytest
 
+from compbench.domains.office.filler.names import newcomer
 from compbench.domains.office.filler.organisation import JOB_TITLES
-from compbench.domains.office.filler.people import newcomer
 from compbench.domains.office.filler.wording import words
 from compbench.domains.office.tables import CATEGORIES
 from compbench.domains.service_desk.order_forms import options_of

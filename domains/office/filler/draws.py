@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from typing import TypeVar
 
-from compbench.world.clock import TODAY
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
+from compbench.authoring import TODAY, Dice, Draft
 
 T = TypeVar("T")
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from compbench.domains.office.filler.codes import COST_CENTRE
-from compbench.domains.office.filler.draws import GO_LIVE, distinct, sometimes
-from compbench.domains.office.filler.wording import words
-from compbench.domains.office.tables import CATEGORIES
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
+from compbench.authoring import Dice, Draft
 from compbench.world.standard_fields import REGIONS
+
+from ..tables import CATEGORIES
+from .codes import COST_CENTRE
+from .draws import GO_LIVE, distinct, sometimes
+from .wording import words
 
 JOB_TITLES: Mapping[str, tuple[str, ...]] = {
     name: tuple(department["titles"]) for name, department in words("organisation")["departments"].items()

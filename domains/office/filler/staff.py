@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from compbench.domains.office.filler.codes import BADGE, EMPLOYEE_NUMBER
-from compbench.domains.office.filler.draws import GO_LIVE, HISTORY, distinct, earlier, later, sometimes
-from compbench.domains.office.filler.organisation import JOB_TITLES
-from compbench.domains.office.filler.people import Name, draw_name, enrol
-from compbench.domains.office.filler.wording import words
-from compbench.domains.office.tables import CATEGORIES
-from compbench.world.clock import TODAY
-from compbench.world.company import Company
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
+from compbench.authoring import TODAY, Company, Dice, Draft
+
+from ..tables import CATEGORIES
+from .codes import BADGE, EMPLOYEE_NUMBER
+from .draws import GO_LIVE, HISTORY, distinct, earlier, later, sometimes
+from .names import Name, draw_name, enrol
+from .organisation import JOB_TITLES
+from .wording import words
 
 _NAMESAKES = 20
 _TEAM_SIZE = 12

@@ -2,8 +2,7 @@
 
 from datetime import date
 
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
+from compbench.authoring import Dice, Draft
 from compbench.world.standard_fields import PRIORITIES
 
 from .draws import age, days

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from compbench.world.dice import Dice
+from compbench.authoring import Dice
 
 _SLOT = re.compile(r"\{(\w+)\}")
 

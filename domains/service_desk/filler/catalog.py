@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from datetime import date
 
+from compbench.authoring import Company, Dice, Draft
 from compbench.domains.office.filler.draws import GO_LIVE, HISTORY, age, days, dollars, later, sometimes
 from compbench.domains.office.filler.staff import Staff
-from compbench.domains.service_desk.filler.wording import words
-from compbench.domains.service_desk.order_forms import options_of
-from compbench.domains.service_desk.orders import configure
-from compbench.domains.service_desk.tables.property import VENDORS
-from compbench.world.company import Company
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
 from compbench.world.tables import Kind
+
+from ..order_forms import options_of
+from ..orders import configure
+from ..tables.property import VENDORS
+from .wording import words
 
 _REQUESTS = 250
 _SHARED_WITH_ITEMS = ("state", "requested_for", "location", "cost_centre", "needed_by", "created")

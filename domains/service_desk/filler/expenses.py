@@ -2,14 +2,14 @@
 
 from datetime import date
 
-from compbench.domains.office.filler.codes import INVOICE
+from compbench.authoring import Dice, Draft
+from compbench.domains.office.filler import codes
 from compbench.domains.office.filler.draws import age, days, distinct, dollars, earlier, existing, sometimes
 from compbench.domains.office.filler.staff import Staff
 from compbench.domains.office.filler.wording import phrase
-from compbench.domains.service_desk.filler.wording import words
-from compbench.domains.service_desk.tables.property import VENDORS
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
+
+from ..tables.property import VENDORS
+from .wording import words
 
 _PROJECTS = 40
 _CLAIMS = 410
@@ -61,7 +61,7 @@ def _expense(dice: Dice, staff: Staff, category: str, day: date) -> Draft:
         "cost_centre": sometimes(dice, 0.9, user["department"]["cost_centre"]),
         "payment": "Invoice" if invoiced else dice.choice(("Company card", "Reimbursement")),
         "vendor": dice.choice(VENDORS) if category in _BOUGHT_FROM_VENDORS else None,
-        "invoice": dice.code(INVOICE) if invoiced else None,
+        "invoice": dice.code(codes.INVOICE) if invoiced else None,
         "expected_return": round(amount * dice.uniform(1.1, 3.2) / 10_000) * 10_000,
         "recurring": category == "Software" and dice.chance(0.6),
         "approver": None if state == "Pending" else user["manager"] or staff.colleague(dice, day),

@@ -2,21 +2,14 @@
 
 from datetime import date, timedelta
 
-from compbench.domains.office.filler.codes import (
-    ASSET_TAG,
-    FIXED_ASSET_TAG,
-    PART_NUMBER,
-    PURCHASE_ORDER,
-    SERIAL_NUMBER,
-)
+from compbench.authoring import TODAY, Dice, Draft
+from compbench.domains.office.filler import codes
 from compbench.domains.office.filler.draws import GO_LIVE, age, distinct, dollars, earlier, later, sometimes
 from compbench.domains.office.filler.staff import Staff
 from compbench.domains.office.filler.wording import phrase
-from compbench.domains.service_desk.filler.wording import words
-from compbench.domains.service_desk.tables.property import VENDORS
-from compbench.world.clock import TODAY
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
+
+from ..tables.property import VENDORS
+from .wording import words
 
 _DEVICES = 800
 _ASSETS = 350
@@ -30,7 +23,7 @@ def models(dice: Dice) -> list[Draft]:
             "name": name,
             "manufacturer": name.split()[0],
             "type": kind,
-            "part_number": dice.code(PART_NUMBER),
+            "part_number": dice.code(codes.PART_NUMBER),
             "list_price": dollars(dice, price, price * 11 // 10, 10),
             "warranty_months": dice.choice((24, 36, 48) if kind in _COMPUTERS else (12, 24, 36)),
             "status": words("holdings")["superseded"].get(name, "Current"),
@@ -61,8 +54,8 @@ def hardware(dice: Dice, staff: Staff, models: list[Draft]) -> list[Draft]:
             function_if_any = sometimes(dice, 0.4, dice.choice(("Loan", "Shared")))
             devices.append(device(dice.choice(models)["type"], state, None, function_if_any))
 
-    tags = distinct(lambda: dice.code(ASSET_TAG), len(devices))
-    serials = distinct(lambda: dice.code(SERIAL_NUMBER), len(devices))
+    tags = distinct(lambda: dice.code(codes.ASSET_TAG), len(devices))
+    serials = distinct(lambda: dice.code(codes.SERIAL_NUMBER), len(devices))
     for draft, tag, serial in zip(devices, tags, serials, strict=True):
         draft |= {"tag": tag, "serial_number": None if draft["state"] == "On order" else serial}
     return sorted(devices, key=lambda draft: draft["created"])
@@ -87,7 +80,7 @@ def _device(dice: Dice, staff: Staff, model: Draft, state: str, user: Draft | No
 
 
 def assets(dice: Dice, staff: Staff) -> list[Draft]:
-    tags = distinct(lambda: dice.code(FIXED_ASSET_TAG), _ASSETS)
+    tags = distinct(lambda: dice.code(codes.FIXED_ASSET_TAG), _ASSETS)
     return sorted(({"tag": tag, **_asset(dice, staff)} for tag in tags), key=lambda draft: draft["created"])
 
 
@@ -128,7 +121,7 @@ def _holding(dice: Dice, state: str, bought: date, price: int, department: Draft
         "cost": round(price * dice.uniform(0.85, 1.05)),
         "cost_centre": department and sometimes(dice, 0.9, department["cost_centre"]),
         "vendor": sometimes(dice, 0.9, dice.choice(VENDORS)),
-        "purchase_order": sometimes(dice, 0.85, dice.code(PURCHASE_ORDER)),
+        "purchase_order": sometimes(dice, 0.85, dice.code(codes.PURCHASE_ORDER)),
         "purchased": bought,
         "ownership": sometimes(dice, 0.95, dice.weighted({"Owned": 7, "Leased": 3})),
         "lease_end": dice.day(bought, TODAY) if state == "Retired" else later(dice, TODAY, 30, 900),

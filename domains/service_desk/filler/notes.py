@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime, time
 
+from compbench.authoring import TODAY, Dice, Draft, Filler
 from compbench.domains.office.filler.draws import HISTORY, age, later
 from compbench.domains.office.filler.staff import Staff
 from compbench.domains.office.filler.wording import phrase
-from compbench.domains.service_desk.filler.wording import words
-from compbench.world.clock import TODAY
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft, Filler
+
+from .wording import words
 
 _NOTES = {
     "incident": 150,

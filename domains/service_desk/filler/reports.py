@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from datetime import date
 
+from compbench.authoring import TODAY, Company, Condition, Dice, Draft, Op, where
 from compbench.domains.office.filler.draws import HISTORY, days
 from compbench.domains.office.filler.staff import Staff
-from compbench.domains.service_desk.filler.wording import words
-from compbench.world.clock import TODAY
-from compbench.world.company import Company
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
-from compbench.world.query import Condition, Op, where
+
+from .wording import words
 
 _MONTHS_ON_A_LINE = 9
 

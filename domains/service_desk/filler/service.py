@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 
-from compbench.domains.office.filler.codes import HANDOVER_CODE, RELEASE, VENDOR_CASE
+from compbench.authoring import TODAY, Dice, Draft
+from compbench.domains.office.filler import codes
 from compbench.domains.office.filler.draws import age, days, dollars, earlier, existing, later, sometimes
 from compbench.domains.office.filler.staff import Staff
 from compbench.domains.office.filler.wording import phrase
 from compbench.domains.office.tables import CATEGORIES
-from compbench.domains.service_desk.filler.wording import words
-from compbench.domains.service_desk.tables.service import LEVELS
-from compbench.world.clock import TODAY
-from compbench.world.dice import Dice
-from compbench.world.filler import Draft
+
+from ..tables.service import LEVELS
+from .wording import words
 
 _INCIDENTS = 1100
 _CHANGES = 350
@@ -53,9 +52,9 @@ def _problem(dice: Dice, staff: Staff, group: Draft, day: date) -> Draft:
         "cause": cause if understood else None,
         "findings": phrase(dice, text["findings"][cause]) if understood else None,
         "workaround": phrase(dice, text["workarounds"][group["category"]]),
-        "vendor_case": sometimes(dice, 0.9 if cause == "Supplier" else 0.15, dice.code(VENDOR_CASE)),
+        "vendor_case": sometimes(dice, 0.9 if cause == "Supplier" else 0.15, dice.code(codes.VENDOR_CASE)),
         "due": sometimes(dice, 0.7, later(dice, day, 20, 120)),
-        "handover_code": sometimes(dice, 0.2, dice.code(HANDOVER_CODE)),
+        "handover_code": sometimes(dice, 0.2, dice.code(codes.HANDOVER_CODE)),
         "estimated_cost": sometimes(dice, 0.55, dollars(dice, 200, 18_000, 50)),
         "opened_by": dice.choice(staff.agents),
         "created": day,
@@ -98,7 +97,7 @@ def _change(dice: Dice, staff: Staff, day: date) -> Draft:
         "approver": None if unassessed else group["manager"],
         "board_review": reviewed,
         "review_date": later(dice, TODAY if unassessed else day, 1, 5) if reviewed else None,
-        "release": sometimes(dice, 0.55, dice.code(RELEASE)),
+        "release": sometimes(dice, 0.55, dice.code(codes.RELEASE)),
         "opened_by": dice.choice(staff.agents),
         "created": day,
     }
@@ -167,7 +166,7 @@ def _incident(dice: Dice, staff: Staff, category: str, day: date) -> Draft:
         "due": sometimes(dice, 0.7, later(dice, day, 1, 21)),
         "major": impact == urgency == LEVELS[0] or (impact == LEVELS[0] and dice.chance(0.2)),
         "customer_facing": dice.chance(0.22),
-        "vendor_case": sometimes(dice, 0.18, dice.code(VENDOR_CASE)),
+        "vendor_case": sometimes(dice, 0.18, dice.code(codes.VENDOR_CASE)),
         "resolution": resolution,
         "resolution_notes": resolution and phrase(dice, text["resolutions"][resolution]),
         "knowledge_candidate": resolution is not None and dice.chance(0.25),

@@ -1,9 +1,10 @@
 """What can be ordered, and what has been."""
 
-from compbench.domains.service_desk.order_forms import ORDER_FORMS
-from compbench.domains.service_desk.tables.property import VENDORS
+from compbench.authoring import Table, boolean, choice, day, integer, money, paragraph, reference, text
 from compbench.world.standard_fields import CLERK_ID, CREATED, number
-from compbench.world.tables import Table, boolean, choice, day, integer, money, paragraph, reference, text
+
+from ..order_forms import ORDER_FORMS
+from .property import VENDORS
 
 CATALOG_CATEGORIES = (
     "Accessories",

@@ -1,7 +1,7 @@
 """What the company owns, and what it spends."""
 
+from compbench.authoring import Table, boolean, choice, day, integer, money, paragraph, reference, text
 from compbench.world.standard_fields import CREATED, in_order, number
-from compbench.world.tables import Table, boolean, choice, day, integer, money, paragraph, reference, text
 
 DEVICE_TYPES = ("Desktop", "Dock", "Headset", "Laptop", "Monitor", "Phone", "Printer", "Tablet")
 VENDORS = (

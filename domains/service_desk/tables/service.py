@@ -1,9 +1,6 @@
 """The service desk's work."""
 
-from compbench.domains.office.tables import CATEGORIES
-from compbench.world.standard_fields import CLERK_ID, CREATED, PRIORITIES, in_order, number
-from compbench.world.tables import (
-    Row,
+from compbench.authoring import (
     Table,
     boolean,
     choice,
@@ -11,10 +8,14 @@ from compbench.world.tables import (
     integer,
     moment,
     money,
+    number,
     paragraph,
     reference,
     text,
 )
+from compbench.domains.office.tables import CATEGORIES
+from compbench.world.standard_fields import CLERK_ID, CREATED, PRIORITIES, in_order
+from compbench.world.tables import Row
 
 LEVELS = ("1 - High", "2 - Medium", "3 - Low")
 SERVICES = (

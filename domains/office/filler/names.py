@@ -1,14 +1,17 @@
-"""What people are called."""
+"""What people are called, and names that sound like those of the company's records but are none."""
 
 from collections.abc import Container
 from dataclasses import dataclass
 from itertools import count
 
-from compbench.domains.office.filler.wording import words
-from compbench.world.dice import Dice
+from compbench.authoring import Dice
 from compbench.world.world import World
 
+from .wording import words
+
 Name = tuple[str, str]
+
+CAN_BE_STRANGERS = ("group", "location", "user")
 
 
 @dataclass(frozen=True)
@@ -38,3 +41,18 @@ def newcomer(world: World, dice: Dice) -> Person:
     while " ".join(name := draw_name(dice)) in directory:
         pass
     return enrol(name, directory, world.company.mail_domain)
+
+
+def stranger(world: World, table: str, like: str, dice: Dice) -> str:
+    """Someone else, a group of the same trade or a site in the same region."""
+    if table == "user":
+        person = newcomer(world, dice)
+        return f"{person.first_name} {person.last_name}"
+    listed, original, taken = words("organisation"), world.named(table, like), world.directory(table)
+    if table == "group":
+        names: list[str] = listed["groups"][original["category"]]["names"]
+        return dice.choice([name for name in names if name not in taken])
+    # Not even a city with a warehouse, which someone could take for what was meant.
+    sites = " ".join(taken.names.values())
+    cities = [city for city, _ in listed["regions"][original["region"]]["cities"] if city not in sites]
+    return f"{dice.choice(cities)} {original['type'].title()}"
