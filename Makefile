@@ -23,7 +23,7 @@ demo: browser
 	$(BIN)/compbench run --agent oracle --suite smoke --out runs/demo-$$(date +%Y%m%d-%H%M%S)
 
 test: browser
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # Editable installs of one checkout cannot run side by side, but the tests can.
 test-extras: $(EXTRAS:%=.venvs/%/installed)

@@ -1,9 +1,6 @@
 import json
 import signal
-import subprocess
-import sys
 from contextlib import ExitStack, closing
-from pathlib import Path
 
 import httpx
 import pytest
@@ -38,12 +35,21 @@ from compbench.world.changes import Change
 from compbench.world.company import companies
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
+from tests import forking
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
+
+SLOWEST_FIRST = ["docs", "oracles", "app", "env", "study", "judge", "factory", "tasks", "audit", "runs"]
+
+
+def pytest_collection_modifyitems(items):
+    """Each file goes whole to one process. With the quick ones last, all processes end together."""
+    places = {name: place for place, name in enumerate(SLOWEST_FIRST)}
+    items.sort(key=lambda item: places.get(item.nodeid.removeprefix("tests/").split("/")[0], len(places)))
 
 
 @pytest.fixture
@@ -197,13 +203,8 @@ def model_server():
 
 @pytest.fixture(scope="session")
 def compbench():
-    """Runs the installed command."""
-
-    def run(*arguments, **options):
-        command = [Path(sys.executable).with_name("compbench"), *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
-
-    return run
+    """Runs the command, in a process that is forked ready. `forking.run_installed` starts a new one."""
+    return forking.run_forked
 
 
 @pytest.fixture

@@ -1,0 +1,109 @@
+"""New processes, without the seconds that importing compbench and building the companies' worlds take.
+
+One server does that work, and each process is forked from it. As a spawned process does, it gets its parent's
+folder, environment, `sys.path` and streams, and nothing else that its parent has done.
+"""
+
+import atexit
+import os
+import subprocess
+import sys
+from contextlib import chdir
+from multiprocessing import context, forkserver, reduction
+from pathlib import Path
+from tempfile import TemporaryFile
+from unittest.mock import patch
+
+PROGRAM = Path(sys.executable).with_name("compbench")
+TIMEOUT = 300
+
+_ROOT = Path(__file__).parent.parent
+_ENVIRONMENT = dict(os.environ)
+_PATH = [str(PROGRAM.parent), *(it for it in sys.path if it not in ("", str(_ROOT), str(PROGRAM.parent)))]
+
+
+def run_installed(*arguments, **options):
+    command = [PROGRAM, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT, **options)
+
+
+def run_forked(*arguments, cwd=None, env=None, **options):
+    """As `run_installed`, which it falls back on for what only a new interpreter can do."""
+    if options or not _can_fork(env or os.environ):
+        return run_installed(*arguments, cwd=cwd, env=env, **options)
+    command = [str(PROGRAM), *map(str, arguments)]
+    with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+        process = _Forked(target=_main, args=(command, cwd), env=env, streams=(out.fileno(), err.fileno()))
+        process.start()
+        try:
+            process.join(TIMEOUT)
+            if process.exitcode is None:
+                raise subprocess.TimeoutExpired(command, TIMEOUT)
+        finally:
+            process.kill()
+        out.seek(0)
+        err.seek(0)
+        return subprocess.CompletedProcess(command, process.exitcode, out.read(), err.read())
+
+
+def _main(command, cwd):
+    from compbench.cli import main
+
+    os.chdir(cwd or ".")
+    sys.argv, sys.path[:] = command, _PATH
+    main()
+
+
+def _can_fork(environment):
+    """An interpreter reads these variables only as it starts."""
+    names = ("PYTHONPATH", "PYTHONHASHSEED", "PYTHONIOENCODING", "PYTHONUTF8", "LANG", "LC_ALL", "TZ")
+    return sys.platform == "linux" and all(environment.get(it) == _ENVIRONMENT.get(it) for it in names)
+
+
+class _Stream:
+    """A file descriptor that the child gets a copy of."""
+
+    def __init__(self, descriptor):
+        self._descriptor = descriptor
+
+    def __reduce__(self):
+        return _detach, (reduction.DupFd(self._descriptor),)
+
+
+def _detach(copy):
+    return copy.detach()
+
+
+class _Forked(context.ForkServerProcess):
+    def __init__(self, *arguments, env=None, streams=(1, 2), **options):
+        super().__init__(*arguments, **options)
+        self._environment, self._streams = dict(env or os.environ), [*map(_Stream, streams)]
+        _start_server()
+
+    def run(self):
+        os.environ.clear()
+        os.environ.update(self._environment)
+        for number, stream in enumerate(self._streams, 1):
+            os.dup2(stream, number)
+            os.close(stream)
+        forkserver._forkserver.ensure_running = lambda: None  # its own children come from the same server
+        super().run()
+
+    def _bootstrap(self, *arguments, **options):
+        status = super()._bootstrap(*arguments, **options)
+        atexit._run_exitfuncs()  # which a forked process would leave out
+        return status
+
+
+def _start_server():
+    if forkserver._forkserver._forkserver_address is None:
+        forkserver.set_forkserver_preload([__name__, "tests.preloaded"])
+        with chdir(_ROOT), patch.dict(os.environ, _ENVIRONMENT, clear=True):
+            forkserver.ensure_running()
+
+
+def _process(*arguments, **options):
+    return (_Forked if _can_fork(os.environ) else context.SpawnProcess)(*arguments, **options)
+
+
+context.SpawnContext.Process = staticmethod(_process)
