@@ -28,7 +28,7 @@ from compbench.world.query import where
 from compbench.world.records import Record
 from compbench.world.selection import select
 from compbench.world.standard_fields import CLERK_ID, REGIONS
-from compbench.world.tables import Row
+from compbench.world.tables import Row, Undeclared
 from compbench.world.world import World
 
 _SET_ASIDE = ("In progress", "Closed skipped")
@@ -91,6 +91,13 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
     if isinstance(seed, bool) or not isinstance(seed, Integral) or not 0 <= int(seed) < TRAIN_SEEDS.stop:
         raise UsageError(f"A seed is a whole number from 0 to {TRAIN_SEEDS[-1]}, not {seed!r}.")
     task.require_seed(seed := int(seed))
+    try:
+        return _stage(task, seed, dialogue)
+    except Undeclared as error:
+        raise UsageError(f"{task.id}: {error}") from error
+
+
+def _stage(task: Task, seed: int, dialogue: bool) -> Instance:
     # The level is no part of the key, so that L2 and L3 have the same world. Each part has its own dice,
     # so that a new article or protocol redraws nothing else.
     dice, company = partial(Dice, task.family, task.variant, seed), company_of(task, seed)
