@@ -9,8 +9,9 @@ from browsergym.core.env import BrowserEnv
 from browsergym.core.spaces import Unicode
 
 from compbench.app.gateway import COOKIE
-from compbench.env.actions import Action, parse
-from compbench.env.browser import Observe, Window
+from compbench.env.actions import Action, ActionError, parse
+from compbench.env.browser import Observe
+from compbench.env.browser.window import Window
 from compbench.env.episode import ServedEpisode, Terms
 from compbench.env.requester import Requester, by_cues
 from compbench.env.stepping import Observation, Stepping
@@ -90,13 +91,8 @@ class Environment(Stepping[ServedEpisode], BrowserEnv):
         return episode
 
     def _open(self, episode: ServedEpisode) -> None:
-        self._window = Window(
-            episode.server.port,
-            episode.instance.start,
-            cookies={COOKIE: episode.key},
-            viewport=self._size,
-            headless=self.headless,
-        )
+        port, start, cookies = episode.server.port, episode.instance.start, {COOKIE: episode.key}
+        self._window = Window(port, start, cookies=cookies, viewport=self._size, headless=self.headless)
 
     def _perform(self, action: str, episode: ServedEpisode) -> None:
         match parse(action):
@@ -114,3 +110,18 @@ class Environment(Stepping[ServedEpisode], BrowserEnv):
     def _sight(self) -> Observation:
         assert self._window
         return self._window.observe(self._observe)
+
+
+class Windowless(Environment):
+    """For an agent that brings its own browser. It takes messages, and is otherwise like any episode."""
+
+    def _open(self, episode: ServedEpisode) -> None:
+        pass
+
+    def _act(self, action: Action) -> None:
+        raise ActionError(
+            "You work in your own browser. The only actions here are send_msg_to_user and report_infeasible."
+        )
+
+    def _sight(self) -> Observation:
+        return {}

@@ -1,12 +1,12 @@
 """One attempt at an instance, by whatever means it is played."""
 
+import time
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from compbench.app.gateway import root_of
 from compbench.app.server import shared_server
 from compbench.app.session import Session
-from compbench.env.chat import Chat
 from compbench.env.requester import Requester, Talk, by_cues, has_told, reply
 from compbench.grading.ending import HOW_TO_END, Ending, read_ending
 from compbench.grading.grader import grade
@@ -27,6 +27,20 @@ class Terms:
 
 
 USUAL_TERMS = Terms()
+
+
+class Chat:
+    """The conversation with the requester, as BrowserGym keeps it, without a window."""
+
+    def __init__(self, goal: str) -> None:
+        self.messages: list[dict[str, Any]] = []
+        self.add_message("assistant", "Hello. What would you like me to do?")
+        self.add_message("user", goal)
+
+    def add_message(self, role: str, msg: str) -> None:
+        # Harnesses post "info" messages for a window to show, and BrowserGym keeps those from the agent.
+        if role != "info":
+            self.messages.append({"role": role, "timestamp": time.time(), "message": msg})
 
 
 class Episode:

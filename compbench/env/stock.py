@@ -1,7 +1,7 @@
 """compbench's tasks for a stock `BrowserEnv`, which has none of the guards of compbench's environment."""
 
-import inspect
 import time
+import traceback
 from functools import cache
 from typing import Any, ClassVar
 
@@ -11,7 +11,7 @@ from browsergym.core.env import BrowserEnv
 from browsergym.core.task import AbstractBrowserTask
 from playwright.sync_api import Frame, Page
 
-from compbench.env.actions import parse
+from compbench.env.actions import Action, parse
 from compbench.env.episode import ServedEpisode
 from compbench.grading.ending import read_ending
 from compbench.task.move import Move
@@ -23,27 +23,23 @@ from compbench.world.installed import part
 Messages = list[Any]
 
 
-def settle(page: Page) -> None:
-    """Wait until every frame has loaded and none is fetching suggestions."""
-    _settle(page.main_frame)
-
-
-def _settle(frame: Frame) -> None:
+def settle(frame: Frame) -> None:
+    """Wait until a frame and those inside it have loaded, and none is fetching suggestions."""
     # Unlike a script, a locator outlasts a navigation that is under way.
     frame.locator("html:not([data-busy])").wait_for(state="attached")
     frame.wait_for_load_state()
     for inner in frame.child_frames:
         if not inner.is_detached():
-            _settle(inner)
+            settle(inner)
 
 
 def _let_the_task_end_the_episode() -> None:
     """A stock environment stops at any report, even one that has drawn a question and has no verdict yet.
 
-    It gives its task no handle on itself, so it is looked for among the callers.
+    A task is handed only the page and the messages, so the environment is looked for among the callers.
     """
-    for caller in inspect.stack(context=0):
-        if isinstance(env := caller.frame.f_locals.get("self"), BrowserEnv):
+    for caller, _ in traceback.walk_stack(None):
+        if isinstance(env := caller.f_locals.get("self"), BrowserEnv):
             env.terminate_on_infeasible = False
 
 
@@ -74,7 +70,7 @@ class StockTask(AbstractBrowserTask):
             self._in_front = page
             for frame in page.frames:
                 frame.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-            settle(page)
+            settle(page.main_frame)
         self.episode.raise_fault()
         # The first message is BrowserGym's greeting.
         unread, self._read, reply = chat_messages[max(self._read, 1) :], len(chat_messages), ""
@@ -92,31 +88,31 @@ class StockTask(AbstractBrowserTask):
         instance = self.episode.instance
 
         def look() -> dict[str, Any]:
-            settle(page)
+            settle(page.main_frame)
             observation._pre_extract(page)
             tree = observation.extract_merged_axtree(page)
             observation._post_extract(page)
             seen = {"goal": instance.goal, "axtree_object": tree, "chat_messages": chat_messages}
             return seen | {"last_action_error": ""}
 
+        def post(role: str, message: str) -> None:
+            chat_messages.append({"role": role, "timestamp": time.time(), "message": message})
+
         def step(move: Move) -> dict[str, Any]:
-            action = parse(move.action)
-            arguments = action.arguments
             # BrowserGym's own actions give up after half a second, which a busy machine can exceed.
-            match action.name:
-                case "click":
-                    get_elem_by_bid(page, arguments["bid"]).click()
-                case "fill":
-                    get_elem_by_bid(page, arguments["bid"]).fill(arguments["value"])
-                case "select_option":
-                    get_elem_by_bid(page, arguments["bid"]).select_option(arguments["options"])
-                case _:
-                    role = "infeasible" if action.name == "report_infeasible" else "assistant"
-                    (message,) = arguments.values()
-                    chat_messages.append({"role": role, "timestamp": time.time(), "message": message})
-                    if role == "assistant" and not read_ending(message):
-                        reply = self.episode.ask(message)
-                        chat_messages.append({"role": "user", "timestamp": time.time(), "message": reply})
+            match parse(move.action):
+                case Action("click", {"bid": bid}):
+                    get_elem_by_bid(page, bid).click()
+                case Action("fill", {"bid": bid, "value": value}):
+                    get_elem_by_bid(page, bid).fill(value)
+                case Action("select_option", {"bid": bid, "options": options}):
+                    get_elem_by_bid(page, bid).select_option(options)
+                case Action("report_infeasible", {"reason": reason}):
+                    post("infeasible", reason)
+                case Action(_, arguments):
+                    post("assistant", message := arguments["text"])
+                    if not read_ending(message):
+                        post("user", self.episode.ask(message))
                         self._read = len(chat_messages)
             return look()
 

@@ -12,12 +12,11 @@ from browsergym.utils.obs import flatten_axtree_to_str
 from fastapi import HTTPException
 from PIL import Image
 
-from compbench.env.environment import Environment
+from compbench.env.environment import Environment, Windowless
 from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
 from compbench.env.stepping import Observation
 from compbench.env.tools.environment import ToolEnvironment
-from compbench.env.windowless import Windowless
 from compbench.grading.verdict import Verdict
 from compbench.serve.messages import Message, NewEpisode, State, Status, Tab, View
 

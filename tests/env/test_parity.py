@@ -22,7 +22,7 @@ task, seed, *actions = sys.argv[1:]
 
 class Patient(BrowserEnv):
     def _wait_dom_loaded(self):  # in place of a delay, which a busy machine could outlast
-        settle(self.page)
+        settle(self.page.main_frame)
 
 env = Patient(compbench.task_class(task), pre_observation_delay=0)
 observations = [env.reset(seed=int(seed))[0]]

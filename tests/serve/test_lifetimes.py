@@ -6,7 +6,7 @@ import pytest
 
 from compbench.env import episode
 from compbench.env.browser import chromium
-from compbench.env.windowless import Windowless
+from compbench.env.environment import Windowless
 
 DONE = "send_msg_to_user('DONE')"
 

@@ -6,6 +6,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
 from contextlib import suppress
@@ -23,6 +24,8 @@ _DISABLED_FEATURES = (
     "DeferRendererTasksAfterInput",
     "PaintHolding",
     "RenderDocument",
+    # A renderer that Chromium starts in advance is for the last context, and no episode would use it.
+    "SpareRendererForSitePerProcess",
     # These would change what the agent sees.
     "AutofillServerCommunication",
     "BackForwardCache",
@@ -34,6 +37,7 @@ _DISABLED_FEATURES = (
 _FLAGS = (
     *QUIET_FLAGS,
     f"--disable-features={','.join(_DISABLED_FEATURES)}",
+    "--enable-features=NetworkServiceInProcess2",  # Each process fewer saves time and memory.
     "--remote-debugging-pipe",
     "--no-startup-window",
     "--proxy-server=direct://",  # The headless shell ignores --no-proxy-server.
@@ -67,6 +71,8 @@ _HEADLESS_FLAGS = (
     # Style sheets should see a mouse, although the machine has none.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 )
+# Without a screen, Linux draws the same pixels in software, and needs no process for that.
+_NO_GPU_FLAGS = ("--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu")
 
 # Chromium wants its pipes on descriptors 3 and 4, and exits when they close. The shell outlives it to remove
 # the profile ($0), which Python cannot do once it has been killed.
@@ -76,14 +82,13 @@ _LAUNCHER = '"$@" 3<&0 4>&1 </dev/null >&2; rm -rf "$0"'
 class Chromium:
     def __init__(self, port: int, headless: bool) -> None:
         executable = find_browser()
-        self.windows = 0
-        self.retired = False
+        self.use, self.windows, self.retired = (port, headless), 0, False
         self._spares: dict[tuple[tuple[int, int], float], Tabs] = {}
         self._owner = os.getpid()
         self._profile = Path(tempfile.mkdtemp(prefix="compbench-browser-"))
         flags = [*_FLAGS, f"--user-data-dir={self._profile}", f"--host-resolver-rules={resolver_rules(port)}"]
         if headless:
-            flags += _HEADLESS_FLAGS
+            flags += _HEADLESS_FLAGS + (_NO_GPU_FLAGS if sys.platform == "linux" else ())
         if os.geteuid() == 0 or os.environ.get("COMPBENCH_NO_SANDBOX") == "1":
             flags.append("--no-sandbox")
         commands, their_commands = socket.socketpair()
@@ -149,16 +154,16 @@ def _reason(log: str) -> str:
 
 
 _lock = threading.Lock()
-_running: dict[Chromium, tuple[int, bool]] = {}
+_running: set[Chromium] = set()
 
 
 def acquire(port: int, headless: bool) -> Chromium:
     """A working browser for one more window, which must `release` it."""
     with _lock:
         _kill_unwanted()
-        fitting = (each for each, use in _running.items() if use == (port, headless) and not each.retired)
+        fitting = (each for each in _running if each.use == (port, headless) and not each.retired)
         browser = next(fitting, None) or Chromium(port, headless)
-        _running[browser] = (port, headless)
+        _running.add(browser)
         browser.windows += 1
         return browser
 
@@ -176,9 +181,10 @@ def _kill_unwanted() -> None:
         browser.retired |= not browser.connection.alive
         if browser.retired and not browser.windows:
             browser.kill()
-            del _running[browser]
+            _running.remove(browser)
 
 
+@atexit.register
 def _kill_all() -> None:
     for browser in list(_running):
         browser.kill()
@@ -192,5 +198,4 @@ def _disown_all() -> None:
     _running.clear()
 
 
-atexit.register(_kill_all)
 os.register_at_fork(after_in_child=_disown_all)

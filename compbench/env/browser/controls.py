@@ -2,7 +2,7 @@
 
 import time
 
-from compbench.env.actions import ActionError
+from compbench.env.actions import Action, ActionError
 
 from .keyboard import Keyboard
 from .keys import Key, combination, key_named
@@ -24,6 +24,11 @@ class Controls:
         self._tab = tab
         self._keyboard = Keyboard(tab, held_keys)
         self._mouse = Mouse(tab, self._keyboard)
+
+    def start(self, action: Action) -> None:
+        if action.arguments.get("button") == "right":
+            raise ActionError(NO_CONTEXT_MENU)
+        getattr(self, action.name)(**action.arguments)
 
     def noop(self, wait_ms: float) -> None:
         time.sleep(max(0, min(wait_ms, MAX_WAIT_MS)) / 1000)
@@ -70,23 +75,19 @@ class Controls:
         self._tab.run("focus", bid)
 
     def press(self, bid: str, key_comb: str) -> None:
-        keys = combination(key_comb)
-        command = self._command(keys)
+        self._command(combination(key_comb))  # Refuse the keys before the focus moves.
         self._tab.run("focusForKeys", bid)
-        if command:
-            self._obey(command)
-        else:
-            self._keyboard.press(keys)
+        self.keyboard_press(key_comb)
 
     def _click(self, bid: str, button: str, modifiers: list[str], times: int) -> None:
-        _check_button(button)
         keys = list(dict.fromkeys(map(key_named, modifiers)))
-        if strays := [key.name for key in keys if not key.is_modifier]:
-            raise ActionError(f"The modifiers are Alt, Control, Meta and Shift, and not {strays[0]!r}.")
+        if others := [key.name for key in keys if not key.is_modifier]:
+            raise ActionError(f"The modifiers are Alt, Control, Meta and Shift, and not {others[0]!r}.")
         x, y = self._tab.run("pointToClick", bid)
         for key in keys:
             self._keyboard.down(key)
-        self._mouse.click(x, y, button, times)
+        self._mouse.move(x, y)
+        self._mouse.click(button, times)
         if keys:
             # Key events take a shorter way to the page, and would overtake the click.
             self._tab.flush()
@@ -109,30 +110,25 @@ class Controls:
         self._mouse.move(x, y)
 
     def mouse_down(self, x: float, y: float, button: str) -> None:
-        _check_button(button)
         self.mouse_move(x, y)
         self._mouse.down(button)
 
     def mouse_up(self, x: float, y: float, button: str) -> None:
-        _check_button(button)
         self.mouse_move(x, y)
         self._mouse.up(button)
 
     def mouse_click(self, x: float, y: float, button: str) -> None:
-        self._click_at(x, y, button, times=1)
+        self.mouse_move(x, y)
+        self._mouse.click(button, times=1)
 
     def mouse_dblclick(self, x: float, y: float, button: str) -> None:
-        self._click_at(x, y, button, times=2)
+        self.mouse_move(x, y)
+        self._mouse.click(button, times=2)
 
     def mouse_drag_and_drop(self, from_x: float, from_y: float, to_x: float, to_y: float) -> None:
         self._check_point(to_x, to_y)
         self.mouse_down(from_x, from_y, "left")
         self.mouse_up(to_x, to_y, "left")
-
-    def _click_at(self, x: float, y: float, button: str, times: int) -> None:
-        _check_button(button)
-        self._check_point(x, y)
-        self._mouse.click(x, y, button, times)
 
     def _check_point(self, x: float, y: float) -> None:
         width, height = self._tabs.viewport
@@ -145,18 +141,14 @@ class Controls:
     # Keyboard
 
     def keyboard_down(self, key: str) -> None:
-        if command := self._command([key_named(key)]):
-            self._obey(command)
-        else:
+        if not self._obeyed([key_named(key)]):
             self._keyboard.down(key_named(key))
 
     def keyboard_up(self, key: str) -> None:
         self._keyboard.up(key_named(key))
 
     def keyboard_press(self, key: str) -> None:
-        if command := self._command(combination(key)):
-            self._obey(command)
-        else:
+        if not self._obeyed(combination(key)):
             self._keyboard.press(combination(key))
 
     def keyboard_type(self, text: str) -> None:
@@ -176,29 +168,22 @@ class Controls:
     def _command(self, keys: list[Key]) -> Command | None:
         return browser_command([*(key for key in self._keyboard.held.values() if key.is_modifier), *keys])
 
-    def _obey(self, command: Command) -> None:
+    def _obeyed(self, keys: list[Key]) -> bool:
+        """Carry out the keys if they are a shortcut of the browser's. If not, they are for the page."""
         index, count = self._tabs.open.index(self._tab), len(self._tabs.open)
-        match command:
-            case "back":
-                self.go_back()
-            case "forward":
-                self.go_forward()
+        others = {"next": (index + 1) % count, "previous": index - 1, "last": -1}
+        match command := self._command(keys):
             case "reload":
                 self._tab.queue("Page.reload")
-            case "open":
-                self.new_tab()
-            case "close":
-                self.tab_close()
-            case "next":
-                self.tab_focus((index + 1) % count)
-            case "previous":
-                self.tab_focus(index - 1)
-            case "last":
-                self.tab_focus(-1)
-            case number if number <= count:
+            case str(name) if name in others:
+                self.tab_focus(others[name])
+            case str(action):
+                getattr(self, action)()
+            case int(number):
+                if number > count:
+                    raise ActionError(f"Control+{number} needs {number} open tabs.")
                 self.tab_focus(number - 1)
-            case number:
-                raise ActionError(f"Control+{number} needs {number} open tabs.")
+        return command is not None
 
     # Navigation
 
@@ -232,8 +217,3 @@ class Controls:
         if not -count <= index < count:
             raise ActionError(f"There is no tab {index}. The tabs are numbered from 0 to {count - 1}.")
         self._tabs.focus(self._tabs.open[index])
-
-
-def _check_button(button: str) -> None:
-    if button == "right":
-        raise ActionError(NO_CONTEXT_MENU)

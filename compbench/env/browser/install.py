@@ -33,7 +33,7 @@ _PLAYWRIGHT_FULL_BROWSERS = (
 
 
 def find_browser() -> Path:
-    if browser := _chosen() or _on_path() or _from_playwright():
+    if browser := _found():
         return browser
     raise UsageError(
         "No Chromium was found. Run `compbench install-browser`, or set COMPBENCH_BROWSER to one."
@@ -42,7 +42,7 @@ def find_browser() -> Path:
 
 def install_browser() -> Path:
     """The browser that compbench will use, installed first if there is none."""
-    if browser := _chosen() or _on_path() or _from_playwright():
+    if browser := _found():
         return browser
     if _apt_has_shell():
         command = ["apt-get", "install", "--yes", "--no-install-recommends", _APT_PACKAGE, "fonts-liberation"]
@@ -55,20 +55,16 @@ def install_browser() -> Path:
     return find_browser()
 
 
-def _chosen() -> Path | None:
+def _found() -> Path | None:
     if not (choice := os.environ.get("COMPBENCH_BROWSER")):
-        return None
+        on_path = filter(None, map(shutil.which, _SHELLS + _FULL_BROWSERS))
+        return next(map(Path, on_path), None) or _from_playwright()
     if program := shutil.which(Path(choice).expanduser()):
         return Path(program).absolute()
     raise UsageError(
         f"COMPBENCH_BROWSER is {choice!r}, which is not a program. "
         "Correct it, or unset it and run `compbench install-browser`."
     )
-
-
-def _on_path() -> Path | None:
-    programs = filter(None, map(shutil.which, _SHELLS + _FULL_BROWSERS))
-    return next(map(Path, programs), None)
 
 
 def _from_playwright() -> Path | None:

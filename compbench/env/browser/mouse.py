@@ -41,8 +41,7 @@ class Mouse:
         else:
             self._send("mouseReleased", button=button, clickCount=count)
 
-    def click(self, x: float, y: float, button: str, times: int) -> None:
-        self.move(x, y)
+    def click(self, button: str, times: int) -> None:
         for count in range(1, times + 1):
             self.down(button, count)
             self.up(button, count)

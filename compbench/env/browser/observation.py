@@ -3,7 +3,6 @@
 import base64
 import io
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from browsergym.core.observation import extract_dom_extra_properties, pop_bids_from_attribute
@@ -18,11 +17,14 @@ from .tabs import Tabs
 _MARK = "browsergym_id_"
 
 
-def observe(tabs: Tabs, mode: Observe) -> dict[str, Any]:
+def observe(tabs: Tabs, mode: Observe) -> Json:
     tab = tabs.active
     headings = [each.start("heading") for each in tabs.open]
     marking = tab.start("mark")
-    page = {"full": _everything, "text": _text, "screenshot": _picture}[mode](tab)
+    if mode == "text":
+        page: Json = {"axtree_object": _merged_tree(*_request_trees(tab))}
+    else:
+        page = _everything(tab) if mode == "full" else {"screenshot": _pixels(_request_screenshot(tab))}
     focused_bid = returned(marking)
     if mode != "screenshot":
         page["focused_element_bid"] = focused_bid
@@ -35,14 +37,6 @@ def observe(tabs: Tabs, mode: Observe) -> dict[str, Any]:
         "url": urls[index],
         **page,
     }
-
-
-def _text(tab: Tab) -> Json:
-    return {"axtree_object": _merged_tree(*_request_trees(tab))}
-
-
-def _picture(tab: Tab) -> Json:
-    return {"screenshot": _pixels(_request_screenshot(tab))}
 
 
 def _everything(tab: Tab) -> Json:

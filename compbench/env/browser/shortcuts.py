@@ -7,15 +7,15 @@ from compbench.env.actions import ActionError
 
 from .keys import Key, combination
 
-# A number is that of a tab, counted from 1.
-Command = Literal["back", "forward", "reload", "open", "close", "next", "previous", "last"] | int
+# The name of one of BrowserGym's actions, or of another command, or a tab's number, counted from 1.
+Command = Literal["go_back", "go_forward", "new_tab", "tab_close", "reload", "next", "previous", "last"] | int
 
 _COMMANDS: dict[Command, str] = {
-    "back": "alt+Left ctrl+[ BrowserBack",
-    "forward": "alt+Right ctrl+] BrowserForward",
+    "go_back": "alt+Left ctrl+[ BrowserBack",
+    "go_forward": "alt+Right ctrl+] BrowserForward",
     "reload": "F5 ctrl+F5 shift+F5 ctrl+r ctrl+shift+r BrowserRefresh",
-    "open": "ctrl+t ctrl+n",
-    "close": "ctrl+w ctrl+F4",
+    "new_tab": "ctrl+t ctrl+n",
+    "tab_close": "ctrl+w ctrl+F4",
     "next": "ctrl+Tab ctrl+PageDown",
     "previous": "ctrl+shift+Tab ctrl+PageUp",
     "last": "ctrl+9",

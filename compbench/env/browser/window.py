@@ -53,7 +53,7 @@ class Window:
             try:
                 # An action that takes its own page away has done its work.
                 with suppress(DocumentGoneError):
-                    getattr(self._controls[tab], action.name)(**action.arguments)
+                    self._controls[tab].start(action)
                     tab.flush()
             except ActionError:
                 # A drag can be refused halfway, with its events already on their way.
@@ -69,10 +69,8 @@ class Window:
             self._browser.prepare_tabs(self._viewport, self._deadline)
             return seen
 
-    def close(self) -> None:
-        self._close(faulty=False)
-
-    def _close(self, faulty: bool) -> None:
+    def close(self, faulty: bool = False) -> None:
+        """After a fault, the browser takes no new windows."""
         if self._closed or self._browser.inherited:
             return
         self._closed = True
@@ -90,5 +88,5 @@ class Window:
         try:
             yield
         except BrowserError:
-            self._close(faulty=True)
+            self.close(faulty=True)
             raise

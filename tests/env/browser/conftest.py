@@ -12,7 +12,7 @@ from browsergym.utils.obs import flatten_axtree_to_str
 from jinja2 import Environment, FileSystemLoader
 
 from compbench.env.actions import parse
-from compbench.env.browser import Window
+from compbench.env.browser.window import Window
 
 PAGES = Environment(loader=FileSystemLoader(Path(__file__).parent / "site"), autoescape=True)
 

@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from compbench.env.actions import parse
-from compbench.env.browser import BrowserError, Window
+from compbench.env.browser import BrowserError
+from compbench.env.browser.window import Window
 
 
 def browser_processes(port, parent=None):
@@ -155,7 +156,7 @@ def test_a_forked_child_has_a_browser_of_its_own(site, visit):
 
 def test_the_browser_goes_when_its_process_is_killed(site):
     program = (
-        "from compbench.env.browser import Window;"
+        "from compbench.env.browser.window import Window;"
         f"Window({site.server_port}, '/echo', cookies={{}}); print(flush=True); input()"
     )
     with subprocess.Popen(
