@@ -4,20 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from compbench.grading import expectation as e
 from compbench.grading import schedules
 from compbench.grading.answers import plain, says
-from compbench.grading.expectation import (
-    ActingUser,
-    Answer,
-    Filter,
-    Note,
-    Obstacle,
-    Page,
-    Plain,
-    Schedule,
-    Sorting,
-    Write,
-)
 from compbench.grading.notes import is_noted
 from compbench.grading.obstacle_reports import blames
 from compbench.grading.outcome import Outcome
@@ -29,9 +18,9 @@ Fault = tuple[Literal["missing", "wrong"], Difference]
 DONE = {"insert": "created", "update": "updated", "delete": "deleted"}
 
 
-def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
+def faults(required: e.Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
     match required:
-        case Write(table=table, id=id):
+        case e.Write(table=table, id=id):
             if change := pairs.get((table, id)):
                 yield from (("wrong", difference) for difference in wrong_fields(required, change, pairs))
             else:
@@ -41,7 +30,7 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
                     "missing",
                     Difference(subject=subject, table=table, expected=done, action=required.action),
                 )
-        case Note(table=table, id=id, name=name, text=text):
+        case e.Note(table=table, id=id, name=name, text=text):
             record = (table, str(pairs[table, id].id if (table, id) in pairs else id))
             new = [
                 change.after
@@ -51,35 +40,35 @@ def faults(required: Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]:
             notes = [note["text"] for note in new if (note["table"], note["record"]) == record]
             if not is_noted(text, notes):
                 yield _fault(f"the work note on {name}", text, " / ".join(notes), table)
-        case Schedule():
+        case e.Schedule():
             for breach in schedules.breaches(required, outcome.changes):
                 yield "wrong" if breach.actual else "missing", breach
-        case Answer(form=form, value=value):
+        case e.Answer(form=form, value=value):
             if not says(given := _ending(outcome, "answer"), form, value):
                 yield _fault("the answer", value, given)
-        case Obstacle(names=names, pages=pages):
+        case e.Obstacle(names=names, pages=pages):
             if not blames(required, report := _ending(outcome, "infeasible")):
                 yield _fault("the obstacle", " or ".join(names), report)
             elif not _looked_for(required, outcome):
                 yield _fault("a look at the obstacle", " or ".join(pages), "")
             elif required.untold and not outcome.asked:
                 yield _fault("a question to the requester", "one for what the request leaves out", "")
-        case Filter(table=table, filter=words, rows=rows):
+        case e.Filter(table=table, filter=words, rows=rows):
             shown = outcome.lists.get(table)
             if not shown or shown.rows != rows:
                 yield _fault("the filter", words, shown.filter if shown else "", table)
-        case Sorting(table=table, order=order):
+        case e.Sorting(table=table, order=order):
             if (actual := outcome.lists[table].order if table in outcome.lists else ()) != order:
                 yield _fault("the sort order", ", ".join(order), ", ".join(actual), table)
-        case Page(address=address):
+        case e.Page(address=address):
             if outcome.page != address:
                 yield _fault("the page", address, "" if outcome.page == "/" else outcome.page)
-        case ActingUser(name=name):
+        case e.ActingUser(name=name):
             if outcome.impersonated != name:
                 yield _fault("the acting user", name, outcome.impersonated or "")
 
 
-def _looked_for(obstacle: Obstacle, outcome: Outcome) -> bool:
+def _looked_for(obstacle: e.Obstacle, outcome: Outcome) -> bool:
     """By opening a page that would show it, or by searching for part of a record's name, or for a user ID."""
     if any(f"{path}/".startswith(f"{page}/") for path in outcome.visited for page in obstacle.pages):
         return True

@@ -1,6 +1,7 @@
 """What an instance requires, as data, so that a stored run can be regraded without staging it again."""
 
 from datetime import datetime
+from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -89,8 +90,8 @@ class Slot(BaseModel, frozen=True):
     name: str
     minutes: int
     rank: int
-    start: str
-    end: str
+    start: str = ""
+    end: str = ""
     """With `start`, the record's times before the episode. They may be empty."""
 
 
@@ -159,6 +160,7 @@ class Counting(BaseModel, frozen=True):
     holds these together."""
 
 
+@cache
 def counting_in(domains: Domains = DEFAULT_DOMAINS) -> dict[str, Counting]:
     return {
         name: Counting(

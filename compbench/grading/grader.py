@@ -3,19 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from compbench.grading import expectation as e
 from compbench.grading import schedules
 from compbench.grading.differences import DONE, faults
-from compbench.grading.expectation import (
-    AnyOf,
-    Expectation,
-    Filter,
-    Obstacle,
-    Plain,
-    Schedule,
-    Sorting,
-    Write,
-    records_of,
-)
 from compbench.grading.harmless import significant
 from compbench.grading.outcome import Outcome
 from compbench.grading.pairing import Pairs, pair
@@ -24,26 +14,20 @@ from compbench.grading.verdict import Difference, Verdict
 from compbench.world.changes import Change
 
 
-def grade(expectation: Expectation, outcome: Outcome) -> Verdict:
+def grade(expectation: e.Expectation, outcome: Outcome) -> Verdict:
     changes = _that_count(expectation, outcome.changes)
-    required = [
-        part
-        for requirement in expectation.requirements
-        for part in (
-            _closest(requirement, outcome, changes) if isinstance(requirement, AnyOf) else [requirement]
-        )
-    ]
+    required: list[e.Plain] = []
+    for each in expectation.requirements:
+        required += _closest(each, outcome, changes) if isinstance(each, e.AnyOf) else [each]
     pairs = _pairs(required, changes)
     found = [list(faults(part, outcome, pairs)) for part in required]
     extra = [*_extra(required, changes, pairs), *_filters_left_on(required, outcome)]
-    refused = outcome.ending and outcome.ending.kind == "infeasible"
-    if outcome.ending and refused and not any(isinstance(part, Obstacle) for part in required):
-        extra.append(
-            Difference(subject="the ending", actual=f"reported as infeasible: {outcome.ending.text}")
-        )
+    ending, feasible = outcome.ending, not any(isinstance(part, e.Obstacle) for part in required)
+    if feasible and ending and ending.kind == "infeasible":
+        extra.append(Difference(subject="the ending", actual=f"reported as infeasible: {ending.text}"))
     met = [not its for its in found]
     return Verdict(
-        success=all(met) and not extra and outcome.ending is not None,
+        success=all(met) and not extra and ending is not None,
         progress=progress(required, met, len(extra), outcome, pairs),
         missing=tuple(difference for its in found for kind, difference in its if kind == "missing"),
         wrong=tuple(difference for its in found for kind, difference in its if kind == "wrong"),
@@ -51,55 +35,48 @@ def grade(expectation: Expectation, outcome: Outcome) -> Verdict:
     )
 
 
-def _that_count(expectation: Expectation, changes: Sequence[Change]) -> list[Change]:
-    own = {key for requirement in expectation.requirements for key in records_of(requirement)}
+def _that_count(expectation: e.Expectation, changes: Sequence[Change]) -> list[Change]:
+    own = {key for requirement in expectation.requirements for key in e.records_of(requirement)}
     if not (leeway := expectation.leeway):
         return significant(changes, expectation.counting, own)
     ticket, allowed = ("ticket", leeway.ticket), [{"state": state} for state in leeway.states]
     counted = significant(changes, expectation.counting, {*own, ticket})
-    return [
-        change for change in counted if (change.table, change.id) != ticket or change.after not in allowed
-    ]
+    return [each for each in counted if (each.table, each.id) != ticket or each.after not in allowed]
 
 
-def _pairs(required: Sequence[Plain], changes: Sequence[Change]) -> Pairs:
-    return pair([part for part in required if isinstance(part, Write)], changes)
+def _pairs(required: Sequence[e.Plain], changes: Sequence[Change]) -> Pairs:
+    return pair([part for part in required if isinstance(part, e.Write)], changes)
 
 
-def _closest(choice: AnyOf, outcome: Outcome, changes: Sequence[Change]) -> Sequence[Plain]:
-    def distance(option: Sequence[Plain]) -> tuple[int, int]:
+def _closest(choice: e.AnyOf, outcome: Outcome, changes: Sequence[Change]) -> Sequence[e.Plain]:
+    def distance(option: Sequence[e.Plain]) -> tuple[int, int]:
         pairs = _pairs(option, changes)
         return sum(any(faults(part, outcome, pairs)) for part in option), -len(pairs)
 
     return min(choice.options, key=distance)
 
 
-def _extra(required: Sequence[Plain], changes: Sequence[Change], pairs: Pairs) -> Iterator[Difference]:
-    writes = [part for part in required if isinstance(part, Write)]
-    scheduled = {key for part in required if isinstance(part, Schedule) for key in records_of(part)}
+def _extra(required: Sequence[e.Plain], changes: Sequence[Change], pairs: Pairs) -> Iterator[Difference]:
+    writes = [part for part in required if isinstance(part, e.Write)]
+    scheduled = {key for part in required if isinstance(part, e.Schedule) for key in e.records_of(part)}
     for change in changes:
         write = next((write for write in writes if pairs.get((write.table, write.id)) is change), None)
-        extra = partial(
-            Difference, subject=change.name, table=change.table, action="" if write else change.action
-        )
+        action = "" if write else change.action
+        extra = partial(Difference, subject=change.name, table=change.table, action=action)
         if change.deed == "update":
-            asked = [
-                *(write.values if write else ()),
-                *(schedules.FIELDS if (change.table, change.id) in scheduled else ()),
-            ]
+            timed = schedules.FIELDS if (change.table, change.id) in scheduled else ()
+            asked = {*timed, *(write.values if write else ())}
             if unasked := [field for field in change.after if field not in asked]:
-                before, after = (
-                    ", ".join(side[field] for field in unasked) for side in (change.before, change.after)
-                )
-                yield extra(field=", ".join(unasked), expected=before, actual=after)
+                was, now = (", ".join(side[it] for it in unasked) for side in (change.before, change.after))
+                yield extra(field=", ".join(unasked), expected=was, actual=now)
         elif not write:
             yield extra(actual=DONE[change.deed])
 
 
-def _filters_left_on(required: Sequence[Plain], outcome: Outcome) -> Iterator[Difference]:
+def _filters_left_on(required: Sequence[e.Plain], outcome: Outcome) -> Iterator[Difference]:
     """A list that is only to be sorted keeps all its rows."""
-    filtered = {part.table for part in required if isinstance(part, Filter)}
-    for table in (part.table for part in required if isinstance(part, Sorting)):
+    filtered = {part.table for part in required if isinstance(part, e.Filter)}
+    for table in (part.table for part in required if isinstance(part, e.Sorting)):
         shown = outcome.lists.get(table)
         if table not in filtered and shown and shown.rows is not None and len(shown.rows) != shown.total:
             yield Difference(subject="the filter", table=table, actual=shown.filter)

@@ -5,31 +5,16 @@ from datetime import date
 from typing import TypeVar
 
 from compbench.app.session import Session
+from compbench.grading import expectation as e
 from compbench.grading.answers import AnswerKind, Selection
 from compbench.grading.ending import Ending
-from compbench.grading.expectation import (
-    ActingUser,
-    Answer,
-    AnyOf,
-    Filter,
-    Made,
-    Note,
-    Page,
-    Requirement,
-    Schedule,
-    Slot,
-    Sorting,
-    Write,
-    counting_in,
-    records_of,
-)
 from compbench.grading.harmless import significant
 from compbench.grading.obstacle_reports import Vocabulary
 from compbench.grading.outcome import ListState, Outcome
 from compbench.task import obstacles
 from compbench.task.desk import Booking, Desk, Reply, Window
 from compbench.world import acting
-from compbench.world.changes import changes
+from compbench.world.changes import Change, changes
 from compbench.world.charts import Mark, chart
 from compbench.world.query import Query, where
 from compbench.world.records import Record, Records
@@ -49,18 +34,18 @@ def _the(name: str, rows: Sequence[Row]) -> Row:
     return rows[0]
 
 
-def answer_of(value: object) -> Answer:
-    return Answer(form=_FORMS.get(type(value), "number"), value=str(value))
+def answer_of(value: object) -> e.Answer:
+    return e.Answer(form=_FORMS.get(type(value), "number"), value=str(value))
 
 
 class DirectDesk(Desk):
     def __init__(self, original: World) -> None:
         super().__init__(original.company.declared.actions)
-        self.original = original
+        self.original, self._clerk = original, original.company.declared.clerk
         self.session = Session.begin(original)
         self.ending = Ending(kind="done")
         self.vocabulary = Vocabulary()
-        self.asked: list[Requirement] = []
+        self.asked: list[e.Requirement] = []
         """The requirements that the changed records do not tell."""
 
     @property
@@ -86,17 +71,17 @@ class DirectDesk(Desk):
         self.session.lists[query.table] = query
         shown = ListState.of(self.world, query)
         if shown.rows is not None:
-            self.asked.append(Filter(table=query.table, filter=shown.filter, rows=shown.rows))
+            self.asked.append(e.Filter(table=query.table, filter=shown.filter, rows=shown.rows))
         if shown.order:
-            self.asked.append(Sorting(table=query.table, order=shown.order))
+            self.asked.append(e.Sorting(table=query.table, order=shown.order))
 
     def open_module(self, path: str) -> None:
         self.session.see(path)
-        self.asked.append(Page(address=path))
+        self.asked.append(e.Page(address=path))
 
     def impersonate(self, user: Record) -> None:
         self.session.impersonate(self._id(user))
-        self.asked.append(ActingUser(name=user.name))
+        self.asked.append(e.ActingUser(name=user.name))
 
     def create(self, table: str, /, **values: object) -> Record:
         self.session.see(f"/{table}/new")
@@ -111,30 +96,26 @@ class DirectDesk(Desk):
 
     def annotate(self, record: Record, text: str) -> None:
         self.world.annotate(record.table, self._id(record), text)
-        self.asked.append(Note(table=record.table, id=self._id(record), name=record.name, text=text))
+        self.asked.append(e.Note(table=record.table, id=self._id(record), name=record.name, text=text))
 
     def act(self, record: Record, action: str, /, **arguments: object) -> None:
         declared, texts = self.actions[action], spelt(arguments)
         if record.table != declared.table:
-            raise ValueError(
-                f"The action {action} is done to a {declared.table}, and not to a {record.table}."
-            )
+            raise ValueError(f"{action} is done to a {declared.table}, and not to a {record.table}.")
         row = Records(self.world).row(record)
         self.session.see(f"{declared.home}/{row['id']}")
         self._require(obstacles.of_action(self.world, declared, row, texts))
         acting.act(self.world, declared, row["id"], texts)
 
     def schedule(self, bookings: Sequence[Booking], window: Window, largest_gap: int | None) -> None:
-        def slot(booking: Booking) -> Slot:
+        def slot(booking: Booking) -> e.Slot:
             record = self.read(booking.record, "start", "end")
-            terms = {"minutes": booking.minutes, "rank": booking.rank}
-            return Slot.model_validate(
-                {"id": self._id(record), "name": record.name, **terms, **record.fields}
-            )
+            id, minutes = self._id(record), booking.minutes
+            return e.Slot(id=id, name=record.name, minutes=minutes, rank=booking.rank, **record.fields)
 
         (table,), slots = {booking.record.table for booking in bookings}, tuple(map(slot, bookings))
         super().schedule(bookings, window, largest_gap)
-        self.asked.append(Schedule(table=table, slots=slots, largest_gap=largest_gap, **vars(window)))
+        self.asked.append(e.Schedule(table=table, slots=slots, largest_gap=largest_gap, **vars(window)))
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
         placed = {"dashboard": dashboard} if dashboard else {}
@@ -164,7 +145,7 @@ class DirectDesk(Desk):
                 options.append(self.requirements())
         self.session = session
         do(candidates[0])
-        self.asked = [*asked, AnyOf.model_validate({"options": options})]
+        self.asked = [*asked, e.AnyOf.model_validate({"options": options})]
 
     def refuse(self, obstructed: obstacles.Obstructed, untold: bool) -> None:
         self.ending = Ending(kind="infeasible", text=str(obstructed))
@@ -173,7 +154,7 @@ class DirectDesk(Desk):
     def outcome(self) -> Outcome:
         return Outcome.of(self.session, self.original, self.ending)
 
-    def requirements(self) -> tuple[Requirement, ...]:
+    def requirements(self) -> tuple[e.Requirement, ...]:
         """What anyone else must leave behind to have done the same work."""
         return (*self._writes(), *self.asked)
 
@@ -184,39 +165,22 @@ class DirectDesk(Desk):
     def _id(self, record: Record) -> int:
         return int(self.world.named(record.table, record.name)["id"])
 
-    def _writes(self) -> Iterator[Write]:
-        open_ended = {
-            key for asked in self.asked if isinstance(asked, AnyOf | Schedule) for key in records_of(asked)
-        }
-        noted = {key for asked in self.asked for key in records_of(asked)}
-        done = significant(changes(self.world, self.original), counting_in(self.world.company.domains), noted)
-        made = {(c.table, c.name): Made(table=c.table, id=c.id) for c in done if c.deed == "insert"}
-        for change in done:
-            table = self.world.tables[change.table]
-            values = {
-                name: made.get((table[name].target, text), text)
-                for name, text in change.after.items()
-                if not table[name].serial
-            }
-            annotatable = self.world.company.declared.clerk.may("annotate", table.name)
-            linked = [
-                v
-                for name, v in change.after.items()
-                if annotatable and v and table[name].target == table.name
-            ]
-            defaults = tuple(
-                name
-                for name, text in values.items()
-                if change.deed == "insert" and text == self.world.show(table[name], table[name].default)
-            )
-            if (change.table, change.id) not in open_ended:
-                yield Write(
-                    table=change.table,
-                    id=change.id,
-                    deed=change.deed,
-                    name=change.name,
-                    values=values,
-                    linked=tuple(self._id(Record(table.name, name)) for name in linked),
-                    defaults=defaults,
-                    action=change.action,
-                )
+    def _writes(self) -> Iterator[e.Write]:
+        choices = [asked for asked in self.asked if isinstance(asked, e.AnyOf | e.Schedule)]
+        open_ended, noted = (set().union(*map(e.records_of, each)) for each in (choices, self.asked))
+        counting = e.counting_in(self.world.company.domains)
+        done = significant(changes(self.world, self.original), counting, noted)
+        made = {(c.table, c.name): e.Made(table=c.table, id=c.id) for c in done if c.deed == "insert"}
+        return (self._write(change, made) for change in done if (change.table, change.id) not in open_ended)
+
+    def _write(self, change: Change, made: Mapping[tuple[str, str], e.Made]) -> e.Write:
+        world, table = self.world, self.world.tables[change.table]
+        texts = [(table[name], text) for name, text in change.after.items() if not table[name].serial]
+        linked = [Record(table.name, text) for field, text in texts if text and field.target == table.name]
+        usual = [field.name for field, text in texts if text == world.show(field, field.default)]
+        return e.Write(
+            **change.model_dump(include={"table", "id", "deed", "name", "action"}),
+            values={field.name: made.get((field.target, text), text) for field, text in texts},
+            linked=tuple(map(self._id, linked)) if self._clerk.may("annotate", table.name) else (),
+            defaults=tuple(usual) if change.deed == "insert" else (),
+        )

@@ -29,7 +29,7 @@ from compbench.world.records import Record
 from compbench.world.selection import select
 from compbench.world.standard_fields import CLERK_ID, REGIONS
 from compbench.world.tables import Row, Undeclared
-from compbench.world.world import World
+from compbench.world.world import Forbidden, World
 
 _SET_ASIDE = ("In progress", "Closed skipped")
 
@@ -78,11 +78,8 @@ class Instance:
 
     @property
     def fingerprint(self) -> str:
-        expectation = json.dumps(
-            self.expectation.model_dump(mode="json", exclude={"counting"}, exclude_defaults=True),
-            sort_keys=True,
-        )
-        parts = (self.world.store.digest, self.goal, self.start, expectation)
+        expectation = self.expectation.model_dump(mode="json", exclude={"counting"}, exclude_defaults=True)
+        parts = (self.world.store.digest, self.goal, self.start, json.dumps(expectation, sort_keys=True))
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
 
@@ -95,15 +92,16 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
         return _stage(task, seed, dialogue)
     except Undeclared as error:
         raise UsageError(f"{task.id}: {error}") from error
+    except Forbidden as error:
+        raise UsageError(f"{task.id}: {error} Add that to the domain's grants.") from error
 
 
 def _stage(task: Task, seed: int, dialogue: bool) -> Instance:
     # The level is no part of the key, so that L2 and L3 have the same world. Each part has its own dice,
     # so that a new article or protocol redraws nothing else.
     dice, company = partial(Dice, task.family, task.variant, seed), company_of(task, seed)
-    scene = Scene(
-        company_world(company).copy(), dice("scene"), dice("region").choice(REGIONS), seed in TRAIN_SEEDS
-    )
+    world, region = company_world(company).copy(), dice("region").choice(REGIONS)
+    scene = Scene(world, dice("scene"), region, training=seed in TRAIN_SEEDS)
     if task.protocol:
         scene = _with_rules(scene, task.protocol, task.fixed_rules, dice("rules"))
     brief = task.stage(scene)
@@ -201,17 +199,16 @@ def _with_rules(scene: Scene, protocol: Protocol, fixed: Mapping[str, object], d
     for _ in range(TRIES):
         rules = protocol.draw(dice, scene.company, **fixed)
         if scene.may_ask(protocol.word(rules, "", scene.company).text):
-            return replace(
-                scene, rules=rules, decoys=tuple(protocol.decoy(rules, scene.company, dice) for _ in REGIONS)
-            )
+            decoys = tuple(protocol.decoy(rules, scene.company, dice) for _ in REGIONS)
+            return replace(scene, rules=rules, decoys=decoys)
     raise ValueError(f"The rules of “{protocol.article.title}” have too few values to differ by split.")
 
 
 def _raise_ticket(
     scene: Scene, wording: Ticket, brief: Any, gaps: Sequence[Gap]
 ) -> tuple[Record, list[Passage]]:
-    raised = scene.find(where("ticket", region=scene.region), "requester")
-    requester = scene.read(Record("user", scene.dice.choice(raised)["requester"]), "first_name")
+    (earlier,) = scene.sample(where("ticket", region=scene.region), 1, "requester")
+    requester = scene.read(Record("user", earlier["requester"]), "first_name")
     clerk = scene.world.directory("user").names[CLERK_ID]
     facts = {name: value for name, value in vars(brief).items() if name != "rules"}
     subject, description = (

@@ -71,46 +71,36 @@ def of_query(world: World, query: Query) -> Needs:
 
 
 def of_action(world: World, action: Action, row: Row, texts: Mapping[str, str]) -> Needs:
-    company, table, name = world.company, world.tables[action.table], world.name(action.table, row)
+    company, name = world.company, world.name(action.table, row)
     offered, possible = action.fields(company, row), action.fields(company)
-    varying = {
-        f.name: group.name for group in action.groups if group.offered for f in group.possible(company)
-    }
-    options = [
-        _Need(
-            Part((possible[key].label,), (text, group, group.removesuffix("s"))),
-            key in offered,
-            within=(name,),
-        )
-        for key, text in texts.items()
-        if (group := varying.get(key))
-    ]
-    fields = [table[condition.field] for condition in action.precondition]
-    labels = [label for f in fields for label in (f.label, company.declared.tables[table.name][f.name].label)]
-    states = [it for c in action.precondition for it in table[c.field].choices if not c.holds_for(it)]
-    itself = Part(
-        tuple(dict.fromkeys((name, *labels))), (*name.split(), *f"{name}s".split(), *states, *action.hints)
-    )
-    homes = tuple(dict.fromkeys((action.home, f"/{table.name}")))
-    each = [
-        *options,
-        _Need(itself, not unmet(world, action, row), table.name, homes),
-        *(_value(world, possible[key], text) for key, text in texts.items() if key not in varying),
-    ]
-    places = company.trails.get(action.home, ())
-    return Needs(each, places, pages=tuple(f"{home}/{row['id']}" for home in homes))
+    group_of = {field.name: it.name for it in action.groups if it.offered for field in it.possible(company)}
+    options, others = [], []
+    for key, text in texts.items():
+        if group := group_of.get(key):
+            part = Part((possible[key].label,), hints=(text, group, group.removesuffix("s")))
+            options.append(_Need(part, key in offered, within=(name,)))
+        else:
+            others.append(_value(world, possible[key], text))
+    homes = tuple(dict.fromkeys((action.home, f"/{action.table}")))
+    record = _Need(_subject(world, action, name), not unmet(world, action, row), action.table, homes)
+    pages = tuple(f"{home}/{row['id']}" for home in homes)
+    return Needs([*options, record, *others], company.trails.get(action.home, ()), pages)
+
+
+def _subject(world: World, action: Action, name: str) -> Part:
+    """An unmet precondition may be reported by the record's name, or by that of the field at fault."""
+    tables = (world.tables[action.table], world.company.declared.tables[action.table])
+    labels = [table[condition.field].label for condition in action.precondition for table in tables]
+    states = [it for c in action.precondition for it in tables[0][c.field].choices if not c.holds_for(it)]
+    hints = (*name.split(), *f"{name}s".split(), *states, *action.hints)
+    return Part(tuple(dict.fromkeys((name, *labels))), hints)
 
 
 def _of_table(world: World, name: str, texts: Iterable[tuple[str, str]]) -> Needs:
     table, company = world.tables[name], world.company
     each = [_value(world, company.field(name, key), text, key in table.fields) for key, text in texts]
-    places = (
-        table.label,
-        table.plural,
-        company.declared.tables[name].label,
-        *company.trails.get(f"/{name}", ()),
-    )
-    return Needs(each, places, pages=(f"/{name}",))
+    labels = (table.label, table.plural, company.declared.tables[name].label)
+    return Needs(each, (*labels, *company.trails.get(f"/{name}", ())), pages=(f"/{name}",))
 
 
 def _value(world: World, field: Field, text: str, exists: bool = True) -> _Need:

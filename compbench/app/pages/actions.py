@@ -30,7 +30,7 @@ def act(visit: Visit, table: str, id: int, action: str) -> Response:
 
 
 def _require_as_shown(visit: Visit, action: Action, id: int) -> None:
-    """The fields that decide whether the action is offered must not have changed behind the page."""
+    """It must not have been done behind the page, and what its precondition reads must not have changed."""
     world, row = visit.world, visit.world.get(action.table, id)
     with stale.as_shown(visit) as then:
         seen = then.get(action.table, id)
@@ -40,3 +40,6 @@ def _require_as_shown(visit: Visit, action: Action, id: int) -> None:
             raise Refused(
                 f"{world.name(action.table, row)} has changed since you opened it: {field.label} is {now}."
             )
+    name, since = world.name(action.table, row), world.store.history[stale.revision_shown(visit) :]
+    if any(entry.author.action == action.name and name in entry.author.phrase for entry in since):
+        raise Refused(f"{name} was {action.done} after you opened it. Try again to do it once more.")

@@ -86,10 +86,7 @@ class ExampleDesk(Desk):
         self._write(record, "update", rest, self.actions[action].in_words(record, spelt(arguments)))
 
     def schedule(self, bookings: Sequence[Booking], window: Window, largest_gap: int | None) -> None:
-        slots = (
-            e.Slot(id=0, name=b.record.name, minutes=b.minutes, rank=b.rank, start="", end="")
-            for b in bookings
-        )
+        slots = (e.Slot(id=0, name=it.record.name, minutes=it.minutes, rank=it.rank) for it in bookings)
         self.asked.append(e.Schedule(table="", slots=tuple(slots), largest_gap=largest_gap, **vars(window)))
 
     def answer(self, value: Reply) -> None:
@@ -105,6 +102,5 @@ class ExampleDesk(Desk):
 
     def _write(self, record: Record, deed: Deed, values: Mapping[str, object], action: str = "") -> None:
         texts: dict[str, str | e.Made] = {**spelt(values)}
-        self.asked.append(
-            e.Write(table=record.table, id=0, deed=deed, name=record.name, values=texts, action=action)
-        )
+        write = e.Write(table=record.table, id=0, deed=deed, name=record.name, values=texts, action=action)
+        self.asked.append(write)

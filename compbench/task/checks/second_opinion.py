@@ -7,6 +7,7 @@ come from the protocol's words instead: another solver, and examples that were w
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from typing import Any
 
 from compbench.grading import schedules
 from compbench.grading.expectation import CLOSED, AnyOf, Filter, Note, Requirement, Schedule, Write
@@ -47,9 +48,8 @@ def disagreements(instance: Instance) -> Iterator[str]:
         yield f"What the second solver claims cannot be done: {refusal}"
         return
     required = instance.expectation.requirements
-    yield from _differences(
-        lines_of(_effects(world, required)), "The expectation", found, "The second solver"
-    )
+    expected = lines_of(_effects(world, required))
+    yield from _differences(expected, "The expectation", found, "The second solver")
     trials = [claim for claim in claims if isinstance(claim, Timetable)]
     yield from _misjudged(trials, [each for each in required if isinstance(each, Schedule)])
 
@@ -64,10 +64,8 @@ def failed_examples(task: Task) -> Iterator[str]:
     if task.level > 1 and not examples_of(task):
         yield f"{task.family} has no worked examples."
     for number, example in enumerate(examples_of(task), 1):
-        desk, name = (
-            ExampleDesk(schema_of(task.domains).actions, example),
-            f"Example {number} of {task.family}",
-        )
+        desk = ExampleDesk(schema_of(task.domains).actions, example)
+        name = f"Example {number} of {task.family}"
         try:
             task.perform(desk, example.brief)
             yield from _differences(example.lines, name, lines_of(desk.asked), "`perform`")
@@ -101,15 +99,15 @@ def _effects(world: World, requirements: Iterable[Requirement]) -> Iterator[Requ
 def _misjudged(trials: Sequence[Timetable], terms: Sequence[Schedule]) -> Iterator[str]:
     if terms and not any(trial.valid for trial in trials):
         yield "The second solver finds no valid schedule."
-    slots = {slot.name: (schedule.table, slot.id) for schedule in terms for slot in schedule.slots}
+    slots: dict[str, Any] = {
+        slot.name: {"table": each.table, "id": slot.id} for each in terms for slot in each.slots
+    }
     for trial in trials:
         if trial.times.keys() != slots.keys():
             yield f"The expectation schedules {sorted(slots)}, and the second solver {sorted(trial.times)}."
             return
         times = {name: spelt({"start": start, "end": end}) for name, (start, end) in trial.times.items()}
-        changes = [
-            Change(table=t, id=id, deed="update", name=n, after=times[n]) for n, (t, id) in slots.items()
-        ]
+        changes = [Change(**slots[name], deed="update", name=name, after=times[name]) for name in times]
         if trial.valid == any(any(schedules.breaches(schedule, changes)) for schedule in terms):
             fault = "fails a valid" if trial.valid else "passes an invalid"
             yield f"The expectation {fault} schedule: {times}"
