@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import count, islice
 from pathlib import Path
 
-from compbench.report import page, summary, text
+from compbench.report import outputs, summary
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings
 from compbench.task.registry import get_task
@@ -76,7 +76,7 @@ def seconds(rows: int) -> tuple[float, float]:
             started = time.process_time()
             report = summary.summarise([run])
             scored = time.process_time()
-            for render in (page.html, text.markdown, text.spreadsheet):
+            for render in (outputs.html, outputs.markdown, outputs.spreadsheet):
                 render(report)
             timings.append((scored - started, time.process_time() - started))
     return min(timings, key=lambda timing: timing[1])

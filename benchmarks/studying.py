@@ -13,8 +13,7 @@ from statistics import median, quantiles
 import httpx
 
 from compbench.runs.jobs import choose_jobs
-from compbench.study.links import home_of
-from compbench.study.plan import Study
+from compbench.study.folder import Study
 
 PARTICIPANTS = 30
 SECONDS = 30
@@ -59,7 +58,7 @@ def latencies(pause: float) -> list[float]:
             try:
                 assert server.stdout
                 (url,) = re.findall(r"http://\S+", server.stdout.readline())
-                links = [url + home_of(token) for token in study.tokens.values()]
+                links = [url + seat.home for seat in study.plan.seats]
                 with ThreadPoolExecutor(PARTICIPANTS) as people:
                     return [
                         wait

@@ -37,8 +37,8 @@ def _attempt(task: Task, seed: int, as_json: bool) -> None:
 
     task.require_no_asking()
     with closing(ServedEpisode(task, seed)) as episode:
-        routes, verdict = attempt(episode)
-        with published(routes) as url:
+        site, verdict = attempt(episode)
+        with published(site) as url:
             open_in_browser(url, "Do the task at", as_json)
             _print_verdict(verdict.result(), episode.instance.world.company, as_json)
 

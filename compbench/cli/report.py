@@ -1,14 +1,11 @@
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from compbench.cli.output import AsJson, print_json, print_table
 from compbench.report.saving import check_targets, save
-
-if TYPE_CHECKING:
-    from compbench.report.layout import Section
 
 
 def report(
@@ -25,35 +22,24 @@ def report(
     check_targets([file for file in (html, markdown, csv) if file], runs)
 
     # These bring in pandas and SciPy, which --help should not wait for.
-    from compbench.report import summary, tables, text
+    from compbench.report import outputs, summary, tables
 
     summarised = summary.summarise(runs)
-    texts = {}
-    if html:
-        from compbench.report import page  # brings in matplotlib
-
-        texts[html] = page.html(summarised)
-    if markdown:
-        texts[markdown] = text.markdown(summarised)
-    if csv:
-        texts[csv] = text.spreadsheet(summarised)
+    wanted = ((html, outputs.html), (markdown, outputs.markdown), (csv, outputs.spreadsheet))
+    texts = {file: render(summarised) for file, render in wanted if file}
     try:
         if as_json:
             print_json(summarised.model_dump())
-        else:
-            for section in tables.sections(summarised):
-                _print(section)
+            return
+        for title, section in tables.sections(summarised).items():
+            print(f"{title}\n{'=' * min(len(title), 80)}\n")
+            for table in section:
+                print(f"{table.title}. {table.note}\n")
+                rows = (["  " * (row.rank == "part") + row.name, *row.cells] for row in table.rows)
+                print_table(table.headings, rows)
+                print()
     finally:  # a reader such as `head` closes the pipe early
         for warning in summarised.warnings:
             print(f"Warning: {warning}", file=sys.stderr)
         for file in save(texts):
             print(f"Wrote {file}", file=sys.stderr)
-
-
-def _print(section: "Section") -> None:
-    print(f"{section.title}\n{'=' * min(len(section.title), 80)}\n")
-    for table in section.tables:
-        print(f"{table.title}. {table.note}\n")
-        rows = ([f"  {row.name}" if row.rank == "part" else row.name, *row.cells] for row in table.rows)
-        print_table(table.headings, rows)
-        print()

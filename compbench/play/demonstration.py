@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import FastAPI, HTTPException, Response
 from PIL import Image, ImageDraw
 
 from compbench.agents.steps import Observation
@@ -60,21 +60,21 @@ def demonstrate(task: str, seed: int, on_slide: Callable[[int, Slide], None]) ->
         return Demonstration(env.episode.instance, tuple(slides), env.episode.end(None).verdict)
 
 
-def slideshow(demonstration: Demonstration) -> APIRouter:
-    routes, instance, slides = APIRouter(), demonstration.instance, demonstration.slides
+def slideshow(demonstration: Demonstration) -> FastAPI:
+    site, instance, slides = FastAPI(openapi_url=None), demonstration.instance, demonstration.slides
 
-    @routes.get("/")
+    @site.get("/")
     async def show() -> Response:
         explanation = explain(demonstration.verdict, instance.world.company)
-        return page("slideshow.html", instance, slides=slides, explanation=explanation)
+        return page("slideshow", instance=instance, slides=slides, explanation=explanation)
 
-    @routes.get("/{number}.png")
+    @site.get("/{number}.png")
     async def picture(number: int) -> Response:
         if not 1 <= number <= len(slides):
             raise HTTPException(404, "There is no such step.")
         return Response(slides[number - 1].picture, media_type="image/png")
 
-    return routes
+    return site
 
 
 def _picture(observation: Observation, bid: str | None) -> bytes:

@@ -1,17 +1,36 @@
-"""What these pages and the viewer's share: templates, headers and an address that cannot be guessed."""
+"""What the pages for people share: templates, headers and an address that cannot be guessed."""
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
-from fastapi import APIRouter, FastAPI
-from fastapi.responses import HTMLResponse
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from starlette.responses import HTMLResponse
+from starlette.routing import Mount, Router
+from starlette.types import ASGIApp
 
 from compbench.app.server import Server
 from compbench.grading.ending import CLOSING
-from compbench.task.instance import Instance
+
+_POLICY = "default-src 'self' 'nonce-{}'; style-src 'unsafe-inline'; img-src 'self' data:; frame-src *"
+_HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
+
+
+class Templates:
+    """A package's templates, which may extend and include those of this one."""
+
+    def __init__(self, package: str, **filters: Callable[..., object]) -> None:
+        loader = ChoiceLoader([PackageLoader(package), PackageLoader(__package__)])
+        self._jinja = Environment(
+            loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        )
+        self._jinja.filters.update(filters, lines=_lines)
+
+    def page(self, name: str, status: int = 200, /, **context: object) -> HTMLResponse:
+        nonce = secrets.token_urlsafe(16)
+        html = self._jinja.get_template(f"{name}.html").render(nonce=nonce, **context)
+        return HTMLResponse(html, status, _HEADERS | {"Content-Security-Policy": _POLICY.format(nonce)})
 
 
 def _lines(goal: str) -> list[tuple[str, str, str]]:
@@ -19,40 +38,12 @@ def _lines(goal: str) -> list[tuple[str, str, str]]:
     return re.findall(r"^( *)(- |\d+\. )?(.+)", goal.removesuffix(CLOSING), re.MULTILINE)
 
 
-LOADER = PackageLoader(__package__)
-TEMPLATES = Environment(
-    loader=LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-)
-TEMPLATES.filters["lines"] = _lines
-
-
-def page(template: str, instance: Instance, **context: object) -> HTMLResponse:
-    return render(
-        TEMPLATES.get_template(template),
-        goal=instance.goal,
-        name=f"{instance.task.id}, seed {instance.seed}",
-        company=instance.world.company,
-        **context,
-    )
-
-
-def render(template: Template, **context: object) -> HTMLResponse:
-    nonce = secrets.token_urlsafe(16)
-    policy = (
-        f"default-src 'self' 'nonce-{nonce}'; style-src 'unsafe-inline'; img-src 'self' data:; frame-src *"
-    )
-    headers = {
-        "Cache-Control": "no-store",
-        "Content-Security-Policy": policy,
-        "Referrer-Policy": "no-referrer",
-    }
-    return HTMLResponse(template.render(nonce=nonce, **context), headers=headers)
+page = Templates(__package__).page
 
 
 @contextmanager
-def published(routes: APIRouter) -> Iterator[str]:
-    """Serve the routes on loopback, under a secret that keeps other sites from reaching them."""
-    site, root = FastAPI(openapi_url=None), f"/{secrets.token_urlsafe(16)}"
-    site.include_router(routes, prefix=root)
-    with closing(Server(site)) as server:
+def published(site: ASGIApp) -> Iterator[str]:
+    """Serve a site on loopback, under a secret that keeps other sites from reaching it."""
+    root = f"/{secrets.token_urlsafe(16)}"
+    with closing(Server(Router([Mount(root, site)]))) as server:
         yield f"{server.url}{root}/"

@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from typing import Annotated
 from urllib.parse import parse_qsl
 
-from fastapi import APIRouter, Depends, HTTPException, Response
+from fastapi import Depends, FastAPI, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from compbench.env.episode import ServedEpisode
@@ -15,22 +15,21 @@ from compbench.play.pages import page
 from compbench.serve.bodies import read_text
 
 
-def attempt(episode: ServedEpisode) -> tuple[APIRouter, Future[Verdict]]:
+def attempt(episode: ServedEpisode) -> tuple[FastAPI, Future[Verdict]]:
     """The pages, and the verdict that they will lead to."""
-    routes, instance = APIRouter(), episode.instance
+    site, instance = FastAPI(openapi_url=None), episode.instance
     verdict: Future[Verdict] = Future()
     question = ""
 
     # Both run on the server's one thread, so a second submission finds the first one graded.
-    @routes.get("/")
+    @site.get("/")
     async def show() -> Response:
         if verdict.done():
-            return page(
-                "result.html", instance, explanation=explain(verdict.result(), instance.world.company)
-            )
-        return page("work.html", instance, application=episode.url, action="", question=question)
+            explanation = explain(verdict.result(), instance.world.company)
+            return page("result", instance=instance, explanation=explanation)
+        return page("work", instance=instance, application=episode.url, action="", question=question)
 
-    @routes.post("/")
+    @site.post("/")
     async def end(body: Annotated[str, Depends(read_text)]) -> Response:
         nonlocal question
         ending = read_hand_in(body)
@@ -44,7 +43,7 @@ def attempt(episode: ServedEpisode) -> tuple[APIRouter, Future[Verdict]]:
                 raise HTTPException(502, "The harness failed, so there is no verdict.") from fault
         return await show()
 
-    return routes, verdict
+    return site, verdict
 
 
 def read_hand_in(body: str) -> Ending:

@@ -4,40 +4,13 @@ from typing import Literal
 
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
-Measure = Literal[
-    "episodes",
-    "errors",
-    "missing",
-    "success",
-    "family_mean",
-    "progress",
-    "side_effects",
-    "false_claims",
-    "step_limit",
-    "timeout",
-    "context_overflow",
-    "agent_error",
-    "steps",
-    "prompt_tokens",
-    "completion_tokens",
-    "model_seconds",
-    "protocol_opened",
-    "paired_l2",
-    "paired_l3",
-    "drop",
-    "pass@k",
-    "pass^k",
-    "passed_always",
-    "passed_once",
-    "paired_first",
-    "paired_this",
-    "change",
-    "gained",
-    "lost",
-    "shared_success",
-    "gap",
-    "seconds",
-]
+Count = Literal["episodes", "errors", "missing", "passed_always", "passed_once", "gained", "lost"]
+Success = Literal["success", "family_mean", "shared_success", "pass@k", "pass^k"]
+Conduct = Literal["progress", "side_effects", "false_claims", "protocol_opened"]
+Stop = Literal["step_limit", "timeout", "context_overflow", "agent_error"]
+Cost = Literal["steps", "prompt_tokens", "completion_tokens", "model_seconds"]
+Paired = Literal["paired_l2", "paired_l3", "drop", "paired_first", "paired_this", "change", "gap"]
+Measure = Literal[Count, Success, Conduct, Stop, Cost, Paired, "seconds"]
 By = Literal["level", "skill", "family", "company", "held_out", "budget", "protocol", "k"]
 RANGE = ("at_least", "at_most")
 
@@ -90,15 +63,30 @@ class About(BaseModel, frozen=True):
 
 
 class Published(BaseModel, frozen=True):
+    """Other people's figures, from the benchmark that compbench follows."""
+
     who: str
     success: dict[int, float]
     """By level."""
-    source: str
+    source: str = "arXiv 2403.07718 and 2407.05291"
     measured_on: Literal["ServiceNow"] = "ServiceNow"
+
+
+PUBLISHED = [
+    Published(who="GPT-4o", success={1: 0.427, 2: 0.03, 3: 0}),
+    Published(who="GPT-4o with vision", success={1: 0.418, 2: 0.038, 3: 0}),
+    Published(who="Claude 3.5 Sonnet", success={1: 0.564, 2: 0.391, 3: 0.004}, source="AgentLab's journal"),
+    Published(who="People", success={2: 0.939, 3: 0.939}),
+    Published(who="People, planning", success={2: 1, 3: 0.875}),
+    Published(who="People, retrieval", success={2: 1, 3: 1}),
+    Published(who="People, reasoning", success={2: 0.846, 3: 1}),
+    Published(who="People, memory", success={2: 0.917, 3: 0.917}),
+    Published(who="People, infeasible", success={2: 1, 3: 0.875}),
+]
 
 
 class Report(BaseModel, frozen=True):
     runs: list[About]
     warnings: list[str]
     figures: list[Figure]
-    published: list[Published]
+    published: list[Published] = PUBLISHED

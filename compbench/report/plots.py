@@ -63,14 +63,8 @@ def plots(report: Report) -> list[Plot]:
         skills = Plot("Success by skill", f"Bars are 95% intervals.{ranges}", _draw(report, _skills))
         if all(run.people for run in report.runs):
             return [skills]
-        return [
-            skills,
-            Plot(
-                "Success against the step budget",
-                f"Bands are 95% intervals. The dotted line is the papers' budget.{ranges}",
-                _draw(report, _budgets),
-            ),
-        ]
+        note = f"Bands are 95% intervals. The dotted line is the papers' budget.{ranges}"
+        return [skills, Plot("Success against the step budget", note, _draw(report, _budgets))]
 
 
 def _look(run: int, **changes: str) -> dict[str, Any]:

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 from scipy.stats import hypergeom
 
-from compbench.report.format import By, Measure
+from compbench.report.format import By, Cost, Measure, Stop
 from compbench.report.intervals import Estimate, Method, Sample, by_family, by_instance, family_mean
-from compbench.report.reading import INSTANCE, instances_of
+from compbench.report.runs import INSTANCE, instances_of
 from compbench.task.splits import HELD_OUT_FAMILIES
 from compbench.world.company import companies
 
 _BUDGETS = range(5, 201, 5)
 _TRIES = (1, 2, 3, 5, 10, 20, 50, 100)
-_STOPS: tuple[Measure, ...] = ("step_limit", "timeout", "context_overflow", "agent_error")
-_COSTS: tuple[Measure, ...] = ("steps", "prompt_tokens", "completion_tokens", "model_seconds")
 
 
 @dataclass(frozen=True)
@@ -88,8 +87,8 @@ def conduct(episodes: pd.DataFrame) -> Iterator[Score]:
         "progress": share(episodes.progress),
         "side_effects": share(episodes.side_effects.clip(upper=1)),
         "false_claims": share(episodes.ending.isin(["done", "answer"]) & (episodes.success == 0)),
-        **{status: share(episodes.status == status) for status in _STOPS},
-        **{cost: episodes[cost] for cost in _COSTS},
+        **{status: share(episodes.status == status) for status in get_args(Stop)},
+        **{cost: episodes[cost] for cost in get_args(Cost)},
         "protocol_opened": share(episodes.protocol_opened).where(episodes.level == 3),
     }
     means = pd.DataFrame(columns).groupby([episodes.task, episodes.seed]).mean()

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from math import isclose
 from pathlib import Path
 
-from compbench.report import pairs, people, scores
-from compbench.report.cautions import cautions
-from compbench.report.columns import read_runs
+from compbench.report import comparisons, scores
 from compbench.report.format import About, Fault, Figure, Report
-from compbench.report.published import PUBLISHED
-from compbench.report.reading import Run, printable
+from compbench.report.grouping import read_runs
+from compbench.report.runs import Run, printable
+from compbench.report.warnings import warnings_about
 
 _FAULTS_SHOWN = 5
 _FAULT_LENGTH = 200
@@ -20,12 +19,7 @@ def summarise(paths: Sequence[Path]) -> Report:
     """Every run after the first is compared with the first."""
     runs = read_runs(paths)
     figures = [figure for run in runs for level in run.step_limits for figure in _figures(run, level, runs)]
-    return Report(
-        runs=[_about(run) for run in runs],
-        warnings=list(cautions(runs)),
-        figures=figures,
-        published=PUBLISHED,
-    )
+    return Report(runs=[_about(run) for run in runs], warnings=list(warnings_about(runs)), figures=figures)
 
 
 def _figures(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Figure]:
@@ -63,19 +57,17 @@ def _scores(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[s
         yield from scores.reliability(instances)
     if level == 3:
         others = run.at(not best).instances
-        yield from pairs.drop(others[others.level == 2], instances)
+        yield from comparisons.drop(others[others.level == 2], instances)
     if first.is_study:
-        yield from people.comparison(run, level, runs, best)
+        yield from comparisons.against_people(run, level, runs, best)
     elif run is not first:
-        yield from pairs.comparison(instances.merge(run.same_with(first)), first.at(not best).instances)
+        same = instances.merge(run.same_with(first))
+        yield from comparisons.against_first(same, first.at(not best).instances)
 
 
 def _about(run: Run) -> About:
     faulty = run.episodes.dropna(subset="error")
-    faults = Counter(
-        (status, printable(error.strip().rpartition("\n")[2][:_FAULT_LENGTH]))
-        for status, error in zip(faulty.status, faulty.error, strict=True)
-    )
+    faults = Counter(zip(faulty.status, (printable(it[:_FAULT_LENGTH]) for it in faulty.cause), strict=True))
     return About(
         label=run.label,
         folders=[printable(part.name) for part in run.parts],

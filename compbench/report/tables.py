@@ -1,17 +1,17 @@
 """A report as tables, which the terminal, the Markdown and the HTML all show."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
+from typing import Literal, get_args
 
-from compbench.report.format import About, By, Figure, Measure, Report
-from compbench.report.layout import Cell, Row, Section, Table
+from compbench.report.format import About, By, Count, Figure, Measure, Report
 from compbench.report.scores import held_out
 
 _SKILLS = ("planning", "retrieval", "reasoning", "memory", "infeasible")
 _BUDGETS = ("15", "50", "100", "150", "200")
-_COUNTS = ("episodes", "errors", "missing", "passed_always", "passed_once", "gained", "lost")
 _STYLES = {
-    **dict.fromkeys([*_COUNTS, "prompt_tokens", "completion_tokens"], ",.0f"),
+    **dict.fromkeys([*get_args(Count), "prompt_tokens", "completion_tokens"], ",.0f"),
     **dict.fromkeys(["steps", "seconds", "model_seconds"], ",.1f"),
     **dict.fromkeys(["change", "gap"], "+z.1%"),
 }
@@ -40,8 +40,48 @@ _COMPARISON: Mapping[str, Measure] = {
 }
 
 
-def sections(report: Report) -> list[Section]:
-    runs = [_Sheet(run, report.figures) for run in report.runs]
+@dataclass(frozen=True)
+class Cell:
+    text: str = "-"
+    interval: str = ""
+    size: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.interval}".strip()
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    cells: Sequence[Cell]
+    rank: Literal["", "total", "part"] = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    note: str
+    headings: Sequence[str]
+    rows: Sequence[Row]
+    prose: bool = False
+    """Whether the cells are words, and not numbers."""
+
+    @property
+    def has_details(self) -> bool:
+        return any(cell.size for row in self.rows for cell in row.cells)
+
+    @property
+    def has_ranges(self) -> bool:
+        return not self.prose and any(" to " in cell.text for row in self.rows for cell in row.cells)
+
+    @property
+    def is_narrow(self) -> bool:
+        return not self.prose and (len(self.headings) == 2 or not (self.has_details or self.has_ranges))
+
+
+def sections(report: Report) -> dict[str, list[Table]]:
+    """The tables under each title. Those with no rows are left out."""
+    runs = [_RunFigures(run, report.figures) for run in report.runs]
     first = runs[0].about.label
     found = {
         "People against agents" if len(runs) > 1 else "People": list(_people(runs)),
@@ -50,8 +90,8 @@ def sections(report: Report) -> list[Section]:
         **{run.about.label: list(_details(run)) for run in runs},
         "For reference": [_settings(report), _published(report)],
     }
-    filled = (Section(title, [table for table in tables if table.rows]) for title, tables in found.items())
-    return [section for section in filled if section.tables]
+    filled = {title: [table for table in tables if table.rows] for title, tables in found.items()}
+    return {title: tables for title, tables in filled.items() if tables}
 
 
 def _cell(figure: Figure | None) -> Cell:
@@ -64,7 +104,7 @@ def _cell(figure: Figure | None) -> Cell:
     return Cell(text, f"[{', '.join(ends)}]", f"n={figure.instances:,}")
 
 
-class _Sheet:
+class _RunFigures:
     """One run's figures, for tables that have a column for each level."""
 
     def __init__(self, about: About, figures: Sequence[Figure]) -> None:
@@ -96,12 +136,12 @@ def skill_order(name: str) -> tuple[int, str]:
     return _SKILLS.index(name) if name in _SKILLS else -1, name
 
 
-def _headline(runs: Sequence[_Sheet]) -> Table:
+def _headline(runs: Sequence[_RunFigures]) -> Table:
     note = "With 95% intervals: by family for a level, and by instance within a skill."
     return _by_skill("Success", note, runs, "success")
 
 
-def _people(runs: Sequence[_Sheet]) -> Iterator[Table]:
+def _people(runs: Sequence[_RunFigures]) -> Iterator[Table]:
     if len(runs) > 1:
         note = "Only the instances that all were given, with 95% intervals."
         yield _by_skill("Success on the shared instances", note, runs, "shared_success")
@@ -112,7 +152,7 @@ def _people(runs: Sequence[_Sheet]) -> Iterator[Table]:
     )
 
 
-def _by_skill(title: str, note: str, runs: Sequence[_Sheet], measure: Measure) -> Table:
+def _by_skill(title: str, note: str, runs: Sequence[_RunFigures], measure: Measure) -> Table:
     """The paper's layout: a column for each run, and under each level its skills."""
 
     def across(level: int, measure: Measure, by: By = "level", group: str = "") -> list[Cell]:
@@ -129,7 +169,7 @@ def _by_skill(title: str, note: str, runs: Sequence[_Sheet], measure: Measure) -
     return Table(title, note, ["", *(run.about.label for run in runs)], rows)
 
 
-def _comparison(run: _Sheet) -> Iterator[Table]:
+def _comparison(run: _RunFigures) -> Iterator[Table]:
     yield run.table(
         "Pair by pair",
         "Success on the instances that both runs share. Changes are in points.",
@@ -153,7 +193,7 @@ def _move(change: Figure) -> str:
     return "may have moved" if change.value is None else "stayed"
 
 
-def _details(run: _Sheet) -> Iterator[Table]:
+def _details(run: _RunFigures) -> Iterator[Table]:
     yield run.table(
         "Conduct and cost",
         "Means for an episode. Steps and costs are of those with a verdict. "
@@ -200,7 +240,7 @@ def _details(run: _Sheet) -> Iterator[Table]:
     yield Table("Faults", "The commonest messages.", ["Status", "Episodes", "Message"], faults, prose=True)
 
 
-def _held_out_last(run: _Sheet, by: By) -> list[Row]:
+def _held_out_last(run: _RunFigures, by: By) -> list[Row]:
     rows, apart = run.rows("success", by), held_out(by)
     return [
         *(row for row in rows if row.name not in apart),

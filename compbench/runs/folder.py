@@ -11,9 +11,10 @@ from pydantic import BaseModel
 
 from compbench.errors import UsageError
 from compbench.grading.verdict import Grading
-from compbench.runs.attendance import has_journals, read_attendance
 from compbench.runs.files import append, is_held, read_rows, read_versioned, replace_file, writing
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Discarded, Job, Manifest, Result, Step, Trace
+from compbench.runs.study_format import has_event_logs
+from compbench.runs.study_progress import abandoned_tasks, read_progress
 from compbench.task.packs.format import FILE as PACK
 from compbench.task.packs.format import read_pack
 from compbench.task.registry import mount
@@ -109,18 +110,16 @@ class RunFolder:
             yield from self.results()
             return
         yield from (stored := list(self.results()))
-        over = {result.job for result in stored}
-        for person in read_attendance(self.path):
-            yield from (row for row in person.as_failures(self.manifest.settings) if row.job not in over)
+        yield from abandoned_tasks(self.path, self.manifest.settings, {result.job for result in stored})
 
     def counted_jobs(self) -> tuple[Job, ...]:
         """The episodes that a score is over. A study's link that never came to a scored task is spare."""
         if not self._is_study():
             return self.manifest.jobs
-        return tuple(job for it in read_attendance(self.path) if it.begun or it.withdrew for job in it.tasks)
+        return tuple(job for it in read_progress(self.path) if not it.is_spare for job in it.seat.tasks)
 
     def _is_study(self) -> bool:
-        return self.manifest.agent == PEOPLE and has_journals(self.path)
+        return self.manifest.agent == PEOPLE and has_event_logs(self.path)
 
     def discard(self, attempt: Discarded) -> None:
         with writing(self.path):

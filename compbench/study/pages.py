@@ -1,45 +1,41 @@
 """The participant's pages. A link is the only key, and each request names the task that it is meant for."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 from urllib.parse import parse_qsl, quote
 
-from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
-from jinja2 import ChoiceLoader, PackageLoader
 from pydantic import RootModel
+from starlette.exceptions import HTTPException
 
+from compbench.app.gateway import Gateway
 from compbench.app.rendering import TEMPLATES as APPLICATION
+from compbench.errors import UsageError
 from compbench.grading.ending import Ending
-from compbench.play.pages import LOADER, TEMPLATES, render
+from compbench.play.pages import Templates
 from compbench.play.person import read_hand_in
 from compbench.runs.format import Settings
+from compbench.runs.study_format import MAX_TEXT, Answered, Consented, Interacted, Interaction, Requested
 from compbench.serve.bodies import from_json, read_text
 from compbench.study import tutorial
-from compbench.study.journal import Answered, Consented, Interacted, Interaction, Requested
-from compbench.study.paperwork import MAX_TEXT, Paperwork
+from compbench.study.episode import HEARTBEAT
 from compbench.study.participant import Participant
-from compbench.study.traces import HEARTBEAT
+from compbench.study.questionnaire import Questionnaire
 
-_TEMPLATES = TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(__package__), LOADER]))
-_TEMPLATES.filters["markdown"] = APPLICATION.filters["markdown"]
+_TEMPLATES = Templates(__package__, markdown=APPLICATION.filters["markdown"])
 _PAGES = {"invited": "consent", "questions": "questions", "finished": "finished", "withdrawn": "withdrawn"}
 
 Body = Annotated[str, Depends(read_text)]
 
 
-def page(template: str, status: int = 200, /, **context: object) -> Response:
-    response = render(_TEMPLATES.get_template(f"{template}.html"), longest=MAX_TEXT, **context)
-    response.status_code = status
-    return response
-
-
-def add_pages(
-    site: FastAPI, by_token: Mapping[str, Participant], paperwork: Paperwork, settings: Settings
-) -> None:
+def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire, settings: Settings) -> None:
     """Every route is a coroutine that waits for nothing once it has its body, so none overlaps another."""
-    indicator = settings.indicator
-    terms = {"paperwork": paperwork, "indicator": indicator, "limit": _in_words(settings.timeout)}
+    by_token, limit = {person.seat.token: person for person in people}, _in_words(settings.timeout)
+    page = partial(_TEMPLATES.page, forms=forms, indicator=settings.indicator, limit=limit, longest=MAX_TEXT)
+    site.mount("/static", Gateway())
 
     async def invited(token: str) -> Participant:
         if token not in by_token:
@@ -54,40 +50,37 @@ def add_pages(
         return await screen(who)
 
     async def screen(who: Participant, address: str | None = None) -> Response:
-        progress = who.progress
-        context = {"who": who, "progress": progress, **terms}
-        if not progress.current:
-            return page(_PAGES.get(progress.phase, "next"), **context)
-        sitting, here = await who.sitting(), f"{who.home}/{progress.position}"
+        if not (progress := who.progress).current:
+            return page(_PAGES.get(progress.phase, "next"), who=who)
+        episode, here = await who.episode(), f"{who.seat.home}/{progress.position}"
         return page(
             "tutorial" if progress.phase == "tutorial" else "task",
-            **context,
-            name=progress.stop.title,
-            goal=sitting.instance.goal,
-            company=sitting.instance.world.company,
-            application=sitting.site + (address or sitting.address),
+            who=who,
+            name=progress.task.title,
+            instance=episode.instance,
+            application=episode.site + (address or episode.address),
             action=f"{here}/end?questions={len(progress.questions)}",
             question="".join(progress.questions[-1:]),
             signals=f"{here}/signal",
             heartbeat=HEARTBEAT,
-            stages=tutorial.stages(sitting.session),
+            stages=tutorial.stages(episode.session),
         )
 
     @site.post("/p/{token}/consent")
     async def consent(who: Who) -> Response:
         if who.progress.phase == "invited":
-            who.record(Consented(text=paperwork.consent))
+            who.record(Consented(text=forms.consent))
         return _back(who)
 
     @site.post("/p/{token}/answers")
     async def answer(who: Who, body: Body) -> Response:
         if who.progress.phase == "questions":
-            who.record(Answered(answers=paperwork.answers(_form(body))))
+            who.record(Answered(answers=forms.answers(_form(body))))
         return _back(who)
 
     @site.get("/p/{token}/withdraw")
     async def ask_again(who: Who) -> Response:
-        return page("withdraw", who=who, progress=who.progress)
+        return page("withdraw", who=who)
 
     @site.post("/p/{token}/withdraw")
     async def withdraw(who: Who) -> Response:
@@ -96,8 +89,8 @@ def add_pages(
 
     @site.post("/p/{token}/{position:int}/begin")
     async def begin(who: Who, position: int) -> Response:
-        if position == who.progress.position and who.progress.can_begin:
-            who.begin()
+        if position == who.progress.position:
+            await who.begin()
         return _back(who)
 
     @site.post("/p/{token}/{position:int}/end")
@@ -111,15 +104,12 @@ def add_pages(
     async def signal(who: Who, position: int, body: Body) -> Response:
         _require(who, position)
         who.interact(from_json(RootModel[list[Interaction]], body).root)
-        sitting, news = await who.sitting(), dict[str, object]()
-        news["seconds_left"] = who.seconds_left
-        news["chat"] = [
-            [e.text, e.reply] for e in who.progress.current if isinstance(e, Interacted) and e.reply
-        ]
+        chat = [[it.text, it.reply] for it in who.progress.current if isinstance(it, Interacted) and it.reply]
+        episode, news = await who.episode(), dict[str, object](seconds_left=who.seconds_left, chat=chat)
         if who.progress.phase == "tutorial":
-            news["stages"] = [stage.done for stage in tutorial.stages(sitting.session)]
-        elif indicator:
-            news["solved"] = sitting.grade(Ending(kind="done")).verdict.success
+            news["stages"] = list(tutorial.stages(episode.session).values())
+        elif settings.indicator:
+            news["solved"] = episode.grade(Ending(kind="done")).verdict.success
         return JSONResponse(news)
 
     @site.api_route("/p/{token}/{position:int}/app{path:path}", methods=["GET", "POST"])
@@ -130,6 +120,16 @@ def add_pages(
             return await screen(who, f"{quote(path)}?{query}") if _is_at(who, position) else _back(who)
         _require(who, position)
         return await who.request(Requested(method=request.method, path=path, query=query, body=body))
+
+    @site.exception_handler(HTTPException)
+    async def refuse(_: Request, error: HTTPException) -> Response:
+        lost = "There is nothing at this address. Check that you have the whole of your link."
+        return page("trouble", error.status_code, message=lost if error.status_code == 404 else error.detail)
+
+    @site.exception_handler(UsageError)
+    async def failed(_: Request, error: UsageError) -> Response:
+        print(f"compbench: {error}", file=sys.stderr)
+        return page("trouble", 503, message="That could not be saved. Try again, or tell the researcher.")
 
 
 def _in_words(seconds: float | None) -> str:
@@ -157,4 +157,4 @@ def _require(who: Participant, position: int) -> None:
 
 def _back(who: Participant) -> Response:
     """A repeated or outdated submission changes nothing, and leads to where the participant is now."""
-    return RedirectResponse(who.home, 303)
+    return RedirectResponse(who.seat.home, 303)

@@ -1,14 +1,15 @@
 """Where each participant is, for the researcher. It only reads, so the server may be running."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from pydantic import BaseModel
-
-from compbench.study.plan import Study
-from compbench.study.progress import Phase, Progress
+from compbench.runs.study_progress import Phase, read_progress
+from compbench.study.folder import Study
 
 
-class Standing(BaseModel, frozen=True):
+@dataclass(frozen=True)
+class Status:
     participant: str
     phase: Phase
     assigned: int
@@ -27,27 +28,22 @@ class Standing(BaseModel, frozen=True):
     answers: dict[str, str]
 
 
-def standings(study: Study) -> list[Standing]:
-    results, found = list(study.run.counted_results()), []
-    for seat in study.plan.seats:
-        progress = Progress.of(study, seat)
-        own = [result for result in results if result.participant == seat.participant]
-        done = [result for result in own if result.status == "finished"]
-        is_open = progress.phase == "tasks" and progress.stop.job not in {result.job for result in own}
-        seen = progress.last_seen and datetime.fromtimestamp(progress.last_seen, UTC)
-        found.append(
-            Standing(
-                participant=seat.participant,
-                phase=progress.phase,
-                assigned=len(seat.tasks),
-                done=len(done),
-                abandoned=sum(result.status == "timeout" for result in own),
-                under_way=is_open and bool(progress.current),
-                passed=sum(bool(result.success) for result in own),
-                seconds=round(sum(result.seconds for result in done), 3),
-                last_seen=seen.isoformat(timespec="seconds") if seen else None,
-                code=seat.code if progress.phase == "finished" else None,
-                answers=progress.answers or {},
-            )
+def statuses(study: Study) -> Iterator[Status]:
+    results = list(study.run.counted_results())
+    for progress in read_progress(study.path):
+        own = [row for row in results if row.participant == progress.seat.participant]
+        done = [row for row in own if row.status == "finished"]
+        seen = datetime.fromtimestamp(progress.last_seen, UTC).isoformat(timespec="seconds")
+        yield Status(
+            participant=progress.seat.participant,
+            phase=progress.phase,
+            assigned=len(progress.seat.tasks),
+            done=len(done),
+            abandoned=sum(row.status == "timeout" for row in own),
+            under_way=progress.in_scored_task and progress.task.job not in {row.job for row in own},
+            passed=sum(bool(row.success) for row in own),
+            seconds=round(sum((row.seconds for row in done), 0.0), 3),
+            last_seen=seen if progress.last_seen else None,
+            code=progress.seat.code if progress.phase == "finished" else None,
+            answers=progress.answers,
         )
-    return found

@@ -43,8 +43,8 @@ def page(browser):
 @pytest.fixture
 def attempted():
     with closing(ServedEpisode(get_task(FACT), 0)) as episode:
-        routes, verdict = attempt(episode)
-        with published(routes) as url:
+        site, verdict = attempt(episode)
+        with published(site) as url:
             yield episode, url, verdict
 
 

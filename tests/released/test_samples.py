@@ -11,8 +11,8 @@ import pytest
 from compbench import load_run
 from compbench.play.pages import published
 from compbench.runs.folder import RunFolder
-from compbench.study.journal import read_journal
-from compbench.study.plan import Study
+from compbench.runs.study_format import read_events
+from compbench.study.folder import Study
 from compbench.task.packs.format import read_pack
 from compbench.train.pool import Pool
 from compbench.view.pages import viewer
@@ -90,7 +90,7 @@ def test_a_study_is_read_whole(compbench, samples):
     study = Study.open(samples / "study")
     assert_whole(study.plan, study.path / "study.json")
     for seat in study.plan.seats[:3]:
-        assert_whole(list(read_journal(study.journal(seat))), study.journal(seat))
+        assert_whole(list(read_events(log := seat.event_log(study.path))), log)
     status = json.loads(compbench("study", "status", study.path, "--json").stdout)
     assert [each["phase"] for each in status] == ["finished", "tasks", "withdrawn", "invited"]
 

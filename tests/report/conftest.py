@@ -52,7 +52,7 @@ def table():
     """The rows of the report's one table of that title, without their intervals."""
 
     def rows(report, title):
-        (found,) = (each for section in sections(report) for each in section.tables if each.title == title)
+        (found,) = (each for tables in sections(report).values() for each in tables if each.title == title)
         return [(row.name, *(cell.text for cell in row.cells)) for row in found.rows]
 
     return rows

@@ -1,6 +1,6 @@
 import pytest
 
-from compbench.report import page, summary, tables
+from compbench.report import outputs, summary, tables
 
 TASK = "l3.onboard.standard"
 
@@ -22,7 +22,7 @@ def test_people_are_compared_with_agents_on_the_instances_that_all_have_done(wri
     gap = found["agent", "gap"]
     assert (gap.value, gap.instances, gap.low < 0.25 < gap.high) == (0.25, 2, True)
     assert any("shown when a task was solved" in warning for warning in report.warnings)
-    assert [table.title for table in tables.sections(report)[0].tables] == [
+    assert [table.title for table in next(iter(tables.sections(report).values()))] == [
         "Success on the shared instances",
         "The paired gap",
         "Time per task",
@@ -30,7 +30,7 @@ def test_people_are_compared_with_agents_on_the_instances_that_all_have_done(wri
 
 
 def test_a_study_alone_has_its_times_and_no_step_budget(write_run, row):
-    html = page.html(summary.summarise([write_run("study", [row(TASK, 0, True, seconds=61)], "people")]))
+    html = outputs.html(summary.summarise([write_run("study", [row(TASK, 0, True, seconds=61)], "people")]))
     assert ["Time per task" in html, "61.0" in html, "budget</h3>" in html] == [True, True, False]
 
 

@@ -9,9 +9,9 @@ import httpx
 import pytest
 
 from compbench.runs.jobs import choose_jobs
-from compbench.study.paperwork import Paperwork
-from compbench.study.plan import Study
-from compbench.study.service import serving
+from compbench.study.folder import Study
+from compbench.study.questionnaire import Questionnaire
+from compbench.study.server import serving
 
 
 class Scripted:
@@ -58,7 +58,7 @@ def served():
             stack.close()
             if not study:
                 return []
-            server = stack.enter_context(serving(study, Paperwork.read(study.path)))
+            server = stack.enter_context(serving(study, Questionnaire(study.path)))
             people = [Scripted(server.url, seat) for seat in study.plan.seats]
             for person in people:
                 stack.callback(person.client.close)

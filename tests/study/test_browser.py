@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from compbench.env.browser.install import find_browser
 from compbench.runs.folder import RunFolder
-from compbench.study.sitting import Sitting
+from compbench.study.episode import StudyEpisode
 
 expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -93,8 +93,8 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     expect(page.get_by_role("log")).to_contain_text("Still there?")
     page.reload()
     (second := page.context.new_page()).goto(link)
-    with closing(Sitting(RunFolder.open(study).manifest.jobs[0], "")) as sitting:
-        (colleague,) = [each.name for each in sitting.instance.expectation.requirements]
+    with closing(StudyEpisode(RunFolder.open(study).manifest.jobs[0])) as episode:
+        (colleague,) = [each.name for each in episode.instance.expectation.requirements]
     user.press_sequentially(colleague)
     application.frame_locator("iframe").get_by_role("option", name=colleague).click()
     press(application.frame_locator("iframe"), "Impersonate")
@@ -106,9 +106,9 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     second.unroute("**/signal")
     expect(second.locator("#code")).to_have_text(code := page.locator("#code").inner_text())
 
-    (standing,) = json.loads(compbench("study", "status", study, "--json").stdout)
-    assert (standing["code"], standing["passed"]) == (code, 1)
-    assert standing["answers"] == {"experience": "A few times", "occupation": "=1+1"}
+    (status,) = json.loads(compbench("study", "status", study, "--json").stdout)
+    assert (status["code"], status["passed"]) == (code, 1)
+    assert status["answers"] == {"experience": "A few times", "occupation": "=1+1"}
     (result,) = RunFolder.open(study).results()
     assert {f"say({MARKUP!r})", "click('Impersonate user')", "click('Impersonate')"} < set(result.actions)
     assert (result.participant, result.actions[-1], result.seconds > 0) == ("P001", "done()", True)

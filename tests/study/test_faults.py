@@ -10,13 +10,12 @@ import pytest
 from compbench.errors import UsageError
 from compbench.report.summary import summarise
 from compbench.runs.folder import RunFolder
+from compbench.runs.study_format import Began, Ended, Interacted, Present
 from compbench.study import participant
-from compbench.study.journal import Began, Ended, Interacted, Present
-from compbench.study.paperwork import Paperwork
-from compbench.study.service import serving
-from compbench.study.sitting import Sitting
-from compbench.study.status import standings
-from compbench.study.traces import trace_of
+from compbench.study.episode import StudyEpisode
+from compbench.study.questionnaire import Questionnaire
+from compbench.study.server import serving
+from compbench.study.status import statuses
 
 FACT, MENU = "l1.knowledge.fact", "l1.menu.module"
 CLICK = {"id": "a-1", "verb": "click", "target": "Go", "page": "/"}
@@ -67,8 +66,8 @@ def test_no_page_names_the_task_or_tells_the_answer_or_the_verdict(new_study, se
 def test_a_question_and_a_look_by_suggestions_outlast_a_restart_and_a_repeated_hand_in(new_study, served):
     study = new_study("l2.order.dock-blocked")
     one = served(study)[0].reach(3)
-    with closing(Sitting(study.plan.seats[0].tasks[0], "")) as sitting:
-        (obstacle,) = sitting.instance.expectation.requirements
+    with closing(StudyEpisode(study.plan.seats[0].tasks[0])) as episode:
+        (obstacle,) = episode.instance.expectation.requirements
     one.open(3, f"/suggest/{obstacle.table}?q={obstacle.names[0]}")
     for _ in range(2):
         asked = one.post("/3/end?questions=0", kind="infeasible", text="It is not there.")
@@ -90,8 +89,8 @@ def test_a_ticket_is_on_screen_at_the_start_and_a_new_tab_has_the_panel(new_stud
 
 def test_a_task_that_is_staged_differently_stops_the_server_from_starting(new_study, served):
     served(study := new_study(FACT))[0].reach(3)
-    journal = study.journal(study.plan.seats[0])
-    journal.write_text(journal.read_text().replace('"fingerprint":"', '"fingerprint":"0'))
+    log = study.plan.seats[0].event_log(study.path)
+    log.write_text(log.read_text().replace('"fingerprint":"', '"fingerprint":"0'))
     with pytest.raises(UsageError, match="P001 has begun is staged differently"):
         served(study)
 
@@ -100,8 +99,8 @@ def test_the_papers_indicator_shows_when_the_work_is_right(new_study, served):
     study = new_study(MENU, indicator=True)
     one = served(study)[0].reach(3)
     assert one.post("/3/signal", []).json()["solved"] is False
-    with closing(Sitting(one.seat.tasks[0], "")) as sitting:
-        one.open(3, sitting.instance.assignment.brief.module.path)
+    with closing(StudyEpisode(one.seat.tasks[0])) as episode:
+        one.open(3, episode.instance.assignment.brief.module.path)
     assert one.post("/3/signal", []).json()["solved"] is True
     assert "was solved" in one.post("/3/end", kind="done").text
 
@@ -119,32 +118,32 @@ def test_a_double_submit_or_a_stale_tab_cannot_touch_the_next_task(new_study, se
 def test_after_a_restart_the_participant_is_on_the_same_page_with_their_work(new_study, served):
     study = new_study(FACT)
     record, _ = write_note(served(study)[0].reach(3), "<b>Kept</b>")
-    with study.journal(study.plan.seats[0]).open("ab") as journal:
-        journal.write(b'{"at":1,"kind":"requ')
+    with study.plan.seats[0].event_log(study.path).open("ab") as log:
+        log.write(b'{"at":1,"kind":"requ')
     one, _ = served(study)
     assert f'/3/app{record}"' in one.get().text
     assert "&lt;b&gt;Kept&lt;/b&gt;" in one.open(3, record).text
-    assert standings(study)[0].phase == "tasks"
+    assert next(iter(statuses(study))).phase == "tasks"
 
 
-def test_a_hand_in_that_was_stored_but_not_journalled_stands(new_study, served):
+def test_a_hand_in_that_was_stored_but_not_logged_stands(new_study, served):
     study = new_study(FACT)
     served(study)[0].reach(3).post("/3/end", kind="give-up")
-    journal = study.journal(study.plan.seats[0])
-    journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))
+    log = study.plan.seats[0].event_log(study.path)
+    log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:-1]))
     one, _ = served(study)
     assert one.seat.code in one.get().text
     assert [(result.ending, result.success) for result in study.run.results()] == [("gave_up", False)]
 
 
-@pytest.mark.parametrize("journalled", [True, False])
-def test_a_page_that_crashes_leaves_the_task_missing(new_study, served, journalled):
+@pytest.mark.parametrize("logged", [True, False])
+def test_a_page_that_crashes_leaves_the_task_missing(new_study, served, logged):
     study = new_study(FACT, MENU, participants=1)
     one = served(study)[0].reach(3)
     crash_a_page(one, 3)
-    if not journalled:
-        journal = study.journal(one.seat)
-        journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))
+    if not logged:
+        log = one.seat.event_log(study.path)
+        log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:-1]))
         (one,) = served(study)
     assert "through no fault of yours" in one.post("/3/end", kind="done").text
     one.post("/4/begin"), one.post("/4/end", kind="give-up")
@@ -152,7 +151,7 @@ def test_a_page_that_crashes_leaves_the_task_missing(new_study, served, journall
     crashed, given_up = study.run.counted_results()
     assert (crashed.status, crashed.success, given_up.success) == ("error", None, False)
     assert "ZeroDivisionError" in crashed.error
-    assert [(each.done, each.abandoned) for each in standings(study)] == [(1, 0)]
+    assert [(each.done, each.abandoned) for each in statuses(study)] == [(1, 0)]
     (score,) = (it for it in summarise([study.path]).figures if (it.measure, it.by) == ("success", "level"))
     assert (score.value, score.at_least, score.at_most) == (None, 0, 0.5)
 
@@ -169,11 +168,11 @@ def test_what_a_full_disk_refused_is_not_in_the_world_either(new_study, served):
     study = new_study(FACT)
     one = served(study)[0].reach(3)
     record, _ = write_note(one, "First")
-    journal = study.journal(one.seat)
-    kept = journal.rename(journal.with_suffix(".kept"))
-    journal.symlink_to("/dev/full")
+    log = one.seat.event_log(study.path)
+    kept = log.rename(log.with_suffix(".kept"))
+    log.symlink_to("/dev/full")
     assert one.post(f"/3/app{record}", work_note="Second").status_code == 503
-    kept.replace(journal)
+    kept.replace(log)
     assert [note in one.open(3, record).text for note in ("First", "Second")] == [True, False]
 
 
@@ -187,7 +186,7 @@ def test_withdrawing_deletes_ones_own_data_and_nobody_elses(new_study, served):
     assert (b"Mine" in stored, b"Theirs" in stored, stored.count(b"Clerk")) == (False, True, 1)
     assert len(list(study.path.glob("episodes/*/*"))) == 1
     assert "You have withdrawn" in served(study)[0].get().text
-    assert [(each.phase, each.done) for each in standings(study)] == [("withdrawn", 0), ("finished", 1)]
+    assert [(each.phase, each.done) for each in statuses(study)] == [("withdrawn", 0), ("finished", 1)]
 
 
 def test_input_past_a_limit_is_refused_and_the_task_can_still_be_handed_in(new_study, served, monkeypatch):
@@ -203,22 +202,15 @@ def test_input_past_a_limit_is_refused_and_the_task_can_still_be_handed_in(new_s
 
 def test_two_servers_cannot_share_a_study(new_study, served):
     served(study := new_study(FACT))
-    with pytest.raises(UsageError, match="is writing to"), serving(study, Paperwork.read(study.path)):
+    with pytest.raises(UsageError, match="is writing to"), serving(study, Questionnaire(study.path)):
         pass
 
 
 def test_time_on_task_leaves_out_absences(new_study):
     job = new_study(FACT).plan.seats[0].tasks[0]
-    ended = Ended(at=5020, ending=None, passed=False, shortfalls=())
-    events = [
-        Began(at=0, fingerprint=""),
-        Present(at=15),
-        Present(at=5000),
-        Interacted(at=5010, **CLICK),
-        ended,
-    ]
-    with closing(Sitting(job, "")) as sitting:
-        trace = trace_of("P001", job, sitting.instance, events, sitting.grade(None))
+    events = [Began(at=0, fingerprint=""), Present(at=15), Present(at=5000), Interacted(at=5010, **CLICK)]
+    with closing(StudyEpisode(job)) as episode:
+        trace = episode.trace("P001", events, Ended(at=5020), episode.grade(None))
     assert (trace.result.seconds, [step.at for step in trace.steps]) == (35, [25, 35, 35])
 
 

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from compbench.errors import UsageError
 from compbench.runs.jobs import choose_jobs
 from compbench.study.assignment import assign
-from compbench.study.links import point_links
-from compbench.study.paperwork import Paperwork
-from compbench.study.plan import Study
+from compbench.study.folder import Study
+from compbench.study.questionnaire import Questionnaire
 
 HUMAN = choose_jobs("human", [], None)
 
@@ -52,10 +51,10 @@ def test_create_writes_a_link_for_each_that_the_seed_does_not_give_away(compbenc
 
 def test_links_follow_the_server_unless_the_researcher_has_edited_them(new_study):
     study = new_study("l1.menu.module")
-    assert point_links(study.path, study.tokens, "http://127.0.0.1:1234")
+    assert study.point_links("http://127.0.0.1:1234")
     (file := study.path / "links.csv").write_text(edited := file.read_text() + "Sent on Monday")
     assert ":1234/p/" in edited
-    assert not point_links(study.path, study.tokens, "http://127.0.0.1:5678")
+    assert not study.point_links("http://127.0.0.1:5678")
     assert file.read_text() == edited
 
 
@@ -70,10 +69,10 @@ def test_links_follow_the_server_unless_the_researcher_has_edited_them(new_study
     ],
     ids=range(5),
 )
-def test_bad_paperwork_is_refused_with_the_cause(new_study, name, content, cause):
+def test_bad_questionnaire_is_refused_with_the_cause(new_study, name, content, cause):
     (path := new_study("l1.menu.module").path).joinpath(name).write_bytes(content)
     with pytest.raises(UsageError, match=cause):
-        Paperwork.read(path)
+        Questionnaire(path)
 
 
 def test_a_newer_study_is_refused(new_study):

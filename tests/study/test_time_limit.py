@@ -15,9 +15,9 @@ from compbench.play.pages import published
 from compbench.report.summary import summarise
 from compbench.report.tables import sections
 from compbench.runs.folder import RunFolder
-from compbench.study.journal import line_of, read_journal
-from compbench.study.sitting import Sitting
-from compbench.study.status import standings
+from compbench.runs.study_format import Event, read_events
+from compbench.study.episode import StudyEpisode
+from compbench.study.status import statuses
 from compbench.view.pages import viewer
 
 MENU = "l1.menu.module"
@@ -25,13 +25,12 @@ HOUR = 3600
 
 
 def score(path):
-    (results,) = (section for section in sections(summarise([path])) if section.title == "Results")
-    return results.tables[0].rows[0].cells[0].text
+    return sections(summarise([path]))["Results"][0].rows[0].cells[0].text
 
 
 def work(person):
-    with closing(Sitting(person.seat.tasks[0], "")) as sitting:
-        person.open(3, sitting.instance.assignment.brief.module.path)
+    with closing(StudyEpisode(person.seat.tasks[0])) as episode:
+        person.open(3, episode.instance.assignment.brief.module.path)
 
 
 def solve(person):
@@ -41,9 +40,9 @@ def solve(person):
 
 def age(study, served_for, down_for):
     """As if the stopped server had gone on for so many seconds, and then been down for so many."""
-    for file in map(study.journal, study.plan.seats):
-        earlier = [e.model_copy(update={"at": e.at - served_for - down_for}) for e in read_journal(file)]
-        file.write_bytes(b"".join(map(line_of, earlier)))
+    for file in (seat.event_log(study.path) for seat in study.plan.seats):
+        earlier = [e.model_copy(update={"at": e.at - served_for - down_for}) for e in read_events(file)]
+        file.write_bytes(b"".join(map(Event.line, earlier)))
     spans = json.loads((uptime := study.path / "uptime.json").read_text())
     uptime.write_text(json.dumps([[spans[0][0] - served_for - down_for, spans[-1][1] - down_for]]))
 
@@ -64,7 +63,7 @@ def test_one_pass_and_two_who_pressed_start_and_left_is_a_third(compbench, new_s
     people = [person.reach(3) for person in served(study)[:3]]
     solve(people[0])
     assert score(study.path) == "33.3% to 100.0%"
-    assert [(each.under_way, each.abandoned) for each in standings(study)[1:3]] == [(True, 0)] * 2
+    assert [(each.under_way, each.abandoned) for each in list(statuses(study))[1:3]] == [(True, 0)] * 2
 
     served(None)
     assert score(study.path) == "33.3%"
@@ -73,7 +72,7 @@ def test_one_pass_and_two_who_pressed_start_and_left_is_a_third(compbench, new_s
         ("finished", True),
         *[("timeout", False)] * 2,
     ]
-    assert [(each.done, each.under_way, each.abandoned) for each in standings(study)[:3]] == [
+    assert [(each.done, each.under_way, each.abandoned) for each in list(statuses(study))[:3]] == [
         (1, False, 0),
         *[(0, False, 1)] * 2,
     ]
@@ -104,7 +103,7 @@ def test_a_late_hand_in_is_not_taken_and_the_study_goes_on(new_study, served):
     assert ["Time ran out" in page, "Task 2 of 2" in page] == [True, True]
     assert "Time ran out" in one.client.get(f"{one.link}/3/app/", headers={"Sec-Fetch-Dest": "document"}).text
     assert [(row.status, row.ending) for row in study.run.results()] == [("timeout", None)]
-    assert (score(study.path), standings(study)[0].abandoned) == ("0.0% to 50.0%", 1)
+    assert (score(study.path), next(iter(statuses(study))).abandoned) == ("0.0% to 50.0%", 1)
 
 
 def test_time_that_the_server_was_down_is_given_back(new_study, served):

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from compbench.report.columns import complement
-from compbench.report.people import shared_by_all
-from compbench.report.reading import INSTANCE, Run, printable
+from compbench.report.comparisons import shared_by_all
+from compbench.report.grouping import complement
+from compbench.report.runs import INSTANCE, Run, printable
 from compbench.runs.regrade import GRADER
 from compbench.task.splits import TRAIN_SEEDS
 
 
-def cautions(runs: Sequence[Run]) -> Iterator[str]:
+def warnings_about(runs: Sequence[Run]) -> Iterator[str]:
     first = runs[0]
     for run in runs:
         yield from _about_one(run)

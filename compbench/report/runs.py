@@ -1,34 +1,27 @@
 """Run folders as tables of episodes."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from operator import attrgetter
-from typing import Self
+from typing import Self, get_args
 
 import pandas as pd
 
 from compbench.errors import UsageError
-from compbench.report.unplayed import unplayed
+from compbench.report.format import Cost
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import PEOPLE, Manifest
+from compbench.task.registry import get_packed, get_task, tasks
+from compbench.task.splits import company_key
 from compbench.task.task import STEP_LIMITS
 
 INSTANCE = ["task", "seed"]
 _TRAITS = ["fingerprint", "level", "skill", "family", "company"]
-_NUMBERS = [
-    "success",
-    "progress",
-    "side_effects",
-    "protocol_opened",
-    "steps",
-    "seconds",
-    "prompt_tokens",
-    "completion_tokens",
-    "model_seconds",
-]
+_NUMBERS = ["success", "progress", "side_effects", "protocol_opened", "seconds", *get_args(Cost)]
 # Not load_run's columns: the actions are most of a run's size, and no figure needs them.
-_COLUMNS = [*INSTANCE, "repeat", *_TRAITS, "status", "ending", "error", *_NUMBERS]
+_COLUMNS = [*INSTANCE, "repeat", *_TRAITS, "status", "ending", "error", "cause", *_NUMBERS]
 
 
 @dataclass(frozen=True)
@@ -48,9 +41,9 @@ class Part:
         played = rows.drop_duplicates([*INSTANCE, "repeat"], keep="last")
         if (played.success.isna() & (played.status != "error")).any():
             raise UsageError(f"A row in {folder.path} has neither a verdict nor an error. Mend or remove it.")
-        rest = pd.DataFrame(unplayed(folder, played), columns=_COLUMNS)
+        rest = pd.DataFrame(_without_a_row(folder, played), columns=_COLUMNS)
         types = {"seed": "int64", "level": "int64"} | dict.fromkeys(_NUMBERS, "float64")
-        texts = dict.fromkeys(["fingerprint", "status", "ending", "error"], "object")
+        texts = dict.fromkeys(["fingerprint", "status", "ending", "error", "cause"], "object")
         episodes = pd.concat([each.astype(types | texts) for each in (played, rest)], ignore_index=True)
         episodes["missing"] = episodes.success.isna() | (episodes.status == "error")
         episodes.loc[episodes.missing, _NUMBERS] = float("nan")
@@ -61,17 +54,20 @@ class Part:
         return set(self.episodes.level)
 
 
-@dataclass(frozen=True)
-class Completion:
-    """A run as it would be if every missing episode passed, or if every one failed."""
-
-    episodes: pd.DataFrame
-    instances: pd.DataFrame
-
-    @classmethod
-    def of(cls, episodes: pd.DataFrame, passed: bool) -> Self:
-        whole = episodes.assign(success=episodes.success.mask(episodes.missing, float(passed)))
-        return cls(whole, instances_of(whole))
+def _without_a_row(folder: RunFolder, played: pd.DataFrame) -> Iterator[dict[str, object]]:
+    """The other planned episodes. A task need not be installed: its id and the other rows tell nearly all."""
+    done = set(zip(played.task, played.seed, played.repeat, strict=True))
+    if jobs := [job for job in folder.counted_jobs() if (job.task, job.seed, job.repeat) not in done]:
+        folder.mount_pack()
+    of_tasks, of_families = (dict(zip(played[by], played.skill, strict=True)) for by in ("task", "family"))
+    installed = cache(lambda id: get_task(id) if id in tasks() or get_packed(id) else None)
+    for job in jobs:
+        if not (parts := re.fullmatch(r"l(\d)\.([^.]+)\.(.+)", job.task)):
+            raise UsageError(f"{folder.path} plans {job.task!r}, which is no task id. Mend its manifest.")
+        (level, family, variant), task = parts.groups(), installed(job.task)
+        skill = of_tasks.get(job.task, task.skill if task else of_families.get(family, "unknown"))
+        company = company_key(family, variant, job.seed, task.companies if task else ())
+        yield {**vars(job), "level": int(level), "skill": skill, "family": family, "company": company}
 
 
 @dataclass(frozen=True)
@@ -80,6 +76,8 @@ class Run:
 
     label: str
     parts: Sequence[Part]
+    is_at_best: bool = False
+    """Whether its missing episodes are supposed to pass, and not to fail."""
 
     @property
     def manifest(self) -> Manifest:
@@ -100,27 +98,23 @@ class Run:
 
     @cached_property
     def episodes(self) -> pd.DataFrame:
-        return pd.concat([part.episodes for part in self.parts], ignore_index=True)
+        rows = pd.concat([part.episodes for part in self.parts], ignore_index=True)
+        return rows.assign(success=rows.success.mask(rows.missing, float(self.is_at_best)))
+
+    @cached_property
+    def instances(self) -> pd.DataFrame:
+        return instances_of(self.episodes)
 
     @cached_property
     def missing(self) -> int:
         return int(self.episodes.missing.sum())
 
     @cached_property
-    def worst(self) -> Completion:
-        return Completion.of(self.episodes, passed=False)
+    def _best(self) -> Self:
+        return replace(self, is_at_best=True)
 
-    @cached_property
-    def best(self) -> Completion:
-        return Completion.of(self.episodes, passed=True) if self.missing else self.worst
-
-    def at(self, best: bool) -> Completion:
-        return self.best if best else self.worst
-
-    @property
-    def instances(self) -> pd.DataFrame:
-        """Those that were planned, without their scores."""
-        return self.worst.instances[[*INSTANCE, *_TRAITS]]
+    def at(self, best: bool) -> Self:
+        return self._best if best and self.missing else self
 
     def same_with(self, other: "Run") -> pd.DataFrame:
         """The task and seed of each instance that both have, unless they staged it differently."""

@@ -1,24 +1,36 @@
-"""A report as Markdown and as CSV."""
+"""A report as HTML, as Markdown and as CSV."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
 
 from compbench.report.format import RANGE, Figure, Report
-from compbench.report.layout import Table
-from compbench.report.tables import sections
+from compbench.report.tables import Table, sections
 
 # The colon, the at sign and "www." are what GitHub makes links of.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
 
+def html(report: Report) -> str:
+    """One file that needs no other."""
+    from compbench.report.plots import plots  # brings in matplotlib, which the other outputs do without
+
+    source, style = ((files(__package__) / name).read_text("utf-8") for name in ("page.html", "page.css"))
+    jinja = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    page = jinja.from_string(source)
+    return page.render(report=report, sections=sections(report), plots=plots(report), style=style)
+
+
 def markdown(report: Report) -> str:
     blocks = ["# compbench report", *(f"> **Warning:** {_escaped(text)}" for text in report.warnings)]
-    for section in sections(report):
-        blocks.append(f"## {_escaped(section.title)}")
-        for table in section.tables:
+    for title, tables in sections(report).items():
+        blocks.append(f"## {_escaped(title)}")
+        for table in tables:
             blocks += [f"### {table.title}", table.note, _table(table)]
     return "\n\n".join(blocks) + "\n"
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.report.reading import Part, Run, printable
+from compbench.report.runs import Part, Run, printable
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Manifest
 

@@ -1,0 +1,111 @@
+"""A study's folder: a run folder, with a plan and the links to send out. docs/studies.md describes it."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Self
+
+from compbench.errors import UsageError
+from compbench.runs.files import replace_file, writing
+from compbench.runs.folder import RunFolder
+from compbench.runs.format import PEOPLE, TIME_LIMIT, Job, Manifest, Settings
+from compbench.runs.study_format import EVENT_LOGS, PLAN, Plan, Seat, read_plan
+from compbench.study.assignment import assign
+from compbench.study.questionnaire import CONSENT, QUESTIONS, SAMPLES
+from compbench.task.registry import get_task
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.task.version import BENCHMARK_VERSION
+
+LINKS = "links.csv"
+DEFAULT_PORT = 8900
+MAX_INSTANCES = 1000
+
+# They teach the application, which works alike in every domain, and so give away no outside task.
+_TUTORIAL = Job(task="l1.menu.module", seed=TRAIN_SEEDS.start + 1)
+_PRACTICE = tuple(Job(task=id, seed=TRAIN_SEEDS.start) for id in ("l1.order.dock", "l3.warranty.standard"))
+_ORIGIN = r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?"
+
+
+@dataclass(frozen=True)
+class Study:
+    run: RunFolder
+    plan: Plan
+
+    @classmethod
+    def create(
+        cls,
+        path: Path,
+        instances: Sequence[Job],
+        participants: int,
+        *,
+        each: int = 7,
+        seed: int = 0,
+        url: str | None = None,
+        indicator: bool = False,
+        timeout: float = TIME_LIMIT,
+    ) -> Self:
+        url = None if url is None else checked_origin(url)
+        if len(instances) > MAX_INSTANCES:
+            raise UsageError(f"A study has at most {MAX_INSTANCES:,} instances, not {len(instances):,}.")
+        for job in instances:
+            get_task(job.task).require_no_asking()
+        if path.is_dir() and any(path.iterdir()):
+            raise UsageError(f"{path} is not empty. Name a new folder.")
+        seats = tuple(_seat(n, jobs) for n, jobs in enumerate(assign(instances, participants, each, seed), 1))
+        manifest = Manifest(
+            benchmark_version=BENCHMARK_VERSION,
+            agent=PEOPLE,
+            settings=Settings(observe="screenshot", timeout=timeout, indicator=indicator),
+            jobs=tuple(job for seat in seats for job in seat.tasks),
+            started=datetime.now(UTC).isoformat(timespec="seconds"),
+            versions={"compbench": version("compbench")},
+        )
+        plan = Plan(seed=seed, url=url, tutorial=_TUTORIAL, practice=_PRACTICE, seats=seats)
+        study = cls(RunFolder.create(path, manifest), plan)
+        with writing(path):
+            path.chmod(0o700)  # it holds the links, and what people say of themselves
+            (path / EVENT_LOGS).mkdir()
+            for name in (CONSENT, QUESTIONS):
+                shutil.copyfile(SAMPLES / name, path / name)
+            study.point_links(url or f"http://127.0.0.1:{DEFAULT_PORT}")
+            replace_file(path / PLAN, plan.model_dump_json(indent=2).encode())
+        return study
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        return cls(plan=read_plan(path), run=RunFolder.open(path))
+
+    @property
+    def path(self) -> Path:
+        return self.run.path
+
+    def point_links(self, url: str) -> bool:
+        """Make the links lead to this address, unless the researcher has edited them. Say whether they do."""
+        with writing(file := self.path / LINKS):
+            present = file.read_bytes() if file.exists() else b""
+            found = re.search(_ORIGIN, present.decode(errors="replace"))
+            if present and not (found and present == self._links(found[0])):
+                return bool(found and found[0] == url)
+            replace_file(file, self._links(url))
+        return True
+
+    def _links(self, url: str) -> bytes:
+        rows = (f"{seat.participant},{url}{seat.home}\r\n" for seat in self.plan.seats)
+        return "".join(["participant,link\r\n", *rows]).encode()
+
+
+def _seat(number: int, tasks: Sequence[Job]) -> Seat:
+    """The seed fixes who does what, and must not fix these secrets."""
+    token, code = secrets.token_urlsafe(16), secrets.token_hex(5).upper()
+    return Seat(participant=f"P{number:03}", token=token, code=code, tasks=tuple(tasks))
+
+
+def checked_origin(url: str) -> str:
+    if not re.fullmatch(f"{_ORIGIN}/?", url, re.IGNORECASE):
+        raise UsageError(f"--url is a host with no path, such as https://study.example.org, not {url!r}.")
+    return url.rstrip("/")
