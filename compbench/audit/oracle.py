@@ -18,7 +18,7 @@ from compbench.runs.play import play
 from compbench.task.move import Move
 from compbench.task.recording_desk import READING, texts
 from compbench.task.task import STEP_LIMITS
-from compbench.train.export.words import words_in
+from compbench.train.export.browser_rows import words_in
 from compbench.world.installed import part
 
 _TYPING = ("fill", "select_option", "send_msg_to_user", "keyboard_type", "goto")

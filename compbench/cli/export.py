@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -7,15 +7,14 @@ from compbench.cli.choosing import Compact, PromptTokens
 from compbench.cli.output import AsJson, print_json, with_progress
 from compbench.env.browser import Observe
 from compbench.runs.folder import RunFolder
+from compbench.train.export.trainers import Format, Per
 
 
 def export(
     run: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
     out: Annotated[Path, typer.Option(help="A new .jsonl or .parquet file.")],
-    format: Annotated[
-        Literal["trl", "sharegpt"], typer.Option(help="For TRL, or for LLaMA-Factory.")
-    ] = "trl",
-    per: Annotated[Literal["step", "episode"], typer.Option(help="What a row holds.")] = "step",
+    format: Annotated[Format, typer.Option(help="For TRL, or for LLaMA-Factory.")] = "trl",
+    per: Annotated[Per, typer.Option(help="What a row holds.")] = "step",
     observe: Annotated[Observe | None, typer.Option(help="By default what the player went by.")] = None,
     compact: Compact = False,
     prompt_tokens: PromptTokens = None,
@@ -29,13 +28,13 @@ def export(
 
     Example: compbench export runs/train --format trl --out train.jsonl
     """
-    from compbench.train.export import exporter, files, lessons  # these bring in BrowserGym
+    from compbench.train.export import exporter, selection  # these bring in BrowserGym
 
     folder = RunFolder.open(run)
-    view = lessons.view_of(folder, observe, compact, prompt_tokens)
-    jobs = lessons.exportable(folder, view, allow_test)
+    view = selection.view_of(folder, observe, compact, prompt_tokens)
+    jobs = selection.exportable(folder, view, allow_test)
     card = exporter.export(folder, with_progress(jobs, len(jobs), "Episodes"), view, format, per, out, think)
     if as_json:
         print_json({**card.model_dump(), "out": str(out)})
     else:
-        print(f"Wrote {card.steps:,} steps of {card.episodes:,} episodes to {out}. See {files.card_of(out)}.")
+        print(f"Wrote {card.steps:,} steps of {card.episodes:,} episodes to {out}. See {out}.md.")

@@ -18,19 +18,7 @@ from compbench.task.registry import get_task
 from compbench.task.splits import company_of
 
 if TYPE_CHECKING:
-    from compbench.serve.messages import State
-
-_RECORDED = {
-    "task",
-    "seed",
-    "dialogue",
-    "max_steps",
-    "status",
-    "steps",
-    "verdict",
-    "error",
-    "benchmark_version",
-}
+    from compbench.serve.schemas import State
 
 
 def mcp(
@@ -39,16 +27,13 @@ def mcp(
     pack: Pack = None,
     dialogue: Dialogue = False,
     max_steps: Annotated[
-        int | None,
-        typer.Option(min=1, max=10_000, help="The most calls. By default 50, 150 or 200, by level."),
+        int | None, typer.Option(min=1, max=10_000, help="The most calls. By level, 50, 150 or 200.")
     ] = None,
     port: Annotated[
-        int | None,
-        typer.Option(min=0, max=65535, help="Use streamable HTTP, not stdio. 0 takes a free port."),
+        int | None, typer.Option(min=0, max=65535, help="Use streamable HTTP. 0 takes a free port.")
     ] = None,
     host: Annotated[
-        str | None,
-        typer.Option(help="With --port, the name or address that clients use. By default 127.0.0.1."),
+        str | None, typer.Option(help="The name or address that clients use. By default 127.0.0.1.")
     ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Append the verdict to this file, as a line of JSON.")
@@ -68,12 +53,12 @@ def mcp(
     if out:
         _append(out, "")
 
-    from compbench.serve.hosted import HostedEpisode  # brings in BrowserGym, which --help should not wait for
+    from compbench.serve.episode import RemoteEpisode  # brings in BrowserGym, which is slow for --help
     from compbench.serve.mcp import mcp_server, over_http, over_stdio
-    from compbench.serve.messages import NewEpisode
+    from compbench.serve.schemas import NewEpisode
 
     wanted = NewEpisode(task=id, seed=seed, mode="tools", dialogue=dialogue, max_steps=max_steps)
-    episode = HostedEpisode(wanted, "", time.monotonic, lambda ended: _report(ended.state, out))
+    episode = RemoteEpisode(wanted, "", time.monotonic, lambda ended: _report(ended.state, out))
     server = mcp_server(episode)
     with suppress(KeyboardInterrupt):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -98,8 +83,8 @@ def _check_reachable(host: str, port: int | None) -> None:
     check_host(host)
     try:
         everywhere = ipaddress.ip_address(host).is_unspecified
-    except ValueError:
-        everywhere = False
+    except ValueError:  # it is a name
+        return
     if everywhere:
         raise UsageError(f"--host is the name or address that clients use, not {host}: any other is refused.")
 
@@ -115,7 +100,8 @@ def _append(file: Path, text: str) -> None:
 def _report(state: "State", out: Path | None) -> None:
     # The file comes first, since a client that has left may have closed standard error.
     if out:
-        _append(out, state.model_dump_json(include=_RECORDED) + "\n")
+        for_http = {"id", "token", "mode", "observe", "browser", "application_url"}
+        _append(out, state.model_dump_json(exclude=for_http) + "\n")
     lines = [f"{state.task} seed {state.seed}: {state.status} at step {state.steps}."]
     if state.verdict:
         lines += explain(state.verdict, company_of(get_task(state.task), state.seed)).lines()

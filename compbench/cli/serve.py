@@ -13,7 +13,7 @@ from compbench.cli.choosing import Pack, check_host, mounted
 from compbench.errors import UsageError
 
 if TYPE_CHECKING:
-    from compbench.serve.messages import State
+    from compbench.serve.schemas import State
 
 
 def serve(
@@ -38,17 +38,17 @@ def serve(
     if port and port == app_port:
         raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
 
-    from compbench.serve.roster import Limits  # brings in BrowserGym, which --help should not wait for
-    from compbench.serve.service import serving
+    from compbench.serve.registry import Limits  # brings in BrowserGym, which --help should not wait for
+    from compbench.serve.server import serving
 
     limits = Limits(max_episodes, idle_timeout)
     with (
         suppress(KeyboardInterrupt),
-        serving(token, limits, _report, host=host, port=port, application_port=app_port) as service,
+        serving(token, limits, _report, host=host, port=port, application_port=app_port) as urls,
     ):
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        print(f"API:              {service.url}")
-        print(f"Application:      {service.application_url}")
+        print(f"API:              {urls[0]}")
+        print(f"Application:      {urls[1]}")
         print(f"Operator's token: {shown}", flush=True)
         threading.Event().wait()
 

@@ -12,7 +12,7 @@ from compbench.grading.ending import Ending
 from compbench.grading.explanation import explain
 from compbench.grading.verdict import Verdict
 from compbench.play.pages import page
-from compbench.serve.bodies import read_text
+from compbench.serve.requests import read_text
 
 
 def attempt(episode: ServedEpisode) -> tuple[FastAPI, Future[Verdict]]:

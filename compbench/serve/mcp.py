@@ -18,25 +18,23 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from compbench.app.server import Server as Listener
 from compbench.app.server import origin
-from compbench.env.tools.calls import declarations, spell_call
-from compbench.serve.bodies import MAX_BODY
-from compbench.serve.hosted import HostedEpisode
-from compbench.serve.tokens import bears, unauthorised
+from compbench.env.tools.calls import spell_call
+from compbench.serve.episode import RemoteEpisode
+from compbench.serve.requests import MAX_BODY, has_token, unauthorised
 
 _PROMPT = types.Prompt(name="goal", description="The request that you are to carry out with the tools.")
-_TOOLS = [
-    types.Tool(name=each["name"], description=each["description"], input_schema=each["parameters"])
-    for each in (declaration["function"] for declaration in declarations())
-]
 
 
-def mcp_server(episode: HostedEpisode) -> Server[object]:
+def mcp_server(episode: RemoteEpisode) -> Server[object]:
     """The SDK's low-level server leaves schemas and the checking of arguments to the environment."""
-    goal = episode.view.goal
-    assert goal
+    goal = episode.view.goal or ""
+    tools = [
+        types.Tool(name=each["name"], description=each["description"], input_schema=each["parameters"])
+        for each in (declaration["function"] for declaration in episode.tools)
+    ]
 
     async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=_TOOLS)
+        return types.ListToolsResult(tools=tools)
 
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         action = spell_call(call.name, call.arguments or {})
@@ -62,7 +60,7 @@ def mcp_server(episode: HostedEpisode) -> Server[object]:
     )
 
 
-def _perform(episode: HostedEpisode, action: str) -> types.CallToolResult:
+def _perform(episode: RemoteEpisode, action: str) -> types.CallToolResult:
     try:
         view = episode.act(action)
     except HTTPException as refusal:
@@ -114,7 +112,7 @@ def _behind(token: str, app: ASGIApp) -> ASGIApp:
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         handler = app
-        if scope["type"] == "http" and not bears(request := Request(scope), token):
+        if scope["type"] == "http" and not has_token(request := Request(scope), token):
             handler = await http_exception_handler(request, unauthorised("the token of `compbench mcp`"))
         await handler(scope, receive, send)
 

@@ -9,19 +9,19 @@ from fastapi import HTTPException, WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
 from compbench.grading.verdict import Reward
-from compbench.serve.bodies import MAX_BODY, from_json
-from compbench.serve.hosted import HostedEpisode
-from compbench.serve.messages import Move, NewEpisode, View, Wanted
-from compbench.serve.roster import Roster
+from compbench.serve.episode import RemoteEpisode
+from compbench.serve.registry import Registry
+from compbench.serve.requests import MAX_BODY, from_json
+from compbench.serve.schemas import EpisodeOptions, Move, NewEpisode, View
 
 Reply = dict[str, Any]
 
 _OBJECT = TypeAdapter(dict[str, Any])
 _CODES = {400: "VALIDATION_ERROR", 409: "SESSION_ERROR", 429: "CAPACITY_REACHED", 502: "EXECUTION_ERROR"}
-_TOLD = {"task", "seed", "mode", "dialogue", "max_steps", "status", "verdict", "error"}
+_STATE_FIELDS = {"task", "seed", "mode", "dialogue", "max_steps", "status", "verdict", "error"}
 
 
-class Reset(Wanted, frozen=True):
+class Reset(EpisodeOptions, frozen=True):
     reward: Reward = "success"
 
 
@@ -30,28 +30,28 @@ class Step(Move, frozen=True):
     """OpenEnv's typed actions always carry it. It is not read."""
 
 
-async def converse(socket: WebSocket, roster: Roster) -> None:
+async def converse(socket: WebSocket, registry: Registry) -> None:
     # A limiter of its own, so that a slow step holds no thread that another episode needs.
-    seat, thread = _Seat(roster), CapacityLimiter(1)
+    client, thread = _Client(registry), CapacityLimiter(1)
     await socket.accept()
     with suppress(WebSocketDisconnect):
         try:
             while (frame := await socket.receive())["type"] == "websocket.receive":
                 raw = frame.get("bytes") or (frame.get("text") or "").encode()
-                if not (reply := await to_thread.run_sync(seat.answer, raw, limiter=thread)):
+                if not (reply := await to_thread.run_sync(client.answer, raw, limiter=thread)):
                     break
                 await socket.send_json(reply)
         finally:
             with CancelScope(shield=True):
-                await to_thread.run_sync(seat.leave, limiter=thread)
+                await to_thread.run_sync(client.leave, limiter=thread)
         if frame["type"] == "websocket.receive":
             await socket.close()
 
 
-class _Seat:
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
-        self._episode: HostedEpisode | None = None
+class _Client:
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._episode: RemoteEpisode | None = None
         self._rewarded = False
 
     def answer(self, raw: bytes) -> Reply | None:
@@ -79,7 +79,7 @@ class _Seat:
 
     def leave(self) -> None:
         if self._episode:
-            self._roster.delete(self._episode)
+            self._registry.delete(self._episode)
         self._episode, self._rewarded = None, False
 
     def _reset(self, reset: Reset) -> Reply:
@@ -87,8 +87,9 @@ class _Seat:
         terms = reset.model_dump(exclude={"reward"})
         if reset.mode == "browser":
             terms["observe"] = "text"
-        self._episode, self._reward = self._roster.start(NewEpisode(**terms), application=""), reset.reward
-        return _observation(self._episode.view, None)
+        self._episode, self._reward = self._registry.start(NewEpisode(**terms), ""), reset.reward
+        tools = {"tools": self._episode.tools} if reset.mode == "tools" else {}
+        return _observation(self._episode.view, None, **tools)
 
     def _step(self, step: Step) -> Reply:
         if not self._episode:
@@ -109,12 +110,12 @@ class _Seat:
         if not self._episode:
             return {"type": "state", "data": {"episode_id": None, "step_count": 0}}
         state = self._episode.state
-        told = state.model_dump(mode="json", include=_TOLD)
+        told = state.model_dump(mode="json", include=_STATE_FIELDS)
         return {"type": "state", "data": {"episode_id": state.id, "step_count": state.steps, **told}}
 
 
-def _observation(view: View, reward: float | None) -> Reply:
-    seen = view.model_dump(mode="json", exclude_none=True)
+def _observation(view: View, reward: float | None, **more: object) -> Reply:
+    seen = view.model_dump(mode="json", exclude_none=True) | more
     data = {"observation": seen, "reward": reward, "done": view.status != "running"}
     return {"type": "observation", "data": data}
 

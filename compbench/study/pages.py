@@ -19,7 +19,7 @@ from compbench.play.pages import Templates
 from compbench.play.person import read_hand_in
 from compbench.runs.format import Settings
 from compbench.runs.study_format import MAX_TEXT, Answered, Consented, Interacted, Interaction, Requested
-from compbench.serve.bodies import from_json, read_text
+from compbench.serve.requests import from_json, read_text
 from compbench.study import tutorial
 from compbench.study.episode import HEARTBEAT
 from compbench.study.participant import Participant

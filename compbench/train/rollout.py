@@ -1,9 +1,9 @@
 """One play of a pool's member in tool mode, and its reward. Every trainer's adapter goes through it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel
 
@@ -11,12 +11,13 @@ from compbench.agents.conversation import Exchange, Message, conversation
 from compbench.agents.model import Usage, without_thought
 from compbench.agents.reading import moves_in
 from compbench.agents.replies import Function, Reply
+from compbench.env.tools.calls import declarations
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.grading.ending import read_ending
 from compbench.grading.verdict import Reward, Verdict
 from compbench.task.packs.format import Packed
-from compbench.task.registry import mount, packed
+from compbench.task.registry import get_task, mount, packed
 from compbench.train.pool import Pool
 
 _UNCOUNTED = Usage(prompt_tokens=None, completion_tokens=None, seconds=0)
@@ -41,6 +42,7 @@ class Rollout:
         mount([Packed.model_validate_json(exercise.packed)] if exercise.packed else [])
         self._env = ToolEnvironment(exercise.task, dialogue=exercise.dialogue)
         self.prompt = conversation(self._env.reset(seed=exercise.seed)[0]["goal"], [])
+        self.tools = self._env.tools
         assert self._env.episode
         self._episode, self._reward = self._env.episode, exercise.reward
         if self._episode.instance.fingerprint != exercise.fingerprint:
@@ -89,3 +91,14 @@ def exercises(pool: str | Path, reward: Reward) -> Iterator[tuple[Exercise, list
         exercise = Exercise(**dict(member), dialogue=frozen.dialogue, reward=reward, packed=task)
         with closing(Rollout(exercise)) as rollout:
             yield exercise, rollout.prompt
+
+
+def shared_tools(tasks: Iterable[str]) -> list[dict[str, Any]]:
+    """For a trainer that gives every rollout the same tools."""
+    (first, tools), *others = {id: declarations(get_task(id).domains) for id in tasks}.items()
+    if other := next((id for id, its_tools in others if its_tools != tools), None):
+        raise UsageError(
+            f"The pool's tasks {first} and {other} have different tools, and this trainer gives every "
+            "rollout the same. Make a pool for each domain, or train with verl."
+        )
+    return tools

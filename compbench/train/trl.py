@@ -8,10 +8,9 @@ from typing import Any
 
 from compbench.agents.conversation import Message
 from compbench.agents.replies import Function
-from compbench.env.tools.calls import declarations
 from compbench.errors import missing_extra
 from compbench.grading.verdict import Reward
-from compbench.train.rollout import Exercise, Rollout, exercises
+from compbench.train.rollout import Exercise, Rollout, exercises, shared_tools
 
 try:
     from datasets import Dataset
@@ -23,18 +22,18 @@ except ModuleNotFoundError as error:
 __all__ = ["grpo_arguments"]
 
 _OVER = json.dumps({"error": "The episode is over. Make no more calls."})
-_SLOTS = {f"tool_{number:02}": declaration for number, declaration in enumerate(declarations())}
-"""TRL sorts the tools by attribute, and the prompt must have them in the LLM agent's order."""
 
 
 def grpo_arguments(pool: str | Path, *, reward: Reward = "success") -> dict[str, Any]:
     """For `GRPOTrainer(model, args=config, **grpo_arguments("pool.json"))`."""
-    rows = [{"prompt": prompt, "exercise": dict(exercise)} for exercise, prompt in exercises(pool, reward)]
-    return {
-        "train_dataset": Dataset.from_list(rows),
-        "environment_factory": _Environment,
-        "reward_funcs": [verdict],
-    }
+    staged = list(exercises(pool, reward))
+    rows = Dataset.from_list([{"prompt": prompt, "exercise": dict(exercise)} for exercise, prompt in staged])
+    tools = shared_tools(exercise.task for exercise, _ in staged)
+    # TRL sorts the tools by attribute, and the prompt must have them in the LLM agent's order.
+    slots = {f"tool_{number:03}": declaration for number, declaration in enumerate(tools)}
+    # It looks for functions on the class, and then takes the attributes of those names from the instance.
+    kind = type("Environment", (_Environment,), {"_slots": slots, **dict.fromkeys(slots, _Environment._call)})
+    return {"train_dataset": rows, "environment_factory": kind, "reward_funcs": [verdict]}
 
 
 def verdict(
@@ -61,9 +60,11 @@ class _Tool(dict[str, Any]):
 class _Environment:
     """TRL makes a tool of every public method but `reset`, and uses an environment again and again."""
 
+    _slots: dict[str, dict[str, Any]]
+
     def __init__(self) -> None:
         self._worlds = ExitStack()
-        for slot, declaration in _SLOTS.items():
+        for slot, declaration in self._slots.items():
             setattr(self, slot, _Tool(declaration, self._call))
 
     def reset(self, exercise: dict[str, Any], **_: object) -> None:
@@ -92,8 +93,3 @@ class _Environment:
 
     def _close(self) -> None:
         self._worlds.close()
-
-
-# TRL looks for functions on the class, and then takes the attributes of those names from the instance.
-for _slot in _SLOTS:
-    setattr(_Environment, _slot, _Environment._call)

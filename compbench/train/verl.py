@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 
 from compbench.agents.conversation import Exchange, Message, calling, for_template
 from compbench.agents.replies import Function
-from compbench.env.tools.calls import declarations
 from compbench.errors import ServerError, UsageError, missing_extra
 from compbench.grading.verdict import Reward
 from compbench.runs.files import new_file
@@ -29,9 +28,6 @@ from verl.tools.schemas import OpenAIFunctionToolSchema
 from verl.utils.profiler import simple_timer
 
 __all__ = ["AgentLoop", "write_rows"]
-
-_SCHEMAS = [OpenAIFunctionToolSchema(**declaration) for declaration in declarations()]
-"""For parsers that type arguments. They lose all that is nested, so the prompt has the declarations."""
 
 
 def write_rows(pool: str | Path, out: str | Path, *, reward: Reward = "success") -> None:
@@ -72,7 +68,9 @@ class AgentLoop(AgentLoopBase):
             stops = {*(sampling.get("stop_token_ids") or ()), *parser.stop_token_ids}
             sampling = sampling | {"stop_token_ids": sorted(stops)}
         messages, budget, request = rollout.prompt, self.rollout_config.response_length, uuid4().hex
-        ids = prompt = await self._prompt(messages)
+        # For parsers that type arguments. They lose all that is nested, so the prompt has the declarations.
+        schemas = [OpenAIFunctionToolSchema(**declaration) for declaration in rollout.tools]
+        ids = prompt = await self._prompt(rollout)
         mask, logprobs = list[int](), list[float]() if sampling.get("logprobs") else None
         times, replies = dict[str, float](), list[Any]()
         while True:
@@ -82,7 +80,7 @@ class AgentLoop(AgentLoopBase):
                 ids, reply.token_ids, mask, logprobs, None if logprobs is None else reply.log_probs
             )
             ids = merged.token_ids
-            _, calls = await parser.extract_tool_calls(reply.token_ids, _SCHEMAS)
+            _, calls = await parser.extract_tool_calls(reply.token_ids, schemas)
             text = self.tokenizer.decode(reply.token_ids, skip_special_tokens=True)
             with simple_timer("tool_calls", times):
                 played = rollout.play(text, [Function(name=c.name, arguments=c.arguments) for c in calls])
@@ -91,7 +89,7 @@ class AgentLoop(AgentLoopBase):
             asked, *results = _messages(played, first=len(messages))
             before, messages = [*messages, asked], [*messages, asked, *results]
             merged, longer, padded = await self.ct_merge_context_msg(
-                before, messages, ids, mask, logprobs, tools=declarations()
+                before, messages, ids, mask, logprobs, tools=rollout.tools
             )
             if len(longer) >= budget:
                 break
@@ -108,9 +106,9 @@ class AgentLoop(AgentLoopBase):
             extra_fields=replies[0].extra_fields | versions,
         )
 
-    async def _prompt(self, messages: list[Message]) -> list[int]:
+    async def _prompt(self, rollout: Rollout) -> list[int]:
         """verl would cut off its start, which has the tools."""
-        ids: list[int] = await self.ct_build_initial_tokens(messages, tools=declarations())
+        ids: list[int] = await self.ct_build_initial_tokens(rollout.prompt, tools=rollout.tools)
         if len(ids) >= (most := self.rollout_config.prompt_length):
             raise UsageError(
                 f"{most:,} tokens do not hold the tools and the goal. Raise data.max_prompt_length."

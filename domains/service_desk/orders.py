@@ -62,7 +62,8 @@ def option_fields(company: Company, item: Row) -> list[Field]:
 def _order(records: Records, item: Record, **chosen: str) -> Record:
     line = configure(records.company, records.row(item), chosen)
     request = place(records, [line], {field.name: chosen[field.name] for field in DELIVERY})
-    return Record("request", request.name, {"options": line.options, **request.fields})
+    told = {"quantity": str(line.quantity), "options": line.options, **request.fields}
+    return Record("request", request.name, told)
 
 
 def _cancel(records: Records, request: Record) -> None:

@@ -19,8 +19,8 @@ from compbench.grading.verdict import Grading, Verdict
 from compbench.report.format import Figure
 from compbench.runs.format import Manifest, Result, Settings, Step
 from compbench.serve import api
-from compbench.serve.messages import NewEpisode, State, View
 from compbench.serve.openenv import Reset
+from compbench.serve.schemas import NewEpisode, State, View
 from compbench.task.suites import SUITES
 
 PROMISED = Path(__file__).with_name("surface.txt")

@@ -1,33 +1,51 @@
-from contextlib import ExitStack
+import json
+import ssl
+from contextlib import ExitStack, closing
 from queue import SimpleQueue
 
 import httpx
 import pytest
 
 from compbench.oracles import solve_with_tools
-from compbench.serve.roster import Limits
-from compbench.serve.service import serving
+from compbench.serve.registry import Limits
+from compbench.serve.server import serving
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
 
 TOKEN = "the-operator"
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+"""Each client would otherwise load certificates, which plain HTTP does not use."""
 
 
 class Served:
     """A running server, whose clock moves only when a test moves it."""
 
-    def __init__(self, stack, limits):
-        self.now, self.ended, self._stack = 0.0, SimpleQueue(), stack
-        self.service = stack.enter_context(serving(TOKEN, limits, self.ended.put, clock=lambda: self.now))
-        self.operator, self.anyone = self.client(TOKEN), self.client()
+    def __init__(self, **limits):
+        self.now, self.ended, self._stack = 0.0, SimpleQueue(), ExitStack()
+        limits = Limits(**{"max_episodes": 8, "idle_seconds": 100, "sweep_seconds": 0.02, **limits})
+        server = serving(TOKEN, limits, self.ended.put, clock=lambda: self.now)
+        self.url, self.application_url = self._stack.enter_context(server)
+        self.operator, self.anyone, self._created = self.client(TOKEN), self.client(), []
+        self.operator.event_hooks = {"response": [self._remember]}
+
+    def _remember(self, response):
+        if response.status_code == 201:
+            self._created.append(json.loads(response.read())["id"])
 
     def client(self, token=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        client = httpx.Client(base_url=self.service.url, headers=headers, trust_env=False, timeout=60)
+        client = httpx.Client(base_url=self.url, headers=headers, trust_env=False, timeout=60, verify=NO_TLS)
         return self._stack.enter_context(client)
 
-    def stop(self):
+    def close(self):
         self._stack.close()
+
+    def forget_everything(self):
+        while self._created:
+            self.operator.delete(f"/episodes/{self._created.pop()}")
+        self.now = 0.0
+        while not self.ended.empty():
+            self.ended.get()
 
     def create(self, **wanted):
         return self.operator.post("/episodes", json={"task": "l1.knowledge.fact", "seed": 0, **wanted})
@@ -43,13 +61,21 @@ class Served:
 
 @pytest.fixture
 def serve():
+    """Starts a server of the test's own."""
     with ExitStack() as stack:
-        yield lambda **limits: Served(stack, Limits(**{"max_episodes": 8, "idle_seconds": 100, **limits}))
+        yield lambda **limits: stack.enter_context(closing(Served(**limits)))
+
+
+@pytest.fixture(scope="module")
+def shared():
+    with closing(Served()) as served:
+        yield served
 
 
 @pytest.fixture
-def served(serve):
-    return serve()
+def served(shared):
+    yield shared
+    shared.forget_everything()
 
 
 @pytest.fixture

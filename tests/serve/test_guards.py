@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from compbench.serve.bodies import MAX_BODY
+from compbench.serve.requests import MAX_BODY
 
 
 def test_each_token_opens_its_own_routes_only(served):
@@ -41,7 +41,7 @@ def test_the_agent_never_learns_the_instance_or_the_verdict(served):
 
 def test_the_two_origins_share_no_route_and_there_is_no_swagger_page(served):
     state, agent = served.start(browser="own")
-    for root in (served.service.application_url, state["application_url"].rstrip("/")):
+    for root in (served.application_url, state["application_url"].rstrip("/")):
         assert served.operator.get(f"{root}/episodes/{state['id']}").status_code == 404
         assert agent.get(f"{root}/observation").status_code == 404
     for path in (urlsplit(state["application_url"]).path, "/docs", "/redoc", "/openapi.json"):
@@ -98,7 +98,7 @@ def test_a_bad_request_is_refused_with_the_cause_and_costs_no_step(served):
 )
 def test_a_large_body_is_refused_before_it_has_ended(served, rest):
     state, _ = served.start(browser="own")
-    url = urlsplit(served.service.url)
+    url = urlsplit(served.url)
     head = f"POST /action HTTP/1.1\r\nHost: {url.netloc}\r\nAuthorization: Bearer {state['token']}\r\n"
     with socket.create_connection((url.hostname, url.port), timeout=20) as connection:
         connection.sendall(head.encode() + rest)

@@ -21,9 +21,9 @@ from compbench.cli import main
 from compbench.env import episode
 from compbench.env.tools.calls import declarations, spell_call, split_call
 from compbench.env.tools.environment import ToolEnvironment
-from compbench.serve.hosted import HostedEpisode
+from compbench.serve.episode import RemoteEpisode
 from compbench.serve.mcp import mcp_server, over_http
-from compbench.serve.messages import NewEpisode
+from compbench.serve.schemas import NewEpisode
 from compbench.task.version import BENCHMARK_VERSION
 
 COMMAND = str(Path(sys.executable).with_name("compbench"))
@@ -63,8 +63,8 @@ def host():
 
         def start(**terms):
             wanted = NewEpisode(task=FACT, seed=0, mode="tools", **terms)
-            hosted = stack.enter_context(closing(HostedEpisode(wanted, "", time.monotonic, lambda _: None)))
-            return hosted, stack.enter_context(over_http(mcp_server(hosted), TOKEN, "127.0.0.1", 0))
+            remote = stack.enter_context(closing(RemoteEpisode(wanted, "", time.monotonic, lambda _: None)))
+            return remote, stack.enter_context(over_http(mcp_server(remote), TOKEN, "127.0.0.1", 0))
 
         yield start
 
@@ -189,7 +189,7 @@ def test_the_goal_the_tools_and_their_errors_are_the_environments_own(host, prot
 
 
 def test_concurrent_calls_take_turns_up_to_the_step_limit(host):
-    hosted, url = host(max_steps=6)
+    remote, url = host(max_steps=6)
     with connected(with_token(url)) as (client, run), ThreadPoolExecutor(8) as pool:
         results = list(pool.map(lambda _: run(client.call_tool, "describe"), range(8)))
     texts = [result.content[0].text for result in results]
@@ -197,35 +197,35 @@ def test_concurrent_calls_take_turns_up_to_the_step_limit(host):
     assert [text for text, result in zip(texts, results, strict=True) if result.is_error] == [
         '{"error": "The episode is over (step_limit)."}'
     ] * 2
-    assert hosted.state.steps == 6
+    assert remote.state.steps == 6
 
 
 def test_a_fault_of_the_harness_is_no_tool_result_and_no_score(host, monkeypatch):
     monkeypatch.setattr(episode, "grade", lambda *_: {}["the answer"])
-    hosted, url = host()
+    remote, url = host()
     with (
         connected(with_token(url)) as (client, run),
         pytest.raises(MCPError, match="no fault of yours") as raised,
     ):
         run(client.call_tool, "finish", {"outcome": "done"})
     assert "the answer" not in str(raised.value)
-    hosted.abandon()
-    assert (hosted.state.status, hosted.state.verdict) == ("error", None)
+    remote.abandon()
+    assert (remote.state.status, remote.state.verdict) == ("error", None)
 
 
 def test_a_request_by_another_name_or_from_another_origin_is_refused(host):
-    hosted, url = host()
+    remote, url = host()
     headers = [{"Host": "rebound.test:80"}, {"Origin": "http://rebound.test"}, {"Host": "localhost:80"}]
     bearer = {"Authorization": f"Bearer {TOKEN}"}
     assert [status_of_a_call(url, each | bearer) for each in headers] == [421, 403, 200]
-    assert hosted.state.steps == 1
+    assert remote.state.steps == 1
 
 
 def test_without_the_token_a_request_is_refused_and_costs_no_step(host):
-    hosted, url = host()
+    remote, url = host()
     for given in ("Bearer", f"Bearer {TOKEN[:-1]}", f"Basic {TOKEN}", "Bearer é"):
         assert status_of_a_call(url, {"Authorization": given.encode()}) == 401
-    assert hosted.state.steps == 0
+    assert remote.state.steps == 0
 
 
 @pytest.mark.parametrize(

@@ -1,27 +1,35 @@
 import json
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
-from websockets.exceptions import ConnectionClosedOK, InvalidStatus
+from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, InvalidStatus
 from websockets.sync.client import connect
 
 from compbench.env import episode
-from compbench.serve.bodies import MAX_BODY
-from compbench.serve.roster import Roster
+from compbench.serve.registry import Registry
+from compbench.serve.requests import MAX_BODY
 
 FACT = {"task": "l1.knowledge.fact", "seed": 0, "mode": "tools"}
 DONE = 'finish({"outcome": "done"})'
 
 
 @pytest.fixture
-def dial():
+def dial(served):
+    def say_goodbye(socket):
+        """The server has let go of the socket's episode by the time that it closes."""
+        with suppress(ConnectionClosed):
+            say(socket, "close")
+
     with ExitStack() as stack:
 
         def dial(served, token=None):
             bearer = served.operator.headers["authorization"] if token is None else f"Bearer {token}".strip()
-            url = served.service.url.replace("http", "ws") + "/ws"
-            return stack.enter_context(connect(url, additional_headers={"Authorization": bearer}, proxy=None))
+            url = served.url.replace("http", "ws") + "/ws"
+            socket = connect(url, additional_headers={"Authorization": bearer}, proxy=None)
+            stack.enter_context(socket)
+            stack.callback(say_goodbye, socket)
+            return socket
 
         yield dial
 
@@ -126,9 +134,9 @@ def test_an_episode_that_is_left_by_a_reset_or_a_close_is_a_failure(served, dial
     assert [(each.status, each.verdict.success) for each in ended] == [("abandoned", False)] * 2
 
 
-def test_an_episode_whose_server_is_stopped_is_no_failure(served, dial):
-    say(dial(served), "reset", **FACT)
-    served.stop()
+def test_an_episode_whose_server_is_stopped_is_no_failure(serve, dial):
+    say(dial(served := serve()), "reset", **FACT)
+    served.close()
     ended = served.ended.get_nowait()
     assert (ended.status, ended.verdict) == ("error", None)
 
@@ -143,8 +151,8 @@ def test_sockets_share_the_cap_and_free_their_place_however_they_close(serve, di
         say(polite, "close")
     assert say(abrupt, "reset", **FACT)["done"] is False
 
-    freed, delete = threading.Event(), Roster.delete
-    monkeypatch.setattr(Roster, "delete", lambda *arguments: (delete(*arguments), freed.set()))
+    freed, delete = threading.Event(), Registry.delete
+    monkeypatch.setattr(Registry, "delete", lambda *arguments: (delete(*arguments), freed.set()))
     abrupt.close_socket()
     assert freed.wait(20)
     assert served.create(mode="tools").status_code == 201

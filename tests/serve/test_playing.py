@@ -61,7 +61,7 @@ def test_an_agent_with_its_own_browser_has_the_same_endings_and_one_submission(s
     state, agent = served.start(browser="own")
     url = agent.get("/observation").json()["application_url"]
     assert url == state["application_url"]
-    assert url.startswith(f"{served.service.application_url}/s/")
+    assert url.startswith(f"{served.application_url}/s/")
     assert served.anyone.get(url).status_code == 200
     assert "own browser" in agent.post("/action", content="click('1')").json()["last_action_error"]
     chat = agent.post("/action", content="send_msg_to_user('Where?')").json()["chat"]
@@ -89,7 +89,7 @@ def test_work_in_the_agents_own_browser_is_graded(served):
 def test_the_applications_url_has_the_name_by_which_the_server_was_reached(served):
     wanted = {"task": "l1.knowledge.fact", "browser": "own"}
     state = served.operator.post("/episodes", json=wanted, headers={"Host": "bench.test:8800"}).json()
-    port = served.service.application_url.rpartition(":")[2]
+    port = served.application_url.rpartition(":")[2]
     assert state["application_url"].startswith(f"http://bench.test:{port}/s/")
     assert state["seed"] in TRAIN_SEEDS
 

@@ -13,8 +13,9 @@ from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.stored import StoredEpisode
 from compbench.task.move import Move
-from compbench.train.export import exporter, lessons
-from compbench.train.export.calls import Call
+from compbench.train.export import exporter, selection
+from compbench.train.export.browser_rows import examples
+from compbench.train.export.tool_rows import sharegpt_turns
 
 
 def oracle_run(compbench, out, *arguments):
@@ -46,8 +47,8 @@ def by_tools(compbench, tmp_path_factory):
 @pytest.fixture
 def export(tmp_path):
     def write(folder, name="a.jsonl", format="trl", per="step", observe=None, budget=None, allow_test=False):
-        view, out = lessons.view_of(folder, observe, bool(budget), budget), tmp_path / "data" / name
-        card = exporter.export(folder, lessons.exportable(folder, view, allow_test), view, format, per, out)
+        view, out = selection.view_of(folder, observe, bool(budget), budget), tmp_path / "data" / name
+        card = exporter.export(folder, selection.exportable(folder, view, allow_test), view, format, per, out)
         if name.endswith("parquet"):
             return pq.read_table(out).to_pylist(), card
         return [json.loads(line) for line in out.read_text().splitlines()], card
@@ -103,7 +104,7 @@ def test_an_amount_that_is_typed_without_its_commas_needs_room_too(new_run, trac
     typing = played.steps[0].model_copy(update={"tree": tree, "action": "fill('7', '370000')"})
     steps = [typing, played.steps[-1]]
     episode = StoredEpisode(folder := new_run(), folder.add(replace(played, steps=steps)).job)
-    roomy, tight = (next(lessons.lessons(episode, lessons.View("text", Form(n)))) for n in (8000, 2000))
+    roomy, tight = (next(examples(episode, selection.View("text", Form(n)))) for n in (8000, 2000))
     assert [("370,000" in each.request, each.flaw) for each in (roomy, tight)] == [
         (True, None),
         (False, "pruned"),
@@ -162,7 +163,7 @@ def test_a_call_for_llama_factory_is_plain_json_unless_thoughts_are_asked_for(co
 def test_text_that_looks_like_llama_factorys_marks_is_not_taken_for_them():
     arguments = {"text": "<image> <tool_call>1</tool_call> <think>a</think> ◁think▷b◁/think▷"}
     history = [Exchange(move := Move(spell_call("finish", arguments)), "<video>")]
-    turns = Call("An <audio> tag", history, move, None).row("sharegpt", "step")["conversations"]
+    turns = sharegpt_turns("An <audio> tag", history, move, think=False)
     assert not re.search("<image>|<video>|<audio>|<tool_call>|<think>|◁", str(turns))
     assert json.loads(turns[-1]["value"])["arguments"] == arguments
 

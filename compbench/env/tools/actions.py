@@ -1,57 +1,61 @@
 """The tool that follows from an action's declaration."""
 
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
 import pydantic
 
 from compbench.env.episode import Episode
-from compbench.env.tools.tool import Name, Result, Text, Tool, Values, by_name, in_words, kind_in_words
+from compbench.env.tools.tool import Name, Result, Text, Tool, Values, by_name, kind_in_words, labelling
 from compbench.world import acting
 from compbench.world.actions import Action, ArgumentGroup
 from compbench.world.tables import Field, Kind
 from compbench.world.values import show
-from compbench.world.world import Invalid
 
 
 class ActionTool(Tool, frozen=True):
     _action: ClassVar[Action]
 
     def run(self, episode: Episode) -> Result:
-        world, action, texts = (
-            episode.session.world,
-            self._action,
-            self.model_dump(by_alias=True, exclude_unset=True),
-        )
+        world, action = episode.session.world, self._action
+        texts = self.model_dump(by_alias=True, exclude_unset=True)
         row = world.named(action.table, texts.pop(action.subject))
         episode.session.see(f"{action.home}/{row['id']}")
+        # A call gives the action's own arguments by name, and any other field by its label.
+        own = {each.name: each.kind for each in action.arguments if isinstance(each, Field)}
+        others = {name: field for name, field in world.tables[action.table].fields.items() if name not in own}
         for group in action.groups:
-            texts |= by_name(group.fields(world.company, row), texts.pop(group.name, {}))
-        try:
-            result = acting.act(world, action, row["id"], {name: str(value) for name, value in texts.items()})
-        except Invalid as error:
-            raise in_words(error, action.fields(world.company, row).values()) from None
-        return {action.done: result.name, **result.fields}
+            others |= (fields := {field.name: field for field in group.fields(world.company, row)})
+            texts |= by_name(fields, texts.pop(group.name, {}))
+        with labelling(others):
+            record = acting.act(world, action, row["id"], texts)
+        numbers = {n: int(v) for n, v in record.fields.items() if own.get(n) is Kind.INTEGER and v.isdigit()}
+        return {action.done: record.name, **record.fields, **numbers}
 
 
 def tool_for(action: Action) -> type[Tool]:
-    arguments = {action.subject: (Name, pydantic.Field(alias=action.subject))}
-    arguments |= {each.name: _argument(each) for each in action.arguments}
-    # An argument may have any name, and pydantic keeps some for itself.
-    fields: dict[str, Any] = {f"argument_{name}": each for name, each in arguments.items()}
-    tool: type[ActionTool] = pydantic.create_model(
-        action.name, __base__=ActionTool, __doc__=action.explanation, **fields
-    )
+    arguments = {action.subject: (Name, True)} | {each.name: _argument(each) for each in action.arguments}
+    # An argument may have any name, and pydantic keeps some for itself. The action fills in the defaults.
+    fields: dict[str, Any] = {
+        f"argument_{name}": (kind, pydantic.Field(alias=name, default_factory=None if required else str))
+        for name, (kind, required) in arguments.items()
+    }
+    tool = pydantic.create_model(action.name, __base__=ActionTool, __doc__=action.explanation, **fields)
     tool._action = action
     return tool
 
 
-def _argument(argument: Field | ArgumentGroup) -> tuple[Any, Any]:
+def _argument(argument: Field | ArgumentGroup) -> tuple[Any, bool]:
+    """Its type, and whether it is required. The world reads a value as text, whatever the schema calls it."""
     if isinstance(argument, ArgumentGroup):
-        return Values, pydantic.Field({}, alias=argument.name)
-    required = argument.mandatory and argument.default is None
-    if argument.kind is Kind.INTEGER:
-        return int, pydantic.Field(... if required else argument.default, alias=argument.name)
-    if argument.target:
-        return Name, pydantic.Field(... if required else "", alias=argument.name)
-    shown = ... if required else show(argument, argument.default)
-    return Text, pydantic.Field(shown, alias=argument.name, description=kind_in_words(argument))
+        return Annotated[Values, pydantic.Field(json_schema_extra={"default": {}})], False
+    schema: dict[str, Any] = {"type": "string"}
+    default = argument.default
+    if argument.kind in (Kind.INTEGER, Kind.BOOLEAN):
+        schema["type"] = argument.kind.value
+    elif argument.choices:
+        schema["enum"] = list(argument.choices)
+    else:
+        schema["description"] = kind_in_words(argument)
+    if default is not None and not argument.target:
+        schema["default"] = show(argument, default) if schema["type"] == "string" else default
+    return Annotated[Text, pydantic.WithJsonSchema(schema)], argument.mandatory and default is None

@@ -10,8 +10,8 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.alias_generators import to_snake
 
 from compbench.env.actions import MAX_CHARACTERS, ActionError
-from compbench.env.tools import messages, records, reference, writes
-from compbench.env.tools.actions import tool_for
+from compbench.env.tools import reads, requester, writes
+from compbench.env.tools.actions import ActionTool, tool_for
 from compbench.env.tools.tool import Tool
 from compbench.world.domains import DEFAULT_DOMAINS, Domains
 from compbench.world.installed import schema_of
@@ -34,35 +34,22 @@ def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
 
 def _declaration(name: str, kind: type[Tool]) -> dict[str, Any]:
     schema = kind.model_json_schema()
-    description, definitions = " ".join(schema.pop("description").split()), schema.pop("$defs", {})
+    description, definitions = " ".join(schema.pop("description", "").split()), schema.pop("$defs", {})
     function = {"name": name, "description": description, "parameters": _inlined(schema, definitions)}
     return {"type": "function", "function": function}
 
 
 @cache
 def _tools(domains: Domains) -> dict[str, type[Tool]]:
-    before = (
-        records.Describe,
-        records.Query,
-        records.Get,
-        writes.Create,
-        writes.Update,
-        writes.Delete,
-        writes.DeleteNote,
+    """An action's tool is named as the action is. The order is that of the prompt."""
+    tools = (
+        *(reads.Describe, reads.Query, reads.Get),
+        *(writes.Create, writes.Update, writes.Delete, writes.DeleteNote),
+        *map(tool_for, schema_of(domains).actions.values()),
+        *(reads.SearchArticles, reads.ReadArticle, reads.ReadReport),
+        *(requester.MessageRequester, requester.Finish),
     )
-    after = (
-        reference.SearchArticles,
-        reference.ReadArticle,
-        reference.ReadReport,
-        messages.MessageRequester,
-        messages.Finish,
-    )
-    own = {name: tool_for(action) for name, action in schema_of(domains).actions.items()}
-    return {
-        **{to_snake(it.__name__): it for it in before},
-        **own,
-        **{to_snake(it.__name__): it for it in after},
-    }
+    return {it.__name__ if issubclass(it, ActionTool) else to_snake(it.__name__): it for it in tools}
 
 
 @cache
@@ -95,12 +82,14 @@ def _decoded(value: Any) -> Any:
 
 
 def _given(value: Any, schema: Mapping[str, Any]) -> Any:
-    """Models send a list or an object as JSON text, and null for what they leave out.
+    """Models send a list or an object as JSON text, 2.0 for 2, and null for what they leave out.
 
     Among a record's values, null empties the field, and text is text whatever it looks like.
     """
     if schema.get("type") in ("array", "object"):
         value = _decoded(value)
+    if schema.get("type") == "integer" and isinstance(value, float) and value.is_integer():
+        return int(value)
     if isinstance(value, list) and "items" in schema:
         return [_given(each, schema["items"]) for each in value]
     if isinstance(value, dict) and "properties" in schema:

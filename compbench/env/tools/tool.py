@@ -1,7 +1,8 @@
 """What the tools share. They call tables and fields by the company's own labels, as its pages do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from math import ceil
 from typing import Annotated, Any
 
@@ -21,6 +22,7 @@ _KINDS: Mapping[Kind, str] = {
     Kind.BOOLEAN: "Yes or No",
     Kind.DATE: "YYYY-MM-DD",
     Kind.MOMENT: "YYYY-MM-DD HH:MM",
+    Kind.REFERENCE: "Its number or name, exactly as `query` gives it.",
 }
 
 
@@ -30,7 +32,7 @@ def _spelt(value: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(_spelt)]
-Name = Annotated[str, pydantic.Field(description="Its number or name, exactly as `query` gives it.")]
+Name = Annotated[str, pydantic.Field(description=_KINDS[Kind.REFERENCE])]
 Values = Annotated[dict[str, Text], pydantic.Field(description='By field. "" empties a field.')]
 Page = Annotated[int, pydantic.Field(ge=1, le=1_000_000)]
 
@@ -56,25 +58,29 @@ def table_called(episode: Episode, label: str) -> Table:
     raise ActionError(f"There is no table “{label}”. The tables are {', '.join(t.plural for t in tables)}.")
 
 
-def field_called(fields: Iterable[Field], label: str) -> Field:
-    by_key = {_key(field.label): field for field in fields}
+def field_called(fields: Mapping[str, Field], label: str) -> Field:
+    by_key = {_key(field.label): field for field in fields.values()}
     if _key(label) not in by_key:
         known = ", ".join(field.label for field in by_key.values()) or "none"
         raise ActionError(f"There is no field “{label}” here. The fields are: {known}.")
     return by_key[_key(label)]
 
 
-def by_name(fields: Iterable[Field], values: Mapping[str, str]) -> dict[str, str]:
-    fields = list(fields)
+def by_name(fields: Mapping[str, Field], values: Mapping[str, str]) -> dict[str, str]:
     texts = {field_called(fields, label).name: text for label, text in values.items()}
     if len(texts) < len(values):
         raise ActionError("A field is given twice, in two spellings.")
     return texts
 
 
-def in_words(error: Invalid, fields: Iterable[Field]) -> ActionError:
-    labels = {field.name: field.label for field in fields}
-    return ActionError(" ".join(f"{labels.get(name, name)}: {why}" for name, why in error.complaints.items()))
+@contextmanager
+def labelling(fields: Mapping[str, Field]) -> Iterator[None]:
+    """A complaint about one of the fields names it by its label."""
+    try:
+        yield
+    except Invalid as error:
+        labelled = {fields[n].label if n in fields else n: why for n, why in error.complaints.items()}
+        raise Invalid(labelled) from None
 
 
 def kind_in_words(field: Field) -> str:

@@ -4,9 +4,8 @@ import pydantic
 
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.env.tools.tool import Name, Result, Tool, Values, by_name, in_words, shown, table_called
+from compbench.env.tools.tool import Name, Result, Tool, Values, by_name, labelling, shown, table_called
 from compbench.world import values
-from compbench.world.world import Invalid
 
 
 class Create(Tool, frozen=True):
@@ -17,10 +16,8 @@ class Create(Tool, frozen=True):
 
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, table_called(episode, self.table)
-        try:
-            row = world.create(table.name, by_name(table.fields.values(), self.values))
-        except Invalid as error:
-            raise in_words(error, table.fields.values()) from None
+        with labelling(table.fields):
+            row = world.create(table.name, by_name(table.fields, self.values))
         return {"created": world.name(table.name, row)}
 
 
@@ -34,20 +31,17 @@ class Update(Tool, frozen=True):
 
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, table_called(episode, self.table)
-        row, texts = world.named(table.name, self.record), by_name(table.fields.values(), self.values)
+        row, texts = world.named(table.name, self.record), by_name(table.fields, self.values)
         if note := values.clean(self.work_note, values.MAX_PARAGRAPH):
             world.require("annotate", table.name)
         elif not texts:
             raise ActionError("Give values, a work_note or both.")
-        try:
+        with labelling(table.fields):
             row = world.update(table.name, row["id"], texts) if texts else row
-        except Invalid as error:
-            raise in_words(error, table.fields.values()) from None
         if note:
             world.annotate(table.name, row["id"], note)
-        return {"saved": shown(world, table, row, (table[name] for name in texts))} | (
-            {"work note": "added"} if note else {}
-        )
+        saved = shown(world, table, row, (table[name] for name in texts))
+        return {"saved": saved} | ({"work note": "added"} if note else {})
 
 
 class Delete(Tool, frozen=True):

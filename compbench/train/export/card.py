@@ -2,10 +2,11 @@
 
 import shlex
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
+from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
@@ -13,9 +14,10 @@ from compbench.agents.prompt import BYTES_PER_TOKEN
 from compbench.runs.format import Job
 from compbench.task.registry import get_task
 from compbench.task.splits import company_of, is_for_training
-from compbench.train.export.lessons import Flaw, View
-from compbench.train.export.rows import Format, Per, Sizes
-from compbench.train.export.trainers import most_tokens
+from compbench.train.export.selection import View
+from compbench.train.export.trainers import Format, Per, most_tokens
+
+Flaw = Literal["slip", "error", "pruned"]
 
 _FLAWS: Mapping[Flaw, str] = {
     "slip": "slips that the oracle made on purpose",
@@ -68,9 +70,7 @@ class Card(BaseModel):
     levels: Counter[str] = Counter()
     families: Counter[str] = Counter()
     companies: Counter[str] = Counter()
-    sizes: dict[str, Counter[int]] = Field(
-        {part: Counter() for part in ("prompt", "reply", "row")}, exclude=True
-    )
+    sizes: dict[str, Counter[int]] = Field(default_factory=lambda: defaultdict(Counter), exclude=True)
     cutoff_len: int = Field(0, exclude=True)
 
     def count_episode(self, job: Job, flaws: Iterable[Flaw | None]) -> None:
@@ -82,12 +82,13 @@ class Card(BaseModel):
         self.families[task.family] += 1
         self.companies[company_of(task, job.seed).key] += 1
 
-    def count_row(self, sizes: Sizes) -> None:
-        self.rows, self.steps = self.rows + 1, self.steps + len(sizes.steps)
-        self.sizes["prompt"].update(prompt for prompt, _ in sizes.steps)
-        self.sizes["reply"].update(reply for _, reply in sizes.steps)
-        self.sizes["row"][sizes.row] += 1
-        self.cutoff_len = max(self.cutoff_len, most_tokens(sizes.row, sizes.pictures))
+    def count_row(self, targets: Sequence[tuple[int, int]], size: int, pictures: int = 0) -> None:
+        """The sizes are bytes of text: of each target's prompt and reply, and of the whole row."""
+        self.rows, self.steps = self.rows + 1, self.steps + len(targets)
+        self.sizes["prompt"].update(prompt for prompt, _ in targets)
+        self.sizes["reply"].update(reply for _, reply in targets)
+        self.sizes["row"][size] += 1
+        self.cutoff_len = max(self.cutoff_len, most_tokens(size, pictures))
 
     @computed_field  # type: ignore[prop-decorator]
     @property

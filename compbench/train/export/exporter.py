@@ -4,40 +4,45 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from compbench.agents.prompt import BudgetTooSmall
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job
 from compbench.runs.stored import StoredEpisode
-from compbench.train.export import files, rows, trainers
-from compbench.train.export.calls import calls
+from compbench.train.export import browser_rows, files, tool_rows, trainers
 from compbench.train.export.card import Card
-from compbench.train.export.lessons import View, lessons
+from compbench.train.export.selection import View
+from compbench.train.export.trainers import Format, Per, Row
 
 _REGISTER = "dataset_info.json"
 
 
 def export(
-    folder: RunFolder,
-    jobs: Iterable[Job],
-    view: View,
-    format: rows.Format,
-    per: rows.Per,
-    out: Path,
-    think: bool = False,
+    run: RunFolder, jobs: Iterable[Job], view: View, format: Format, per: Per, out: Path, think: bool = False
 ) -> Card:
     if think and (format, view.mode) != ("sharegpt", "tools"):
         raise UsageError("--think is for --format sharegpt in tool mode. Other exports have their reasons.")
-    about = {"player": folder.manifest.player, "benchmark_version": folder.manifest.benchmark_version}
-    card = Card.model_validate({"format": format, "per": per, "think": think, "view": view, **about})
+    player, version = run.manifest.player, run.manifest.benchmark_version
+    card = Card(format=format, per=per, think=think, view=view, player=player, benchmark_version=version)
     with files.drafting(out) as draft:
         if format == "sharegpt":
             draft.with_name(_REGISTER).write_text(_registered(out, view), encoding="utf-8")
-        files.write((row for job in jobs for row in _rows(StoredEpisode(folder, job), card)), draft, format)
+        files.write(_rows(run, jobs, card), draft, format)
         if not card.rows:
             raise UsageError("No step has what it needs in its prompt. Raise --prompt-tokens.")
-        (settings := files.settings_of(draft)).write_text(_settings(out, card), encoding="utf-8")
-        files.card_of(draft).write_text(card.markdown(settings.name), encoding="utf-8")
+        (settings := files.beside(draft, "yaml")).write_text(_settings(out, card), encoding="utf-8")
+        files.beside(draft, "md").write_text(card.markdown(settings.name), encoding="utf-8")
     return card
+
+
+def _rows(run: RunFolder, jobs: Iterable[Job], card: Card) -> Iterator[Row]:
+    rows = tool_rows.rows if card.view.mode == "tools" else browser_rows.rows
+    try:
+        for job in jobs:
+            for row in rows(StoredEpisode(run, job), card):
+                yield {"task": job.task, "seed": job.seed, **row}
+    except BudgetTooSmall as error:
+        raise UsageError(f"{error} Raise --prompt-tokens.") from None
 
 
 def _settings(out: Path, card: Card) -> str:
@@ -46,27 +51,6 @@ def _settings(out: Path, card: Card) -> str:
     return trainers.for_llama_factory(
         out.stem, card.cutoff_len, mask_history=card.per == "step", image_max_pixels=trainers.PICTURE_PIXELS
     )
-
-
-def _rows(episode: StoredEpisode, card: Card) -> Iterator[rows.Row]:
-    for row, sizes in (_of_calls if card.view.mode == "tools" else _of_pages)(episode, card):
-        card.count_row(sizes)
-        yield {"task": episode.job.task, "seed": episode.job.seed, **row}
-
-
-def _of_pages(episode: StoredEpisode, card: Card) -> Iterator[tuple[rows.Row, rows.Sizes]]:
-    steps = list(lessons(episode, card.view))
-    card.count_episode(episode.job, (lesson.flaw for lesson in steps))
-    targets = [lesson for lesson in steps if not lesson.flaw]
-    for group in filter(None, [targets] if card.per == "episode" else [[each] for each in targets]):
-        yield rows.of(group, card.format, card.per), rows.sizes(group)
-
-
-def _of_calls(episode: StoredEpisode, card: Card) -> Iterator[tuple[rows.Row, rows.Sizes]]:
-    steps = list(calls(episode, card.view, card.per))
-    card.count_episode(episode.job, (call.flaw for call in steps))
-    for call in steps[-1:] if card.per == "episode" else (call for call in steps if not call.flaw):
-        yield call.row(card.format, card.per, card.think), call.sizes(card.per)
 
 
 def _registered(out: Path, view: View) -> str:

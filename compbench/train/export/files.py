@@ -8,28 +8,22 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from compbench.errors import UsageError
-from compbench.train.export.rows import Format, Row
+from compbench.train.export.trainers import Format, Row
 
 _GROUP_BYTES = 2_000_000
 # By this, `datasets` decodes the column into pictures.
 _IMAGES = {"huggingface": json.dumps({"info": {"features": {"images": [{"_type": "Image"}]}}})}
 
 
-def card_of(out: Path) -> Path:
-    return out.with_name(f"{out.name}.md")
-
-
-def settings_of(out: Path) -> Path:
-    return out.with_name(f"{out.name}.yaml")
-
-
-def _pictures_of(out: Path) -> Path:
-    return out.with_name(f"{out.name}.images")
+def beside(out: Path, kind: Literal["md", "yaml", "images"]) -> Path:
+    """Where the card, the trainer's settings or the pictures go."""
+    return out.with_name(f"{out.name}.{kind}")
 
 
 @contextmanager
@@ -38,7 +32,7 @@ def drafting(out: Path) -> Iterator[Path]:
     if out.suffix.lower() not in (".jsonl", ".parquet"):
         raise UsageError(f"--out ends in .jsonl or .parquet, and {out.name} does not.")
     try:
-        for file in filter(Path.exists, (out, card_of(out), settings_of(out), _pictures_of(out))):
+        for file in filter(Path.exists, (out, beside(out, "md"), beside(out, "yaml"), beside(out, "images"))):
             raise UsageError(f"{file} already exists. Give --out a new file.")
         out.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(prefix=f"{out.name}.partial-", dir=out.parent) as folder:
@@ -53,18 +47,13 @@ def write(rows: Iterable[Row], draft: Path, format: Format) -> None:
     """A row's `images` are PNG bytes."""
     if draft.suffix.lower() == ".parquet":
         _write_parquet(rows, draft)
-    else:
-        _write_jsonl(rows, draft, format)
-
-
-def _write_jsonl(rows: Iterable[Row], draft: Path, format: Format) -> None:
-    """LLaMA-Factory follows a path from the data's folder, and `datasets` from the working directory."""
+        return
     with draft.open("w", encoding="utf-8") as file:
         for number, row in enumerate(rows):
-            for index, picture in enumerate(row.get("images", ())):
-                row["images"][index] = (
-                    _data_url(picture) if format == "trl" else _stored(picture, f"{number}-{index}", draft)
-                )
+            # LLaMA-Factory follows a path from the data's folder, and `datasets` from the working directory.
+            for index, picture in enumerate(pictures := row.get("images", [])):
+                name = f"{number}-{index}.png"
+                pictures[index] = _data_url(picture) if format == "trl" else _stored(picture, name, draft)
             file.write(json.dumps(row) + "\n")
 
 
@@ -74,9 +63,9 @@ def _data_url(picture: bytes) -> str:
 
 
 def _stored(picture: bytes, name: str, draft: Path) -> str:
-    (folder := _pictures_of(draft)).mkdir(exist_ok=True)
-    (folder / f"{name}.png").write_bytes(picture)
-    return f"{folder.name}/{name}.png"
+    (folder := beside(draft, "images")).mkdir(exist_ok=True)
+    (folder / name).write_bytes(picture)
+    return f"{folder.name}/{name}"
 
 
 def _write_parquet(rows: Iterable[Row], draft: Path) -> None:
@@ -105,11 +94,9 @@ def _with_calls(row: Row) -> list[str]:
 def _groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
     group, size = [], 0
     for row in rows:
-        pictures = row.pop("images", [])
-        size += len(str(row)) + sum(map(len, pictures))
-        group.append(
-            row | ({"images": [{"bytes": each, "path": ""} for each in pictures]} if pictures else {})
-        )
+        pictures = [{"bytes": each, "path": ""} for each in row.pop("images", [])]
+        size += len(str(row)) + sum(len(each["bytes"]) for each in pictures)
+        group.append(row | ({"images": pictures} if pictures else {}))
         if size > _GROUP_BYTES:
             yield group
             group, size = [], 0

@@ -1,8 +1,13 @@
-"""Settings with which a trainer takes an export whole. By default, TRL and LLaMA-Factory both cut rows."""
+"""What TRL and LLaMA-Factory need to take an export whole. By default, both cut rows."""
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+Format = Literal["trl", "sharegpt"]
+Per = Literal["step", "episode"]
+Row = dict[str, Any]
 
 PICTURE_PIXELS = 1280 * 720
 """LLaMA-Factory would shrink a screenshot, and its coordinates and small print with it."""
@@ -10,6 +15,10 @@ PICTURE_PIXELS = 1280 * 720
 _MOST_PICTURE_TOKENS = 4096
 """A little more than a token for each 16 by 16 pixels."""
 _MOST_TEMPLATE_TOKENS = 1024
+
+
+def trl_columns(messages: Sequence[Row], per: Per) -> Row:
+    return {"prompt": messages[:-1], "completion": messages[-1:]} if per == "step" else {"messages": messages}
 
 
 def for_trl(file_name: str, whole_episodes: bool) -> str:

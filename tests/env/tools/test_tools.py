@@ -103,7 +103,7 @@ WRONG = {
     bad("update", table="Departments", record="Finance", work_note="X"): "may not annotate",
     bad("update", table="Departments", record="Finance"): "Give values",
     bad("delete", table="Departments", record="Finance"): "may not delete",
-    bad("order", item="Standard Laptop", quantity=0): "quantity: Input should be greater",
+    bad("order", item="Standard Laptop", quantity=0): "quantity: Order between 1 and 99",
     bad("order", item="Standard Laptop", options={"Memory": "1 GB"}): "Memory: Choose one of: 16 GB",
     bad("order", item="Standard Laptop", checkout={"Requested for": "Nobody"}): "Requested for: No user",
     bad("search_articles", text="a" * 600): "at most 500",

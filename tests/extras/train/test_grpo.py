@@ -17,7 +17,7 @@ from trl import GRPOConfig, GRPOTrainer
 from compbench.agents.conversation import conversation
 from compbench.env.episode import Episode
 from compbench.env.tools.calls import declarations, split_call
-from compbench.env.tools.reference import ReadReport
+from compbench.env.tools.reads import ReadReport
 from compbench.train.pool import Pool
 from compbench.train.trl import grpo_arguments
 

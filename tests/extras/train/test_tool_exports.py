@@ -12,7 +12,7 @@ from trl import SFTConfig
 
 from compbench.env.tools.calls import declarations, split_call
 from compbench.runs.folder import RunFolder
-from compbench.train.export import exporter, lessons
+from compbench.train.export import exporter, selection
 
 RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.py"))
 
@@ -30,8 +30,8 @@ def run(compbench, tmp_path_factory):
 
 
 def export(run, format, per, out):
-    view = lessons.view_of(run, None, False, None)
-    exporter.export(run, lessons.exportable(run, view, False), view, format, per, out)
+    view = selection.view_of(run, None, False, None)
+    exporter.export(run, selection.exportable(run, view, False), view, format, per, out)
     return out
 
 

@@ -18,7 +18,7 @@ from trl.data_utils import prepare_multimodal_messages
 
 from compbench.agents.prompt import BYTES_PER_TOKEN
 from compbench.runs.folder import RunFolder
-from compbench.train.export import exporter, files, lessons
+from compbench.train.export import exporter, files, selection
 
 RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.py"))
 
@@ -32,8 +32,8 @@ def export(compbench, tmp_path_factory):
 
     def write(format="trl", per="step", observe="text", kind="parquet", compact=True):
         folder, out = RunFolder.open(runs[observe]), tmp_path_factory.mktemp("data") / f"train.{kind}"
-        view = lessons.view_of(folder, observe, compact, None)
-        return out, exporter.export(folder, lessons.exportable(folder, view, False), view, format, per, out)
+        view = selection.view_of(folder, observe, compact, None)
+        return out, exporter.export(folder, selection.exportable(folder, view, False), view, format, per, out)
 
     return write
 
@@ -103,7 +103,9 @@ def test_sft_learns_from_whole_completions_and_from_nothing_else(export, tiny, t
 
 def test_the_cards_command_trains_on_whole_rows(export, tiny, tokenizer, tmp_path):
     out, _ = export(compact=False)
-    (command,) = (line for line in files.card_of(out).read_text().splitlines() if line.startswith("trl "))
+    (command,) = (
+        line for line in files.beside(out, "md").read_text().splitlines() if line.startswith("trl ")
+    )
     words = shlex.split(command.replace("MODEL", tiny()).replace("OUT", str(tmp_path / "out")))
     on_cpu = "--use_cpu --bf16 false --num_train_epochs 1 --per_device_train_batch_size 1 --logging_steps 1"
     subprocess.run(

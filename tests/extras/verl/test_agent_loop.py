@@ -19,7 +19,7 @@ from compbench.agents.conversation import Exchange, conversation, for_template
 from compbench.env.episode import Episode
 from compbench.env.tools.calls import declarations, split_call
 from compbench.env.tools.environment import ToolEnvironment
-from compbench.env.tools.records import Describe
+from compbench.env.tools.reads import Describe
 from compbench.errors import ServerError, UsageError
 from compbench.oracles import solve_with_tools
 from compbench.task.move import Move

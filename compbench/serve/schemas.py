@@ -2,9 +2,11 @@
 
 from typing import Annotated, Literal, Self
 
+from browsergym.utils.obs import flatten_axtree_to_str
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from compbench.env.browser import Observe
+from compbench.env.stepping import Observation
 from compbench.grading.verdict import Verdict
 from compbench.task.registry import get_task
 from compbench.task.splits import TRAIN_SEEDS
@@ -15,7 +17,7 @@ Browser = Literal["server", "own"]
 Status = Literal["running", "finished", "step_limit", "expired", "abandoned", "error"]
 
 
-class Wanted(BaseModel, frozen=True, strict=True, extra="forbid"):
+class EpisodeOptions(BaseModel, frozen=True, strict=True, extra="forbid"):
     """An instance, and the terms on which it is played."""
 
     task: Annotated[str, Field(max_length=200)]
@@ -36,7 +38,7 @@ class Wanted(BaseModel, frozen=True, strict=True, extra="forbid"):
         return self
 
 
-class NewEpisode(Wanted, frozen=True):
+class NewEpisode(EpisodeOptions, frozen=True):
     observe: Observe = "full"
     browser: Browser = "server"
 
@@ -97,3 +99,24 @@ class View(BaseModel, frozen=True):
     tree: str | None = None
     result: str | None = None
     """In tool mode, the last call's. It is empty before the first."""
+
+    @classmethod
+    def of(cls, seen: Observation, state: State) -> Self:
+        pages = zip(seen.get("open_pages_titles", ()), seen.get("open_pages_urls", ()), strict=True)
+        tabs = tuple(
+            Tab(title=title, url=url, active=index == seen["active_page_index"].item())
+            for index, (title, url) in enumerate(pages)
+        )
+        return cls(
+            status="running",
+            # The first two messages are the greeting and the goal.
+            chat=tuple(
+                Message(role="user" if said["role"] == "user" else "assistant", message=said["message"])
+                for said in seen["chat_messages"][2:]
+            ),
+            steps_left=state.max_steps - state.steps,
+            application_url=state.application_url,
+            tabs=tabs or None,
+            tree=flatten_axtree_to_str(tree) if (tree := seen.get("axtree_object")) else None,
+            **{key: seen.get(key) for key in ("goal", "last_action_error", "url", "result")},
+        )

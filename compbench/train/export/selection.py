@@ -1,34 +1,15 @@
-"""The steps of a run that are worth learning, each with the prompt that the LLM agent would have had."""
+"""Which episodes of a run are exported, and with what prompt."""
 
-import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Literal
 
 from compbench.agents.model import default_budget
-from compbench.agents.prompt import BudgetTooSmall, Form, Turn, bid_in, completion, notes_of, prompt
+from compbench.agents.prompt import Form, bid_in
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job
-from compbench.runs.stored import StoredEpisode
-from compbench.task.move import Move
 from compbench.task.splits import is_for_training
 from compbench.task.task import Mode
-from compbench.train.export.words import words_in
-
-Flaw = Literal["slip", "error", "pruned"]
-
-
-@dataclass(frozen=True)
-class Lesson:
-    instructions: str
-    request: str
-    picture: bytes | None
-    reply: str
-    flaw: Flaw | None
-    """Why the step is no training target. It is in the history of later steps all the same."""
 
 
 @dataclass(frozen=True)
@@ -88,33 +69,3 @@ def exportable(folder: RunFolder, view: View, allow_test: bool) -> list[Job]:
             "Run with --split train, or pass --allow-test."
         )
     return [job for job in folder.manifest.jobs if (job.task, job.seed, job.repeat) in passed]
-
-
-def lessons(episode: StoredEpisode, view: View) -> Iterator[Lesson]:
-    goal, history = episode.grading().goal, list[Turn]()
-    for step, following in pairwise(episode.steps()):
-        move = Move(step.action or "", step.reasoning, step.notes)
-        tree = None if view.observe == "screenshot" else step.tree
-        picture = None if view.observe == "text" else episode.screenshot(step.screenshot or "")
-        try:
-            instructions, request = prompt(goal, history, tree, bool(picture), view.form)
-        except BudgetTooSmall as error:
-            raise UsageError(f"{error} Raise --prompt-tokens.") from None
-        flaw: Flaw | None = "slip" if step.slip else "error" if following.last_action_error else None
-        if not (flaw or view.is_own or _holds_its_sources(request, move, tree or "", history)):
-            flaw = "pruned"
-        yield Lesson(instructions, request, picture, completion(move), flaw)
-        history.append(Turn.of(move, tree, following.last_action_error or following.reply))
-
-
-def _holds_its_sources(request: str, move: Move, tree: str, history: Sequence[Turn]) -> bool:
-    """A target whose source was cut from the prompt would teach the model to make things up."""
-    bid, shown = bid_in(move.action), re.sub(r"^\d+\. ", "", request, flags=re.MULTILINE)
-    # The oracle's own wording is in lower case, so only names, codes and numbers count in a note.
-    noted = {word for word in words_in(move.notes) if not word.islower()}
-    used = noted | words_in(move.action.partition("(")[2]) - {bid}
-    return (
-        all(note in request for note in notes_of(history))
-        and (not bid or f"[{bid}] " in request)
-        and used & words_in(re.sub(r"url='[^']*'", "", tree)) <= words_in(shown)
-    )

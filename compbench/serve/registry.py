@@ -4,13 +4,13 @@ import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from secrets import compare_digest
 
 from fastapi import HTTPException
 
-from compbench.serve.hosted import Clock, HostedEpisode, describe
-from compbench.serve.messages import NewEpisode, State
-
-_log = logging.getLogger(__name__)
+from compbench.errors import in_one_line
+from compbench.serve.episode import Clock, RemoteEpisode
+from compbench.serve.schemas import NewEpisode, State
 
 
 @dataclass(frozen=True)
@@ -19,45 +19,54 @@ class Limits:
     idle_seconds: float
     kept_episodes: int = 10_000
     kept_seconds: float = 24 * 3600
+    sweep_seconds: float = 1
 
 
-class Roster:
+class Registry:
     """Its lock guards only the bookkeeping, and is never held while an episode starts, steps or ends."""
 
     def __init__(self, limits: Limits, clock: Clock, on_end: Callable[[State], None]) -> None:
         self._limits, self._clock, self._on_end = limits, clock, on_end
         self._lock = threading.Lock()
         self._places = threading.Semaphore(limits.max_episodes)
-        self._by_id: dict[str, HostedEpisode] = {}
-        self._running: dict[str, HostedEpisode] = {}  # by key, which is all that the application knows
+        self._by_id: dict[str, RemoteEpisode] = {}
+        self._running: dict[str, RemoteEpisode] = {}  # by key, which is all that the application knows
         self._ended_at: dict[str, float] = {}  # by id, oldest first
 
-    def start(self, wanted: NewEpisode, application: str) -> HostedEpisode:
+    def start(self, wanted: NewEpisode, application: str) -> RemoteEpisode:
         if not self._places.acquire(blocking=False):
-            raise HTTPException(
-                429,
-                f"The server runs at most {self._limits.max_episodes} episodes at once. "
-                "Finish or delete one, or raise --max-episodes.",
-            )
+            limit = f"The server runs at most {self._limits.max_episodes} episodes at once."
+            raise HTTPException(429, f"{limit} Finish or delete one, or raise --max-episodes.")
         try:
-            episode = HostedEpisode(wanted, application, self._clock, self._retire)
+            episode = RemoteEpisode(wanted, application, self._clock, self._retire)
         except Exception as fault:
             self._places.release()
-            _log.exception("An episode of %s did not start.", wanted.task)
-            raise HTTPException(502, f"The harness could not start the episode. {describe(fault)}") from fault
+            logging.getLogger(__name__).exception("An episode of %s did not start.", wanted.task)
+            message = f"The harness could not start the episode. {in_one_line(fault)}"
+            raise HTTPException(502, message) from fault
         with self._lock:
             self._by_id[episode.state.id] = self._running[episode.key] = episode
         return episode
 
-    def find(self, id: str) -> HostedEpisode | None:
-        return self._by_id.get(id)
+    def with_id(self, id: str) -> RemoteEpisode:
+        if episode := self._by_id.get(id):
+            return episode
+        raise HTTPException(404, "There is no such episode. It may have been deleted, or ended long ago.")
+
+    def with_token(self, token: str) -> RemoteEpisode | None:
+        """Its agent's use of the token keeps an episode alive."""
+        episode = self._by_id.get(token.partition(".")[0])
+        if episode and compare_digest(token.encode(), episode.state.token.encode()):
+            episode.touch()
+            return episode
+        return None
 
     def touch(self, key: str) -> None:
         """Work in the application keeps an episode alive, as requests to the API do."""
         if episode := self._running.get(key):
             episode.touch()
 
-    def delete(self, episode: HostedEpisode) -> None:
+    def delete(self, episode: RemoteEpisode) -> None:
         episode.abandon()
         with self._lock:
             self._forget(episode.state.id)
@@ -78,7 +87,7 @@ class Roster:
         for episode in self._running.copy().values():
             episode.close()
 
-    def _retire(self, episode: HostedEpisode) -> None:
+    def _retire(self, episode: RemoteEpisode) -> None:
         with self._lock:
             del self._running[episode.key]
             self._places.release()

@@ -1,7 +1,7 @@
 """The API in plain text, for an agent that has only a token and a shell."""
 
 from compbench.env.actions import ACTION_SET
-from compbench.serve.messages import View
+from compbench.serve.schemas import View
 
 _ACTIONS = "\n".join(action.signature.replace("typing.", "") for action in ACTION_SET.action_set.values())
 
@@ -12,7 +12,7 @@ Send your episode's token with every request, in the header "Authorization: Bear
 GET  /observation   The goal, the chat, and the page or the last call's result.
 POST /action        The body is one action, such as click('42'). The response is the next observation.
 GET  /screenshot    The page as a PNG, if the episode has screenshots.
-GET  /tools         The tools of tool mode, with the schemas of their arguments.
+GET  /tools         Your tools in tool mode, with the schemas of their arguments.
 
 Observations are JSON. Add ?format=text for plain text:
 
@@ -30,7 +30,7 @@ report_infeasible here.
 If the observation has a result, there is no page, and the actions below do not apply. An action is then one
 call of a tool: its name, and a JSON object in parentheses. The result is JSON text.
 
-curl "$SERVER/tools"
+curl -H "Authorization: Bearer $TOKEN" "$SERVER/tools"
 curl -H "Authorization: Bearer $TOKEN" "$SERVER/action?format=text" --data-binary 'describe({{}})'
 
 # Actions

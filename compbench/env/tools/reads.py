@@ -1,4 +1,4 @@
-"""The tools that read records."""
+"""The tools that read records, articles and reports."""
 
 from collections.abc import Iterable, Mapping
 from textwrap import shorten
@@ -22,7 +22,8 @@ from compbench.env.tools.tool import (
     shown,
     table_called,
 )
-from compbench.world import query, values
+from compbench.world import article_search, query, values
+from compbench.world.charts import chart
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, SIGNS
 from compbench.world.roles import VERBS
 from compbench.world.selection import count, select
@@ -30,6 +31,7 @@ from compbench.world.tables import Field, Table
 from compbench.world.world import World
 
 ROWS = 20
+HITS = 10
 MAX_FIELDS = 12
 ENTRIES = 5
 """Work notes on a page, and attachments likewise."""
@@ -79,7 +81,7 @@ class Condition(BaseModel, frozen=True, extra="forbid"):
     value: Text = ""
 
     def on(self, table: Table) -> query.Condition:
-        field = field_called(table.fields.values(), self.field)
+        field = field_called(table.fields, self.field)
         fitting = {SIGNS[op]: op for op in OPERATORS[field.kind]}
         if self.operator not in fitting:
             raise ActionError(f"{field.label} takes these operators: {', '.join(fitting)}.")
@@ -112,7 +114,7 @@ class Query(Tool, frozen=True):
 
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, table_called(episode, self.table)
-        fields = [field_called(table.fields.values(), label) for label in self.fields if label != "record"]
+        fields = [field_called(table.fields, label) for label in self.fields if label != "record"]
         asked = self._query(table)
         offset, place = paged(count(world, asked), self.page, ROWS)
         rows = select(world, asked, limit=ROWS, offset=offset)
@@ -128,14 +130,9 @@ class Query(Tool, frozen=True):
             raise ActionError(
                 f"A filter has at most {MAX_CONDITIONS} conditions. Those of where count in each group."
             )
-        return query.Query(
-            table.name,
-            tuple(tuple(condition.on(table) for condition in group) for group in groups),
-            tuple(
-                query.Sort(field_called(table.fields.values(), s.field).name, s.descending) for s in self.sort
-            ),
-            search=self.search.strip(),
-        )
+        conditions = tuple(tuple(condition.on(table) for condition in group) for group in groups)
+        order = tuple(query.Sort(field_called(table.fields, s.field).name, s.descending) for s in self.sort)
+        return query.Query(table.name, conditions, order, search=self.search.strip())
 
 
 def _abridged(texts: Mapping[str, str]) -> dict[str, str]:
@@ -177,3 +174,47 @@ class Get(Tool, frozen=True):
             "attachments": [{"name": f["name"], "content": f["content"]} for f in files[offset:][:ENTRIES]],
             "pages": place["pages"],
         }
+
+
+class SearchArticles(Tool, frozen=True):
+    """Search the knowledge base, which has the company's protocols. The best matches come first."""
+
+    text: str
+    page: Page = 1
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, episode.session.world.tables["article"]
+        found = article_search.search(world, values.clean(self.text, article_search.MAX_SEARCH))
+        offset, place = paged(len(found), self.page, HITS)
+        fields = [table[name] for name in ("title", "state", "version")]
+        return {**place, "articles": [shown(world, table, row, fields) for row in found[offset:][:HITS]]}
+
+
+class ReadArticle(Tool, frozen=True):
+    """Read an article of the knowledge base."""
+
+    number: str
+
+    def run(self, episode: Episode) -> Result:
+        world, table = episode.session.world, episode.session.world.tables["article"]
+        row = world.named("article", self.number)
+        episode.session.see(f"/article/{row['id']}")
+        fields = [table[name] for name in ("title", "state", "version", "region", "body")]
+        return shown(world, table, row, fields)
+
+
+class ReadReport(Tool, frozen=True):
+    """Read the values of a report's chart. A dashboard's charts are reports too."""
+
+    title: Name
+
+    def run(self, episode: Episode) -> Result:
+        world = episode.session.world
+        row = world.named("report", self.title)
+        episode.session.see(f"/report/{row['id']}")
+        marks = [
+            {"label": mark.label, "count": mark.count, "percentage": str(mark.percent)}
+            | ({"series": mark.series} if mark.series else {})
+            for mark in chart(world, row).marks
+        ]
+        return {"title": row["title"], "marks": marks}

@@ -8,39 +8,35 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from anyio import CapacityLimiter
-from browsergym.utils.obs import flatten_axtree_to_str
 from fastapi import HTTPException
 from PIL import Image
 
 from compbench.env.environment import Environment, Windowless
 from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
-from compbench.env.stepping import Observation
+from compbench.env.stepping import Observation, Stepping
+from compbench.env.tools.calls import declarations
 from compbench.env.tools.environment import ToolEnvironment
+from compbench.errors import in_one_line
 from compbench.grading.verdict import Verdict
-from compbench.serve.messages import Message, NewEpisode, State, Status, Tab, View
+from compbench.serve.schemas import NewEpisode, State, Status, View
+from compbench.task.registry import get_task
 
 Clock = Callable[[], float]
 
-_log = logging.getLogger(__name__)
 
-
-def describe(fault: Exception) -> str:
-    return f"{type(fault).__name__}: {fault}"
-
-
-def _environment(wanted: NewEpisode) -> Environment | ToolEnvironment:
+def _environment(wanted: NewEpisode) -> Stepping[Any]:
     if wanted.mode == "tools":
         return ToolEnvironment(wanted.task, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
     kind = Windowless if wanted.browser == "own" else Environment
     return kind(wanted.task, observe=wanted.observe, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
 
 
-class HostedEpisode:
+class RemoteEpisode:
     """Any thread may call it. `state` and `view` are replaced whole, so reading them never waits."""
 
     def __init__(
-        self, wanted: NewEpisode, application: str, clock: Clock, on_end: Callable[["HostedEpisode"], None]
+        self, wanted: NewEpisode, application: str, clock: Clock, on_end: Callable[["RemoteEpisode"], None]
     ) -> None:
         env = _environment(wanted)
         with ExitStack() as unless_it_starts:
@@ -63,9 +59,10 @@ class HostedEpisode:
             application_url=application + served.path if served and wanted.browser == "own" else None,
         )
         self.key = served.key if served else self.state.token
+        self.tools = declarations(get_task(wanted.task).domains)
         self.turn = CapacityLimiter(1)
         """Requests queue for this, so that those which wait hold no thread that another episode needs."""
-        self._env: Environment | ToolEnvironment | None = env
+        self._env: Stepping[Any] | None = env
         self._clock, self._on_end, self._lock = clock, on_end, threading.Lock()
         self._show(observation)
         self.touch()
@@ -75,11 +72,11 @@ class HostedEpisode:
 
     def act(self, action: str) -> View:
         with self._lock, self._playing() as env:
-            observation, _, terminated, truncated, info = env.step(action)
+            observation, _, terminated, truncated, _ = env.step(action)
             self.state = self.state.model_copy(update={"steps": self.state.steps + 1})
             if terminated or truncated:
-                verdict = Verdict.model_validate(info["task_info"]["verdict"])
-                self._end("finished" if terminated else "step_limit", verdict=verdict)
+                assert env.episode
+                self._end("finished" if terminated else "step_limit", verdict=env.episode.end(None).verdict)
             else:
                 self._show(observation)
             return self.view
@@ -118,15 +115,15 @@ class HostedEpisode:
             self._end(status, verdict=env.episode.end(None).verdict)
 
     @contextmanager
-    def _playing(self) -> Iterator[Environment | ToolEnvironment]:
+    def _playing(self) -> Iterator[Stepping[Any]]:
         """The caller holds the lock."""
         if not self._env:
             raise self._over()
         try:
             yield self._env
         except Exception as fault:
-            _log.exception("Episode %s met a fault of the harness.", self.state.id)
-            self._end("error", error=describe(fault))
+            logging.getLogger(__name__).exception("Episode %s met a fault of the harness.", self.state.id)
+            self._end("error", error=in_one_line(fault))
             # The cause is for the operator only: a grader's exception might quote the answer.
             message = "The harness failed, through no fault of yours. The episode is over, with no score."
             raise HTTPException(502, message) from fault
@@ -137,31 +134,8 @@ class HostedEpisode:
         return HTTPException(409, f"The episode is over ({self.state.status}).")
 
     def _show(self, observation: Observation) -> None:
-        tree = observation.get("axtree_object")
-        pages = zip(
-            observation.get("open_pages_titles", ()), observation.get("open_pages_urls", ()), strict=True
-        )
-        tabs = tuple(
-            Tab(title=title, url=url, active=index == observation["active_page_index"].item())
-            for index, (title, url) in enumerate(pages)
-        )
         self._pixels: Any = observation.get("screenshot")
-        self.view = View(
-            status="running",
-            goal=observation["goal"],
-            # The first two messages are the greeting and the goal.
-            chat=tuple(
-                Message(role="user" if said["role"] == "user" else "assistant", message=said["message"])
-                for said in observation["chat_messages"][2:]
-            ),
-            steps_left=self.state.max_steps - self.state.steps,
-            last_action_error=observation["last_action_error"],
-            application_url=self.state.application_url,
-            url=observation.get("url"),
-            tabs=tabs or None,
-            tree=flatten_axtree_to_str(tree) if tree else None,
-            result=observation.get("result"),
-        )
+        self.view = View.of(observation, self.state)
 
     def _end(self, status: Status, verdict: Verdict | None = None, error: str | None = None) -> None:
         if env := self._env:

@@ -1,8 +1,10 @@
-"""Reading requests' bodies. Their content type is not trusted, since curl calls everything a form."""
+"""Reading a request's token and its body."""
 
+from secrets import compare_digest
 from typing import TypeVar
 
 from fastapi import HTTPException, Request
+from fastapi.requests import HTTPConnection
 from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
 
@@ -12,6 +14,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 async def read_text(request: Request) -> str:
+    """The content type is not trusted, since curl calls everything a form."""
     too_large = HTTPException(413, f"A body holds at most {MAX_BODY:,} bytes.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY:
         raise too_large
@@ -37,3 +40,18 @@ def from_json(model: type[Model], text: str) -> Model:
             for found in error.errors()[:5]
         ]
         raise HTTPException(400, "; ".join(complaints)) from None
+
+
+def bearer(request: HTTPConnection) -> str:
+    """A browser never sends such a token by itself, so no other site's page can use it."""
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def has_token(request: HTTPConnection, token: str) -> bool:
+    return compare_digest(bearer(request).encode(), token.encode())
+
+
+def unauthorised(needed: str) -> HTTPException:
+    message = f"This needs {needed}, in the header 'Authorization: Bearer <token>'."
+    return HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
