@@ -1,25 +1,28 @@
 """All that a package of tasks or domains needs. See docs/writing-tasks.md and docs/writing-domains.md."""
 
-from compbench.grading.answers import Selection
-from compbench.task.checks.claims import Claim, Either, Timetable, only
+from compbench.grading.answers import Selection, read_date, read_number
+from compbench.task.checks.claims import Claim, Either, Timetable, Unclear, only
 from compbench.task.checks.examples import Example
-from compbench.task.checks.ledger import Ledger
-from compbench.task.desk import Booking, Desk, Window
+from compbench.task.checks.ledger import Ledger, Stored
+from compbench.task.desk import Booking, Desk, Reply, Window
 from compbench.task.gaps import Gap
 from compbench.task.protocol import Protocol
 from compbench.task.scene import Scene
-from compbench.task.task import Checks, Family, Ticket, Variant, Workflow
+from compbench.task.task import Checks, Family, Ticket, Variant, Workflow, atomic
 from compbench.world.actions import Action, ArgumentGroup
 from compbench.world.articles import Article
+from compbench.world.charts import Mark
 from compbench.world.clock import TODAY
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.domains import Domain
 from compbench.world.filler import Draft, Filler
-from compbench.world.query import Condition, Op, Query, Sort, where
+from compbench.world.query import Condition, Op, Query, Sort, read_query, where
 from compbench.world.records import Record, Records
 from compbench.world.standard_fields import number
 from compbench.world.tables import (
+    Field,
+    Kind,
     Table,
     boolean,
     choice,
@@ -31,12 +34,14 @@ from compbench.world.tables import (
     reference,
     text,
 )
+from compbench.world.values import dollars, spell
 from compbench.world.world import Invalid, Refused
 
 __all__ = [
     "TODAY", "Action", "ArgumentGroup", "Article", "Booking", "Checks", "Claim", "Company", "Condition",
-    "Desk", "Dice", "Domain", "Draft", "Either", "Example", "Family", "Filler", "Gap", "Invalid", "Ledger",
-    "Op", "Protocol", "Query", "Record", "Records", "Refused", "Scene", "Selection", "Sort", "Table",
-    "Ticket", "Timetable", "Variant", "Window", "Workflow", "boolean", "choice", "day", "integer", "moment",
-    "money", "number", "only", "paragraph", "reference", "text", "where",
+    "Desk", "Dice", "Domain", "Draft", "Either", "Example", "Family", "Field", "Filler", "Gap", "Invalid",
+    "Kind", "Ledger", "Mark", "Op", "Protocol", "Query", "Record", "Records", "Refused", "Reply", "Scene",
+    "Selection", "Sort", "Stored", "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow",
+    "atomic", "boolean", "choice", "day", "dollars", "integer", "moment", "money", "number", "only",
+    "paragraph", "read_date", "read_number", "read_query", "reference", "spell", "text", "where",
 ]  # fmt: skip

@@ -1,10 +1,10 @@
 """The facts that the tasks leave out in a dialogue.
 
 Each is one that the records do not give away, as a planted chart gives away its team. An infeasible
-twin leaves out whatever could be its obstacle.
+variant leaves out whatever could be its obstacle.
 """
 
-from compbench.task.gaps import Gap
+from compbench.authoring import Gap
 
 _WHO = ("who", "whom", "person", "colleague")
 
@@ -25,21 +25,8 @@ SINCE = Gap(
 SERIAL_NUMBER = Gap("serial number", "serial", ("serial", "s/n", "{label[hardware.serial_number]}"))
 
 VALUES = Gap("values", "entry", ("value", "field", "detail", "data", "information", "fill", "enter"))
-CONDITIONS = Gap(
-    "conditions",
-    "listing",
-    (
-        "condition",
-        "criteria",
-        "criterion",
-        "filter",
-        "include",
-        "which records",
-        "which ones",
-        "want in",
-        "to see",
-    ),
-)
+_FILTER = ("condition", "criteria", "criterion", "filter", "include", "which records", "which ones")
+CONDITIONS = Gap("conditions", "listing", (*_FILTER, "want in", "to see"))
 SCOPE = Gap("conditions", "scope", CONDITIONS.cues)
 ORDERING = Gap("sort order", "ordering", ("sort", "order", "ascending", "descending", "column", "direction"))
 

@@ -27,7 +27,7 @@ from compbench.world.filler import company_world
 from compbench.world.query import where
 from compbench.world.records import Record
 from compbench.world.selection import select
-from compbench.world.standard_fields import CLERK_ID, REGIONS
+from compbench.world.standard_fields import REGIONS
 from compbench.world.tables import Row, Undeclared
 from compbench.world.world import Forbidden, World
 
@@ -209,7 +209,6 @@ def _raise_ticket(
 ) -> tuple[Record, list[Passage]]:
     (earlier,) = scene.sample(where("ticket", region=scene.region), 1, "requester")
     requester = scene.read(Record("user", earlier["requester"]), "first_name")
-    clerk = scene.world.directory("user").names[CLERK_ID]
     facts = {name: value for name, value in vars(brief).items() if name != "rules"}
     subject, description = (
         word(blanked(template, gaps), {**facts, "requester": requester["first_name"]}, scene.company)
@@ -221,6 +220,6 @@ def _raise_ticket(
         description=description.text,
         requester=requester,
         region=scene.region,
-        assigned_to=clerk,
+        assigned_to=scene.clerk,
     )
     return ticket, [subject, description]

@@ -1,5 +1,6 @@
 """What a task's `stage` function works with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +10,8 @@ from compbench.world.dice import Dice
 from compbench.world.query import Query, where
 from compbench.world.records import Record, Records
 from compbench.world.selection import select_ids
-from compbench.world.tables import Field
+from compbench.world.standard_fields import CLERK_ID
+from compbench.world.tables import Field, Table
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,16 @@ class Scene(Records):
     decoys: tuple[Any, ...] = ()
     """The rules of the other editions. Work that follows any of them must come out differently."""
 
+    @property
+    def tables(self) -> Mapping[str, Table]:
+        """The company's, with any imagined field."""
+        return self.world.tables
+
+    @property
+    def clerk(self) -> Record:
+        """The user who plays the task."""
+        return self.get("user", CLERK_ID, "name")
+
     def may_ask(self, *request: object) -> bool:
         """Whether a request belongs to this instance's split. Half of all requests are kept for testing."""
         return Dice("split", *request).chance(0.5) == self.training
@@ -42,6 +54,10 @@ class Scene(Records):
     def ids(self, query: Query) -> set[int]:
         return set(select_ids(self.world, query))
 
+    def get(self, table: str, id: int, *fields: str) -> Record:
+        """The record of an id, with those fields or else with all."""
+        return self.record(table, self.world.get(table, id), fields or self.tables[table].fields)
+
     def chart(self, report: Record) -> tuple[Mark, ...]:
         return chart(self.world, self.world.named("report", report.name)).marks
 
@@ -52,9 +68,7 @@ class Scene(Records):
             raise ValueError(
                 f"Staging needs {count} of {query.table} with {selected}, and there are {len(ids)}."
             )
-        ids = self.dice.sample(ids, count)
-        fields = fields or tuple(self.world.tables[query.table].fields)
-        return [self.record(query.table, self.world.get(query.table, id), fields) for id in ids]
+        return [self.get(query.table, id, *fields) for id in self.dice.sample(ids, count)]
 
     def pick(self, query: Query) -> Record:
         return self.sample(query, 1)[0]

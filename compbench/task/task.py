@@ -52,7 +52,7 @@ class Checks:
 
     solve: Callable[[Ledger, Any], Iterable[Claim | Either | Timetable]]
     """Finds every right outcome of a brief, from the stored rows."""
-    examples: Callable[[], Sequence[Example]]
+    examples: Callable[[], Iterable[Example]]
     """A function, so that an example that has gone stale fails the audit and not the import."""
 
 

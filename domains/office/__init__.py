@@ -7,7 +7,16 @@ from compbench.world.menu import by_category
 from compbench.world.standard_fields import REGIONS
 
 from .filler import populate
-from .tables import DEPARTMENT, GROUP, LOCATION, USER
+from .filler.codes import ASSET_TAG, BADGE, COST_CENTRE, EMPLOYEE_NUMBER, HANDOVER_CODE, SERIAL_NUMBER
+from .filler.names import CAN_BE_MISSING, Person, missing_name, newcomer
+from .filler.organisation import JOB_TITLES
+from .tables import CATEGORIES, DEPARTMENT, GROUP, LOCATION, USER
+
+# What tasks use.
+__all__ = [
+    "ASSET_TAG", "BADGE", "CAN_BE_MISSING", "CATEGORIES", "COST_CENTRE", "EMPLOYEE_NUMBER", "HANDOVER_CODE",
+    "JOB_TITLES", "SERIAL_NUMBER", "USER", "Person", "missing_name", "newcomer",
+]  # fmt: skip
 
 
 def unfinished(table: str, *finished: str, **equal: object) -> Query:

@@ -1,12 +1,23 @@
 """The service desk: incidents, problems and changes, what the company owns and spends, and its catalog."""
 
 from compbench.authoring import Domain, where
+from compbench.world.standard_fields import PRIORITIES
 
 from .duplicates import MARK_DUPLICATE, UNMARK_DUPLICATE
 from .filler import populate
+from .filler.wording import words
 from .menu import MENU
-from .orders import CANCEL_ORDER, ORDER
+from .order_forms import ORDER_FORMS, Option, options_of
+from .orders import CANCEL_ORDER, ORDER, chosen_options, configure
 from .tables import TABLES
+from .tables.property import ASSET, HARDWARE
+from .tables.service import CHANGE, LEVELS, PROBLEM
+
+# What tasks use.
+__all__ = [
+    "ASSET", "CHANGE", "HARDWARE", "LEVELS", "ORDER_FORMS", "PRIORITIES", "PROBLEM", "Option",
+    "chosen_options", "configure", "options_of", "words",
+]  # fmt: skip
 
 _WORK = ("incident", "problem", "change", "hardware", "asset", "expense")
 _QUEUES = {"incident": "New", "problem": "Open", "change": "Scheduled", "hardware": "In stock"}

@@ -2,6 +2,4 @@
 
 from . import create, dashboard, filter, knowledge, menu, order, sort
 
-TASKS = tuple(
-    task for category in (create, dashboard, filter, knowledge, menu, order, sort) for task in category.TASKS
-)
+TASKS = [task for each in (create, dashboard, filter, knowledge, menu, order, sort) for task in each.TASKS]

@@ -2,9 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from compbench.task.scene import Scene
-from compbench.world.query import Condition, Op, Query, where
-from compbench.world.tables import Field, Kind
+from compbench.authoring import Condition, Field, Kind, Op, Query, Scene, where
 
 _COMPARISONS = (Op.BELOW, Op.ABOVE, Op.AT_MOST, Op.AT_LEAST)
 _DRAWS = 30
@@ -14,16 +12,16 @@ def draw_condition(scene: Scene, table: str, ids: Collection[int], avoid: Collec
     """A condition on a field that is not avoided, with a value taken from one of those rows."""
     fields = [
         field
-        for field in scene.world.tables[table].fields.values()
+        for field in scene.tables[table].fields.values()
         if not (field.name in avoid or field.unique or field.serial or field.kind is Kind.PARAGRAPH)
     ]
     return condition_on(scene, table, scene.dice.choice(fields), ids)
 
 
 def condition_on(scene: Scene, table: str, field: Field, ids: Collection[int]) -> Condition:
-    dice, world = scene.dice, scene.world
+    dice = scene.dice
     # A second look makes empty values rarer in filters than they are in the records.
-    shown = (world.show(field, world.get(table, id)[field.name]) for id in dice.choices(sorted(ids), k=2))
+    shown = (scene.get(table, id, field.name)[field.name] for id in dice.choices(sorted(ids), k=2))
     if not (value := next(filter(None, shown), "")):
         return Condition(field.name, Op.EMPTY)
     match field.kind:
@@ -41,11 +39,7 @@ def condition_on(scene: Scene, table: str, field: Field, ids: Collection[int]) -
 
 
 def draw_conditions(
-    scene: Scene,
-    table: str,
-    count: int,
-    every: bool,
-    given: Sequence[Condition] = (),
+    scene: Scene, table: str, count: int, every: bool, given: Sequence[Condition] = ()
 ) -> list[Condition]:
     """More conditions, or none if luck runs out. Each matters: it alone makes some row a near miss."""
     everything = scene.ids(Query(table))

@@ -4,14 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from compbench.domains.office.filler.codes import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER
-from compbench.domains.office.filler.names import newcomer
-from compbench.task.desk import Desk
-from compbench.task.scene import Scene
-from compbench.task.task import atomic
-from compbench.world.query import Condition, Op, where
-from compbench.world.tables import Field, Kind, Table
-from compbench.world.values import show
+from compbench.authoring import Condition, Desk, Field, Kind, Op, Scene, Table, atomic, where
+from compbench.domains.office import ASSET_TAG, BADGE, EMPLOYEE_NUMBER, SERIAL_NUMBER, newcomer
 
 from .. import gaps
 
@@ -54,55 +48,39 @@ def stage(scene: Scene, table: str) -> Brief:
 
 def draw_entry(scene: Scene, table: str, size: int, having: Sequence[Field] = (), but: str = "") -> Entry:
     """The values come from a record that is already there, so that they are plausible together."""
-    declared = scene.world.tables[table]
+    declared = scene.tables[table]
     fitting = where(table, *(_is_set(field) for field in having))
+    editable = [field for field in declared.fields.values() if field.editable and field.name != but]
     while True:
         model = {**scene.pick(fitting).fields, **_identity(scene, table)}
-        filled = [
-            field
-            for name, field in declared.fields.items()
-            if field.editable and name != but and model[name] not in ("", show(field, field.default))
-        ]
-        if len(chosen := _choose(scene, filled, having, size)) >= 5:
+        unusual = [f for f in editable if model[f.name] not in ("", scene.world.show(f, f.default))]
+        if len(chosen := _choose(scene, unusual, having, size)) >= 5:
             return Entry(declared, {field.name: model[field.name] for field in chosen})
 
 
 def _is_set(field: Field) -> Condition:
-    return (
-        Condition(field.name, Op.IS, "Yes")
-        if field.kind is Kind.BOOLEAN
-        else Condition(field.name, Op.FILLED)
-    )
+    if field.kind is Kind.BOOLEAN:
+        return Condition(field.name, Op.IS, "Yes")
+    return Condition(field.name, Op.FILLED)
 
 
 def _identity(scene: Scene, table: str) -> dict[str, str]:
     """New values for the fields that tell one record from another."""
-    codes = {
-        name: scene.unused(table, name, pattern)
-        for name, pattern in _CODES.get(table, {}).items()
-        if name in scene.world.tables[table].fields
-    }
-    return codes | (vars(newcomer(scene.world, scene.dice)) if table == "user" else {})
+    patterns, fields = _CODES.get(table, {}), scene.tables[table].fields
+    codes = {name: scene.unused(table, name, pattern) for name, pattern in patterns.items() if name in fields}
+    return codes | (vars(newcomer(scene)) if table == "user" else {})
 
 
 def _choose(scene: Scene, fields: list[Field], having: Sequence[Field], wanted: int) -> list[Field]:
     """The fields that the form insists on, and others at random, in no particular order."""
     scene.dice.shuffle(fields)
-    chosen = [
-        field
-        for field in fields
-        if field in having or (field.mandatory and field.default is None and not field.when)
-    ]
+    chosen = [f for f in fields if f in having or (f.mandatory and f.default is None and not f.when)]
     for field in fields:
         # A conditional field comes with the one that it depends on.
         group = [field, *(other for other in fields if other.when and other.when[0] == field.name)]
         references = sum(other.kind is Kind.REFERENCE for other in chosen + group)
-        if (
-            not field.when
-            and field not in chosen
-            and len(chosen + group) <= wanted
-            and references <= MAX_REFERENCES
-        ):
+        fits = len(chosen + group) <= wanted and references <= MAX_REFERENCES
+        if fits and not field.when and field not in chosen:
             chosen += group
     scene.dice.shuffle(chosen)
     return chosen
@@ -118,6 +96,4 @@ GOALS = (
     "We need a new {entry.noun} record. Set {entry:prose}. Keep the defaults for the rest, and submit it.",
 )
 
-TASKS = [
-    atomic("create", table, partial(stage, table=table), perform, GOALS, gaps.VALUES) for table in TABLES
-]
+TASKS = [atomic("create", name, partial(stage, table=name), perform, GOALS, gaps.VALUES) for name in TABLES]

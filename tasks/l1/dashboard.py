@@ -5,12 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from compbench.task.desk import Desk, Reply
-from compbench.task.scene import Scene
-from compbench.task.task import atomic
-from compbench.world.charts import Mark
-from compbench.world.query import Condition, Op, read_query, where
-from compbench.world.records import Record
+from compbench.authoring import Condition, Desk, Mark, Op, Record, Reply, Scene, atomic, read_query, where
 
 from .. import gaps
 from .conditions import draw_condition
@@ -54,17 +49,13 @@ class Reading:
         return replies[self.asked]
 
     def __str__(self) -> str:
-        series, extreme = (
-            f' in the series "{self.series}"' if self.series else "",
-            "highest" if self.largest else "lowest",
-        )
+        series = f' in the series "{self.series}"' if self.series else ""
         if self.label:
             return f'the {self.asked} for "{self.label}"{series}'
-        return (
-            f"the label with the {extreme} count{series}"
-            if self.asked == "label"
-            else f"the {extreme} {self.asked}{series}"
-        )
+        extreme = "highest" if self.largest else "lowest"
+        if self.asked == "label":
+            return f"the label with the {extreme} count{series}"
+        return f"the {extreme} {self.asked}{series}"
 
 
 @dataclass(frozen=True)
@@ -73,8 +64,8 @@ class Brief:
     reading: Reading
 
 
-def stage(scene: Scene, several: bool, extreme: bool) -> Brief:
-    dice = scene.dice
+def stage(charts: str, ask: str, scene: Scene) -> Brief:
+    dice, several, extreme = scene.dice, charts == "several", ask == "extreme"
     while True:
         report = scene.pick(where("report", Condition("dashboard", Op.FILLED)))
         if not scene.may_ask(report):
@@ -112,14 +103,8 @@ GOALS = (
     "I need one thing from {place}: {reading}. Reply with {reading.form}.",
 )
 
-VARIANTS = {
-    "single-value": (False, False),
-    "single-extreme": (False, True),
-    "several-value": (True, False),
-    "several-extreme": (True, True),
-}
-
 TASKS = [
-    atomic("dashboard", variant, partial(stage, several=several, extreme=extreme), perform, GOALS, gaps.PLACE)
-    for variant, (several, extreme) in VARIANTS.items()
+    atomic("dashboard", f"{charts}-{ask}", partial(stage, charts, ask), perform, GOALS, gaps.PLACE)
+    for charts in ("single", "several")
+    for ask in ("value", "extreme")
 ]

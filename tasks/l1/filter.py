@@ -3,19 +3,13 @@
 from dataclasses import dataclass
 from functools import partial
 
-from compbench.task.desk import Desk
-from compbench.task.scene import Scene
-from compbench.task.task import atomic
-from compbench.world.query import Condition, Query
-from compbench.world.tables import Table
+from compbench.authoring import Condition, Desk, Query, Scene, Table, atomic
 
 from .. import gaps
 from .conditions import draw_conditions
 
-TABLES = {
-    name.replace("_", "-"): name
-    for name in ("asset", "catalog_item", "change", "hardware", "incident", "user")
-}
+_LISTS = ("asset", "catalog_item", "change", "hardware", "incident", "user")
+TABLES = {name.replace("_", "-"): name for name in _LISTS}
 
 
 @dataclass(frozen=True)
@@ -27,9 +21,8 @@ class Listing:
 
     @property
     def query(self) -> Query:
-        return Query(
-            self.table.name, (self.conditions,) if self.every else tuple((c,) for c in self.conditions)
-        )
+        groups = [self.conditions] if self.every else [(condition,) for condition in self.conditions]
+        return Query(self.table.name, tuple(groups))
 
     def __format__(self, style: str) -> str:
         if style == "prose":
@@ -48,7 +41,7 @@ def stage(scene: Scene, table: str) -> Brief:
     while True:
         conditions = draw_conditions(scene, table, count, every)
         if conditions and scene.may_ask(sorted(map(repr, conditions))):
-            return Brief(Listing(scene.world.tables[table], tuple(conditions), every))
+            return Brief(Listing(scene.tables[table], tuple(conditions), every))
 
 
 def perform(desk: Desk, brief: Brief) -> None:

@@ -3,11 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from compbench.grading.answers import read_date, read_number
-from compbench.task.desk import Desk, Reply
-from compbench.task.scene import Scene
-from compbench.task.task import atomic
-from compbench.world.articles import Article
+from compbench.authoring import Article, Desk, Reply, Scene, atomic, read_date, read_number
 
 from .. import gaps
 

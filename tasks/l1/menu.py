@@ -3,12 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from compbench.task.desk import Desk
-from compbench.task.scene import Scene
-from compbench.task.task import atomic
-from compbench.world.query import Condition, Op, where
-from compbench.world.records import Record
-from compbench.world.standard_fields import CLERK_ID
+from compbench.authoring import Condition, Desk, Op, Record, Scene, atomic, where
 
 from .. import gaps
 
@@ -25,16 +20,16 @@ class Destination:
 
 
 @dataclass(frozen=True)
-class Errand:
+class ModuleBrief:
     module: Destination
 
 
-def stage_module(scene: Scene) -> Errand:
+def stage_module(scene: Scene) -> ModuleBrief:
     path = scene.dice.choice([path for path in scene.company.trails if scene.may_ask(path)])
-    return Errand(Destination(scene.company.trails[path], path))
+    return ModuleBrief(Destination(scene.company.trails[path], path))
 
 
-def open_module(desk: Desk, brief: Errand) -> None:
+def open_module(desk: Desk, brief: ModuleBrief) -> None:
     desk.open_module(brief.module.path)
 
 
@@ -62,11 +57,11 @@ class Colleague:
 
 
 @dataclass(frozen=True)
-class Disguise:
+class UserBrief:
     colleague: Colleague
 
 
-def stage_impersonation(scene: Scene) -> Disguise:
+def stage_user(scene: Scene) -> UserBrief:
     users = scene.find(where("user", Condition("department", Op.FILLED)), "name", "department", "active")
     bearers, namesake = Counter(user["name"] for user in users), scene.dice.chance(0.35)
     scene.dice.shuffle(users)
@@ -75,17 +70,17 @@ def stage_impersonation(scene: Scene) -> Disguise:
         for user in users
         if (bearers[user["name"]] > 1) == namesake
         and user["active"] == "Yes"
-        and user.name != scene.world.directory("user").names[CLERK_ID]
+        and user != scene.clerk
         and scene.may_ask(user)
     )
-    return Disguise(Colleague(user["name"], user["department"] if namesake else None))
+    return UserBrief(Colleague(user["name"], user["department"] if namesake else None))
 
 
-def impersonate(desk: Desk, brief: Disguise) -> None:
+def impersonate(desk: Desk, brief: UserBrief) -> None:
     desk.impersonate(brief.colleague.find(desk))
 
 
-IMPERSONATION_GOALS = (
+USER_GOALS = (
     "Impersonate {colleague}, and do not end the impersonation.",
     "I need to see the application as {colleague} sees it. Impersonate them, and leave it that way.",
     "Switch to impersonating {colleague}. You should still be acting as them when you finish.",
@@ -93,13 +88,5 @@ IMPERSONATION_GOALS = (
 
 TASKS = [
     atomic("menu", "module", stage_module, open_module, MODULE_GOALS, gaps.MODULE, browser_only=True),
-    atomic(
-        "menu",
-        "impersonate",
-        stage_impersonation,
-        impersonate,
-        IMPERSONATION_GOALS,
-        gaps.COLLEAGUE,
-        browser_only=True,
-    ),
+    atomic("menu", "impersonate", stage_user, impersonate, USER_GOALS, gaps.COLLEAGUE, browser_only=True),
 ]

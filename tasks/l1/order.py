@@ -4,13 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from compbench.domains.service_desk.filler.wording import words
-from compbench.domains.service_desk.order_forms import Option, options_of
-from compbench.task.desk import Desk
-from compbench.task.scene import Scene
-from compbench.task.task import atomic
-from compbench.world.query import where
-from compbench.world.tables import Field, Kind
+from compbench.authoring import Desk, Field, Kind, Scene, atomic, where
+from compbench.domains.service_desk import Option, options_of, words
 
 from .. import gaps
 

@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from compbench.task.desk import Desk
-from compbench.task.scene import Scene
-from compbench.task.task import atomic
-from compbench.world.query import MAX_SORTS, Query, Sort
-from compbench.world.tables import Field, Kind, Table
+from compbench.authoring import Desk, Field, Kind, Query, Scene, Sort, Table, atomic
 
 from .. import gaps
 from .filter import TABLES
@@ -41,7 +37,7 @@ def coarse(table: Table) -> list[Field]:
 
 
 def stage(scene: Scene, table: str) -> Brief:
-    dice, declared, count = scene.dice, scene.world.tables[table], scene.dice.randint(1, MAX_SORTS)
+    dice, declared, count = scene.dice, scene.tables[table], scene.dice.randint(1, 3)
     while True:
         leading = dice.sample(coarse(declared), count - 1)
         last = dice.choice([field for field in sortable(declared) if field not in leading])

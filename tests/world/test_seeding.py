@@ -7,6 +7,7 @@ from itertools import permutations
 
 import pytest
 
+from compbench.authoring import Scene
 from compbench.domains.office.filler.names import newcomer
 from compbench.domains.office.filler.organisation import JOB_TITLES
 from compbench.domains.office.filler.wording import words
@@ -219,7 +220,7 @@ def test_every_list_in_the_menu_has_rows(world):
 
 def test_a_newcomer_is_nobody_we_know(world):
     for seed in range(5):
-        person = newcomer(world, Dice(seed))
+        person = newcomer(Scene(world, Dice(seed), "", training=False))
         assert not count(world, where("user", name=f"{person.first_name} {person.last_name}"))
         assert not count(world, where("user", user_id=person.user_id))
         assert person.email.endswith(f"@{world.company.domain}")

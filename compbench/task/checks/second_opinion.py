@@ -56,7 +56,7 @@ def disagreements(instance: Instance) -> Iterator[str]:
 
 def examples_of(task: Task) -> Sequence[Example]:
     """The worked examples of the task's family."""
-    return task.checks.examples() if task.checks else ()
+    return list(task.checks.examples()) if task.checks else ()
 
 
 def failed_examples(task: Task) -> Iterator[str]:

@@ -4,14 +4,13 @@ from collections.abc import Container
 from dataclasses import dataclass
 from itertools import count
 
-from compbench.authoring import Dice
-from compbench.world.world import World
+from compbench.authoring import Dice, Scene
 
 from .wording import words
 
 Name = tuple[str, str]
 
-CAN_BE_STRANGERS = ("group", "location", "user")
+CAN_BE_MISSING = ("group", "location", "user")
 
 
 @dataclass(frozen=True)
@@ -35,19 +34,20 @@ def enrol(name: Name, taken_ids: Container[str], domain: str) -> Person:
     return Person(first, last, user_id, f"{user_id}@{domain}")
 
 
-def newcomer(world: World, dice: Dice) -> Person:
-    """Someone whose name and user ID nobody in the world has."""
-    directory = world.directory("user")
-    while " ".join(name := draw_name(dice)) in directory:
-        pass
-    return enrol(name, directory, world.company.mail_domain)
+def newcomer(scene: Scene, name: Name | None = None) -> Person:
+    """Someone whose user ID nobody in the world has, nor their name unless it is given."""
+    directory = scene.world.directory("user")
+    names = (draw_name(scene.dice) for _ in count())
+    name = name or next(each for each in names if " ".join(each) not in directory)
+    return enrol(name, directory, scene.company.mail_domain)
 
 
-def stranger(world: World, table: str, like: str, dice: Dice) -> str:
-    """Someone else, a group of the same trade or a site in the same region."""
+def missing_name(scene: Scene, table: str, like: str) -> str:
+    """A name that no record has: someone else, a group of the same trade or a site in the same region."""
     if table == "user":
-        person = newcomer(world, dice)
+        person = newcomer(scene)
         return f"{person.first_name} {person.last_name}"
+    world, dice = scene.world, scene.dice
     listed, original, taken = words("organisation"), world.named(table, like), world.directory(table)
     if table == "group":
         names: list[str] = listed["groups"][original["category"]]["names"]

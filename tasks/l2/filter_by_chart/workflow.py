@@ -1,0 +1,79 @@
+"""Filter a list to the recent records of the agents whom a chart singles out."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from compbench.authoring import (
+    TODAY,
+    Company,
+    Condition,
+    Desk,
+    Dice,
+    Op,
+    Query,
+    Scene,
+    Table,
+    Variant,
+    Workflow,
+    where,
+)
+
+from ... import gaps
+from ..chart_thresholds import ABOVE, BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for
+
+# A state of each list's records that the chart does not count.
+_IN_HAND = {"change": "Scheduled", "hardware": "In use", "incident": "In progress", "problem": "Open"}
+_DECOYS = 7
+THRESHOLDS = {
+    **{name if name == "min" else f"at-most-{name}": threshold for name, threshold in BELOW.items()},
+    **{name if name == "max" else f"at-least-{name}": threshold for name, threshold in ABOVE.items()},
+}
+
+
+@dataclass(frozen=True)
+class Rules:
+    threshold: Threshold
+    since: date
+
+
+def draw_rules(dice: Dice, company: Company, threshold: Threshold | None = None) -> Rules:
+    return Rules(threshold or dice.choice(list(THRESHOLDS.values())), _draw_since(dice))
+
+
+def _draw_since(dice: Dice) -> date:
+    return TODAY - timedelta(dice.randint(60, 360))
+
+
+@dataclass(frozen=True)
+class Brief:
+    team: str
+    table: Table
+    rules: Rules
+
+
+def stage(scene: Scene, table: str) -> Brief:
+    """The agents get records from the first day that counts and the day before, so no other date will do.
+    They get such pairs at other days too, or the pair would give the date away."""
+    dice, rules = scene.dice, scene.rules
+    team, agents = plant_team_chart(scene, "incident", rules.threshold)
+    unfinished = scene.find(where(table, state=_IN_HAND[table]), "created")
+    for first in dice.sample([rules.since, *(_draw_since(dice) for _ in range(_DECOYS))], 1 + _DECOYS):
+        for day in (first, first - timedelta(1)):
+            nearest = min(unfinished, key=lambda each: abs(date.fromisoformat(each["created"]) - day))
+            unfinished.remove(nearest)
+            scene.update(nearest, assigned_to=dice.choice(agents), created=day)
+    return Brief(team, scene.tables[table], rules)
+
+
+def perform(desk: Desk, brief: Brief) -> None:
+    agents = agents_who_pass(desk, "incident", brief.team, brief.rules.threshold)
+    theirs = Query(brief.table.name, tuple((Condition("assigned_to", Op.IS, agent),) for agent in agents))
+    desk.show_list(theirs.narrowed(Condition("created", Op.AT_LEAST, str(brief.rules.since))))
+
+
+VARIANTS = {
+    f"{table}-{name}": Variant(skill_for(threshold.statistic), {"table": table}, {"threshold": threshold})
+    for table in _IN_HAND
+    for name, threshold in THRESHOLDS.items()
+}
+WORKFLOW = Workflow("filter-by-chart", VARIANTS, stage, perform, gaps=(gaps.SINCE,))

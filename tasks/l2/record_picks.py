@@ -1,0 +1,36 @@
+"""Rules that pick among records, which several families have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from compbench.authoring import Record, Table
+
+
+@dataclass(frozen=True)
+class Pick:
+    """The first or the last record by one field."""
+
+    words: str
+    """With {} for the field's label."""
+    field: str
+    last: bool
+
+    def labelled(self, table: Table) -> "Pick":
+        return replace(self, words=self.words.format(table[self.field].label))
+
+    def candidates(self, records: Sequence[Record]) -> list[Record]:
+        """More than one if they tie."""
+        sizes = [r.number(self.field) if r[self.field].startswith("$") else r[self.field] for r in records]
+        extreme = (max if self.last else min)(sizes)
+        return [record for record, size in zip(records, sizes, strict=True) if size == extreme]
+
+    def __str__(self) -> str:
+        return self.words
+
+
+def duplicates(records: Sequence[Record], field: str) -> list[list[Record]]:
+    """The sets of two or more records that agree in a field."""
+    by_value: dict[str, list[Record]] = {}
+    for record in records:
+        by_value.setdefault(record[field], []).append(record)
+    return [alike for alike in by_value.values() if len(alike) > 1]
