@@ -15,6 +15,7 @@ from tempfile import TemporaryFile
 from unittest.mock import patch
 
 PROGRAM = Path(sys.executable).with_name("compbench")
+MAIN = "from compbench.cli import main; main()"
 TIMEOUT = 300
 
 _ROOT = Path(__file__).parent.parent
@@ -31,27 +32,34 @@ def run_forked(*arguments, cwd=None, env=None, **options):
     """As `run_installed`, which it falls back on for what only a new interpreter can do."""
     if options or not _can_fork(env or os.environ):
         return run_installed(*arguments, cwd=cwd, env=env, **options)
-    command = [str(PROGRAM), *map(str, arguments)]
     with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
-        process = _Forked(target=_main, args=(command, cwd), env=env, streams=(out.fileno(), err.fileno()))
-        process.start()
+        process = start(arguments, (out.fileno(), err.fileno()), cwd, env)
         try:
             process.join(TIMEOUT)
             if process.exitcode is None:
-                raise subprocess.TimeoutExpired(command, TIMEOUT)
+                raise subprocess.TimeoutExpired(arguments, TIMEOUT)
         finally:
             process.kill()
         out.seek(0)
         err.seek(0)
-        return subprocess.CompletedProcess(command, process.exitcode, out.read(), err.read())
+        return subprocess.CompletedProcess(arguments, process.exitcode, out.read(), err.read())
 
 
-def _main(command, cwd):
-    from compbench.cli import main
+def start(arguments, streams, cwd=None, env=None, program=MAIN):
+    """The command's process, with these descriptors as its standard output and error."""
+    process = _Forked(target=_main, args=(program, [*map(str, arguments)], cwd), env=env, streams=streams)
+    process.start()
+    return process
 
+
+def _main(program, arguments, cwd):
     os.chdir(cwd or ".")
-    sys.argv, sys.path[:] = command, _PATH
-    main()
+    sys.argv, sys.path[:] = [str(PROGRAM), *arguments], _PATH
+    try:
+        exec(program, {})
+    except Exception:  # noqa: BLE001  # multiprocessing would print it in its own way
+        sys.excepthook(*sys.exc_info())
+        sys.exit(1)
 
 
 def _can_fork(environment):
@@ -81,6 +89,8 @@ class _Forked(context.ForkServerProcess):
         _start_server()
 
     def run(self):
+        import tests.preloaded  # noqa: F401  # the server says nothing if it could not
+
         os.environ.clear()
         os.environ.update(self._environment)
         for number, stream in enumerate(self._streams, 1):

@@ -1,33 +1,111 @@
-"""The `openai` client for a model's server. It does all the retrying, and is told here what is worth it."""
+"""Asking a model. What comes of it is a reply, or an error that says whose fault it was.
+
+The `openai` client does all the retrying, and is told here what is worth it.
+"""
 
 import os
 import socket
 import ssl
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache, partial
 from ipaddress import ip_address
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import parse_qsl, unquote, urlsplit
 from urllib.request import proxy_bypass
 
-from compbench.agents.faults import Fault
-from compbench.agents.model import QUERY_OF, TRIES, Model, ModelRefusal, without_key
-from compbench.agents.replies import failure_in
+from compbench.agents.model import QUERY_OF, TRIES, Model, ModelRefusal, Usage, without_key, without_thought
+from compbench.agents.responses import Failure, Reply, failure_in, reply_of
+from compbench.agents.server_errors import Defect, Fault
+from compbench.errors import ContextOverflow, ServerError
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
-FAILURE = "compbench.failure"
+_FAILURE = "compbench.failure"
 """The extension of a failed response that holds its `Failure`."""
 _CLIENTS_WAIT = 60
 """The longest Retry-After that every release of the client honours."""
 _LONGEST_WAIT = 900
 
+_reasoners: set[Model] = set()
+"""Those that have refused `max_tokens`. It is tried first, as many servers silently ignore the newer name."""
+
+
+def ask(model: Model, messages: Sequence[Any], proven: bool = False, tools: Sequence[Any] = ()) -> Reply:
+    """The model answers once, however badly. Only what is the server's fault is tried again.
+
+    Once a reply has `proven` the settings, a request can only be rejected for what the model has done since.
+    """
+    started = time.monotonic()
+    response = _post(model, messages, tools)
+    seconds = round(time.monotonic() - started, 3)
+    if not isinstance(response, Failure):
+        return reply_of(response, seconds)
+    fault, cause = response.fault, _quotable(model, response.error)
+    if fault == Fault.LIMIT_NAME and model not in _reasoners:
+        _reasoners.add(model)
+        return ask(model, messages, proven, tools)
+    if fault == Fault.REQUEST and proven:
+        fault = Defect.REJECTED
+    if isinstance(fault, Defect):
+        return Reply("", Usage(prompt_tokens=0, completion_tokens=0, seconds=seconds), (), fault, cause)
+    cause, remedy = f"{response.status} {cause}".strip(), fault.value.format_map(model.options._asdict())
+    if fault == Fault.SERVER:
+        raise ServerError(f"{model.base_url} keeps failing: {cause}")
+    if fault == Fault.OVERFLOW:
+        raise ContextOverflow(f"The prompt is too long for {model.name} ({cause}). {remedy}")
+    raise ModelRefusal(f"{model.base_url} refuses the request ({cause}). {remedy}")
+
+
+def consult(model: Model, messages: Sequence[Any], proven: bool = False) -> Reply:
+    """For a model that plays no episode. If the prompt overflows, it was the wrong model to choose."""
+    try:
+        return ask(model, messages, proven)
+    except ContextOverflow as overflow:
+        raise ModelRefusal(str(overflow)) from None
+
+
+class Blocked(ServerError):
+    """The model or its server will not answer what was written."""
+
+
+def answer(model: Model, messages: Sequence[Any], proven: bool = False) -> str:
+    """The whole text of a model that is not under test, and so is asked again if it gives none."""
+    for _ in range(TRIES):
+        reply = consult(model, messages, proven)
+        if reply.defect in (Defect.REFUSED, Defect.FILTERED, Defect.REJECTED):
+            raise Blocked(f"{model.name} gives no answer. {reply.defect.value} {reply.cause}".strip())
+        if not reply.defect and (text := without_thought(reply.text)):
+            return text
+    defect = reply.defect or Defect.EMPTY
+    raise ServerError(f"{model.name} was asked {TRIES} times. {defect.value} Check {model.options.model}.")
+
+
+def _post(model: Model, messages: Sequence[Any], tools: Sequence[Any]) -> str | Failure:
+    import openai  # slow to import, and most runs have no use for it
+
+    limit = "max_completion_tokens" if model in _reasoners else "max_tokens"
+    request: dict[str, Any] = {"model": model.name, "messages": messages}
+    if model.temperature is not None:
+        request["temperature"] = model.temperature
+    if tools:
+        request["tools"] = tools
+    completions = _client_for(model).chat.completions.with_raw_response
+    try:
+        # The client's oldest releases have no argument of the newer name.
+        return str(completions.create(**request, extra_body={limit: model.reply_tokens}).text)
+    except openai.APIStatusError as error:
+        return cast(Failure, error.response.extensions[_FAILURE])
+    except openai.APIError as error:
+        cause = _quotable(model, f"{error} {error.__cause__ or ''}")
+        raise ServerError(f"{model.base_url} keeps failing: {cause}") from None
+
 
 @cache
-def client_for(model: Model) -> "OpenAI":
+def _client_for(model: Model) -> "OpenAI":
     from openai import OpenAI  # slow to import, and most runs have no use for it
 
     # Local servers need no key, but the client insists on one.
@@ -51,7 +129,7 @@ def client_for(model: Model) -> "OpenAI":
     )
 
 
-def quotable(model: Model, error: str) -> str:
+def _quotable(model: Model, error: str) -> str:
     """A server's words in one short line, without the key or any value of the query."""
     values = [pair.rpartition("=")[2] or pair for pair in _secret_query(model).split("&")]
     error = without_key(error)
@@ -101,7 +179,7 @@ def _advise(response: Any) -> None:
     response.read()
     if not (failure := failure_in(response.status_code, response.text)):
         return
-    response.status_code, response.extensions[FAILURE] = failure.status, failure
+    response.status_code, response.extensions[_FAILURE] = failure.status, failure
     wait = _retry_after(response.headers.get("retry-after", ""))
     if failure.fault != Fault.SERVER or wait > _LONGEST_WAIT:
         response.headers["x-should-retry"] = "false"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from compbench.agents.prompt import BYTES_PER_TOKEN, NO_ACTION, BudgetTooSmall
-from compbench.env.tools.calls import declarations, split_call
+from compbench.env.tools.calls import split_call
 from compbench.task.move import Move
 
 Message = dict[str, Any]
@@ -22,7 +22,6 @@ _LISTS = ("describe(", "query(", "search_articles(")
 _OTHER_READINGS = ("get(", "read_")
 _FRAMING = 100
 """Bytes that a chat template adds to a call and its result."""
-_FIXED = len(INSTRUCTIONS) + len(json.dumps(declarations())) + _FRAMING
 _LEAST_ROOM = 2000
 
 
@@ -59,12 +58,12 @@ class Exchange:
         return said + _FRAMING + (self.origin.size if self.origin else 0)
 
     @property
-    def is_lapse(self) -> bool:
+    def is_no_action(self) -> bool:
         return not self.origin and self.move.action.startswith(NO_ACTION)
 
 
 def exchange(move: Move, result: str, message: Message, place: int) -> Exchange:
-    """For the move at that place among those of a server's message. Of a lapse, only the notice is kept."""
+    """The move at that place in a server's message. If it is no action, only the notice is kept."""
     if move.action.startswith(NO_ACTION):
         return Exchange(Move(move.action), "")
     calls = message.get("tool_calls") or []
@@ -75,27 +74,28 @@ def exchange(move: Move, result: str, message: Message, place: int) -> Exchange:
     return Exchange(move, result, Origin(None if place else fields, call))
 
 
-def size_of(goal: str, history: Sequence[Exchange]) -> int:
+def size_of(goal: str, tools: Sequence[Message], history: Sequence[Exchange]) -> int:
     """The bytes of a prompt, with the tools' declarations."""
-    return _FIXED + len(goal.encode()) + sum(each.size for each in history)
+    fixed = len(INSTRUCTIONS) + len(json.dumps(tools)) + len(goal.encode()) + _FRAMING
+    return fixed + sum(each.size for each in history)
 
 
-def fitted(goal: str, history: Sequence[Exchange], budget: int) -> list[Exchange]:
+def fitted(goal: str, tools: Sequence[Message], history: Sequence[Exchange], budget: int) -> list[Exchange]:
     """Over the budget, old lists go, then other results that can be had again, and then the oldest calls."""
-    room = budget * BYTES_PER_TOKEN
-    if room < size_of(goal, []) + _LEAST_ROOM:
+    room = budget * BYTES_PER_TOKEN - size_of(goal, tools, [])
+    if room < _LEAST_ROOM:
         raise BudgetTooSmall(f"{budget:,} tokens do not hold the tools, the goal and a result.")
-    kept, excess = list(history), size_of(goal, history) - room
-    for tools in (_LISTS, _OTHER_READINGS):
+    kept, excess = list(history), sum(each.size for each in history) - room
+    for names in (_LISTS, _OTHER_READINGS):
         for index, each in enumerate(kept[:-1]):
-            if excess > 0 and each.move.action.startswith(tools) and len(each.result) > len(LEFT_OUT):
+            if excess > 0 and each.move.action.startswith(names) and len(each.result) > len(LEFT_OUT):
                 kept[index] = replace(each, result=LEFT_OUT)
                 excess -= each.size - kept[index].size
     replies = _by_reply(kept)
     while excess > 0 and len(replies) > 1:
         excess -= sum(each.size for each in replies.pop(0))
     kept = [each for reply in replies for each in reply]
-    return kept if excess <= 0 else _squeezed(kept, room - size_of(goal, []))
+    return kept if excess <= 0 else _squeezed(kept, room)
 
 
 def _by_reply(history: Sequence[Exchange]) -> list[list[Exchange]]:
@@ -127,7 +127,7 @@ def conversation(goal: str, history: Sequence[Exchange]) -> list[Message]:
     messages: list[Message] = [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": goal}]
     number = 0
     for reply in _by_reply(history):
-        if reply[0].is_lapse:
+        if reply[0].is_no_action:
             # Servers differ in which turns may follow which, and all refuse an empty one, so it gets none.
             messages[-1]["content"] += f"\n\n{reply[0].move.action}"
         else:

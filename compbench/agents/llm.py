@@ -1,71 +1,89 @@
-"""The agent that is a language model. In the browser its notes and earlier actions are its memory."""
+"""A language model as the agent, in the browser or with tools, and as the requester."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
-from compbench.agents.asking import ask
+from compbench.agents.client import Blocked, answer, ask
 from compbench.agents.conversation import Exchange, conversation, exchange, fitted
-from compbench.agents.faults import Lapse
 from compbench.agents.model import Model, ModelRefusal, Usage, picture_part
+from compbench.agents.parsing import move_in, moves_in
 from compbench.agents.prompt import BudgetTooSmall, Form, Turn, prompt
-from compbench.agents.reading import move_in, moves_in
-from compbench.agents.replies import Reply
-from compbench.agents.steps import Act, Observation, reply_in
+from compbench.agents.responses import Reply
+from compbench.agents.server_errors import Defect
+from compbench.agents.steps import Act, Observation, reply_in, storable
 from compbench.env.pictures import png
-from compbench.env.tools.calls import declarations
+from compbench.env.requester import Talk, by_cues
 from compbench.errors import ServerError
+from compbench.task.instance import Assignment
+from compbench.task.task import Mode
+
+_REQUESTER = """\
+You are an office worker. You sent the request below to the service desk, and its agent now writes to you.
+Answer only what you are asked, in a sentence or two. Give one of your facts when the agent asks for it, and \
+never otherwise. Copy it exactly, with every line. If you are asked anything else, say that you do not know. \
+Do not do the work, and do not say whether it is right.
+
+# Your request
+{request}
+
+# Your facts
+{facts}"""
 
 
-def _asker(model: Model, tools: Sequence[Any] = ()) -> Callable[[Sequence[Any]], Reply]:
-    """Asks for an episode's replies. One rejected request may be the model's doing, and two are not."""
-    last: Reply | None = None
-
-    def ask_next(messages: Sequence[Any]) -> Reply:
-        nonlocal last
-        before, last = last, ask(model, messages, proven=last is not None, tools=tools)
-        if before and before.lapse == last.lapse == Lapse.REJECTED:
-            raise ServerError(f"{model.base_url} keeps rejecting the request: {last.cause}")
-        return last
-
-    return ask_next
+def play(model: Model, mode: Mode, _: Assignment, observation: Observation, step: Act) -> None:
+    try:
+        (play_with_tools if mode == "tools" else _play_in_browser)(model, observation, step)
+    except BudgetTooSmall as error:
+        raise ModelRefusal(f"{error} Raise --prompt-tokens.") from None
 
 
-def play(model: Model, observation: Observation, step: Act) -> NoReturn:
-    history, form, ask_next = list[Turn](), Form(model.prompt_tokens, model.compact), _asker(model)
+def _play_in_browser(model: Model, observation: Observation, step: Act) -> NoReturn:
+    """Each step is a new conversation, so notes and earlier actions are all its memory."""
+    history, form, reply = list[Turn](), Form(model.prompt_tokens, model.compact), None
     while True:
         tree = flatten_axtree_to_str(observation["axtree_object"]) if "axtree_object" in observation else None
         picture = png(Image.fromarray(observation["screenshot"])) if "screenshot" in observation else None
-        try:
-            instructions, request = prompt(observation["goal"], history, tree, bool(picture), form)
-        except BudgetTooSmall as error:
-            raise ModelRefusal(f"{error} Raise --prompt-tokens.") from None
-        messages = [
-            {"role": "system", "content": instructions},
-            {"role": "user", "content": _with_picture(request, picture) if picture else request},
-        ]
-        reply, heard = ask_next(messages), len(observation["chat_messages"])
-        move = move_in(reply)
+        instructions, request = prompt(observation["goal"], history, tree, bool(picture), form)
+        content = [{"type": "text", "text": request}, picture_part(picture)] if picture else request
+        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": content}]
+        reply = _ask_after(reply, model, messages)
+        move, heard = move_in(reply), len(observation["chat_messages"])
         observation = step(move, reply.usage)
         response = observation["last_action_error"] or reply_in(observation, after=heard)
         history.append(Turn.of(move, tree, response))
 
 
 def play_with_tools(model: Model, observation: Observation, step: Act) -> NoReturn:
-    goal, history, ask_next = observation["goal"], list[Exchange](), _asker(model, declarations())
+    goal, tools, history, reply = observation["goal"], list(observation["tools"]), list[Exchange](), None
     while True:
-        try:
-            messages = conversation(goal, fitted(goal, history, model.prompt_tokens))
-        except BudgetTooSmall as error:
-            raise ModelRefusal(f"{error} Raise --prompt-tokens.") from None
-        reply = ask_next(messages)
+        messages = conversation(goal, fitted(goal, tools, history, model.prompt_tokens))
+        reply = _ask_after(reply, model, messages, tools)
         usage = reply.usage
         for place, move in enumerate(moves_in(reply)):
             history.append(exchange(move, step(move, usage)["result"], reply.message, place))
             usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0)
 
 
-def _with_picture(request: str, picture: bytes) -> list[dict[str, Any]]:
-    return [{"type": "text", "text": request}, picture_part(picture)]
+def _ask_after(last: Reply | None, model: Model, messages: Sequence[Any], tools: Sequence[Any] = ()) -> Reply:
+    """One rejected request may be the model's doing, and two in a row are not."""
+    reply = ask(model, messages, proven=last is not None, tools=tools)
+    if last and last.defect == reply.defect == Defect.REJECTED:
+        raise ServerError(f"{model.base_url} keeps rejecting the request: {reply.cause}")
+    return reply
+
+
+def reply_as_requester(model: Model, talk: Talk) -> str | None:
+    """The model is told the request and its missing facts, and nothing else."""
+    facts = "\n\n".join(f"The {secret.topic}:\n{secret.fact.text}" for secret in talk.secrets)
+    messages = [{"role": "system", "content": _REQUESTER.format(request=talk.request, facts=facts)}]
+    messages += [
+        {"role": "assistant" if turn % 2 else "user", "content": text}
+        for turn, text in enumerate(talk.messages)
+    ]
+    try:
+        return storable(answer(model, messages, proven=len(talk.messages) > 1))
+    except Blocked:  # what the agent wrote must not keep its episode out of the score
+        return by_cues(talk)

@@ -15,6 +15,7 @@ QUERY_OF = {KEY: "COMPBENCH_QUERY", REQUESTER_KEY: "COMPBENCH_REQUESTER_QUERY"}
 """The query of an address may be a key too. So it reaches workers as a key does, and not in the settings."""
 SECRETS = (*QUERY_OF, *QUERY_OF.values())
 TRIES = 4
+REPLY_TOKENS, REPLY_SECONDS = 4096, 300
 
 
 class Options(NamedTuple):
@@ -40,14 +41,18 @@ _OPTIONS = {
 }
 
 
+def default_budget(compact: bool) -> int:
+    return 4000 if compact else 32_000
+
+
 class Model(BaseModel, frozen=True):
     name: str
     base_url: str
-    prompt_tokens: int
-    reply_tokens: int
-    temperature: float | None
+    prompt_tokens: int = default_budget(compact=False)
+    reply_tokens: int = REPLY_TOKENS
+    temperature: float | None = None
     """None leaves it to the server."""
-    timeout: float
+    timeout: float = REPLY_SECONDS
     compact: bool = False
     part: Literal["agent", "factory", "requester", "judge"] = "agent"
     """It decides which variable holds the key, and which options an error names."""
@@ -55,10 +60,6 @@ class Model(BaseModel, frozen=True):
     @property
     def options(self) -> Options:
         return _OPTIONS[self.part]
-
-
-def default_budget(compact: bool) -> int:
-    return 4000 if compact else 32_000
 
 
 class Usage(BaseModel, frozen=True):

@@ -1,9 +1,10 @@
 """How a player acts on an episode."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from compbench.agents.model import Usage, without_key
+from compbench.task.instance import Assignment
 from compbench.task.move import Move
 
 Observation = Mapping[str, Any]
@@ -13,6 +14,10 @@ class Act(Protocol):
     """Takes a move and returns the next observation. It raises once the episode is over."""
 
     def __call__(self, move: Move, usage: Usage | None = None) -> Observation: ...
+
+
+Player = Callable[[Assignment, Observation, Act], None]
+"""Plays an episode from its first observation. Only an oracle may look at the assignment."""
 
 
 def reply_in(observation: Observation, after: int) -> str:

@@ -1,60 +1,43 @@
 """The `compbench` command. Each subcommand parses, calls the library and prints."""
 
 import sys
+from importlib import import_module
 
 import typer
 
-from compbench.cli.terminal import guarded, print_uncaught
+from compbench.cli.output import guarded, print_uncaught
 from compbench.errors import UsageError
 
-from . import (
-    audit,
-    browser,
-    export,
-    factory,
-    judge,
-    mcp,
-    play,
-    pool,
-    regrade,
-    replay,
-    report,
-    run,
-    serve,
-    study,
-    tasks,
-    view,
-)
+# Each is in the module of its name.
+_COMMANDS = "tasks run report view regrade replay export pool play serve mcp audit install_browser"
+_GROUPS = "study factory judge"
 
-app = typer.Typer(
-    help="A browser benchmark and training ground for agents that do enterprise work.",
-    epilog="Example: compbench run --agent oracle --suite smoke --out runs/first",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(tasks.tasks)
-app.command()(run.run)
-app.command()(report.report)
-app.command()(view.view)
-app.command()(regrade.regrade)
-app.command()(replay.replay)
-app.command()(export.export)
-app.command()(pool.pool)
-app.command()(play.play)
-app.command()(serve.serve)
-app.command()(mcp.mcp)
-app.add_typer(study.study, name="study")
-app.add_typer(factory.factory, name="factory")
-app.add_typer(judge.judge, name="judge")
-app.command()(audit.audit)
-app.command()(browser.install_browser)
+
+def application(asked: str = "") -> typer.Typer:
+    """If a command is asked for, it alone is imported."""
+    app = typer.Typer(
+        help="A browser benchmark and training ground for agents that do enterprise work.",
+        epilog="Example: compbench run --agent oracle --suite smoke --out runs/first",
+        callback=lambda: None,  # or a single command would lose its name
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    names = f"{_COMMANDS} {_GROUPS}".split()
+    for name in [name for name in names if name.replace("_", "-") == asked] or names:
+        command = getattr(import_module(f"{__name__}.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command()(command)
+    return app
 
 
 @guarded()
 def main() -> None:
+    words = sys.argv[1:] or ["--help"]
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="compbench", standalone_mode=False))
+        sys.exit(application(words[0])(words, prog_name="compbench", standalone_mode=False))
     except UsageError as error:
         message = str(error)
     except typer.TyperException as error:

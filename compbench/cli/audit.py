@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from compbench.cli.choosing import Pack, Workers, mounted
+from compbench.cli.options import Pack, Workers, mounted
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.runs.jobs import among, choose_jobs

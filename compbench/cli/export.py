@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from compbench.cli.choosing import Compact, PromptTokens
+from compbench.cli.options import Compact, PromptTokens
 from compbench.cli.output import AsJson, print_json, with_progress
 from compbench.env.browser import Observe
 from compbench.runs.folder import RunFolder

@@ -7,9 +7,8 @@ import typer
 from rich.console import Console
 
 from compbench.agents.model import KEY, Model, default_budget
-from compbench.cli.choosing import Pack, Workers, checked_url, mounted
-from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
-from compbench.cli.terminal import unguarded
+from compbench.cli.options import Pack, Workers, checked_url, mounted
+from compbench.cli.output import AsJson, inert, print_json, print_table, unguarded, with_progress
 from compbench.errors import ServerError, UsageError
 from compbench.factory.drawing import drawing
 from compbench.task.packs.format import MAX_TASKS

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 import typer
 
 from compbench.agents.model import KEY, Model
-from compbench.cli.choosing import Workers, checked_url
-from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
-from compbench.cli.terminal import unguarded
+from compbench.cli.options import Workers, checked_url
+from compbench.cli.output import AsJson, inert, print_json, print_table, unguarded, with_progress
 from compbench.errors import ServerError, UsageError
 from compbench.runs.folder import RunFolder
 

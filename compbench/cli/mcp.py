@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from compbench.cli.choosing import Dialogue, Pack, Seed, check_host, mounted, seed_of
+from compbench.cli.options import Dialogue, Pack, Seed, check_host, mounted, seed_of
 from compbench.cli.output import inert
 from compbench.cli.serve import token_of
 from compbench.errors import UsageError

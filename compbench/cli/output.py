@@ -1,11 +1,17 @@
-"""How commands print. Results go to standard output, and progress to standard error."""
+"""How commands print. Results go to standard output, and progress to standard error.
+
+No text of an agent, a model, a server or a file may steer the terminal.
+"""
 
 import json
+import re
 import sys
 import threading
+import traceback
 import webbrowser
-from collections.abc import Iterable, Sequence
-from typing import Annotated, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Annotated, Any, TextIO, TypeVar
 
 import typer
 from rich import box
@@ -13,11 +19,12 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
-from compbench.cli.terminal import guarded, unguarded
-
 T = TypeVar("T")
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+# Control characters but tab and newline, those that reorder a line, and halves of surrogate pairs.
+_STEERING = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def print_json(value: object) -> None:
@@ -61,3 +68,34 @@ def open_in_browser(url: str, invitation: str, as_json: bool = False) -> None:
 def inert(text: str) -> str:
     """On one line, and with all that is invisible spelt out."""
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+class _Guarded:
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def write(self, text: str) -> int:
+        return self.stream.write(_STEERING.sub(lambda found: repr(found[0])[1:-1], text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Whatever is printed or logged meanwhile has its control characters spelt out."""
+    with redirect_stdout(_Guarded(sys.stdout)), redirect_stderr(_Guarded(sys.stderr)):
+        yield
+
+
+@contextmanager
+def unguarded() -> Iterator[None]:
+    """For styles and progress bars. Nobody else's text may be printed meanwhile."""
+    out, err = (each.stream if isinstance(each, _Guarded) else each for each in (sys.stdout, sys.stderr))
+    with redirect_stdout(out), redirect_stderr(err):
+        yield
+
+
+def print_uncaught(*uncaught: Any) -> None:
+    with guarded():
+        traceback.print_exception(*uncaught)

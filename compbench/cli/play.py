@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from compbench.cli.choosing import Pack, Seed, mounted, seed_of
+from compbench.cli.options import Pack, Seed, mounted, seed_of
 from compbench.cli.output import AsJson, inert, open_in_browser, print_json
 from compbench.grading.explanation import explain
 from compbench.grading.verdict import Verdict

@@ -3,10 +3,11 @@ from typing import Annotated
 
 import typer
 
-from compbench.cli.choosing import Workers
+from compbench.cli.options import Workers
 from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
+from compbench.runs.workers import local_count
 
 
 def replay(
@@ -18,8 +19,7 @@ def replay(
 
     Example: compbench replay runs/first
     """
-    from compbench.runs.replay import replay_all, replayable  # these bring in BrowserGym
-    from compbench.runs.workers import local_count
+    from compbench.runs.replay import replay_all, replayable  # BrowserGym, which --help should not wait for
 
     folder = RunFolder.open(run)
     if not (results := replayable(folder)):

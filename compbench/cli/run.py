@@ -5,21 +5,23 @@ from typing import Annotated
 
 import typer
 
-from compbench.agents.model import KEY, REQUESTER_KEY, Model, default_budget
-from compbench.cli.choosing import Compact, Dialogue, Pack, PromptTokens, checked_url, mounted
+from compbench.agents.model import KEY, REPLY_SECONDS, REPLY_TOKENS, REQUESTER_KEY, Model, default_budget
+from compbench.cli.options import Compact, Dialogue, Pack, PromptTokens, checked_url, mounted
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
+from compbench.runs import runner
 from compbench.runs.format import TIME_LIMIT, Job, Result, Settings
 from compbench.runs.jobs import among, choose_jobs, draw_jobs, jobs_of, playable
-from compbench.runs.tally import Tally, by_level
+from compbench.runs.results import LevelScore, scores_by_level
+from compbench.runs.resuming import claim
+from compbench.runs.workers import local_count, local_workers
 from compbench.task.splits import Split
 from compbench.task.task import Mode
 from compbench.task.version import BENCHMARK_VERSION
 from compbench.train.pool import Pool
 
 _YEAR = 365 * 24 * 3600
-_MODEL_TIMEOUT = 300
 _HEADINGS = ("Level", "Episodes", "Passed", "Success", "Progress", "Steps", "Crashes", "Missing")
 
 
@@ -60,13 +62,13 @@ def run(
     base_url: Annotated[str | None, typer.Option(help=f"For llm: the server. The key is {KEY}.")] = None,
     compact: Compact = False,
     prompt_tokens: PromptTokens = None,
-    reply_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a reply.")] = 4096,
+    reply_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a reply.")] = REPLY_TOKENS,
     temperature: Annotated[
         float | None, typer.Option(min=0, max=2, help="For llm: by default the server's.")
     ] = None,
     model_timeout: Annotated[
         int | None,
-        typer.Option(min=1, max=_YEAR, help=f"For llm: seconds for a reply. By default {_MODEL_TIMEOUT}."),
+        typer.Option(min=1, max=_YEAR, help=f"For llm: seconds for a reply. By default {REPLY_SECONDS}."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -82,7 +84,7 @@ def run(
             prompt_tokens=prompt_tokens or default_budget(compact),
             reply_tokens=reply_tokens,
             temperature=temperature,
-            timeout=model_timeout or _MODEL_TIMEOUT,
+            timeout=model_timeout or REPLY_SECONDS,
             compact=compact,
         )
     elif model or base_url or compact or prompt_tokens or model_timeout or temperature is not None:
@@ -113,13 +115,13 @@ def run(
         jobs = draw_jobs(split, episodes, task or [], seeds, repeats, settings)
     else:
         raise UsageError("--split and --episodes go together, in place of --suite and --instances.")
-    tallies = by_level(jobs, _play(out, agent, settings, jobs, workers, ray))
+    scores = scores_by_level(jobs, _play(out, agent, settings, jobs, workers, ray))
     if as_json:
-        print_json([tally.model_dump() for tally in tallies])
+        print_json([score.model_dump() for score in scores])
     else:
-        print_table(_HEADINGS, map(_row, tallies))
+        print_table(_HEADINGS, map(_row, scores))
         print(f"\nThe results are in {out.resolve()}")
-    if missing := sum(tally.missing for tally in tallies):
+    if missing := sum(score.missing for score in scores):
         print(
             f"The run is incomplete: {missing:,} of {len(jobs):,} episodes have no verdict. "
             "Repeat the command to play them.",
@@ -153,24 +155,12 @@ def _requester(name: str | None, url: str | None) -> Model | None:
         raise UsageError("--requester-model and --requester-url go together.")
     if not (name and url):
         return None
-    return Model(
-        name=name,
-        base_url=checked_url(url, "--requester-url", REQUESTER_KEY),
-        prompt_tokens=default_budget(compact=False),
-        reply_tokens=4096,
-        temperature=None,
-        timeout=_MODEL_TIMEOUT,
-        part="requester",
-    )
+    return Model(name=name, base_url=checked_url(url, "--requester-url", REQUESTER_KEY), part="requester")
 
 
 def _play(
     out: Path, agent: str, settings: Settings, jobs: list[Job], workers: int | None, ray: str | None
 ) -> list[Result]:
-    from compbench.runs import runner  # these bring in BrowserGym, which --help should not wait for
-    from compbench.runs.resuming import claim
-    from compbench.runs.workers import local_count, local_workers
-
     sys.path.append(str(Path.cwd()))  # where an agent's module usually is
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with claim(out, runner.plan(agent, settings, jobs)) as (folder, left):
@@ -194,16 +184,16 @@ def _play(
         return list(folder.results())
 
 
-def _row(tally: Tally) -> list[object]:
+def _row(score: LevelScore) -> list[object]:
     return [
-        f"L{tally.level}",
-        tally.episodes,
-        tally.passed,
-        _share(tally.success, tally.success_at_least, tally.success_at_most),
-        _share(tally.progress, tally.progress_at_least, tally.progress_at_most),
-        "-" if tally.steps is None else f"{tally.steps:.1f}",
-        tally.crashes,
-        tally.missing,
+        f"L{score.level}",
+        score.episodes,
+        score.passed,
+        _share(score.success, score.success_at_least, score.success_at_most),
+        _share(score.progress, score.progress_at_least, score.progress_at_most),
+        "-" if score.steps is None else f"{score.steps:.1f}",
+        score.crashes,
+        score.missing,
     ]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from compbench.cli.choosing import Pack, check_host, mounted
+from compbench.cli.options import Pack, check_host, mounted
 from compbench.errors import UsageError
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from compbench.agents.asking import answer
+from compbench.agents.client import answer
 from compbench.agents.model import TRIES, Model
 from compbench.agents.steps import storable
 from compbench.errors import ServerError, fault_in

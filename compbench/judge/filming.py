@@ -8,8 +8,7 @@ from compbench.errors import UsageError
 from compbench.judge import video
 from compbench.judge.pruning import Comparison, Mask, contact_sheet, prune
 from compbench.runs.files import new_file
-from compbench.runs.folder import RunFolder
-from compbench.runs.stored import StoredEpisode
+from compbench.runs.folder import RunFolder, StoredEpisode
 
 
 def film(run: RunFolder, which: Mapping[str, object], out: Path) -> int:

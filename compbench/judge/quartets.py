@@ -19,10 +19,9 @@ from compbench.judge import video
 from compbench.judge.dataset import Example, Portion
 from compbench.judge.twins import CONVERSE, Twin, Unfit, find_twin
 from compbench.runs.files import replace_file, writing
-from compbench.runs.folder import RunFolder
+from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Result, Step, Trace
 from compbench.runs.play import player_for, record
-from compbench.runs.stored import StoredEpisode
 from compbench.task.instance import Assignment, Instance, stage
 from compbench.task.registry import get_task
 from compbench.task.splits import TRAIN_SEEDS, is_for_training

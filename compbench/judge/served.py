@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from compbench.agents.asking import consult
+from compbench.agents.client import consult
 from compbench.agents.model import Model, picture_part
 from compbench.agents.steps import storable
 from compbench.env.pictures import png

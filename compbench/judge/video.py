@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 
 from compbench.errors import UsageError, missing_extra
 from compbench.judge.pruning import Frames
+from compbench.runs.folder import StoredEpisode, Unreadable
 from compbench.runs.format import Step
-from compbench.runs.stored import StoredEpisode, Unreadable
 
 try:
     import av

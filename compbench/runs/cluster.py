@@ -14,13 +14,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from compbench.agents.custom import is_custom
 from compbench.agents.model import SECRETS
-from compbench.agents.players import is_own
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, missing_extra
-from compbench.runs.attempts import Loss
 from compbench.runs.format import Job, Settings, Trace
-from compbench.runs.workers import Workers, local_workers
+from compbench.runs.workers import Loss, Workers, local_workers
 from compbench.task.packs.format import Packed
 from compbench.task.registry import mount, packed
 from compbench.task.task import Mode
@@ -82,7 +81,7 @@ def _joined(address: str, agent: str) -> Iterator[None]:
     """When the runner leaves, however it does, Ray ends its workers, and with them browsers and agents."""
     _knock(address)
     package = re.split("[.:]", agent)[0]
-    is_here = is_own(agent) and (Path(package).is_dir() or Path(f"{package}.py").is_file())
+    is_here = is_custom(agent) and (Path(package).is_dir() or Path(f"{package}.py").is_file())
     # Even an empty folder is sent: given none, Ray puts this folder's path first in each node's sys.path.
     folder = {"working_dir": str(Path.cwd()), "excludes": _NOT_SENT if is_here else ["*"]}
     on_sigterm = signal.getsignal(signal.SIGTERM)

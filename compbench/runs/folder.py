@@ -2,7 +2,9 @@
 
 import gzip
 import os
+import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -22,8 +24,8 @@ from compbench.task.registry import mount
 if TYPE_CHECKING:
     import pandas as pd
 
-
 MANIFEST, RESULTS, DISCARDED = "manifest.json", "results.jsonl", "discarded.jsonl"
+STEPS, GRADING = "steps.jsonl.gz", "grading.json"
 
 
 @dataclass(frozen=True)
@@ -72,22 +74,16 @@ class RunFolder:
 
         With `sync` it outlasts a power cut, which matters if it cannot be played again.
         """
-        result = played.result if isinstance(played, Trace) else played
         with writing(self.path):
             if isinstance(played, Trace):
-                self._store(played, sync)
-            append(self.path / RESULTS, _lines([result]), sync)
-        return result
-
-    def _store(self, trace: Trace, sync: bool) -> None:
-        files = {
-            **trace.screenshots,
-            "steps.jsonl.gz": gzip.compress(_lines(trace.steps), mtime=0),
-            "grading.json": trace.grading.model_dump_json().encode(),
-        }
-        self.episode(trace.result).mkdir(parents=True)
-        for name, content in files.items():
-            append(self.episode(trace.result) / name, content, sync)
+                steps = gzip.compress(_lines(played.steps), mtime=0)
+                grading = played.grading.model_dump_json().encode()
+                files, played = played.screenshots | {STEPS: steps, GRADING: grading}, played.result
+                self.episode(played).mkdir(parents=True)
+                for name, content in files.items():
+                    append(self.episode(played) / name, content, sync)
+            append(self.path / RESULTS, _lines([played]), sync)
+        return played
 
     def keep(self, results: Iterable[Result]) -> None:
         """Leave only these rows, and no half of one in either file."""
@@ -129,16 +125,67 @@ class RunFolder:
         return list(read_rows(file, Discarded)) if (file := self.path / DISCARDED).exists() else []
 
     def steps(self, job: Job) -> list[Step]:
-        lines = gzip.decompress(self._read(job, "steps.jsonl.gz")).splitlines()
-        return [Step.model_validate_json(line) for line in lines]
+        return StoredEpisode(self, job).steps()
 
     def grading(self, job: Job) -> Grading:
-        return Grading.model_validate_json(self._read(job, "grading.json"))
+        return StoredEpisode(self, job).grading()
 
-    def _read(self, job: Job, name: str) -> bytes:
-        if not (file := self.episode(job) / name).is_file():
-            raise UsageError(f"{file} is missing. Copy the whole run folder.")
-        return file.read_bytes()
+
+class Unreadable(UsageError):
+    """An episode's file is missing or damaged, or is not the run's own."""
+
+
+@dataclass(frozen=True)
+class StoredEpisode:
+    """An episode's files, which may be damaged, or may come from someone else.
+
+    It reads nothing outside the run's folder, and fails only with `Unreadable`.
+    """
+
+    folder: RunFolder
+    job: Job
+
+    def has_files(self) -> bool:
+        with self._reading("files"):
+            return bool(self._files())
+
+    def grading(self) -> Grading:
+        with self._reading("grading"):
+            return Grading.model_validate_json(self._read(GRADING))
+
+    def steps(self) -> list[Step]:
+        with self._reading("steps"):
+            return list(map(Step.model_validate_json, gzip.decompress(self._read(STEPS)).splitlines()))
+
+    def screenshot(self, name: str) -> bytes:
+        with self._reading("screenshots"):
+            return self._read(name)
+
+    @contextmanager
+    def _reading(self, part: str) -> Iterator[None]:
+        cannot = f"Cannot read the {part} of {self.job.task!r}, seed {self.job.seed}."
+        try:
+            yield
+        except UsageError as error:
+            raise Unreadable(f"{cannot} {error}") from None
+        except (OSError, EOFError, ValueError, zlib.error) as error:
+            place = str(self.folder.episode(self.job))
+            raise Unreadable(f"{cannot} A file in {place!r} is damaged. Copy it again.") from error
+
+    def _read(self, name: str) -> bytes:
+        if name not in (files := self._files()):
+            place = str(self.folder.episode(self.job))
+            raise UsageError(f"In {place!r}, {name!r} is missing. Copy the whole run folder.")
+        return files[name].read_bytes()
+
+    def _files(self) -> dict[str, Path]:
+        if self.job.task in ("..", ".") or Path(self.job.task).name != self.job.task:
+            raise UsageError("That is a path, and no task id.")
+        place, root = self.folder.episode(self.job), self.folder.path.resolve()
+        files = [file for file in place.iterdir() if file.is_file()] if place.is_dir() else []
+        if not all(file.resolve().is_relative_to(root) for file in files):
+            raise UsageError("A link leads out of the run's folder. Put the file itself in its place.")
+        return {file.name: file for file in files}
 
 
 def _lines(rows: Iterable[BaseModel]) -> bytes:

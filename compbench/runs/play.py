@@ -10,11 +10,9 @@ from typing import Any
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
+from compbench.agents import custom, llm
 from compbench.agents.model import ModelRefusal, Usage
-from compbench.agents.own import CannotLoad, Crash, OutOfTime
-from compbench.agents.players import Player, player
-from compbench.agents.requester import played_by
-from compbench.agents.steps import Observation, reply_in, storable
+from compbench.agents.steps import Observation, Player, reply_in, storable
 from compbench.env.modes import make
 from compbench.env.pictures import png
 from compbench.env.requester import Requester, by_cues
@@ -23,6 +21,7 @@ from compbench.errors import ContextOverflow, ServerError, UsageError
 from compbench.runs.format import Job, Settings, Status, Step, Trace
 from compbench.runs.results import judged, result_of, total, usage_columns
 from compbench.task.move import Move
+from compbench.world.installed import part
 
 
 class _Stop(BaseException):
@@ -89,13 +88,18 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
 
 
 def player_for(agent: str, settings: Settings) -> Player:
-    return player(
-        agent, settings.model, settings.mode, settings.mistakes, settings.coordinates, settings.timeout
-    )
+    """Only a user's own agent is timed: the others do nothing but wait for a server or for the harness."""
+    if settings.model:
+        return partial(llm.play, settings.model, settings.mode)
+    if agent != "oracle":
+        return partial(custom.play, agent, settings.timeout)
+    if settings.mode == "tools":
+        return partial(part("tool-oracle"))
+    return partial(part("oracle"), mistakes=settings.mistakes, coordinates=settings.coordinates)
 
 
 def requester_for(settings: Settings) -> Requester:
-    return partial(played_by, settings.requester) if settings.requester else by_cues
+    return partial(llm.reply_as_requester, settings.requester) if settings.requester else by_cues
 
 
 def record(plays: Player, requester: Requester, settings: Settings, job: Job) -> Trace:
@@ -126,13 +130,13 @@ def _ending(play_out: Callable[[], None], recorder: _Recorder) -> tuple[Status, 
     except _Stop:
         if recorder.fault:
             raise recorder.fault from None
-    except (ServerError, ModelRefusal, CannotLoad):
+    except (ServerError, ModelRefusal, custom.CannotLoad):
         raise
-    except OutOfTime:
+    except custom.OutOfTime:
         return "timeout", None
     except ContextOverflow as overflow:
         return "context_overflow", str(overflow)
-    except Crash as crash:
+    except custom.Crash as crash:
         return "agent_error", crash.told
     except Exception:  # noqa: BLE001  # a built-in agent's
         return "agent_error", traceback.format_exc()

@@ -16,9 +16,8 @@ from compbench.grading.expectation import Obstacle
 from compbench.grading.grader import grade
 from compbench.grading.obstacle_reports import blames
 from compbench.grading.verdict import Grading, Verdict
-from compbench.runs.folder import RunFolder
+from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Trace
-from compbench.runs.stored import StoredEpisode
 from compbench.task.packs.format import FILE as PACK
 from compbench.task.version import BENCHMARK_VERSION
 
@@ -73,11 +72,7 @@ def _needed_a_question(grading: Grading) -> bool:
 
 def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:
     verdict, steps = grading.verdict, episode.steps()
-    scores = {
-        "success": verdict.success,
-        "progress": verdict.progress,
-        "side_effects": verdict.side_effects,
-    }
+    scores = {name: getattr(verdict, name) for name in ("success", "progress", "side_effects")}
     screenshots = {step.screenshot: episode.screenshot(step.screenshot) for step in steps if step.screenshot}
     return Trace(result.model_copy(update=scores), grading, steps, screenshots)
 

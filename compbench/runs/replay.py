@@ -1,7 +1,6 @@
 """Playing a run's stored actions again, to see whether they give the same pages and verdicts."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import closing
 from io import BytesIO
 from itertools import zip_longest
@@ -14,10 +13,9 @@ from compbench.env.pictures import changed_area
 from compbench.env.requester import by_cues
 from compbench.errors import in_one_line
 from compbench.grading.questions import QUESTIONS
-from compbench.runs.folder import RunFolder
+from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Step, Trace
 from compbench.runs.play import record
-from compbench.runs.stored import StoredEpisode
 from compbench.runs.workers import process_pool
 from compbench.task.instance import Assignment, stage
 from compbench.task.move import Move
@@ -52,9 +50,7 @@ def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> It
     # The plan, which may be long, would otherwise be sent along with each episode.
     folder = RunFolder(folder.path, folder.manifest.model_copy(update={"jobs": ()}))
     with process_pool(workers) as pool:
-        futures: list[Future[Replay]] = [
-            pool.schedule(replay, [folder, result, packed(result.task)]) for result in results
-        ]
+        futures = [pool.schedule(replay, [folder, result, packed(result.task)]) for result in results]
         for result, future in zip(results, futures, strict=True):
             fault = future.exception()
             yield (Replay(**dict(result.job), refusal=in_one_line(fault)) if fault else future.result())

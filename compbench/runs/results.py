@@ -1,7 +1,11 @@
-"""Making an episode's row, whoever played it."""
+"""Making an episode's row, whoever played it, and a level's score from the rows."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from statistics import fmean
 from typing import Any
+
+from pydantic import BaseModel
 
 from compbench.agents.model import Usage
 from compbench.grading.verdict import Grading
@@ -61,3 +65,53 @@ def usage_columns(usage: Usage | None) -> dict[str, Any]:
         return {}
     tokens = {"prompt_tokens": usage.prompt_tokens, "completion_tokens": usage.completion_tokens}
     return {**tokens, "model_seconds": usage.seconds}
+
+
+class LevelScore(BaseModel, frozen=True):
+    """While episodes are missing there is no score, only the range that they allow."""
+
+    level: int
+    episodes: int
+    """As planned."""
+    missing: int
+    """Those with no verdict: the `errors`, and those with no row."""
+    errors: int
+    crashes: int
+    """The agent's code raised, exited or ran out of time."""
+    passed: int
+    success: float | None
+    success_at_least: float
+    success_at_most: float
+    progress: float | None
+    progress_at_least: float
+    progress_at_most: float
+    steps: float | None
+
+
+def scores_by_level(planned: Sequence[Job], results: Sequence[Result]) -> list[LevelScore]:
+    levels = {task: get_task(task).level for task in {job.task for job in planned}}
+    return [
+        _level_score(level, episodes, [result for result in results if result.level == level])
+        for level, episodes in sorted(Counter(levels[job.task] for job in planned).items())
+    ]
+
+
+def _level_score(level: int, episodes: int, played: Sequence[Result]) -> LevelScore:
+    graded = [result for result in played if result.status != "error"]
+    missing, passed = episodes - len(graded), sum(bool(result.success) for result in graded)
+    progress = sum(result.progress or 0 for result in graded)
+    return LevelScore(
+        level=level,
+        episodes=episodes,
+        missing=missing,
+        errors=len(played) - len(graded),
+        crashes=sum(result.status in ("agent_error", "timeout") for result in graded),
+        passed=passed,
+        success=None if missing else passed / episodes,
+        success_at_least=passed / episodes,
+        success_at_most=(passed + missing) / episodes,
+        progress=None if missing else progress / episodes,
+        progress_at_least=progress / episodes,
+        progress_at_most=(progress + missing) / episodes,
+        steps=fmean(result.steps for result in graded) if graded else None,
+    )

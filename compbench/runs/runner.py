@@ -9,32 +9,35 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 
+from compbench.agents.custom import is_custom, require_loadable
 from compbench.agents.model import Usage
-from compbench.agents.own import require_loadable
-from compbench.agents.players import is_own
 from compbench.agents.steps import storable
 from compbench.env.browser.install import find_browser
-from compbench.errors import UsageError, in_one_line
-from compbench.runs import false_starts
-from compbench.runs.attempts import Loss
+from compbench.errors import UsageError, in_one_line, unknown
 from compbench.runs.folder import DISCARDED, RunFolder
 from compbench.runs.format import Discarded, Job, Manifest, Result, Settings, Trace
-from compbench.runs.play import player_for
 from compbench.runs.results import result_of, total, usage_columns
-from compbench.runs.workers import Workers
+from compbench.runs.workers import Loss, Workers
 from compbench.task.version import BENCHMARK_VERSION
 
 ATTEMPTS = 3
 """How often an episode is begun before a fault that is nobody's is recorded as its result."""
+SAMPLE = 8
+"""How many more episodes are tried before a run whose agent has never acted is given up."""
 
 _PACKAGES = ("compbench", "browsergym-core", "gymnasium", "playwright")
 
 
 def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     """Describe a run, having checked all that can be checked before the first episode."""
-    player_for(agent, settings)
-    if is_own(agent):
+    if (agent == "llm") != bool(settings.model):
+        raise UsageError("--agent llm needs --model and --base-url, and no other agent takes them.")
+    if (settings.mistakes or settings.coordinates) and (agent, settings.mode) != ("oracle", "browser"):
+        raise UsageError("--mistakes and --coordinates are for --agent oracle, in the browser.")
+    if is_custom(agent):
         require_loadable(agent)
+    elif agent not in (known := ("llm", "oracle")):
+        raise unknown("agent", agent, known, "Use oracle, llm, or module:attribute for one of your own.")
     if agent == "oracle" and settings.observe == "screenshot":
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
     if settings.coordinates and settings.observe != "full":
@@ -129,7 +132,7 @@ class _Run:
 
     def _hold(self, trace: Trace) -> None:
         if not self._held:
-            self._sample = deque(false_starts.sample(self._waiting, self._tried()))
+            self._sample = deque(_sample(self._waiting, self._tried()))
             sampled = set(self._sample)
             self._waiting = deque(job for job in self._waiting if job not in sampled)
         self._held.append(trace)
@@ -151,15 +154,26 @@ class _Run:
 
     def _give_up(self) -> UsageError:
         failed = [trace.result for trace in self._held]
-        for result in failed:
-            self._discard(
-                Discarded(**dict(result.job), error=result.error or result.status, false_start=True)
-            )
-        untried = not self._tried().issuperset(self._waiting)
-        return false_starts.wrong_call(failed, self._folder.path / DISCARDED, untried)
+        for row in failed:
+            self._discard(Discarded(**dict(row.job), error=row.error or row.status, false_start=True))
+        which = "the one episode that was" if len(failed) == 1 else f"each of the {len(failed):,} episodes"
+        more = " If it can act in other episodes, a repeat tries more of them."
+        return UsageError(
+            f"The agent failed before its first action in {which} tried, so no score is stored "
+            f"({failed[0].cause}). More is in {self._folder.path / DISCARDED}. "
+            f"Mend it, and repeat the command.{'' if self._tried().issuperset(self._waiting) else more}"
+        )
 
     def _tried(self) -> set[Job]:
         return {job for job, attempts in self._discarded.items() if any(it.false_start for it in attempts)}
+
+
+def _sample(waiting: Sequence[Job], tried: set[Job]) -> list[Job]:
+    """Episodes from all over the run. Each time that it is given up, the next sample is new and larger."""
+    untried = sorted((job for job in waiting if job not in tried), key=lambda job: (job.task, job.seed))
+    if len(untried) <= (size := SAMPLE + len(tried)):
+        return untried
+    return [untried[(len(untried) * (slot + 1)) // size - 1] for slot in range(size)]
 
 
 def _outcome(future: Future[Trace | Loss]) -> Trace | Loss:

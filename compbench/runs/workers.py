@@ -1,23 +1,41 @@
-"""The processes that play episodes on this machine."""
+"""The processes that play episodes on this machine, and what each does with one."""
 
+import faulthandler
 import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from pebble import ProcessPool
 
-from compbench.agents.players import Player
-from compbench.runs.attempts import Loss, attempt
+from compbench.agents.custom import Killed, is_custom
+from compbench.agents.model import TRIES, Model, Usage
+from compbench.agents.steps import Act, Observation, Player, storable
+from compbench.errors import UsageError, in_one_line
 from compbench.runs.format import Job, Settings, Trace
-from compbench.task.registry import packed
+from compbench.runs.results import total
+from compbench.task.instance import Assignment
+from compbench.task.move import Move
+from compbench.task.packs.format import Packed
+from compbench.task.registry import mount, packed
 
 PATIENCE = 300
 """Seconds for which the harness may stand still, after which its worker ends and the attempt is lost."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    """An attempt at an episode that gave no result, through no fault of the agent's."""
+
+    cause: str
+    usage: Usage | None = None
+    acted: bool = False
+    crash: Trace | None = None
+    """If the agent's process alone was killed, the episode as it stood."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +60,7 @@ def local_workers(count: int, instead: Player | None = None) -> Iterator[Workers
             if not pool.active:  # Pebble gives up a pool whose worker is killed while none is playing
                 pools.close()
                 pool = pools.enter_context(process_pool(count))
-            return pool.schedule(attempt, [agent, settings, job, packed(job.task), PATIENCE, instead])
+            return pool.schedule(_attempt, [agent, settings, job, packed(job.task), PATIENCE, instead])
 
         yield Workers(count, begin)
 
@@ -67,3 +85,60 @@ def _end_with_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _attempt(
+    agent: str, settings: Settings, job: Job, pack: Sequence[Packed], patience: float, instead: Player | None
+) -> Trace | Loss:
+    """Notes what the player uses, and ends the worker if the harness stands still."""
+    from compbench.runs.play import player_for, record, requester_for  # BrowserGym, which only workers need
+
+    for_a_step = patience + _longest_wait(settings.requester)
+    for_a_move: float | None = patience + _longest_wait(settings.model)
+    if is_custom(agent):
+        for_a_move = settings.timeout and patience + settings.timeout  # its own clock rings first
+    usages, killed = list[Usage | None](), ""
+
+    def watched(assignment: Assignment, first: Observation, act: Act) -> None:
+        def step(move: Move, usage: Usage | None = None) -> Observation:
+            usages.append(usage)
+            _allow(for_a_step)
+            observation = act(move, usage)
+            _allow(for_a_move)
+            return observation
+
+        nonlocal killed
+        _allow(for_a_move)
+        try:
+            plays(assignment, first, step)
+        except Killed as error:
+            killed = str(error)
+            raise
+        finally:
+            _allow(for_a_step)
+
+    mount(pack)
+    _allow(for_a_step)
+    try:
+        plays = instead or player_for(agent, settings)
+        trace = record(watched, requester_for(settings), settings, job)
+    except UsageError:
+        raise
+    except Exception as fault:  # noqa: BLE001  # the runner stores it, and begins the episode again
+        return Loss(storable(in_one_line(fault)), total(usages), bool(usages))
+    finally:
+        _allow(None)
+    return Loss(storable(killed), total(usages), bool(usages), trace) if killed else trace
+
+
+def _longest_wait(model: Model | None) -> float:
+    """More than a client waits for one reply, over its tries and the pauses that a server asks for."""
+    return 2 * TRIES * model.timeout + 3600 if model else 0
+
+
+def _allow(seconds: float | None) -> None:
+    """faulthandler's timer needs no interpreter lock, and prints where the worker stood."""
+    if seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from compbench.agents.prompt import bid_in
 from compbench.grading.explanation import Explanation, explain
+from compbench.runs.folder import StoredEpisode, Unreadable
 from compbench.runs.format import Step
-from compbench.runs.stored import StoredEpisode, Unreadable
 from compbench.task.registry import tasks
 from compbench.view.runs import Row
 from compbench.world.company import Company, companies

@@ -5,12 +5,23 @@ from contextlib import suppress
 import pytest
 from starlette.responses import JSONResponse
 
-from compbench.agents.conversation import TOO_LONG, conversation, exchange, fitted, size_of
+from compbench.agents.conversation import (
+    LEFT_OUT,
+    TOO_LONG,
+    Exchange,
+    conversation,
+    exchange,
+    fitted,
+    size_of,
+)
 from compbench.agents.llm import play_with_tools
 from compbench.agents.model import Model
-from compbench.agents.prompt import BYTES_PER_TOKEN
+from compbench.agents.prompt import BYTES_PER_TOKEN, BudgetTooSmall
+from compbench.env.tools.calls import declarations
 from compbench.task.move import Move
+from compbench.world.domains import DEFAULT_DOMAINS
 
+TOOLS = declarations(DEFAULT_DOMAINS)
 SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
 
 
@@ -38,9 +49,8 @@ def played(model_server, tools):
                 raise StopIteration
             return desk.move(move)
 
-        limits = {"prompt_tokens": 32_000, "reply_tokens": 9, "temperature": None, "timeout": 60}
         with suppress(StopIteration):
-            play_with_tools(Model(name="m", base_url=model_server.url, **limits), desk.observation, step)
+            play_with_tools(Model(name="m", base_url=model_server.url), desk.observation, step)
         return desk, model_server.requests[-1]["messages"][1:]
 
     return play
@@ -77,7 +87,7 @@ def test_prose_ends_nothing_and_goes_back_as_prose(played, opening):
     assert "nothing to add" in heard["content"]
 
 
-def test_a_lapse_costs_a_step_and_the_model_is_told_without_an_empty_turn(played):
+def test_a_defect_costs_a_step_and_the_model_is_told_without_an_empty_turn(played):
     half = message(call("a"), call("b", "finish", '{"outcome": "do'))
     desk, (goal, asked, answer) = played("", sent(half, "length"), ("DONE", "length"))
     assert (len(desk.moves), desk.terminated, asked) == (4, False, message(call("a")))
@@ -91,7 +101,9 @@ def test_over_the_budget_the_calls_of_a_reply_stay_together_with_their_reasoning
         return [exchange(Move("order({})"), result, said, place) for place in range(2)]
 
     def shown(*history):
-        return conversation("Go.", fitted("Go.", history, (size_of("Go.", []) + 3000) // BYTES_PER_TOKEN))[2:]
+        return conversation(
+            "Go.", fitted("Go.", [], history, (size_of("Go.", [], []) + 3000) // BYTES_PER_TOKEN)
+        )[2:]
 
     asked, *answers = shown(*reply("a", "x" * 2000, "{}"), *reply("b", "y" * 1000, "{}"))
     assert (asked["reasoning_content"], [each["tool_call_id"] for each in answers]) == (
@@ -101,3 +113,41 @@ def test_over_the_budget_the_calls_of_a_reply_stay_together_with_their_reasoning
     asked, *answers = shown(*reply("a", "x" * 9000, "z" * 2000))
     assert asked["reasoning_content"] == "x" * 9000
     assert [each["content"] for each in answers] == [TOO_LONG, "z" * 2000]
+
+
+def test_over_the_budget_old_results_go_first_and_then_old_calls():
+    history = [Exchange(Move(f'get({{"record": "{n}"}})'), "x" * 1000) for n in range(40)]
+
+    def kept(room):
+        shown = fitted("Go.", TOOLS, history, budget := (size_of("Go.", TOOLS, []) + room) // BYTES_PER_TOKEN)
+        assert size_of("Go.", TOOLS, shown) <= budget * BYTES_PER_TOKEN
+        return shown
+
+    assert kept(50_000) == history
+    assert [each.move for each in kept(20_000)] == [each.move for each in history]
+    assert (kept(20_000)[0].result, kept(20_000)[-5:]) == (LEFT_OUT, history[-5:])
+    assert (len(kept(3000)) < 12, kept(3000)[-1]) == (True, history[-1])
+    history[-2] = order = Exchange(Move("order({})"), "x" * 500)
+    assert order in kept(3000)
+    history[-1] = Exchange(Move("describe({})", "I wonder. " * 3000), "{}")
+    assert kept(3000) == [Exchange(Move("describe({})"), "{}")]
+    with pytest.raises(BudgetTooSmall):
+        kept(1000)
+
+
+def test_a_model_is_given_the_tools_of_the_observation_and_they_count_against_its_budget(model_server):
+    tools = [{"type": "function", "function": {"name": "approve", "description": "x" * 4000}}]
+
+    def step(move, usage):
+        raise StopIteration
+
+    def play(budget):
+        model = Model(name="m", base_url=model_server.url, prompt_tokens=budget)
+        play_with_tools(model, {"goal": "Go.", "tools": tuple(tools)}, step)
+
+    model_server.replies = ["Hello?"]
+    with pytest.raises(BudgetTooSmall):
+        play(3000)
+    with pytest.raises(StopIteration):
+        play(3500)
+    assert [request["tools"] for request in model_server.requests] == [tools]

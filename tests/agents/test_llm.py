@@ -1,5 +1,4 @@
 import json
-import os
 from base64 import b64decode
 from io import BytesIO
 
@@ -8,9 +7,12 @@ from PIL import Image
 from starlette.responses import JSONResponse
 
 from compbench.runs.folder import RunFolder
+from compbench.runs.format import Job, Settings
+from compbench.runs.play import play
 
 KEY = "sk-not-to-be-stored"
 DONE = "<action>send_msg_to_user('DONE')</action>"
+TOOLS, SORT = ("--mode", "tools"), "l1.sort.user"
 
 
 def failed(status, message=f"No, {KEY}"):
@@ -23,12 +25,17 @@ def server(model_server, monkeypatch):
     return model_server
 
 
+@pytest.fixture(scope="module")
+def actions():
+    return play("oracle", Settings(observe="text"), Job(task="l1.menu.module", seed=0)).result.actions
+
+
 @pytest.fixture
 def run_llm(compbench, server, tmp_path):
     def run(replies, *more, task="l1.menu.module"):
         server.replies, server.requests = replies, []
         named = ("--agent", "llm", "--model", "m", "--base-url", server.url, "--task", task)
-        finished = compbench("run", *named, "--out", tmp_path / "out", *more, env=os.environ)
+        finished = compbench("run", *named, "--out", tmp_path / "out", *more)
         return finished, RunFolder.open(tmp_path / "out")
 
     return run
@@ -36,9 +43,8 @@ def run_llm(compbench, server, tmp_path):
 
 @pytest.mark.parametrize("form", [(), ("--compact", "--prompt-tokens", 1250)], ids=["whole", "compact"])
 def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(
-    compbench, tmp_path, form, run_llm, server, play
+    compbench, tmp_path, form, run_llm, server, actions
 ):
-    actions = play("l1.menu.module").solve().actions
     replies = [f"<think>Next.</think><action>{action}</action>" for action in actions]
     finished, folder = run_llm(
         ["<notes>Remember X7.</notes>Hm.", "send_msg_to_user('Which?')", *replies], *form
@@ -58,16 +64,15 @@ def test_a_model_plays_with_its_notes_and_its_prompts_are_those_of_the_export(
 
 
 def test_a_reply_of_no_use_costs_a_step_and_its_tokens_and_the_model_is_told(
-    compbench, run_llm, server, play, tmp_path
+    compbench, run_llm, server, actions, tmp_path
 ):
-    lapses = {
+    defects = {
         "cut off": ("<think>Perhaps <action>send_msg_to_user('DONE')</action>, or", "length"),
         "empty": "",
         "content filter": failed(400, "It triggered the content management policy."),
         'rejected the request. {"error': failed(400),
     }
-    actions = play("l1.menu.module").solve().actions
-    finished, folder = run_llm([*lapses.values(), *(f"<action>{action}</action>" for action in actions)])
+    finished, folder = run_llm([*defects.values(), *(f"<action>{action}</action>" for action in actions)])
     (result,) = folder.results()
     assert (finished.returncode, result.success, result.attempts) == (0, True, 1)
     assert result.steps == len(server.requests) == len(actions) + 4
@@ -75,7 +80,7 @@ def test_a_reply_of_no_use_costs_a_step_and_its_tokens_and_the_model_is_told(
         100 * (result.steps - 2),
         7 * (result.steps - 2),
     )
-    for number, word in enumerate(lapses, 1):
+    for number, word in enumerate(defects, 1):
         told = server.requests[number]["messages"][-1]["content"]
         assert word in told.partition(f"\n{number}. ")[2].splitlines()[0]
     assert KEY not in json.dumps(server.requests) + "".join(result.actions)
@@ -86,7 +91,7 @@ def test_a_reply_of_no_use_costs_a_step_and_its_tokens_and_the_model_is_told(
 
 def test_a_server_that_goes_on_rejecting_requests_gives_no_score(run_llm, server):
     server.reply_to = lambda request: "noop(0)" if len(server.requests) % 3 == 1 else failed(400, "No echo.")
-    finished, folder = run_llm([], "--max-steps", 5)
+    finished, folder = run_llm([], "--max-steps", 5, *TOOLS, task=SORT)
     (result,) = folder.results()
     assert (finished.returncode, result.status, "No echo." in result.error) == (1, "error", True)
 
@@ -119,13 +124,13 @@ def test_a_model_gets_the_screenshot_and_the_protocol_if_asked(run_llm, server):
 
 
 def test_a_wrong_key_stops_the_run_and_a_failing_server_is_no_score_until_it_is_mended(run_llm, tmp_path):
-    refused, folder = run_llm([failed(401)], "--seeds", "0-9", "--workers", 1)
+    refused, folder = run_llm([failed(401)], "--seeds", "0-9", "--workers", 1, *TOOLS, task=SORT)
     assert (refused.returncode, list(folder.results())) == (2, [])
     assert "valid key" in refused.stderr.splitlines()[-1]
-    broken, folder = run_llm([failed(500)])
+    broken, folder = run_llm([failed(500)], *TOOLS, task=SORT)
     assert (broken.returncode, [(r.status, r.success) for r in folder.results()]) == (1, [("error", None)])
     stored = "".join(file.read_text() for file in folder.path.iterdir())
     assert KEY not in stored + refused.stderr + broken.stderr
-    mended, folder = run_llm([DONE], "--json")
+    mended, folder = run_llm(["ANSWER: 7"], "--json", *TOOLS, task=SORT)
     assert [result.status for result in folder.results()] == ["finished"]
     assert json.loads(mended.stdout)[0]["errors"] == 0

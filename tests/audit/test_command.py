@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from compbench.cli import app
+from compbench.cli import application
 
 PACKAGE = """
 from types import SimpleNamespace
@@ -47,7 +47,7 @@ def test_a_wrong_call_exits_2_with_one_line(compbench, arguments, cause):
 
 def test_the_table_names_failures_by_task_and_seed(install, capsys):
     install("l1.knowledge.fact", stage=lambda scene: 1 / 0)
-    assert app(["audit", "--task", "l1.knowledge.*", "--workers", "1"], standalone_mode=False) == 1
+    assert application()(["audit", "--task", "l1.knowledge.*", "--workers", "1"], standalone_mode=False) == 1
     assert (
         "l1.knowledge.fact seed 0: nothing should be raised, but ZeroDivisionError" in capsys.readouterr().out
     )

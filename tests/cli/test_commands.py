@@ -1,12 +1,15 @@
 import json
 import os
+import re
 import shutil
+from pkgutil import iter_modules
 
 import pytest
 
-from compbench import list_tasks, load_run
+from compbench import cli, list_tasks, load_run
 from compbench.runs.folder import RunFolder
 from compbench.task.suites import suite
+from tests.forking import run_installed
 
 AGENTS = """
 from browsergym.experiments import Agent, AgentInfo
@@ -22,7 +25,7 @@ TRAIN = ("--task", "l1.knowledge.*", "--task", "l3.balance-workload.small", "--s
 @pytest.fixture(scope="module")
 def trained(compbench, tmp_path_factory):
     out = tmp_path_factory.mktemp("runs") / "train"
-    finished = compbench("run", "--agent", "oracle", *TRAIN, "--workers", 2, "--out", out)
+    finished = compbench("run", "--agent", "oracle", *TRAIN, "--mode", "tools", "--workers", 2, "--out", out)
     assert finished.returncode == 0, finished.stderr
     return out, finished.stdout
 
@@ -103,6 +106,12 @@ def test_a_folder_called_frontier_does_not_hide_the_pack(compbench, tmp_path):
 def test_help_has_an_example_and_needs_no_browser(compbench, command):
     finished = compbench(command, "--help", env=os.environ | {"COMPBENCH_BROWSER": "none"})
     assert f"Example: compbench {command}" in finished.stdout
+
+
+def test_the_installed_command_lists_every_command():
+    listed = run_installed("--help").stdout.partition("Commands:")[2].partition("Example:")[0]
+    modules = {module.name.replace("_", "-") for module in iter_modules(cli.__path__)}
+    assert set(re.findall(r"(?m)^  (\S+)", listed)) == modules - {"options", "output"}
 
 
 def test_a_run_ends_with_a_table_and_loads_as_a_frame(trained):

@@ -2,12 +2,12 @@
 
 import os
 import pty
-import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
+
+from tests import forking
 
 CODES = "\x1b]0;title\x07\x1b[31m\x9b2J"
 SPELT = r"\x1b]0;title\x07\x1b[31m\x9b2J"
@@ -24,15 +24,16 @@ class AtOnce:
 """
 
 
-def on_a_terminal(*arguments):
+def on_a_terminal(program, *arguments):
     screen, terminal = pty.openpty()
     environment = os.environ | {"TERM": "xterm", "COLUMNS": "500"}
+    process = forking.start(arguments, (terminal, terminal), env=environment, program=program)
+    os.close(terminal)
     shown = b""
-    with subprocess.Popen(arguments, stdout=terminal, stderr=terminal, env=environment):
-        os.close(terminal)
-        with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as output:
-            while chunk := output.read(4096):
-                shown += chunk
+    with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as output:
+        while chunk := output.read(4096):
+            shown += chunk
+    process.join()
     return shown.decode()
 
 
@@ -42,7 +43,7 @@ def test_an_agents_exception_is_shown_with_its_codes_spelt_out(tmp_path, monkeyp
     Path("mine.py").write_text(AGENTS)
     Path("unloadable.py").write_text(f"raise ValueError({CODES!r})")
     arguments = ("--agent", agent, "--task", "l1.sort.user", "--mode", "tools", "--out", "out")
-    shown = on_a_terminal(Path(sys.executable).with_name("compbench"), "run", *arguments)
+    shown = on_a_terminal(forking.MAIN, "run", *arguments)
     assert SPELT in shown
     assert "\x1b]0;" not in shown
 
@@ -50,8 +51,12 @@ def test_an_agents_exception_is_shown_with_its_codes_spelt_out(tmp_path, monkeyp
 def test_whatever_a_command_prints_logs_tabulates_or_raises_is_spelt_out():
     program = f"""
 import logging
-from compbench.cli import app, main
+import typer
+from compbench import cli
 from compbench.cli.output import print_table
+
+app = typer.Typer(callback=lambda: None, pretty_exceptions_enable=False)
+cli.application = lambda _: app
 
 @app.command()
 def tell():
@@ -60,9 +65,9 @@ def tell():
     print_table([{CODES!r}], [[{CODES!r}]])
     raise RuntimeError(eval({repr(CODES)!r}))
 
-main()
+cli.main()
 """
-    shown = on_a_terminal(sys.executable, "-c", program, "tell")
+    shown = on_a_terminal(program, "tell")
     assert shown.count(SPELT) == 5
     assert "\x1b]0;" not in shown
     assert "\x1b[1m" in shown  # the headings are still bold

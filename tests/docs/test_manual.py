@@ -10,7 +10,7 @@ import pytest
 import typer
 
 from benchmarks.stock import playwright_browsers
-from compbench.cli import app
+from compbench.cli import application
 
 ROOT = Path(__file__).parents[2]
 PAGES = {str(file.relative_to(ROOT)): file for file in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -44,7 +44,7 @@ def test_every_link_leads_somewhere(page):
 
 @pytest.mark.parametrize("words", [words for page in PAGES for words in commands(page)], ids=" ".join)
 def test_every_command_and_option_exists(words):
-    command, words = typer.main.get_command(app), list(words)
+    command, words = typer.main.get_command(application()), list(words)
     while hasattr(command, "commands"):
         command = command.commands[words.pop(0)]
     options = {name for parameter in command.params for name in parameter.opts}

@@ -11,7 +11,7 @@ import typer
 
 import compbench
 from compbench import authoring
-from compbench.cli import app
+from compbench.cli import application
 from compbench.env.environment import Environment
 from compbench.env.modes import make
 from compbench.env.tools.calls import declarations
@@ -82,7 +82,7 @@ def names_in_source(module):
 
 
 def surface():
-    yield from commands(typer.main.get_command(app), "compbench")
+    yield from commands(typer.main.get_command(application()), "compbench")
     for module in (compbench, authoring):
         for name in module.__all__:
             yield from names(getattr(module, name), f"{module.__name__}.{name}")

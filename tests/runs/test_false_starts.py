@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from starlette.responses import JSONResponse
 
-from compbench.runs.false_starts import SAMPLE
+from compbench.runs.runner import SAMPLE
 
 SOUND = """
 class Agent:

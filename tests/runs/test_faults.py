@@ -14,8 +14,8 @@ from compbench.errors import ContextOverflow
 from compbench.runs import runner, workers
 from compbench.runs.format import Job, Result, Settings
 from compbench.runs.play import record
+from compbench.runs.results import scores_by_level
 from compbench.runs.resuming import claim
-from compbench.runs.tally import by_level
 from compbench.task.move import Move
 
 JOB = Job(task="l1.sort.user", seed=0)
@@ -51,6 +51,18 @@ class Agent:
         assert len(ran.folder.steps(row)) == 2
         assert ran.folder.grading(row).verdict.missing
     assert (ran.status, ran.tally["success"], ran.tally["crashes"]) == (0, 0.0, len(CRASHES))
+
+
+def test_an_agent_is_shown_the_tools_and_they_are_not_stored_with_each_step(write_agent, run):
+    write_agent("""
+class Agent:
+    def get_action(self, obs):
+        return DONE[0], {"think": " ".join(tool["function"]["name"] for tool in obs["tools"])}
+""")
+    ran = run()
+    steps = ran.folder.steps(ran.rows[0])
+    assert {"describe", "finish"} <= set(steps[0].reasoning.split())
+    assert "parameters" not in "".join(step.model_dump_json() for step in steps)
 
 
 KILLED = """
@@ -103,7 +115,7 @@ class Agent:
         signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         ctypes.PyDLL(None).sleep(3600)  # which keeps the interpreter's lock
 """)
-    ran = run("--timeout", 2, "--json")
+    ran = run("--timeout", 1, "--json")
     (row,) = ran.rows
     assert (row.status, row.success, row.attempts, row.actions) == ("timeout", False, 1, (LOOK,))
     assert (len(ran.folder.steps(row)), ran.status, ran.tally["crashes"]) == (2, 0, 1)
@@ -112,8 +124,6 @@ class Agent:
 @pytest.mark.parametrize("method", ["__init__(self)", "get_action(self, obs)"])
 def test_an_agent_can_say_that_its_server_failed(write_agent, run, method):
     write_agent(f"""
-import compbench
-
 class Sound:
     def get_action(self, obs):
         return DONE
@@ -121,6 +131,7 @@ class Sound:
 class Agent(Sound):
     def {method}:
         if count("calls") <= 3:
+            import compbench
             raise compbench.ServerError("429 from my server")
         return DONE if "obs" in locals() else None
 """)
@@ -143,7 +154,7 @@ def slowly(reply):
     """It takes longer than an agent with `--timeout 1` has."""
 
     async def respond(*request):
-        await asyncio.sleep(1.5)
+        await asyncio.sleep(1.2)
         await reply(*request)
 
     return respond
@@ -154,8 +165,9 @@ def test_a_perfect_model_behind_a_slow_and_busy_server_gets_its_score_and_all_it
 ):
     perfect = [calling(move.action) for move in tools(JOB.task).solve().moves]
     named = ("--model", "m", "--base-url", model_server.url, "--timeout", 1, "--json")
+    firsts = iter([slowly(perfect[0]), perfect[0], perfect[0]])
     model_server.reply_to = lambda request: (
-        BUSY if any(message["role"] == "tool" for message in request["messages"]) else slowly(perfect[0])
+        BUSY if any(message["role"] == "tool" for message in request["messages"]) else next(firsts)
     )
     broken = run(*named, agent="llm")
     assert [(row.status, row.prompt_tokens) for row in broken.rows] == [("error", 300)]
@@ -232,7 +244,7 @@ def hang_the_grader(_, __, act):
     act(Move(DONE[0]))
 """)
     monkeypatch.syspath_prepend(Path.cwd())
-    monkeypatch.setattr(workers, "PATIENCE", 5)
+    monkeypatch.setattr(workers, "PATIENCE", 2)
     monkeypatch.setattr(runner, "ATTEMPTS", 1)
     from mine import hang_the_grader
 
@@ -251,7 +263,7 @@ def test_an_incomplete_run_has_a_range_and_no_score():
         Result(**dict(jobs[1]), **about, status="agent_error", success=False, progress=0.5),
         Result(**dict(jobs[2]), **about, status="error"),
     ]
-    first, second = by_level(jobs, rows)
+    first, second = scores_by_level(jobs, rows)
     assert (first.episodes, first.missing, first.errors, first.crashes) == (5, 3, 1, 1)
     assert (first.success, first.success_at_least, first.success_at_most) == (None, 0.2, 0.8)
     assert (first.progress, first.progress_at_least, first.progress_at_most) == (None, 0.3, 0.9)

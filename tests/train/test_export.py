@@ -10,8 +10,7 @@ from compbench.agents.conversation import Exchange
 from compbench.agents.prompt import Form
 from compbench.env.tools.calls import spell_call, split_call
 from compbench.errors import UsageError
-from compbench.runs.folder import RunFolder
-from compbench.runs.stored import StoredEpisode
+from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.task.move import Move
 from compbench.train.export import exporter, selection
 from compbench.train.export.browser_rows import examples

@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from compbench.agents.replies import Function
+from compbench.agents.responses import Function
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.oracles import solve_with_tools

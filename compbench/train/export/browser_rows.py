@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from compbench.agents.prompt import Turn, bid_in, completion, notes_of, prompt
-from compbench.runs.stored import StoredEpisode
+from compbench.runs.folder import StoredEpisode
 from compbench.task.move import Move
 from compbench.train.export.card import Card, Flaw
 from compbench.train.export.selection import View

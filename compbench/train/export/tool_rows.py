@@ -14,7 +14,7 @@ from compbench.agents.conversation import (
     size_of,
 )
 from compbench.env.tools.calls import declarations, split_call
-from compbench.runs.stored import StoredEpisode
+from compbench.runs.folder import StoredEpisode
 from compbench.task.move import Move
 from compbench.task.registry import get_task
 from compbench.train.export.card import Card, Flaw
@@ -27,11 +27,11 @@ _Call = tuple[list[Exchange], Move, Flaw | None]
 def rows(episode: StoredEpisode, card: Card) -> Iterator[Row]:
     """A whole episode is the row of its last call."""
     goal, tools = episode.grading().goal, declarations(get_task(episode.job.task).domains)
-    calls, whole = list(_calls(episode, goal, card)), card.per == "episode"
+    calls, whole = list(_calls(episode, goal, tools, card)), card.per == "episode"
     card.count_episode(episode.job, (flaw for *_, flaw in calls))
     for history, move, _ in calls[-1:] if whole else (call for call in calls if not call[-1]):
         targets = [*((history[:n], each.move) for n, each in enumerate(history) if whole), (history, move)]
-        sizes = [(size_of(goal, before), Exchange(target, "").size) for before, target in targets]
+        sizes = [(size_of(goal, tools, before), Exchange(target, "").size) for before, target in targets]
         card.count_row(sizes, sum(sizes[-1]))
         if card.format == "sharegpt":
             turns, functions = sharegpt_turns(goal, history, move, card.think), [t["function"] for t in tools]
@@ -41,12 +41,12 @@ def rows(episode: StoredEpisode, card: Card) -> Iterator[Row]:
             yield trl_columns(list(map(for_template, messages)), card.per) | {"tools": json.dumps(tools)}
 
 
-def _calls(episode: StoredEpisode, goal: str, card: Card) -> Iterator[_Call]:
+def _calls(episode: StoredEpisode, goal: str, tools: Sequence[Row], card: Card) -> Iterator[_Call]:
     """Every call of a whole episode is learnt, so one that drew an error is then left out of the history."""
     history = list[Exchange]()
     for step, following in pairwise(episode.steps()):
         move = Move(step.action or "", step.reasoning)
-        shown = fitted(goal, history, card.view.form.budget) if card.per == "step" else history[:]
+        shown = fitted(goal, tools, history, card.view.form.budget) if card.per == "step" else history[:]
         flaw: Flaw | None = "error" if following.last_action_error else None
         yield shown, move, flaw or (None if card.view.is_own or shown == history else "pruned")
         if card.per == "step" or not flaw:
@@ -56,7 +56,7 @@ def _calls(episode: StoredEpisode, goal: str, card: Card) -> Iterator[_Call]:
 def sharegpt_turns(goal: str, history: Sequence[Exchange], move: Move, think: bool) -> list[Row]:
     turns = [("human", goal)]
     for each in history:
-        if each.is_lapse:  # as in the agent's conversation, it gets no turn
+        if each.is_no_action:  # as in the agent's conversation, it gets no turn
             turns[-1] = (turns[-1][0], f"{turns[-1][1]}\n\n{each.move.action}")
         else:
             turns += [("function_call", _function_call(each.move, think)), ("observation", each.result)]

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from compbench.env.browser.install import find_browser
+from tests.forking import run_installed
 
 NODE = {
     "node_ip_address": "127.0.0.1",
@@ -17,6 +18,12 @@ NODE = {
 }
 # By default Ray takes some 20 s to give a node up.
 ALERT = {"health_check_initial_delay_ms": 0, "health_check_period_ms": 500}
+
+
+@pytest.fixture
+def compbench():
+    """Ray sends the runner's own `sys.path` and script to the nodes, so the command must be the real one."""
+    return run_installed
 
 
 @pytest.fixture(scope="module")

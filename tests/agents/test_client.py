@@ -10,10 +10,10 @@ from uuid import uuid4
 import pytest
 from starlette.responses import JSONResponse, Response
 
-from compbench.agents.asking import answer, ask, consult
-from compbench.agents.faults import Lapse
+from compbench.agents.client import answer, ask, consult
 from compbench.agents.model import TRIES, Model, ModelRefusal
-from compbench.agents.reading import move_in, moves_in
+from compbench.agents.parsing import move_in, moves_in
+from compbench.agents.server_errors import Defect
 from compbench.app.server import Server
 from compbench.errors import ContextOverflow, ServerError
 
@@ -102,35 +102,35 @@ def test_a_server_that_asks_for_hours_is_not_asked_again(model, server):
 
 
 LAPSES = {
-    "empty": (said(content=""), Lapse.EMPTY, 7),
-    "null": (said(content=None), Lapse.EMPTY, 7),
-    "only a thought": (said(content="<think>Hm.</think>"), Lapse.EMPTY, 7),
-    "cut off": (said("length", content="DONE"), Lapse.CUT_OFF, 7),
-    "refused": (said(refusal="I cannot help."), Lapse.REFUSED, 7),
-    "refused in a part": (said(content=[{"type": "refusal", "refusal": "No."}]), Lapse.REFUSED, 7),
-    "filtered": (said("content_filter"), Lapse.FILTERED, 7),
-    "Azure's filter": (failed(400, code="content_filter"), Lapse.FILTERED, 0),
-    "OpenRouter's filter": (failed(403, metadata={"flagged_input": "Go."}), Lapse.FILTERED, 0),
-    "OpenAI's cut": (failed(400, "max_tokens or model output limit was reached."), Lapse.CUT_OFF, 0),
+    "empty": (said(content=""), Defect.EMPTY, 7),
+    "null": (said(content=None), Defect.EMPTY, 7),
+    "only a thought": (said(content="<think>Hm.</think>"), Defect.EMPTY, 7),
+    "cut off": (said("length", content="DONE"), Defect.CUT_OFF, 7),
+    "refused": (said(refusal="I cannot help."), Defect.REFUSED, 7),
+    "refused in a part": (said(content=[{"type": "refusal", "refusal": "No."}]), Defect.REFUSED, 7),
+    "filtered": (said("content_filter"), Defect.FILTERED, 7),
+    "Azure's filter": (failed(400, code="content_filter"), Defect.FILTERED, 0),
+    "OpenRouter's filter": (failed(403, metadata={"flagged_input": "Go."}), Defect.FILTERED, 0),
+    "OpenAI's cut": (failed(400, "max_tokens or model output limit was reached."), Defect.CUT_OFF, 0),
     "Groq's parser": (
         failed(400, code="tool_use_failed", failed_generation="please wait"),
-        Lapse.MALFORMED,
+        Defect.MALFORMED,
         0,
     ),
-    "Ollama's parser": (failed(500, "error parsing tool call: raw='{'"), Lapse.MALFORMED, 0),
-    "transformers' parser": (failed(400, "json parser could not parse region as JSON."), Lapse.MALFORMED, 0),
-    "any other 400": (failed(400), Lapse.REJECTED, 0),
+    "Ollama's parser": (failed(500, "error parsing tool call: raw='{'"), Defect.MALFORMED, 0),
+    "transformers' parser": (failed(400, "json parser could not parse region as JSON."), Defect.MALFORMED, 0),
+    "any other 400": (failed(400), Defect.REJECTED, 0),
 }
 
 
-@pytest.mark.parametrize(("response", "lapse", "tokens"), LAPSES.values(), ids=LAPSES)
+@pytest.mark.parametrize(("response", "defect", "tokens"), LAPSES.values(), ids=LAPSES)
 def test_a_reply_of_no_use_is_asked_for_once_and_is_a_step_that_says_why(
-    model, server, response, lapse, tokens
+    model, server, response, defect, tokens
 ):
     reply = ask(model(response), GO, proven=True)
     assert (len(server.requests), reply.usage.completion_tokens) == (1, tokens)
     for move in (move_in(reply), *moves_in(reply)):
-        assert move.action.startswith(f"# No action was taken. {lapse.value}")
+        assert move.action.startswith(f"# No action was taken. {defect.value}")
         assert KEY not in move.action
 
 

@@ -4,7 +4,7 @@ import re
 from enum import Enum
 
 
-class Lapse(Enum):
+class Defect(Enum):
     """Why a reply is of no use, through no fault of the server's. The model is told in these words."""
 
     CUT_OFF = "The reply was cut off at its length limit."
@@ -32,8 +32,8 @@ class Fault(Enum):
 
 
 # The first kind to match counts. An error that quotes the model's output may hold any words, so it is first.
-_WORDINGS: dict[Lapse | Fault, tuple[str, ...]] = {
-    Lapse.MALFORMED: (
+_WORDINGS: dict[Defect | Fault, tuple[str, ...]] = {
+    Defect.MALFORMED: (
         "tool_use_failed|failed_generation",  # Groq
         "error parsing tool call",  # Ollama
         "failed to parse (tool call|input at pos)|model produced output that does not match",  # llama.cpp
@@ -58,8 +58,8 @@ _WORDINGS: dict[Lapse | Fault, tuple[str, ...]] = {
         "too many (input )?tokens|exceeded model token limit",  # Cohere, Kimi
     ),
     Fault.LIMIT_NAME: ("max_tokens\\W+is not supported|use\\W+max_completion_tokens",),  # OpenAI, Azure
-    Lapse.CUT_OFF: ("output limit was reached",),  # OpenAI, Azure
-    Lapse.FILTERED: (
+    Defect.CUT_OFF: ("output limit was reached",),  # OpenAI, Azure
+    Defect.FILTERED: (
         "content.(filter(?!_error)|management policy|policy.violation)",  # Azure, Anthropic, OpenRouter
         "violating our usage policy|safety system",  # OpenAI
         "flagged_input|requires moderation",  # OpenRouter
@@ -81,7 +81,7 @@ _STATUSES = {
 }
 
 
-def fault_of(status: int, error: str) -> Lapse | Fault:
+def fault_of(status: int, error: str) -> Defect | Fault:
     worded = (kind for kind, ways in _WORDINGS.items() if re.search("|".join(ways), error, re.IGNORECASE))
     if status == 429:  # a limit on tokens a minute is often worded as an overflow is
         return next((kind for kind in worded if kind in (Fault.CREDIT, Fault.ALLOWANCE)), Fault.SERVER)

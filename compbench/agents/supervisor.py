@@ -17,7 +17,7 @@ import psutil
 _PR_SET_CHILD_SUBREAPER = 36
 
 
-def keep(command: list[str], passed: int) -> None:
+def supervise(command: list[str], passed: int) -> None:
     if sys.platform == "linux":  # orphans become its children, even those that have left the session
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGTERM, lambda *_: None)  # an agent may send it to its whole group
@@ -50,4 +50,4 @@ def _kill_descendants() -> int:
 
 
 if __name__ == "__main__":
-    keep(sys.argv[1:], passed=int(sys.argv[-1]))
+    supervise(sys.argv[1:], passed=int(sys.argv[-1]))

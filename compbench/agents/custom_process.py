@@ -1,4 +1,4 @@
-"""What runs in the process of a user's agent. It answers the calls of `agents.own`.
+"""What runs in the process of a user's agent. It answers the calls of `agents.custom`.
 
 It is a script, and does not import compbench, which would take longer than most agents do to start.
 """
@@ -22,7 +22,7 @@ OUTSIDE_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGHUP)
 """Those by which an operator or a scheduler ends a process."""
 
 
-class _Host:
+class _Calls:
     _factory: Callable[[], Any]
     _agent: Any
 
@@ -44,12 +44,12 @@ class _Host:
 
 
 def serve() -> None:
-    worker, host = Connection(int(sys.argv.pop())), _Host()
-    _own_up_to_signals(worker)
+    worker, calls = Connection(int(sys.argv.pop())), _Calls()
+    _announce_own_signals(worker)
     with suppress(EOFError, ConnectionError):
         while True:
             call, arguments = worker.recv()
-            worker.send(_answer(getattr(host, call), arguments))
+            worker.send(_answer(getattr(calls, call), arguments))
 
 
 def _answer(method: Callable[..., object], arguments: tuple[object, ...]) -> tuple[Answer, object]:
@@ -61,7 +61,7 @@ def _answer(method: Callable[..., object], arguments: tuple[object, ...]) -> tup
         return "raised", ("".join(traceback.format_exception_only(error)), traceback.format_exc())
 
 
-def _own_up_to_signals(worker: Connection) -> None:
+def _announce_own_signals(worker: Connection) -> None:
     """An exit status does not tell who sent the signal, so the agent's own are announced beforehand."""
     itself = {"os.kill": (os.getpid(), 0, -os.getpgrp()), "os.killpg": (0, os.getpgrp())}
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from compbench.agents.faults import Lapse
 from compbench.agents.model import without_thought
 from compbench.agents.prompt import NO_ACTION
-from compbench.agents.replies import Function, Reply
+from compbench.agents.responses import Function, Reply
+from compbench.agents.server_errors import Defect
 from compbench.agents.steps import storable
 from compbench.env.tools.calls import spell_call, split_call
 from compbench.grading.ending import read_ending
@@ -27,7 +27,7 @@ _PIECE = re.compile(
 
 
 def move_in(reply: Reply) -> Move:
-    move = read_move(storable(reply.text), whole=not reply.lapse)
+    move = read_move(storable(reply.text), whole=not reply.defect)
     return move if move.action else replace(move, action=_no_action(reply))
 
 
@@ -58,9 +58,9 @@ def read_move(reply: str, whole: bool = True) -> Move:
 def moves_in(reply: Reply) -> list[Move]:
     """Each call is a step. Text with no call is a message, which may end the episode as in the browser."""
     text, calls = storable(reply.text).strip(), reply.calls
-    if calls and not (reply.lapse and _is_unfinished(calls[-1])):
+    if calls and not (reply.defect and _is_unfinished(calls[-1])):
         return _moves(text, [_spelt(call) for call in calls])
-    if reply.lapse or not (said := without_thought(text)):
+    if reply.defect or not (said := without_thought(text)):
         return _moves(text, [*map(_spelt, calls[:-1]), _no_action(reply)])
     if (ending := read_ending(said)) and not ending.may_mean_one_step:
         return [Move(spell_call("finish", {"outcome": ending.kind, "text": ending.text}))]
@@ -90,4 +90,4 @@ def _is_unfinished(call: Function) -> bool:
 def _no_action(reply: Reply) -> str:
     """A comment, which costs a step in either mode, and by which the stored run says what went wrong."""
     cause = " ".join(storable(reply.cause).split())[:_MAX_CAUSE]
-    return f"{NO_ACTION}{(reply.lapse or Lapse.EMPTY).value} {cause}".strip()
+    return f"{NO_ACTION}{(reply.defect or Defect.EMPTY).value} {cause}".strip()

@@ -8,17 +8,17 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 
-from compbench.agents.faults import Fault, Lapse, fault_of
 from compbench.agents.model import Usage
+from compbench.agents.server_errors import Defect, Fault, fault_of
 
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 """The finish reasons by which a server owns up."""
 _FINISHES = {
-    "length": Lapse.CUT_OFF,
-    "model_length": Lapse.CUT_OFF,
-    "content_filter": Lapse.FILTERED,
-    "function_call_filter": Lapse.MALFORMED,
-    "refusal": Lapse.REFUSED,
+    "length": Defect.CUT_OFF,
+    "model_length": Defect.CUT_OFF,
+    "content_filter": Defect.FILTERED,
+    "function_call_filter": Defect.MALFORMED,
+    "refusal": Defect.REFUSED,
 }
 
 
@@ -39,10 +39,10 @@ class Reply:
     text: str
     usage: Usage
     calls: Sequence[Function] = ()
-    lapse: Lapse | None = None
+    defect: Defect | None = None
     """It spoils what the reply left unfinished. A whole action before it stands."""
     cause: str = ""
-    """The server's or the model's own words for the lapse."""
+    """The server's or the model's own words for the defect."""
     message: dict[str, Any] = field(default_factory=dict)
     """As the server gave it."""
 
@@ -51,7 +51,7 @@ class Reply:
 class Failure:
     status: int
     error: str
-    fault: Fault | Lapse = Fault.SERVER
+    fault: Fault | Defect = Fault.SERVER
 
 
 class _Call(BaseModel, extra="allow"):
@@ -116,9 +116,9 @@ def reply_of(content: str, seconds: float) -> Reply:
     message = choice.message or _Message()
     text, calls = message.part("text"), [call.function for call in message.tool_calls or ()]
     refusal = message.refusal or message.part("refusal")
-    lapse = Lapse.REFUSED if refusal else _FINISHES.get(choice.finish_reason.partition(":")[0])
+    defect = Defect.REFUSED if refusal else _FINISHES.get(choice.finish_reason.partition(":")[0])
     usage = Usage(**dict(body.usage or _Counts()), seconds=seconds)
-    return Reply(text, usage, calls, lapse, refusal, message.model_dump(exclude_none=True))
+    return Reply(text, usage, calls, defect, refusal, message.model_dump(exclude_none=True))
 
 
 def _body(content: str) -> _Body:

@@ -1,4 +1,4 @@
-"""Playing with a user's own agent. It has a process to itself, so an episode outlasts whatever befalls it."""
+"""A user's own agent. It has a process to itself, so that an episode outlasts its crashes and hangs."""
 
 import os
 import signal
@@ -8,18 +8,18 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from multiprocessing import Pipe
 from typing import Any, NoReturn
 
-from compbench.agents import host, keeper
-from compbench.agents.host import OUTSIDE_SIGNALS, Call
+from compbench.agents import custom_process, supervisor
+from compbench.agents.custom_process import OUTSIDE_SIGNALS, Call
 from compbench.agents.steps import Act, Observation, storable
 from compbench.errors import ServerError, UsageError
 from compbench.task.instance import Assignment
 from compbench.task.move import Move
 
-_HOST = (sys.executable, "-P", "-u", host.__file__)
+_AGENT = (sys.executable, "-P", "-u", custom_process.__file__)
 
 
 class CannotLoad(UsageError):
@@ -44,11 +44,11 @@ class OutOfTime(Exception):
 
 class _Process:
     def __init__(self) -> None:
-        self._host, their_calls = Pipe()
+        self._calls, their_calls = Pipe()
         self._lifeline, their_lifeline = socket.socketpair()
         with their_calls, their_lifeline:
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-P", keeper.__file__, *_HOST, str(their_calls.fileno())],
+            self._supervisor = subprocess.Popen(
+                [sys.executable, "-P", supervisor.__file__, *_AGENT, str(their_calls.fileno())],
                 stdin=their_lifeline.fileno(),
                 stdout=2,  # standard output is for the command's own results
                 pass_fds=[their_calls.fileno()],
@@ -59,15 +59,15 @@ class _Process:
 
     @property
     def is_alive(self) -> bool:
-        return self._status is None and self._keeper.poll() is None
+        return self._status is None and self._supervisor.poll() is None
 
     def call(self, call: Call, *arguments: object) -> Any:
         with suppress(ConnectionError):  # what it said before it ended can still be read
-            self._host.send((call, arguments))
+            self._calls.send((call, arguments))
         signalled_itself = False
         while True:
             try:
-                answer, value = self._host.recv()
+                answer, value = self._calls.recv()
             except (EOFError, OSError):
                 raise self._crash(signalled_itself) from None
             match answer:
@@ -88,14 +88,14 @@ class _Process:
                     self._lifeline.shutdown(socket.SHUT_WR)
                 with self._lifeline:
                     self._status = int(self._lifeline.recv(16) or -signal.SIGKILL)
-                with suppress(ProcessLookupError, PermissionError):  # in case the keeper was killed
-                    os.killpg(self._keeper.pid, signal.SIGKILL)
-                self._keeper.wait()
+                with suppress(ProcessLookupError, PermissionError):  # in case the supervisor was killed
+                    os.killpg(self._supervisor.pid, signal.SIGKILL)
+                self._supervisor.wait()
 
     def _crash(self, signalled_itself: bool) -> Crash:
         # An interpreter that is shutting down closes its end first, and must be let to finish.
         with suppress(subprocess.TimeoutExpired):
-            self._keeper.wait(10)
+            self._supervisor.wait(10)
         self.close()
         assert self._status is not None
         if self._status >= 0:
@@ -128,6 +128,10 @@ class _Clock:
 
 _loaded: dict[str, _Process] = {}
 """A process serves one episode after another, so that the agent's module is imported once."""
+
+
+def is_custom(name: str) -> bool:
+    return ":" in name
 
 
 def play(name: str, seconds: float | None, _: Assignment, observation: Observation, step: Act) -> NoReturn:
@@ -166,18 +170,13 @@ def require_loadable(name: str) -> None:
 
 def _load(name: str) -> _Process:
     process = _Process()
-    with ExitStack() as unless_it_loads:
-        unless_it_loads.callback(process.close)
-        try:
-            is_callable = process.call("load", name, sys.path)
-        except Killed:
-            raise
-        except (Crash, ServerError) as error:
-            raise CannotLoad(
-                f"Cannot load the agent {name!r} ({storable(str(error))}). "
-                "Its module must import from this folder."
-            ) from None
-        if not is_callable:
+    try:
+        if not process.call("load", name, sys.path):
             raise CannotLoad(f"The agent {name!r} is not a class or function. Name one that makes an agent.")
-        unless_it_loads.pop_all()
+    except BaseException as error:
+        process.close()
+        if isinstance(error, Crash | ServerError) and not isinstance(error, Killed):
+            remedy = "Its module must import from this folder."
+            raise CannotLoad(f"Cannot load the agent {name!r} ({storable(str(error))}). {remedy}") from None
+        raise
     return process

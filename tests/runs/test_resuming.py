@@ -4,7 +4,6 @@ import os
 import resource
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import psutil
@@ -14,9 +13,11 @@ from compbench.errors import UsageError
 from compbench.runs import runner
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Settings
-from compbench.runs.play import play, result_of
+from compbench.runs.play import play
 from compbench.runs.regrade import successor
+from compbench.runs.results import result_of
 from compbench.runs.resuming import claim
+from tests.forking import PROGRAM
 
 AGENTS = """
 import subprocess, threading
@@ -77,7 +78,7 @@ def stored():
 
 @pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "kill -9"])
 def test_a_run_that_is_stopped_leaves_no_process_and_goes_on_where_it_was(compbench, blow):
-    command = [Path(sys.executable).with_name("compbench"), *RUN, *HERE]
+    command = [PROGRAM, *RUN, *HERE]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as process:
         assert "stalling\n" in process.stderr
         assert "Another run is writing" in compbench(*RUN, *HERE).stderr
@@ -95,7 +96,7 @@ def test_a_run_that_is_stopped_leaves_no_process_and_goes_on_where_it_was(compbe
 
 
 def test_an_agent_that_runs_out_of_time_loses_its_children_before_the_next_episode(compbench):
-    arguments = ("--agent", "mishaps:HangsInItsFirst", "--task", TASK, "--seeds", "0-1", "--timeout", 3)
+    arguments = ("--agent", "mishaps:HangsInItsFirst", "--task", TASK, "--seeds", "0-1", "--timeout", 1)
     assert compbench("run", *arguments, *HERE).returncode == 0
     first, second = RunFolder.open(Path("out")).results()
     assert (first.status, first.actions) == ("timeout", ("goto('/user')",))
@@ -105,7 +106,7 @@ def test_an_agent_that_runs_out_of_time_loses_its_children_before_the_next_episo
 
 @pytest.fixture
 def manifest():
-    manifest = runner.plan("oracle", Settings(observe="text"), JOBS)
+    manifest = runner.plan("oracle", Settings(mode="tools", observe="text"), JOBS)
     with claim(Path("out"), manifest) as (folder, _):
         folder.add(result_of(JOBS[0], folder.manifest.settings, "finished", success=True, progress=1.0))
     return manifest
@@ -138,7 +139,7 @@ def test_a_row_that_was_cut_short_is_played_again(manifest):
     ("change", "said"),
     [
         ({"agent": "mine:Agent"}, "agent oracle, not mine:Agent"),
-        ({"settings": Settings(observe="text", max_steps=5)}, "max_steps None, not 5"),
+        ({"settings": Settings(mode="tools", observe="text", max_steps=5)}, "max_steps None, not 5"),
         ({"benchmark_version": 0}, "benchmark version"),
         ({"jobs": tuple(JOBS[:1])}, "other tasks, seeds or repeats"),
     ],

@@ -1,7 +1,7 @@
 import pytest
 
+from compbench.agents.parsing import read_move
 from compbench.agents.prompt import completion
-from compbench.agents.reading import read_move
 from compbench.env.tools.calls import parse, spell_call
 from compbench.task.move import Move
 

@@ -7,11 +7,8 @@ import pyarrow.parquet as pq
 import pytest
 from starlette.responses import JSONResponse
 
-from compbench.agents.conversation import LEFT_OUT, Exchange, fitted, for_template, size_of
-from compbench.agents.prompt import BYTES_PER_TOKEN, BudgetTooSmall
-from compbench.env.tools.calls import declarations
+from compbench.agents.conversation import for_template
 from compbench.runs.folder import RunFolder
-from compbench.task.move import Move
 
 TASK, SEED = "l3.warranty.standard", 10_001
 CHOSEN = ("--mode", "tools", "--task", TASK, "--seeds", SEED)
@@ -39,10 +36,9 @@ def exported(compbench, tmp_path):
 def test_a_model_plays_and_its_conversation_is_that_of_the_export(
     compbench, model_server, tools, tmp_path, exported
 ):
-    first, *others, _ = (move.action for move in tools(TASK, SEED).solve().moves)
-    (answer,) = (
-        part.value for part in tools(TASK, SEED).instance.expectation.requirements if part.kind == "answer"
-    )
+    solved = tools(TASK, SEED).solve()
+    first, *others, _ = (move.action for move in solved.moves)
+    (answer,) = (part.value for part in solved.instance.expectation.requirements if part.kind == "answer")
     model_server.replies = [
         calling("get({oops)"),
         calling(first, text="First this."),
@@ -55,7 +51,7 @@ def test_a_model_plays_and_its_conversation_is_that_of_the_export(
     requests = model_server.requests
     assert (result.success, result.mode, result.protocol_opened) == (True, "tools", True)
     assert (result.steps, result.prompt_tokens) == (len(requests), 100 * len(requests))
-    assert all(request["tools"] == declarations() for request in requests)
+    assert all(request["tools"] == solved.env.tools for request in requests)
     _, _, call, error = requests[1]["messages"]
     assert call["tool_calls"][0]["function"]["arguments"] == "{}"
     assert "one JSON object" in error["content"]
@@ -65,7 +61,7 @@ def test_a_model_plays_and_its_conversation_is_that_of_the_export(
     (episode,) = exported("--per", "episode", name="whole.parquet")
     messages = list(map(json.loads, episode["messages"]))
     assert [m["role"] for m in messages[2:]] == (["assistant", "tool"] * (result.steps - 1))[:-1]
-    assert json.loads(episode["tools"]) == declarations()
+    assert json.loads(episode["tools"]) == solved.env.tools
 
 
 def test_a_model_plays_the_requester_and_the_run_replays_without_it(
@@ -111,26 +107,6 @@ def test_a_message_that_the_requesters_server_blocks_is_answered_by_cues_and_sco
     requester = ("--dialogue", "--requester-model", "m", "--requester-url", model_server.url)
     assert compbench("run", "--agent", "oracle", *CHOSEN, *requester, "--out", tmp_path).returncode == 0
     assert [result.success for result in RunFolder.open(tmp_path).results()] == [True]
-
-
-def test_over_the_budget_old_results_go_first_and_then_old_calls():
-    history = [Exchange(Move(f'get({{"record": "{n}"}})'), "x" * 1000) for n in range(40)]
-
-    def kept(room):
-        shown = fitted("Go.", history, budget := (size_of("Go.", []) + room) // BYTES_PER_TOKEN)
-        assert size_of("Go.", shown) <= budget * BYTES_PER_TOKEN
-        return shown
-
-    assert kept(50_000) == history
-    assert [each.move for each in kept(20_000)] == [each.move for each in history]
-    assert (kept(20_000)[0].result, kept(20_000)[-5:]) == (LEFT_OUT, history[-5:])
-    assert (len(kept(3000)) < 12, kept(3000)[-1]) == (True, history[-1])
-    history[-2] = order = Exchange(Move("order({})"), "x" * 500)
-    assert order in kept(3000)
-    history[-1] = Exchange(Move("describe({})", "I wonder. " * 3000), "{}")
-    assert kept(3000) == [Exchange(Move("describe({})"), "{}")]
-    with pytest.raises(BudgetTooSmall):
-        kept(1000)
 
 
 def test_a_report_pairs_the_modes_and_leaves_out_what_needs_a_browser(compbench, tmp_path):
