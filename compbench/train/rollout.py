@@ -9,14 +9,9 @@ from pydantic import BaseModel
 
 from compbench.agents.conversation import Exchange, Message, conversation
 from compbench.agents.model import Usage, without_thought
-<<<<<<< HEAD
 from compbench.agents.parsing import moves_in
 from compbench.agents.responses import Function, Reply
 from compbench.env.tools.calls import declarations
-=======
-from compbench.agents.parsing import moves_in
-from compbench.agents.responses import Function, Reply
->>>>>>> 5f7d9ad (Give the agents' and the runner's modules plain names, and merge the small ones)
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.grading.ending import read_ending

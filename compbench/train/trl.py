@@ -7,12 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from compbench.agents.conversation import Message
-<<<<<<< HEAD
 from compbench.agents.responses import Function
-=======
-from compbench.agents.responses import Function
-from compbench.env.tools.calls import declarations
->>>>>>> 5f7d9ad (Give the agents' and the runner's modules plain names, and merge the small ones)
 from compbench.errors import missing_extra
 from compbench.grading.verdict import Reward
 from compbench.train.rollout import Exercise, Rollout, exercises, shared_tools

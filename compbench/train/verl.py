@@ -9,12 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from compbench.agents.conversation import Exchange, Message, calling, for_template
-<<<<<<< HEAD
 from compbench.agents.responses import Function
-=======
-from compbench.agents.responses import Function
-from compbench.env.tools.calls import declarations
->>>>>>> 5f7d9ad (Give the agents' and the runner's modules plain names, and merge the small ones)
 from compbench.errors import ServerError, UsageError, missing_extra
 from compbench.grading.verdict import Reward
 from compbench.runs.files import new_file

@@ -6,21 +6,11 @@ from typing import Annotated
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 
-<<<<<<< HEAD
 from compbench.play.pages import Templates
-from compbench.runs.folder import RunFolder
-from compbench.runs.format import Job
-from compbench.runs.folder import StoredEpisode, Unreadable
-from compbench.view.episode import read_episode
-from compbench.view.runs import Listing, Row, Run, Selection
-=======
-from compbench.play.pages import LOADER, TEMPLATES, render
 from compbench.runs.folder import RunFolder, StoredEpisode, Unreadable
 from compbench.runs.format import Job
-from compbench.view.listing import Selection, listing
-from compbench.view.replay import replay
-from compbench.view.runs import Row, Run
->>>>>>> 5f7d9ad (Give the agents' and the runner's modules plain names, and merge the small ones)
+from compbench.view.episode import read_episode
+from compbench.view.runs import Listing, Row, Run, Selection
 
 _TEMPLATES = Templates(__package__)
 

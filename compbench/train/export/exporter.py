@@ -8,13 +8,7 @@ from compbench.agents.prompt import BudgetTooSmall
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job
-<<<<<<< HEAD
-from compbench.runs.folder import StoredEpisode
 from compbench.train.export import browser_rows, files, tool_rows, trainers
-=======
-from compbench.train.export import files, rows, trainers
-from compbench.train.export.calls import calls
->>>>>>> 5f7d9ad (Give the agents' and the runner's modules plain names, and merge the small ones)
 from compbench.train.export.card import Card
 from compbench.train.export.selection import View
 from compbench.train.export.trainers import Format, Per, Row

@@ -6,12 +6,8 @@ from compbench.agents.model import default_budget
 from compbench.agents.prompt import Form, bid_in
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
-from compbench.runs.folder import RunFolder, StoredEpisode
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job
-<<<<<<< HEAD:compbench/train/export/selection.py
-=======
-from compbench.task.move import Move
->>>>>>> 5f7d9ad (Give the agents' and the runner's modules plain names, and merge the small ones):compbench/train/export/lessons.py
 from compbench.task.splits import is_for_training
 from compbench.task.task import Mode
 
