@@ -34,7 +34,7 @@ from compbench.world.tables import (
     reference,
     text,
 )
-from compbench.world.values import dollars, spell
+from compbench.world.values import dollars
 from compbench.world.world import Invalid, Refused
 
 __all__ = [
@@ -43,5 +43,5 @@ __all__ = [
     "Kind", "Ledger", "Mark", "Op", "Protocol", "Query", "Record", "Records", "Refused", "Reply", "Scene",
     "Selection", "Sort", "Stored", "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow",
     "atomic", "boolean", "choice", "day", "dollars", "integer", "moment", "money", "number", "only",
-    "paragraph", "read_date", "read_number", "read_query", "reference", "spell", "text", "where",
+    "paragraph", "read_date", "read_number", "read_query", "reference", "text", "where",
 ]  # fmt: skip

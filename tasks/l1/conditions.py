@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from compbench.authoring import Condition, Field, Kind, Op, Query, Scene, where
+from compbench.authoring import Condition, Field, Kind, Op, Scene, where
 
 _COMPARISONS = (Op.BELOW, Op.ABOVE, Op.AT_MOST, Op.AT_LEAST)
 _DRAWS = 30
@@ -42,7 +42,7 @@ def draw_conditions(
     scene: Scene, table: str, count: int, every: bool, given: Sequence[Condition] = ()
 ) -> list[Condition]:
     """More conditions, or none if luck runs out. Each matters: it alone makes some row a near miss."""
-    everything = scene.ids(Query(table))
+    everything = scene.ids(where(table))
 
     def settled_by(condition: Condition) -> set[int]:
         """A condition rules rows out under AND, and rules them in under OR."""

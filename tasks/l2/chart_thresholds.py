@@ -6,7 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from compbench.authoring import TODAY, Condition, Desk, Op, Query, Scene, where
+from compbench.authoring import TODAY, Desk, Query, Scene, where
+
+from .record_picks import created_since, where_any
 
 MAX_AGENTS = 5
 
@@ -70,9 +72,8 @@ def plant_team_chart(scene: Scene, table: str, threshold: Threshold) -> tuple[st
     The report counts a period that the seed draws, so that its values cannot be remembered.
     """
     while True:
-        team = scene.pick(Query("group"))
-        states = (where(table, group=team, state=state).groups[0] for state in ("Resolved", "Closed"))
-        finished = Query(table, tuple(states))
+        team = scene.pick(where("group"))
+        finished = where_any(table, "state", ("Resolved", "Closed"), group=team)
         records = scene.find(finished, "assigned_to", "created")
         for _ in range(20):
             since = str(TODAY - timedelta(scene.dice.randint(150, 425)))
@@ -80,7 +81,7 @@ def plant_team_chart(scene: Scene, table: str, threshold: Threshold) -> tuple[st
             if len(counts) < 5 or len(statistics.multimode(counts.values())) > 1:
                 continue
             if len(agents := threshold.passes(counts)) <= min(MAX_AGENTS, len(counts) - 1):
-                source = finished.narrowed(Condition("created", Op.AT_LEAST, since))
+                source = created_since(finished, since)
                 plant_report(scene, _title(table, team.name), source, "assigned_to", team["manager"])
                 return team.name, agents
 

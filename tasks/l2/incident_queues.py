@@ -7,6 +7,7 @@ from compbench.authoring import Desk, Query, Record, Scene, Variant, where
 from compbench.domains.office import CATEGORIES
 
 from . import SIZES
+from .record_picks import where_any
 
 SENIORITIES = ("Junior", "Intermediate", "Senior")
 DISPATCH_CODE = "DSP-@@###"
@@ -15,7 +16,7 @@ VARIANTS = {name: Variant("planning", {"size": size}) for name, size in zip(SIZE
 
 def plant_queue(scene: Scene, size: int) -> str:
     """A team with new incidents in three categories, and someone of each seniority skilled in each."""
-    dice, team = scene.dice, scene.pick(Query("group"))
+    dice, team = scene.dice, scene.pick(where("group"))
     categories = dice.sample(CATEGORIES, 3)
     for seniority in SENIORITIES:
         agents = scene.find(where("user", group=team, seniority=seniority))
@@ -24,8 +25,7 @@ def plant_queue(scene: Scene, size: int) -> str:
             scene.update(agent, skill=skill)
     for incident in scene.find(_queue(team.name)):
         scene.update(incident, assigned_to=team["manager"])
-    new = Query("incident", tuple(where("incident", state="New", category=c).groups[0] for c in categories))
-    for incident in scene.sample(new, size, "number"):
+    for incident in scene.sample(where_any("incident", "category", categories, state="New"), size, "number"):
         scene.update(incident, group=team, assigned_to=None)
     return team.name
 

@@ -1,9 +1,10 @@
-"""Rules that pick among records, which several families have."""
+"""Ways to pick among records, which several families have."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
-from compbench.authoring import Record, Table
+from compbench.authoring import Condition, Op, Query, Record, Table, where
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,15 @@ class Pick:
 
     def __str__(self) -> str:
         return self.words
+
+
+def where_any(table: str, field: str, values: Sequence[str], **equal: object) -> Query:
+    """As `where`, for the records that also have any of the values in a field."""
+    return Query(table, tuple(where(table, **equal, **{field: value}).groups[0] for value in values))
+
+
+def created_since(query: Query, day: date | str) -> Query:
+    return query.narrowed(Condition("created", Op.AT_LEAST, str(day)))
 
 
 def duplicates(records: Sequence[Record], field: str) -> list[list[Record]]:

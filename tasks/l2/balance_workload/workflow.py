@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from compbench.authoring import Company, Desk, Dice, Query, Scene, Variant, Workflow, where
+from compbench.authoring import Company, Desk, Dice, Scene, Variant, Workflow, where
 from compbench.domains.office import HANDOVER_CODE
 
 from ... import gaps
@@ -34,7 +34,7 @@ class Brief:
 
 
 def stage(scene: Scene, size: int) -> Brief:
-    dice, rules, team = scene.dice, scene.rules, scene.pick(Query("group"))
+    dice, rules, team = scene.dice, scene.rules, scene.pick(where("group"))
     agents = scene.sample(where("user", group=team), size)
     least, most = dice.randint(1, 2), dice.randint(5, 7)
     loads = [most, least, *(dice.randint(least + 1, most - 1) for _ in agents[2:])]

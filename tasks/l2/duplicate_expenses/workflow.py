@@ -6,19 +6,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from functools import partial
 
-from compbench.authoring import (
-    Company,
-    Condition,
-    Desk,
-    Dice,
-    Op,
-    Query,
-    Record,
-    Scene,
-    Variant,
-    Workflow,
-    where,
-)
+from compbench.authoring import Company, Condition, Desk, Dice, Op, Record, Scene, Variant, Workflow, where
 from compbench.domains.office import COST_CENTRE
 
 from ... import gaps
@@ -71,7 +59,7 @@ def stage(scene: Scene, size: int, sets: int) -> Brief:
                 category=first["category"],
                 date=spent - timedelta(earlier),
                 amount=first.number("amount") + Decimal(markup) / 100,
-                change=scene.sample(Query("change"), 1, "number")[0] if line is linked else None,
+                change=scene.sample(where("change"), 1, "number")[0] if line is linked else None,
             )
     return Brief(claimant.name, scene.rules)
 

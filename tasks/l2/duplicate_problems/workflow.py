@@ -1,9 +1,9 @@
-"""Find the twins among an agent's open problems, and mark the right one of each pair as the duplicate."""
+"""Find the pairs among an agent's open problems, and mark the right one of each pair as the duplicate."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from compbench.authoring import Company, Desk, Dice, Query, Record, Scene, Variant, Workflow, where
+from compbench.authoring import Company, Desk, Dice, Record, Scene, Variant, Workflow, where
 from compbench.domains.office import HANDOVER_CODE
 from compbench.domains.service_desk import LEVELS, PRIORITIES
 
@@ -52,7 +52,7 @@ class Brief:
 
 
 def stage(scene: Scene, size: int, pairs: int) -> Brief:
-    dice, team = scene.dice, scene.pick(Query("group"))
+    dice, team = scene.dice, scene.pick(where("group"))
     agent = scene.pick(where("user", group=team))
     for problem in scene.find(where("problem", assigned_to=agent, state="Open")):
         scene.update(problem, state="Fix in progress")

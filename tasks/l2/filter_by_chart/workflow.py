@@ -3,23 +3,11 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from compbench.authoring import (
-    TODAY,
-    Company,
-    Condition,
-    Desk,
-    Dice,
-    Op,
-    Query,
-    Scene,
-    Table,
-    Variant,
-    Workflow,
-    where,
-)
+from compbench.authoring import TODAY, Company, Desk, Dice, Scene, Table, Variant, Workflow, where
 
 from ... import gaps
 from ..chart_thresholds import ABOVE, BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for
+from ..record_picks import created_since, where_any
 
 # A state of each list's records that the chart does not count.
 _IN_HAND = {"change": "Scheduled", "hardware": "In use", "incident": "In progress", "problem": "Open"}
@@ -67,8 +55,7 @@ def stage(scene: Scene, table: str) -> Brief:
 
 def perform(desk: Desk, brief: Brief) -> None:
     agents = agents_who_pass(desk, "incident", brief.team, brief.rules.threshold)
-    theirs = Query(brief.table.name, tuple((Condition("assigned_to", Op.IS, agent),) for agent in agents))
-    desk.show_list(theirs.narrowed(Condition("created", Op.AT_LEAST, str(brief.rules.since))))
+    desk.show_list(created_since(where_any(brief.table.name, "assigned_to", agents), brief.rules.since))
 
 
 VARIANTS = {

@@ -4,7 +4,7 @@ import math
 import statistics
 from dataclasses import dataclass
 
-from compbench.authoring import Company, Condition, Desk, Dice, Op, Query, Scene, Variant, Workflow, where
+from compbench.authoring import Company, Condition, Desk, Dice, Op, Scene, Variant, Workflow, where
 from compbench.domains.office import COST_CENTRE
 
 from ... import gaps
@@ -50,7 +50,7 @@ def stage(scene: Scene, item: str) -> Brief:
             scene.update(devices.pop(), model=listed["model"], location=site)
     for device in devices:
         scene.update(device, location=None)
-    plant_report(scene, f"Stock by model: {site}", stock, "model", scene.pick(Query("group"))["manager"])
+    plant_report(scene, f"Stock by model: {site}", stock, "model", scene.pick(where("group"))["manager"])
     return Brief(site.name, scene.rules)
 
 

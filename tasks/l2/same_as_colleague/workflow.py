@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from compbench.authoring import Company, Desk, Dice, Query, Record, Scene, Variant, Workflow, dollars, where
+from compbench.authoring import Company, Desk, Dice, Record, Scene, Variant, Workflow, dollars, where
 from compbench.domains.office import COST_CENTRE
 from compbench.domains.service_desk import chosen_options, configure, options_of
 
@@ -40,7 +40,7 @@ def stage(scene: Scene, item: str) -> Brief:
     dice, pick, listed = scene.dice, scene.rules.pick, scene.row(Record("catalog_item", item))
     options = draw_options(scene, options_of(scene.company, listed["order_form"])).by_name
     line = configure(scene.company, listed, {**options, "quantity": str(dice.randint(1, 4))})
-    past = scene.find(Query("requested_item"), "request", "requested_for", "state", "created", "price")
+    past = scene.find(where("requested_item"), "request", "requested_for", "state", "created", "price")
     customers, sizes = {old["requested_for"] for old in past}, Counter(old["request"] for old in past)
     alone = [old for old in past if sizes[old["request"]] == 1 and old["state"] == "Delivered"]
     while True:

@@ -5,20 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from itertools import product
 
-from compbench.authoring import (
-    TODAY,
-    Booking,
-    Company,
-    Desk,
-    Dice,
-    Query,
-    Scene,
-    Variant,
-    Window,
-    Workflow,
-    spell,
-    where,
-)
+from compbench.authoring import TODAY, Booking, Company, Desk, Dice, Scene, Variant, Window, Workflow, where
 from compbench.domains.service_desk import LEVELS
 
 from ... import gaps
@@ -68,7 +55,7 @@ class Brief:
 
 
 def stage(scene: Scene, size: int, narrow: bool, repair: bool, mixed: bool) -> Brief:
-    dice, team = scene.dice, scene.pick(Query("group"))
+    dice, team = scene.dice, scene.pick(where("group"))
 
     def covering(values: Sequence[str]) -> list[str]:
         return dice.sample([*values, *dice.choices(values, k=size - len(values))], size)
@@ -89,7 +76,8 @@ def stage(scene: Scene, size: int, narrow: bool, repair: bool, mixed: bool) -> B
         end = start + timedelta(minutes=dice.randrange(60, 480, 30))
         times = {"start": start, "end": end} if repair else {"start": None, "end": None}
         scene.update(change, state="Assess", risk=risk, impact=impact, **times)
-    return Brief(team.name, spell(opens), spell(closes), _CLASHING if repair else _UNPLANNED, scene.rules)
+    wish = _CLASHING if repair else _UNPLANNED
+    return Brief(team.name, f"{opens:%Y-%m-%d %H:%M}", f"{closes:%Y-%m-%d %H:%M}", wish, scene.rules)
 
 
 def perform(desk: Desk, brief: Brief) -> None:
