@@ -7,13 +7,13 @@ from datetime import timedelta
 from importlib.resources.abc import Traversable
 from typing import Any, Self
 
-from compbench.errors import UsageError
 from compbench.task.brief import Passage, word
 from compbench.task.gaps import IN_PROTOCOL, Gap, blanked
 from compbench.world.articles import Article, Edition, publication_date
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.standard_fields import REGIONS
+from compbench.world.validation import blaming
 
 TRIES = 1000
 
@@ -43,12 +43,17 @@ class Protocol:
     @classmethod
     def read(cls, file: Traversable, draw: Callable[..., Any]) -> Self:
         """Read the one text that gives both the article and the L2 goal. See docs/writing-tasks.md."""
-        source = _File.read(file)
-        body, explicit = (_TWO_WORDINGS.sub(side, source.body) for side in (r"\1", r"\2"))
-        if "[[" in body:
-            raise UsageError(f"In {file}, each [[ needs its ]], with at most one | between them.")
+        with blaming(str(file)):
+            if not file.read_text("utf-8").startswith("+++\n"):
+                raise ValueError("It must start with front matter, between two lines of +++.")
+            source = _File.read(file)
+            body, explicit = (_TWO_WORDINGS.sub(side, source.body) for side in (r"\1", r"\2"))
+            if "[[" in body + explicit:
+                raise ValueError("In the text, each [[ needs its ]], with at most one | between them.")
+            if not (steps := "\n".join(_steps(explicit))) and source.request:
+                raise ValueError("Its steps must stand under a heading, such as ## Steps.")
         article = Article(title=source.title, category=source.category, body=body.strip())
-        return cls(article, draw, steps=source.request and "\n".join([source.request, *_steps(explicit)]))
+        return cls(article, draw, steps=source.request and f"{source.request}\n{steps}")
 
     def title(self, region: str) -> str:
         return f"{self.article.title} ({region})"

@@ -1,3 +1,4 @@
+import importlib
 import json
 import os
 import re
@@ -9,11 +10,13 @@ from pathlib import Path
 import pytest
 
 from compbench import authoring
+from compbench.task.checks.second_opinion import disagreements, failed_examples
+from compbench.task.instance import stage
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/refresh"
 GUIDE = (ROOT / "docs/writing-tasks.md").read_text("utf-8")
-SOURCE = "".join(file.read_text("utf-8") for file in EXAMPLE.glob("compbench_refresh/*.py"))
+SOURCE = "".join(file.read_text("utf-8") for file in EXAMPLE.glob("compbench_refresh/*.*"))
 
 SECOND_OPINION = """
 import compbench_refresh, compbench, gymnasium
@@ -40,8 +43,8 @@ def installed(tmp_path_factory):
 
 
 def test_the_oracle_solves_the_installed_example_from_its_ticket(installed, compbench, tmp_path):
-    arguments = ["--task", "l3.refresh.small", "--observe", "text", "--out", tmp_path / "run", "--json"]
-    run = compbench("run", "--agent", "oracle", *arguments, env=installed)
+    arguments = ["--task", "l3.refresh.small", "--mode", "tools", "--workers", 1, "--json"]
+    run = compbench("run", "--agent", "oracle", *arguments, "--out", tmp_path / "run", env=installed)
     assert run.returncode == 0, run.stderr
     assert [(tally["level"], tally["passed"]) for tally in json.loads(run.stdout)] == [(3, 1)]
 
@@ -53,6 +56,17 @@ def test_the_example_agrees_with_its_second_opinion_and_may_be_imported_first(in
     ]
 
 
+def test_the_example_as_it_was_released_still_gives_the_same_instances(monkeypatch):
+    """That one spells out its steps and its tickets in Python."""
+    monkeypatch.syspath_prepend(EXAMPLE)
+    monkeypatch.syspath_prepend(Path(__file__).parent)
+    released, current = map(importlib.import_module, ("released_refresh", "compbench_refresh"))
+    for old, new in zip(released.TASKS, current.TASKS, strict=True):
+        instance = stage(old, 0)
+        assert [*failed_examples(old), *disagreements(instance)] == []
+        assert instance.fingerprint == stage(new, 0).fingerprint
+
+
 def test_the_example_imports_only_what_is_public():
     assert set(re.findall(r"^(?:from|import) (compbench\S*)", SOURCE, re.MULTILINE)) == {
         "compbench.authoring"
@@ -60,11 +74,12 @@ def test_the_example_imports_only_what_is_public():
 
 
 def test_the_guides_code_is_the_examples():
-    blocks = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+    blocks = re.findall(r"```(?:python|markdown)\n(.*?)```", GUIDE, re.DOTALL)
     assert blocks
     assert [part for block in blocks for part in block.split("\n\n\n") if part not in SOURCE] == []
 
 
 def test_the_guide_names_all_that_is_public_and_every_verb():
     verbs = [name for name in vars(authoring.Desk) if not name.startswith("_")]
-    assert [name for name in (*authoring.__all__, *verbs) if not re.search(rf"`{name}\b", GUIDE)] == []
+    guides = GUIDE + (ROOT / "docs/writing-domains.md").read_text("utf-8")
+    assert [name for name in (*authoring.__all__, *verbs) if not re.search(rf"`{name}\b", guides)] == []

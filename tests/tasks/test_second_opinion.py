@@ -1,3 +1,5 @@
+"""test_instances.py has the second opinion on every workflow. Here are its harder cases and its failures."""
+
 from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
@@ -10,16 +12,7 @@ from compbench.task.instance import stage
 from compbench.task.registry import built_in, get_task
 from compbench.task.splits import company_of
 
-
-def form(task):
-    """What makes a task another case for a solver, as its size or its item does not."""
-    facts = task.stage.keywords
-    rules = {name: rule for name, rule in task.fixed_rules.items() if name != "item"}
-    return task.family, repr(rules), facts.get("wish"), facts.get("snag")
-
-
-FORMS = {form(task): task for task in built_in() if task.level == 3}
-FAMILIES = {task.family: task for task in FORMS.values()}
+FAMILIES = {task.family: task for task in built_in() if task.level == 3}
 
 
 def opinion(task, round=0):
@@ -28,11 +21,6 @@ def opinion(task, round=0):
     instance = stage(task, seed)
     with closing(instance.world):
         return list(disagreements(instance))
-
-
-@pytest.mark.parametrize("task", FORMS.values(), ids=lambda task: task.id)
-def test_the_second_solver_agrees(task):
-    assert opinion(task) == []
 
 
 @pytest.mark.parametrize("family", ["balance-workload", "same-as-colleague", "warranty"])

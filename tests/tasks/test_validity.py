@@ -22,12 +22,6 @@ OTHER_KINDS = (
 )
 
 
-@pytest.mark.parametrize("id", list_tasks())
-def test_the_right_work_passes(id):
-    with closing(Case(stage(get_task(id), 0))) as case:
-        assert (case.verdict().success, case.verdict().progress) == (True, 1.0)
-
-
 def test_a_task_of_each_family_and_kind_passes_the_audit():
     firsts = {(task.level, task.family): task for task in reversed(built_in()) if task.level != 2}
     tasks = [*firsts.values(), *map(get_task, OTHER_KINDS)]

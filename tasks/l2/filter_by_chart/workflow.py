@@ -33,9 +33,17 @@ def _draw_since(dice: Dice) -> date:
 
 
 @dataclass(frozen=True)
+class Listing:
+    table: Table
+
+    def __str__(self) -> str:
+        return self.table.plural
+
+
+@dataclass(frozen=True)
 class Brief:
     team: str
-    table: Table
+    listing: Listing
     rules: Rules
 
 
@@ -50,12 +58,13 @@ def stage(scene: Scene, table: str) -> Brief:
             nearest = min(unfinished, key=lambda each: abs(date.fromisoformat(each["created"]) - day))
             unfinished.remove(nearest)
             scene.update(nearest, assigned_to=dice.choice(agents), created=day)
-    return Brief(team, scene.tables[table], rules)
+    return Brief(team, Listing(scene.tables[table]), rules)
 
 
 def perform(desk: Desk, brief: Brief) -> None:
     agents = agents_who_pass(desk, "incident", brief.team, brief.rules.threshold)
-    desk.show_list(created_since(where_any(brief.table.name, "assigned_to", agents), brief.rules.since))
+    theirs = where_any(brief.listing.table.name, "assigned_to", agents)
+    desk.show_list(created_since(theirs, brief.rules.since))
 
 
 VARIANTS = {
