@@ -1,26 +1,29 @@
-"""The oracle's attempt as a series of pictures, which need no more than a headless browser."""
+"""The oracle's attempt as a series of captioned pictures, which need no more than a headless browser."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass
+from typing import Any
 
 from fastapi import FastAPI, HTTPException, Response
 from PIL import Image, ImageDraw
 
 from compbench.agents.steps import Observation
-from compbench.env.actions import parse
+from compbench.env.actions import Action, parse
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
+from compbench.grading.ending import read_ending
 from compbench.grading.explanation import explain
 from compbench.grading.verdict import Verdict
-from compbench.play.captions import caption
 from compbench.play.pages import page
 from compbench.task.instance import Instance
 from compbench.task.move import Move
 from compbench.world.installed import part
 
 OUTLINE = (232, 17, 127)
+_NOUNS = {role: role for role in ("button", "checkbox", "link", "tab")}
+_NOUNS |= {"menuitem": "menu item", "option": "suggestion", "radio": "option"}
 
 
 @dataclass(frozen=True)
@@ -84,3 +87,30 @@ def _picture(observation: Observation, bid: str | None) -> bytes:
         around = (left - 5, top - 5, left + width + 4, top + height + 4)
         ImageDraw.Draw(image).rounded_rectangle(around, radius=7, outline=OUTLINE, width=3)
     return png(image)
+
+
+def caption(action: Action, tree: Mapping[str, Any]) -> str:
+    match action.name, action.arguments:
+        case "click", {"bid": bid}:
+            return f"Click {_element(bid, tree)}"
+        case "fill", {"bid": bid, "value": value}:
+            return f"Type “{value}” into {_element(bid, tree)}" if value else f"Clear {_element(bid, tree)}"
+        case "select_option", {"bid": bid, "options": str(option)}:
+            return f"Choose “{option}” for {_element(bid, tree)}"
+        case "report_infeasible", {"reason": reason}:
+            return f"Report that the work cannot be done: “{reason}”"
+        case "send_msg_to_user", {"text": text}:
+            if not (ending := read_ending(text)):
+                return f"Say “{text}”"
+            return f"Answer “{ending.text}”" if ending.kind == "answer" else "Say that the work is done"
+        case name, arguments:
+            target = f" on {_element(arguments['bid'], tree)}" if "bid" in arguments else ""
+            return name.replace("_", " ").capitalize() + target
+
+
+def _element(bid: str, tree: Mapping[str, Any]) -> str:
+    node = next(node for node in tree["nodes"] if node.get("browsergym_id") == bid)
+    name, noun = node.get("name", {}).get("value", "").strip(), _NOUNS.get(node["role"]["value"])
+    if not name:
+        return f"the outlined {noun or 'element'}"
+    return f"the “{name}” {noun}" if noun else f"“{name}”"

@@ -6,7 +6,6 @@ from typing import get_args
 
 import numpy as np
 import pandas as pd
-from scipy.stats import hypergeom
 
 from compbench.report.format import By, Cost, Measure, Stop
 from compbench.report.intervals import Estimate, Method, Sample, by_family, by_instance, family_mean
@@ -104,6 +103,8 @@ def reliability(instances: pd.DataFrame) -> Iterator[Score]:
     """An instance with fewer than k repeats is left out of the figures for k."""
     if (most := instances.repeats.max()) < 2:
         return
+    from scipy.stats import hypergeom  # slow to import, and most runs have no repeats
+
     kinds = instances.groupby(["repeats", "passes"]).size().reset_index(name="alike")
     for k in [*(k for k in _TRIES if k < most), most]:
         enough = kinds[kinds.repeats >= k]

@@ -11,11 +11,12 @@ from pydantic import BaseModel
 
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import PEOPLE, Job, Result
+from compbench.runs.format import PEOPLE, Result
 
 OUTCOMES = {False: "failed", True: "passed", None: "no verdict"}
 _PAGE = 100
 _FILTERS = ("run", "outcome", "status", "level", "skill", "family")
+_EPISODE = attrgetter("task", "seed", "repeat")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +46,7 @@ class Row:
 
     @property
     def address(self) -> str:
-        return _address(self.run, self)
-
-
-def _address(run: int, episode: Job | Row) -> str:
-    return f"{run}/{episode.task}/{episode.seed}-{episode.repeat}"
+        return f"{self.run}/{self.task}/{self.seed}-{self.repeat}"
 
 
 @dataclass
@@ -99,7 +96,7 @@ class Run:
         except (OSError, RuntimeError, UsageError) as error:  # RuntimeError is a loop of links
             self._stamp, trouble = None, f"Cannot read the results. {error}"
         self.rows, self.trouble = {row.address: row for row in rows}, trouble
-        self.pending = sum(_address(self.number, job) not in self.rows for job in jobs)
+        self.pending = len(set(map(_EPISODE, jobs)) - set(map(_EPISODE, rows)))
 
 
 class Selection(BaseModel, frozen=True):

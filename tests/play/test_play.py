@@ -19,7 +19,6 @@ from compbench.env.actions import parse
 from compbench.env.browser.install import find_browser
 from compbench.env.episode import ServedEpisode
 from compbench.play import demonstration
-from compbench.play.captions import caption
 from compbench.play.pages import published
 from compbench.play.person import attempt
 from compbench.task.move import Move
@@ -187,7 +186,7 @@ def test_an_action_is_captioned_in_words(action, words):
         {"browsergym_id": "1", "role": {"value": "button"}, "name": {"value": "Save"}},
         {"browsergym_id": "2", "role": {"value": "textbox"}},
     ]
-    assert caption(parse(action), {"nodes": nodes}) == words
+    assert demonstration.caption(parse(action), {"nodes": nodes}) == words
 
 
 @pytest.mark.parametrize(
