@@ -1,11 +1,7 @@
 import io
 import json
-import os
-import signal
-import subprocess
 import sys
-from contextlib import closing, contextmanager
-from pathlib import Path
+from contextlib import closing
 from urllib.parse import urljoin
 
 import httpx
@@ -23,6 +19,7 @@ from compbench.play.pages import published
 from compbench.play.person import attempt
 from compbench.task.move import Move
 from compbench.task.registry import get_task
+from tests.background import Background
 
 FACT = "l1.knowledge.fact"
 
@@ -47,23 +44,9 @@ def attempted():
             yield episode, url, verdict
 
 
-@contextmanager
-def command(*arguments):
-    """The running command. Its "browser" writes the address that it is given to standard error."""
-    line = [Path(sys.executable).with_name("compbench"), "play", *arguments]
-    env = os.environ | {"BROWSER": "sh -c 'echo opened $0 >&2' %s"}
-    with subprocess.Popen(
-        line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
-    ) as process:
-        try:
-            yield process, next(said for said in process.stderr if said.startswith("opened")).split()[1]
-        finally:
-            process.kill()
-
-
 def test_a_person_works_beside_the_goal_and_is_told_what_went_wrong(page, seed_in):
-    with command(FACT, "--seed", str(seed_in(FACT, "alderway"))) as (process, url):
-        page.goto(url)
+    with Background("play", FACT, "--seed", seed_in(FACT, "alderway")) as command:
+        page.goto(url := command.opened())
         goal = page.get_by_role("region", name="Goal").inner_text()
         assert "knowledge base" in goal.lower()
         assert "send_msg_to_user" not in page.content()
@@ -81,8 +64,8 @@ def test_a_person_works_beside_the_goal_and_is_told_what_went_wrong(page, seed_i
             expect(page.get_by_text(outcome)).to_be_visible()
         expect(page.get_by_role("main")).to_contain_text("infeasible: <b>x</b>")
         expect(page.get_by_role("main")).to_contain_text("The answer is missing. It should be")
-        assert process.wait(30) == 0
-        printed = process.stdout.read()
+        assert command.wait() == 0
+        printed = command.stdout.read()
     assert url in printed
     assert "Not passed." in printed
     assert "infeasible: <b>x</b>\\x1b[2J" in printed
@@ -130,11 +113,11 @@ def test_there_is_no_verdict_after_a_page_has_crashed(attempted, monkeypatch):
 
 
 def test_the_oracle_is_shown_step_by_step_and_then_its_verdict(page):
-    with command(FACT, "--oracle", "--json") as (process, url):
+    with Background("play", FACT, "--oracle", "--json") as command:
         page.add_init_script(
             "setInterval = (tick) => (window.tick = tick, 1); clearInterval = () => tick = null"
         )
-        page.goto(url)
+        page.goto(command.opened())
         status = page.get_by_role("status")
         expect(status).to_contain_text("Step 1 of")
         assert page.get_by_role("img").evaluate("picture => picture.naturalWidth") == 1280
@@ -149,9 +132,8 @@ def test_the_oracle_is_shown_step_by_step_and_then_its_verdict(page):
         expect(page.get_by_role("heading", name="Passed", exact=True)).to_be_visible()
         page.get_by_role("button", name="Play").press("ArrowLeft")
         expect(status).to_contain_text(": Answer “")
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 0
-        assert json.load(process.stdout)["success"]
+        assert command.stop() == 0
+        assert json.load(command.stdout)["success"]
 
 
 def test_a_target_below_the_fold_is_brought_into_view_and_outlined(monkeypatch):

@@ -1,5 +1,7 @@
 import csv
+import io
 import json
+import os
 import re
 import resource
 import subprocess
@@ -162,10 +164,12 @@ def test_a_file_that_cannot_be_written_loses_no_other_output(report, runs):
     assert err == "Wrote out.csv\ncompbench: Cannot write first (Is a directory). Name another file.\n"
 
 
-def test_a_reader_that_closes_the_pipe_loses_no_file(runs, tmp_path):
-    command = [Path(sys.executable).with_name("compbench"), "report", *runs, "--csv", tmp_path / "out.csv"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        process.stdout.close()
+def test_a_reader_that_closes_the_pipe_loses_no_file(report, runs, monkeypatch, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with io.TextIOWrapper(io.FileIO(writer, "w"), write_through=True) as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        assert report(*runs, "--csv", "out.csv")[:2] == (1, "")
     assert "first" in (tmp_path / "out.csv").read_text("utf-8")
 
 

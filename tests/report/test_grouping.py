@@ -4,6 +4,7 @@ from itertools import permutations
 
 import pytest
 
+from compbench.report.grouping import read_runs
 from compbench.report.summary import summarise
 
 
@@ -16,13 +17,18 @@ def folder(write_run, row):
 
 
 @pytest.mark.parametrize("naming", ["{}/l{}", "{}-l{}", "l{1}/{0}", "l1/L{1}_{0}"])
-def test_a_score_stands_in_its_own_runs_column_in_any_order(folder, table, naming):
-    old = folder(naming.format("before", 1), 1, passed=False)
-    paths = [old, *(folder(naming.format("new", level), level) for level in (1, 2))]
-    for order in permutations(paths):
-        levels = [cells for name, *cells in table(summarise(order), "Success") if name in ("L1", "L2")]
-        columns = [("-", "0.0%"), ("100.0%", "100.0%")]
-        assert list(zip(*levels, strict=True)) == (columns if order[0] == old else columns[::-1])
+def test_a_folder_joins_its_own_run_in_any_order(folder, naming):
+    old = folder(naming.format("before", 1), 1)
+    new = {folder(naming.format("new", level), level) for level in (1, 2)}
+    for order in permutations([old, *new]):
+        runs = [{part.folder.path for part in run.parts} for run in read_runs(order)]
+        assert runs == ([{old}, new] if order[0] == old else [new, {old}])
+
+
+def test_a_score_stands_in_its_own_runs_column(folder, table):
+    report = summarise([folder("new/l2", 2), folder("before/l1", 1, passed=False), folder("new/l1", 1)])
+    levels = [row for row in table(report, "Success") if row[0] in ("L1", "L2")]
+    assert levels == [("L2", "100.0%", "-"), ("L1", "100.0%", "0.0%")]
 
 
 def test_the_three_suites_of_one_agent_fill_one_column(folder):
@@ -40,13 +46,13 @@ def test_folders_that_are_not_named_for_their_levels_alone_stay_apart_and_say_so
 
 @pytest.mark.parametrize("other", [{"agent": "temp"}, {"version": 2}, {"observe": "text"}])
 def test_folders_of_different_setups_stay_apart(folder, other):
-    report = summarise([folder("a-l2", 2), folder("a-l3", 3, **other)])
-    assert [run.folders for run in report.runs] == [["a-l2"], ["a-l3"]]
+    runs = read_runs([folder("a-l2", 2), folder("a-l3", 3, **other)])
+    assert [[part.name for part in run.parts] for run in runs] == [["a-l2"], ["a-l3"]]
 
 
 def test_a_folder_that_would_fit_either_of_two_joins_neither(folder):
     paths = [folder("l1/l1", 1), folder("l1/l2", 2), folder("l2/l1", 2)]
-    assert {len(summarise(order).runs) for order in permutations(paths)} == {3}
+    assert {len(read_runs(order)) for order in permutations(paths)} == {3}
 
 
 def test_a_run_with_no_rows_yet_has_a_column_of_its_own(folder, write_run, table):

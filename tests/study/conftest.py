@@ -1,9 +1,6 @@
 import re
-import signal
-import subprocess
-import sys
+import ssl
 from contextlib import ExitStack
-from pathlib import Path
 
 import httpx
 import pytest
@@ -12,6 +9,9 @@ from compbench.runs.jobs import choose_jobs
 from compbench.study.folder import Study
 from compbench.study.questionnaire import Questionnaire
 from compbench.study.server import serving
+from tests.background import Background
+
+_TLS = ssl.create_default_context()  # or each client would load the certificates again
 
 
 class Scripted:
@@ -20,7 +20,7 @@ class Scripted:
     def __init__(self, url, seat):
         self.seat = seat
         self.link = f"{url}/p/{seat.token}"
-        self.client = httpx.Client(follow_redirects=True, trust_env=False, timeout=120)
+        self.client = httpx.Client(follow_redirects=True, trust_env=False, timeout=120, verify=_TLS)
 
     def get(self, path=""):
         return self.client.get(self.link + path)
@@ -30,10 +30,10 @@ class Scripted:
 
     def reach(self, position):
         """Give up whatever comes before, and begin it. The tasks start at 3."""
-        self.post("/consent"), self.post("/answers", occupation="Clerk")
-        for earlier in range(position):
-            self.post(f"/{earlier}/begin"), self.post(f"/{earlier}/end", kind="give-up")
-        self.post(f"/{position}/begin").raise_for_status()
+        skipped = [f"{earlier}/{step}" for earlier in range(position) for step in ("begin", "end")]
+        form = {"occupation": "Clerk", "kind": "give-up"}
+        for path in ("consent", "answers", *skipped, f"{position}/begin"):
+            assert self.client.post(f"{self.link}/{path}", data=form, follow_redirects=False).is_redirect
         return self
 
     def open(self, position, path):
@@ -73,25 +73,11 @@ def command():
     with ExitStack() as stack:
 
         def start(folder, port=0):
-            line = [
-                Path(sys.executable).with_name("compbench"),
-                "study",
-                "serve",
-                folder,
-                "--port",
-                str(port),
-            ]
-            process = stack.enter_context(subprocess.Popen(line, stdout=subprocess.PIPE, text=True))
-            stack.callback(process.send_signal, signal.SIGTERM)
+            process = stack.enter_context(Background("study", "serve", folder, "--port", port))
             url = re.search(r"http://\S+", process.stdout.readline())[0]
-            return (
-                process,
-                url,
-                lambda: [stack_up(Scripted(url, seat)) for seat in Study.open(folder).plan.seats],
-            )
-
-        def stack_up(person):
-            stack.callback(person.client.close)
-            return person
+            people = [Scripted(url, seat) for seat in Study.open(folder).plan.seats]
+            for person in people:
+                stack.callback(person.client.close)
+            return process, url, people
 
         yield start

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import signal
 from contextlib import closing
 
 import pytest
@@ -10,18 +11,26 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from compbench.env.browser.install import find_browser
+from compbench.report.outputs import html
+from compbench.report.summary import summarise
 from compbench.runs.folder import RunFolder
 from compbench.study.episode import StudyEpisode
 
 expect.set_options(timeout=30_000)
+AXE = Axe()
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_browser())
-        yield browser.new_context(viewport={"width": 1440, "height": 800}).new_page()
+        yield playwright.chromium.launch(executable_path=find_browser())
+
+
+@pytest.fixture
+def page(browser):
+    with closing(browser.new_context(viewport={"width": 1440, "height": 800})) as context:
+        yield context.new_page()
 
 
 def press(within, name, role="button"):
@@ -30,7 +39,8 @@ def press(within, name, role="button"):
 
 def look_at(page, heading):
     expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
-    assert [found["id"] for found in Axe().run(page, options={"iframes": False}).response["violations"]] == []
+    found = AXE.run(page, options={"iframes": False, "preload": False, "resultTypes": ["violations"]})
+    assert [each["id"] for each in found.response["violations"]] == []
 
 
 def hand_in(page, summary, button, text=None):
@@ -85,7 +95,7 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     press(application, "Impersonate user", "link")
     user = application.frame_locator("iframe").get_by_label("User")
     expect(user).to_be_visible()
-    process.kill()
+    process.stop(signal.SIGKILL)
     page.get_by_label("Message to the requester").fill("Still there?")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_be_visible()
@@ -116,7 +126,7 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
     assert "0 of 1 verdicts changed" in compbench("regrade", study).stdout
 
     compbench("run", "--agent", "oracle", *chosen, "--observe", "text", "--out", tmp_path / "oracle")
-    compbench("report", study, tmp_path / "oracle", "--html", tmp_path / "report.html")
+    (tmp_path / "report.html").write_text(html(summarise([study, tmp_path / "oracle"])), "utf-8")
     page.goto((tmp_path / "report.html").as_uri())
     shared = page.get_by_role("table", name="Success on the shared instances")
     expect(shared.get_by_role("columnheader")).to_have_text(["study (people)", "oracle (oracle)"])
@@ -125,10 +135,10 @@ def test_from_consent_to_completion_code_and_into_the_report(compbench, command,
 
 
 def test_the_page_says_by_itself_when_the_time_has_run_out(new_study, served, page):
-    (one,) = served(new_study("l1.menu.module", participants=1, timeout=3))
+    (one,) = served(new_study("l1.menu.module", participants=1, timeout=1))
     one.reach(2).post("/2/end", kind="give-up")
     page.goto(one.link)
-    expect(page.get_by_text("You have 3 seconds for each task.")).to_be_visible()
+    expect(page.get_by_text("You have 1 second for each task.")).to_be_visible()
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("Time ran out.")
     look_at(page, "Thank you")

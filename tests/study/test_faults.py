@@ -1,4 +1,5 @@
 import re
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -10,7 +11,7 @@ import pytest
 from compbench.errors import UsageError
 from compbench.report.summary import summarise
 from compbench.runs.folder import RunFolder
-from compbench.runs.study_format import Began, Ended, Interacted, Present
+from compbench.runs.study_format import Answered, Began, Consented, Ended, Interacted, Present, read_events
 from compbench.study import participant
 from compbench.study.episode import StudyEpisode
 from compbench.study.questionnaire import Questionnaire
@@ -176,6 +177,19 @@ def test_what_a_full_disk_refused_is_not_in_the_world_either(new_study, served):
     assert [note in one.open(3, record).text for note in ("First", "Second")] == [True, False]
 
 
+def test_a_hand_in_that_a_full_disk_kept_from_the_log_stands_and_is_stored_once(new_study, served):
+    study = new_study(FACT)
+    one = served(study)[0].reach(3)
+    log = one.seat.event_log(study.path)
+    kept = log.rename(log.with_suffix(".kept"))
+    log.symlink_to("/dev/full")
+    assert one.post("/3/end", kind="give-up").status_code == 503
+    kept.replace(log)
+    assert one.seat.code in one.post("/3/end", kind="done").text
+    assert [result.ending for result in study.run.results()] == ["gave_up"]
+    assert list(read_events(log))[-1].ending is None
+
+
 def test_withdrawing_deletes_ones_own_data_and_nobody_elses(new_study, served):
     study = new_study(FACT)
     people = served(study)
@@ -216,12 +230,15 @@ def test_time_on_task_leaves_out_absences(new_study):
 
 def test_thirty_at_once_lose_nothing_and_see_only_their_own_across_a_kill(new_study, command):
     study = new_study(FACT, participants=30)  # one instance, so that all write to the same record
-    process, _, gather = command(study.path)
+    for seat in study.plan.seats:  # they have all practised
+        before = [Consented(text=""), Answered(answers={}), *[Began(fingerprint=""), Ended()] * 3]
+        seat.event_log(study.path).write_bytes(b"".join(event.line() for event in before))
+    process, _, people = command(study.path)
     saved, busy = {seat.participant: [] for seat in study.plan.seats}, threading.Barrier(31, timeout=120)
 
     def work(person):
         name = person.seat.participant
-        person.reach(3)
+        person.post("/3/begin")
         with suppress(httpx.TransportError):
             for number in count():
                 record, page = write_note(person, f"Note-{name}-{number}.")
@@ -237,12 +254,12 @@ def test_thirty_at_once_lose_nothing_and_see_only_their_own_across_a_kill(new_st
         return set(notes)
 
     with ThreadPoolExecutor(30) as threads:
-        working = threads.map(work, people := gather())
+        working = threads.map(work, people)
         busy.wait()
         people[0].get()  # behind everyone's next request, so the kill comes in mid-flight
-        process.kill()
+        process.stop(signal.SIGKILL)
         records = list(working)
-        shown = dict(zip(saved, threads.map(finish, command(study.path)[2](), records), strict=True))
+        shown = dict(zip(saved, threads.map(finish, command(study.path)[2], records), strict=True))
     folder = RunFolder.open(study.path)
     assert sorted(result.participant for result in folder.results()) == list(saved)
     for result in folder.results():

@@ -83,8 +83,9 @@ def test_one_pass_and_two_who_pressed_start_and_left_is_a_third(compbench, new_s
         assert "began the task and did not hand it in" in left
 
 
-def test_a_task_that_outlasts_the_limit_fails_though_its_owner_never_comes_back(new_study, served):
-    served(study := new_study(MENU, participants=1, timeout=1))[0].reach(3)
+def test_a_task_that_outlasts_the_limit_fails_though_its_owner_stays_away(new_study, served, monkeypatch):
+    monkeypatch.setattr("compbench.study.server.CLOCK_PERIOD", 0.05)
+    served(study := new_study(MENU, participants=1, timeout=0.1))[0].reach(3)
     patience = time.monotonic() + 120
     while not (rows := list(study.run.results())) and time.monotonic() < patience:
         time.sleep(0.05)

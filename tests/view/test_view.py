@@ -1,22 +1,21 @@
-import os
+import re
 import shutil
-import signal
-import subprocess
 import sys
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
 from importlib.resources import files
-from pathlib import Path
 from urllib.parse import urljoin
 
 import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from starlette.applications import Starlette
 
 from compbench.cli import main
 from compbench.env.browser.install import find_browser
 from compbench.play.pages import published
 from compbench.view.pages import viewer
+from tests.background import Background
 
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text("utf-8")
 EPISODE = "1/l2.triage.small/0-0/"
@@ -42,10 +41,16 @@ def run(new_run):
     return new_run()
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def view():
-    with ExitStack() as stack:
-        yield lambda *folders: stack.enter_context(published(viewer(folders)))
+    """All viewers share one server, which is slow to stop."""
+
+    def start(*folders):
+        site.mount(f"/{len(site.routes) + 1}", viewer(folders))
+        return f"{url}{len(site.routes)}/"
+
+    with published(site := Starlette()) as url:
+        yield start
 
 
 def listed(page):
@@ -67,21 +72,13 @@ def width_of_screenshot(page):
 
 def test_the_command_opens_a_browser_on_the_run_until_ctrl_c(page, run, trace):
     run.add(trace())
-    line = [Path(sys.executable).with_name("compbench"), "view", run.path]
-    env = os.environ | {"BROWSER": "sh -c 'echo $0 >&2' %s"}
-    with subprocess.Popen(
-        line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
-    ) as process:
-        try:
-            url = process.stderr.readline().strip()
-            assert url.startswith("http://127.0.0.1:")
-            assert url in process.stdout.readline()
-            page.goto(url)
-            assert listed(page) == ["l2.triage.small"]
-            process.send_signal(signal.SIGINT)
-            assert process.wait(30) == 0
-        finally:
-            process.kill()
+    with Background("view", run.path) as command:
+        url = command.opened()
+        assert url.startswith("http://127.0.0.1:")
+        assert url in command.stdout.readline()
+        page.goto(url)
+        assert listed(page) == ["l2.triage.small"]
+        assert command.stop() == 0
 
 
 def test_a_folder_that_is_no_run_gets_one_line(monkeypatch, capsys, run, tmp_path):
@@ -131,7 +128,7 @@ def test_a_failure_is_found_and_stepped_through_to_its_verdict(page, view, run, 
     arrive(page, "1 episode")
 
 
-def test_each_filter_narrows_the_list_of_several_runs(page, view, new_run, trace):
+def test_each_filter_narrows_the_list_of_several_runs(page, get, view, new_run, trace):
     first, second = new_run("first"), new_run("second")
     rows = {
         "outcome=passed": {"success": True},
@@ -147,11 +144,10 @@ def test_each_filter_narrows_the_list_of_several_runs(page, view, new_run, trace
         (second if query == "run=2" else first).add(trace(task=f"task{number}", **row).result)
     url = view(first, second)
     for number, query in enumerate(rows):
-        page.goto(f"{url}?{query}")
-        assert listed(page) == [f"task{number}"]
+        assert re.findall(r">(task\d)</a>", get(f"{url}?{query}").text) == [f"task{number}"]
+    page.goto(f"{url}?run=2")
     expect(page.get_by_role("combobox", name="Run")).to_have_value("2")
-    page.goto(f"{url}?level=3&skill=memory")
-    expect(page.get_by_role("main")).to_contain_text("No episode matches")
+    assert "No episode matches" in get(f"{url}?level=3&skill=memory").text
 
 
 def test_a_long_list_is_paged_and_keeps_its_filter(page, view, run, trace):
@@ -232,9 +228,9 @@ def test_an_episode_says_what_stopped_it_even_without_files(view, get, run, trac
     assert "did not fit in the model&#39;s context" in get(f"{url}1/l2.triage.small/3-0/verdict").text
 
 
-def test_a_damaged_file_is_told_of_and_hides_nothing_else(page, view, run, trace):
+def test_a_damaged_file_is_told_of_and_hides_nothing_else(page, get, view, run, trace):
     episode, url = run.episode(run.add(trace())), view(run) + EPISODE
-    shown, steps = page.get_by_role("main"), episode / "steps.jsonl.gz"
+    steps = episode / "steps.jsonl.gz"
     (episode / "000.png").unlink()
     page.goto(url)
     expect(page.get_by_text("The screenshot is missing or damaged.")).to_be_visible()
@@ -242,19 +238,14 @@ def test_a_damaged_file_is_told_of_and_hides_nothing_else(page, view, run, trace
     whole = steps.read_bytes()
     for damaged in (whole[:-20], whole[:20] + bytes(40) + whole[60:], b"text"):
         steps.write_bytes(damaged)
-        page.goto(url)
-        expect(shown).to_contain_text("Cannot read the steps")
-        expect(shown).to_contain_text("Not passed")
+        assert re.search("(?s)Cannot read the steps.*Not passed", get(url).text)
 
     steps.write_bytes(whole)
     (episode / "grading.json").write_text("[]")
-    page.goto(url)
-    expect(shown).to_contain_text("Cannot read the grading")
-    expect(shown).to_contain_text("Open the list.")
+    assert re.search("(?s)Cannot read the grading.*Open the list.", get(url).text)
 
     shutil.rmtree(episode)
-    assert page.goto(url).ok
-    expect(shown).to_contain_text("is missing. Copy the whole run folder.")
+    assert "is missing. Copy the whole run folder." in get(url).raise_for_status().text
 
 
 def test_no_run_or_address_reaches_a_file_that_is_not_a_steps_own(view, get, new_run, trace, tmp_path):
