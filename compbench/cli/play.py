@@ -1,12 +1,12 @@
 import sys
-import threading
-from contextlib import closing, suppress
+from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from compbench.cli.options import Pack, Seed, mounted, seed_of
 from compbench.cli.output import AsJson, inert, open_in_browser, print_json
+from compbench.cli.view import show_until_stopped
 from compbench.grading.explanation import explain
 from compbench.grading.verdict import Verdict
 from compbench.task.registry import get_task
@@ -45,15 +45,12 @@ def _attempt(task: Task, seed: int, as_json: bool) -> None:
 
 def _watch(task: Task, seed: int, as_json: bool) -> None:
     from compbench.play.demonstration import demonstrate, slideshow
-    from compbench.play.pages import published
 
     shown = demonstrate(
         task.id, seed, lambda number, slide: print(f"{number:3}. {inert(slide.caption)}", file=sys.stderr)
     )
     _print_verdict(shown.verdict, shown.instance.world.company, as_json)
-    with suppress(KeyboardInterrupt), published(slideshow(shown)) as url:
-        open_in_browser(url, "Until Ctrl-C, watch the oracle at", as_json)
-        threading.Event().wait()
+    show_until_stopped(slideshow(shown), "watch the oracle", as_json)
 
 
 def _print_verdict(verdict: Verdict, company: Company, as_json: bool) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from starlette.types import ASGIApp
 
 from compbench.cli.output import open_in_browser
 from compbench.runs.folder import RunFolder
@@ -14,11 +15,14 @@ def view(runs: Annotated[list[Path], typer.Argument(metavar="DIR", help="One or 
 
     Example: compbench view runs/first runs/second
     """
-    folders = [RunFolder.open(run) for run in runs]
+    from compbench.view.pages import viewer  # brings in FastAPI, which --help should not wait for
 
-    from compbench.play.pages import published  # these bring in FastAPI, which --help should not wait for
-    from compbench.view.pages import viewer
+    show_until_stopped(viewer([RunFolder.open(run) for run in runs]), "browse the episodes")
 
-    with suppress(KeyboardInterrupt), published(viewer(folders)) as url:
-        open_in_browser(url, "Until Ctrl-C, browse the episodes at")
+
+def show_until_stopped(site: ASGIApp, invitation: str, as_json: bool = False) -> None:
+    from compbench.play.pages import published  # brings in uvicorn
+
+    with suppress(KeyboardInterrupt), published(site) as url:
+        open_in_browser(url, f"Until Ctrl-C, {invitation} at", as_json)
         threading.Event().wait()

@@ -6,7 +6,7 @@ from functools import reduce
 import pandas as pd
 
 from compbench.report.format import By, Measure
-from compbench.report.intervals import Estimate, by_family, by_instance, change_by_family, change_by_instance
+from compbench.report.intervals import by_family, by_instance, change_by_family, change_by_instance
 from compbench.report.runs import INSTANCE, Run
 from compbench.report.scores import Score, sample
 
@@ -41,8 +41,8 @@ def against_first(instances: pd.DataFrame, first: pd.DataFrame) -> Iterator[Scor
         yield Score("paired_first", by_family(sample(pairs, "success_other")), len(pairs))
         yield Score("paired_this", by_family(sample(pairs)), len(pairs))
         yield from _changes("change", pairs, "family")
-        yield Score("gained", Estimate(pairs.change.gt(0).sum()), len(pairs))
-        yield Score("lost", Estimate(pairs.change.lt(0).sum()), len(pairs))
+        yield Score("gained", pairs.change.gt(0).sum(), len(pairs))
+        yield Score("lost", pairs.change.lt(0).sum(), len(pairs))
 
 
 def against_people(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[Score]:
@@ -74,4 +74,4 @@ def _shared_with(study: Run, run: Run, level: int) -> pd.DataFrame:
 
 def _median_time(episodes: pd.DataFrame, by: By = "level", group: object = "") -> Iterator[Score]:
     if len(timed := episodes[~episodes.missing]):
-        yield Score("seconds", Estimate(timed.seconds.median()), timed.groupby(INSTANCE).ngroups, by, group)
+        yield Score("seconds", timed.seconds.median(), timed.groupby(INSTANCE).ngroups, by, group)

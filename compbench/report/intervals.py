@@ -21,14 +21,8 @@ _LEAST_CORRELATION = 0.1
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Interval:
     value: float
-    low: float | None = None
-    high: float | None = None
-
-
-@dataclass(frozen=True)
-class Interval(Estimate):
     low: float
     high: float
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from compbench.report.format import By, Cost, Measure, Stop
-from compbench.report.intervals import Estimate, Method, Sample, by_family, by_instance, family_mean
+from compbench.report.intervals import Interval, Method, Sample, by_family, by_instance, family_mean
 from compbench.report.runs import INSTANCE, instances_of
 from compbench.task.splits import HELD_OUT_FAMILIES
 from compbench.world.company import companies
@@ -22,7 +22,7 @@ class Score:
     """A figure that is yet to be told its run and level."""
 
     measure: Measure
-    estimate: Estimate
+    estimate: Interval | float
     instances: int
     by: By = "level"
     group: object = ""
@@ -46,10 +46,10 @@ def _success(instances: pd.DataFrame, method: Method, by: By = "level", group: o
 
 def counts(episodes: pd.DataFrame) -> Iterator[Score]:
     instances = episodes.groupby(INSTANCE).ngroups
-    yield Score("episodes", Estimate(episodes.status.count()), instances)
-    yield Score("errors", Estimate(episodes.status.eq("error").sum()), instances)
+    yield Score("episodes", episodes.status.count(), instances)
+    yield Score("errors", episodes.status.eq("error").sum(), instances)
     if missing := episodes.missing.sum():
-        yield Score("missing", Estimate(missing), instances)
+        yield Score("missing", missing, instances)
 
 
 def success(instances: pd.DataFrame) -> Iterator[Score]:
@@ -93,7 +93,7 @@ def conduct(episodes: pd.DataFrame) -> Iterator[Score]:
     means = pd.DataFrame(columns).groupby([episodes.task, episodes.seed]).mean()
     for measure in columns:
         if told := means[measure].count():
-            yield Score(measure, Estimate(means[measure].mean()), told)
+            yield Score(measure, means[measure].mean(), told)
     for opened in sorted(episodes.protocol_opened.dropna().unique()):
         members = instances_of(episodes[(episodes.protocol_opened == opened) | episodes.missing])
         yield _success(members, by_instance, "protocol", "opened" if opened else "not opened")
@@ -112,8 +112,8 @@ def reliability(instances: pd.DataFrame) -> Iterator[Score]:
             float(np.average(hypergeom.pmf(drawn, enough.repeats, enough.passes, k), weights=enough.alike))
             for drawn in (0, k)
         )
-        yield Score("pass@k", Estimate(1 - none), enough.alike.sum(), "k", k)
-        yield Score("pass^k", Estimate(every), enough.alike.sum(), "k", k)
+        yield Score("pass@k", 1 - none, enough.alike.sum(), "k", k)
+        yield Score("pass^k", every, enough.alike.sum(), "k", k)
     passes = instances.passes[instances.repeats == most]
-    yield Score("passed_always", Estimate(passes.eq(most).sum()), len(passes))
-    yield Score("passed_once", Estimate(passes.gt(0).sum()), len(passes))
+    yield Score("passed_always", passes.eq(most).sum(), len(passes))
+    yield Score("passed_once", passes.gt(0).sum(), len(passes))

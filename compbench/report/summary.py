@@ -8,6 +8,7 @@ from pathlib import Path
 from compbench.report import comparisons, scores
 from compbench.report.format import About, Fault, Figure, Report
 from compbench.report.grouping import read_runs
+from compbench.report.intervals import Interval
 from compbench.report.runs import Run, printable
 from compbench.report.warnings import warnings_about
 
@@ -28,7 +29,8 @@ def _figures(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Figure]:
     best = _scores(run, level, runs, best=True) if run.missing or runs[0].missing else worst
     for score, other in zip(worst, best, strict=True):
         ends = (score.estimate, other.estimate)
-        least, most = sorted(end.value for end in ends)
+        intervals = [end for end in ends if isinstance(end, Interval)]
+        least, most = sorted(end.value if isinstance(end, Interval) else end for end in ends)
         is_settled = isclose(least, most, abs_tol=1e-12)
         yield Figure(
             run=run.label,
@@ -37,8 +39,8 @@ def _figures(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Figure]:
             by=score.by,
             group=str(score.group),
             value=least if is_settled else None,
-            low=min((end.low for end in ends if end.low is not None), default=None),
-            high=max((end.high for end in ends if end.high is not None), default=None),
+            low=min((end.low for end in intervals), default=None),
+            high=max((end.high for end in intervals), default=None),
             instances=score.instances,
             at_least=None if is_settled else least,
             at_most=None if is_settled else most,
