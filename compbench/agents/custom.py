@@ -7,8 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from multiprocessing import Pipe
 from typing import Any, NoReturn
 
@@ -56,12 +55,26 @@ class _Process:
             )
         self._ending = threading.Lock()
         self._status: int | None = None
+        self.seconds_left = threading.TIMEOUT_MAX
 
     @property
     def is_alive(self) -> bool:
         return self._status is None and self._supervisor.poll() is None
 
     def call(self, call: Call, *arguments: object) -> Any:
+        """The agent's time runs only while it is waited for."""
+        started, alarm = time.monotonic(), threading.Timer(self.seconds_left, self.close)
+        alarm.start()
+        try:
+            return self._answer_to(call, arguments)
+        finally:
+            alarm.cancel()
+            self.seconds_left -= time.monotonic() - started
+            if self.seconds_left <= 0:
+                self.close()
+                raise OutOfTime
+
+    def _answer_to(self, call: Call, arguments: tuple[object, ...]) -> Any:
         with suppress(ConnectionError):  # what it said before it ended can still be read
             self._calls.send((call, arguments))
         signalled_itself = False
@@ -100,30 +113,9 @@ class _Process:
         assert self._status is not None
         if self._status >= 0:
             return Crash(f"The agent's process exited with status {self._status}.")
-        kind = Killed if -self._status in OUTSIDE_SIGNALS and not signalled_itself else Crash
-        return kind(
-            f"The agent's process ended on signal {-self._status} ({signal.strsignal(-self._status)})."
-        )
-
-
-class _Clock:
-    """It runs only while the agent is waited for."""
-
-    def __init__(self, seconds: float | None, process: _Process) -> None:
-        self._left, self._process = seconds or threading.TIMEOUT_MAX, process
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        started, alarm = time.monotonic(), threading.Timer(self._left, self._process.close)
-        alarm.start()
-        try:
-            yield
-        finally:
-            alarm.cancel()
-            self._left -= time.monotonic() - started
-            if self._left <= 0:
-                self._process.close()
-                raise OutOfTime
+        number = -self._status
+        kind = Killed if number in OUTSIDE_SIGNALS and not signalled_itself else Crash
+        return kind(f"The agent's process ended on signal {number} ({signal.strsignal(number)}).")
 
 
 _loaded: dict[str, _Process] = {}
@@ -139,26 +131,18 @@ def play(name: str, seconds: float | None, _: Assignment, observation: Observati
     if name not in _loaded or not _loaded[name].is_alive:
         _loaded[name] = _load(name)
     process = _loaded[name]
-    clock = _Clock(seconds, process)
-    _construct(name, process, clock)
-    while True:
-        with clock.running():
-            action, reasoning = process.call("act", observation)
-        observation = step(Move(action, reasoning))
-
-
-def _construct(name: str, process: _Process, clock: _Clock) -> None:
-    """A constructor sees no observation, so its failure is never the episode's."""
+    process.seconds_left = seconds or threading.TIMEOUT_MAX
     try:
-        with clock.running():
-            process.call("begin")
+        process.call("begin")
     except Killed:
         raise
-    except (Crash, OutOfTime) as error:
+    except (Crash, OutOfTime) as error:  # a constructor sees no observation, so the episode is not at fault
         raise CannotLoad(
             f"Cannot make the agent {name!r} ({storable(str(error)) or 'it used up --timeout'}). "
             "Mend that, or lower --workers if there is no room for so many, and repeat the command."
         ) from None
+    while True:
+        observation = step(Move(*process.call("act", observation)))
 
 
 def require_loadable(name: str) -> None:

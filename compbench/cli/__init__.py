@@ -8,9 +8,10 @@ import typer
 from compbench.cli.output import guarded, print_uncaught
 from compbench.errors import UsageError
 
-# Each is in the module of its name.
-_COMMANDS = "tasks run report view regrade replay export pool play serve mcp audit install_browser"
-_GROUPS = "study factory judge"
+# Each is a function, or a group of them, in the module of its name.
+_COMMANDS = """
+    tasks run report view regrade replay export pool play serve mcp audit install-browser study factory judge
+"""
 
 
 def application(asked: str = "") -> typer.Typer:
@@ -23,9 +24,9 @@ def application(asked: str = "") -> typer.Typer:
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
     )
-    names = f"{_COMMANDS} {_GROUPS}".split()
-    for name in [name for name in names if name.replace("_", "-") == asked] or names:
-        command = getattr(import_module(f"{__name__}.{name}"), name)
+    for name in [asked] if asked in _COMMANDS.split() else _COMMANDS.split():
+        module = name.replace("-", "_")
+        command = getattr(import_module(f"{__name__}.{module}"), module)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -61,10 +61,7 @@ def _sum(counts: Sequence[int | None]) -> int | None:
 
 
 def usage_columns(usage: Usage | None) -> dict[str, Any]:
-    if not usage:
-        return {}
-    tokens = {"prompt_tokens": usage.prompt_tokens, "completion_tokens": usage.completion_tokens}
-    return {**tokens, "model_seconds": usage.seconds}
+    return {**usage.model_dump(exclude={"seconds"}), "model_seconds": usage.seconds} if usage else {}
 
 
 class LevelScore(BaseModel, frozen=True):

@@ -132,7 +132,7 @@ class _Run:
 
     def _hold(self, trace: Trace) -> None:
         if not self._held:
-            self._sample = deque(_sample(self._waiting, self._tried()))
+            self._sample = deque(_spread_over(self._waiting, self._tried()))
             sampled = set(self._sample)
             self._waiting = deque(job for job in self._waiting if job not in sampled)
         self._held.append(trace)
@@ -168,7 +168,7 @@ class _Run:
         return {job for job, attempts in self._discarded.items() if any(it.false_start for it in attempts)}
 
 
-def _sample(waiting: Sequence[Job], tried: set[Job]) -> list[Job]:
+def _spread_over(waiting: Sequence[Job], tried: set[Job]) -> list[Job]:
     """Episodes from all over the run. Each time that it is given up, the next sample is new and larger."""
     untried = sorted((job for job in waiting if job not in tried), key=lambda job: (job.task, job.seed))
     if len(untried) <= (size := SAMPLE + len(tried)):

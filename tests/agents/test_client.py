@@ -49,8 +49,7 @@ def model(server):
 
     def replying(*replies, url=server.url):
         server.replies += replies
-        limits = {"prompt_tokens": 1, "reply_tokens": 9, "timeout": 2 if slow in replies else 60}
-        return Model(name=uuid4().hex, base_url=url, temperature=None, **limits)
+        return Model(name=uuid4().hex, base_url=url, reply_tokens=9, timeout=1 if slow in replies else 60)
 
     return replying
 
