@@ -1,7 +1,7 @@
-import asyncio
 from contextlib import ExitStack, closing
 
 import pytest
+from anyio.from_thread import start_blocking_portal
 from playwright.async_api import async_playwright
 
 from benchmarks.stock import playwright_browsers
@@ -36,14 +36,20 @@ def serve(seed_in):
         yield start
 
 
-@pytest.fixture
-def browse(monkeypatch, tmp_path):
-    """Runs a coroutine function on a page of Playwright's, as someone who brings their own browser."""
-    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(playwright_browsers(tmp_path)))
+@pytest.fixture(scope="module")
+def browse(tmp_path_factory):
+    """Runs a coroutine function on a new page of Playwright's, as someone who brings their own browser.
+
+    Playwright inspects the whole stack at every call. That is slow under pytest, and quick on a new thread.
+    """
 
     async def run(use):
-        async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch()
-            return await use(await browser.new_page())
+        async with await browser.new_page() as page:
+            return await use(page)
 
-    return lambda use: asyncio.run(run(use))
+    with start_blocking_portal() as thread, ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(playwright_browsers(tmp_path_factory.mktemp("pw"))))
+            playwright = stack.enter_context(thread.wrap_async_context_manager(async_playwright()))
+        browser = thread.call(playwright.chromium.launch)
+        yield lambda use: thread.call(run, use)

@@ -37,9 +37,6 @@ class Audit:
         await self.page.click("#user-name")
 
     async def check(self, state):
-        for frame in self.page.frames:
-            if not await frame.evaluate("'axe' in window"):
-                await frame.evaluate(f"{AXE}; 0")
         if faults := await self.page.evaluate(FAULTS, self.options):
             self.faults[state] = faults
 
@@ -49,7 +46,6 @@ class Audit:
 
 async def every_kind_of_page(audit):
     for path in (
-        "/",
         "/search?q=ergonomic",
         "/catalog?q=developer",
         "/knowledge?q=rebalancing",
@@ -61,6 +57,22 @@ async def every_kind_of_page(audit):
     ):
         await audit.open(path)
         await audit.check(path)
+
+    await audit.open(f"/catalog/{audit.first('catalog_item', name='Developer Laptop')}")
+    await audit.check("item")
+    await audit.submit("main .primary")
+    await audit.check("cart")
+
+    await audit.open(f"/problem/{audit.first('problem', state='Open')}")
+    await audit.content.click("[data-dialog=do-mark_duplicate]")
+    await audit.submit("dialog[open] .primary")
+    await audit.check("action's dialog with a complaint")
+
+
+async def the_layout(audit):
+    """What lies around every page, and the two kinds of page that companies arrange in their own way."""
+    await audit.open("/")
+    await audit.check("home")
     await audit.open_menus()
     await audit.check("menus")
 
@@ -78,11 +90,6 @@ async def every_kind_of_page(audit):
     await audit.content.wait_for_selector(".suggestions")
     await audit.check("form with errors and suggestions")
 
-    await audit.open(f"/catalog/{audit.first('catalog_item', name='Developer Laptop')}")
-    await audit.check("item")
-    await audit.submit("main .primary")
-    await audit.check("cart")
-
 
 async def every_colour(audit):
     """The brand and the accent on each of their grounds: header, menu, tag, tint, button and page."""
@@ -96,6 +103,7 @@ async def every_colour(audit):
 def faults(serve, browse):
     def find(keys, tour, options):
         async def use(page):
+            await page.add_init_script(AXE)
             audits = {key: Audit(page, *serve(key), options) for key in keys}
             for audit in audits.values():
                 await tour(audit)
@@ -106,8 +114,12 @@ def faults(serve, browse):
     return find
 
 
-def test_every_kind_of_page_passes(faults, layout):
-    assert faults([layout], every_kind_of_page, EVERYTHING) == {}
+def test_every_kind_of_page_passes(faults):
+    assert faults(["hollinmere"], every_kind_of_page, EVERYTHING) == {}
+
+
+def test_every_layout_passes(faults, layout):
+    assert faults([layout], the_layout, EVERYTHING) == {}
 
 
 def test_every_look_has_enough_contrast(faults):

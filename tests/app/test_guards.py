@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from compbench.app.pages import ROUTES
+from compbench.app.pages import router_of
 from compbench.world.changes import changes
 from compbench.world.query import Query
 from compbench.world.selection import select
@@ -30,9 +30,8 @@ def test_there_is_no_route_to_the_grader(client, path):
 
 def test_no_page_has_the_expectation_within_reach(episode):
     assert "expectation" not in vars(episode.session)
-    assert not [
-        route.path for route in ROUTES if any(word in route.path for word in ("grade", "reset", "verdict"))
-    ]
+    paths = [route.path for route in router_of(episode.session.world.company.domains).routes]
+    assert not [path for path in paths if any(word in path for word in ("grade", "reset", "verdict"))]
 
 
 def test_a_session_needs_its_own_key(episode, client):
@@ -58,8 +57,8 @@ def test_impersonating_gains_no_permission(episode, client):
         f"incident/{incident['id']}/delete": {},
         "incident/delete": {"selected": incident["number"]},
         "incident/update": {"selected": incident["number"], "field": "summary", "value": "Mine"},
-        f"problem/{newest(episode, 'problem')['id']}/duplicate": {},
-        f"request/{newest(episode, 'request')['id']}/cancel": {},
+        f"problem/{newest(episode, 'problem')['id']}/mark_duplicate": {},
+        f"request/{newest(episode, 'request')['id']}/cancel_order": {},
         f"report/{newest(episode, 'report')['id']}": {"title": "Mine"},
         "cart": {},
     }
@@ -138,8 +137,8 @@ WORDS = st.sampled_from(
             "delete",
             "columns",
             "remove",
-            "cancel",
-            "duplicate",
+            "cancel_order",
+            "mark_duplicate",
             "end",
             "0",
             "1",

@@ -1,30 +1,15 @@
-"""Side menus, menu bars and frames: each works by keyboard and by coordinates, and stays small."""
+"""Side menus, menu bars and frames: each works by keyboard, and stays small."""
 
 import httpx
 import pytest
 
-from compbench.oracles.browser.by_coordinates import ByCoordinates
-from compbench.oracles.browser.forms import fill_in
 from compbench.oracles.browser.navigation import open_module
-from compbench.world.changes import changes
 from compbench.world.company import companies
 from compbench.world.core_tables import ATTACHED
 from compbench.world.query import Query
 from compbench.world.selection import select
 
 MAX_TREE = 16_000
-
-
-def test_a_record_can_be_created_by_coordinates_alone(play_in, layout):
-    played = play_in(layout, observe="full")
-    world = played.session.world
-    clerk = played.clerk(ByCoordinates)
-    values = {"caller": world.directory("user").names[5], "summary": "Pointed at", "resolution_notes": "None"}
-    open_module(clerk, "/incident/new")
-    fill_in(clerk, world.tables["incident"], values)
-    clerk.press("Submit")
-    (created,) = changes(world, played.instance.world)
-    assert created.after.items() >= values.items()
 
 
 def test_a_record_can_be_created_and_deleted_by_keyboard_alone(serve, browse, layout):
@@ -39,7 +24,7 @@ def test_a_record_can_be_created_and_deleted_by_keyboard_alone(serve, browse, la
                 if await control.evaluate(focused):
                     return
                 await page.keyboard.press(key)
-            pytest.fail(f"{key} never reaches {control}.")
+            raise AssertionError(f"{key} never reaches {control}.")
 
         async def load_by_enter():
             async with content.expect_navigation():

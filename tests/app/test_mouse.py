@@ -1,4 +1,4 @@
-"""Every kind of control, in every company, as it is worked from a screenshot."""
+"""Every kind of control, in every layout and density, as it is worked from a screenshot."""
 
 import re
 from importlib.resources import files
@@ -16,6 +16,7 @@ from compbench.world.company import companies
 from compbench.world.query import where
 from compbench.world.selection import select
 
+EVERY_LOOK = ("hollinmere", "fennimark", "brackenholt", "dunmarrow")
 POINTING = {"mouse_click", "scroll_at", "keyboard_insert_text"}
 
 
@@ -48,6 +49,9 @@ class Page:
         return incident[field].label
 
     def click(self, role, name=None):
+        """By coordinates, unless the page is only read as text."""
+        if "extra_element_properties" not in self.seen:
+            return self.do(f"click('{self.screen.one(role, name).bid}')")
         return self.do(f"mouse_click({self.middle(role, name)})")
 
     def press(self, *keys):
@@ -67,22 +71,30 @@ class Page:
 
 @pytest.fixture
 def page_in(play_in):
-    def start(company, path, height=720):
-        return Page(play_in(company, observe="full", viewport={"width": 1280, "height": height}), path)
+    def start(company, path, height=720, observe="full"):
+        return Page(play_in(company, observe=observe, viewport={"width": 1280, "height": height}), path)
 
     return start
 
 
-@pytest.mark.parametrize("company", companies())
+def test_the_companies_here_have_every_layout_and_density():
+    def kinds(keys):
+        looks = [companies()[key].look for key in keys]
+        return {(look.navigation, look.framed) for look in looks}, {look.density for look in looks}
+
+    assert kinds(EVERY_LOOK) == kinds(companies())
+
+
+@pytest.mark.parametrize("company", EVERY_LOOK)
 def test_every_kind_of_control_takes_the_mouse(play_in, company):
     played = play_in(company, observe="full")
     world, clerk = played.session.world, played.clerk(ByCoordinates)
     incident = world.tables["incident"]
 
-    # The menu, a suggestion, a drop-down, a tab and a checkbox.
+    # The menu, a suggestion, a drop-down, a tab, a text area and a checkbox.
     flag = next(name for name, field in incident.fields.items() if field.kind == "boolean" and field.editable)
     values = {"caller": world.directory("user").names[5], "summary": "Pointed at", "category": "Software"}
-    values[flag] = "Yes"
+    values |= {flag: "Yes", "resolution_notes": "None"}
     record = forms.create(clerk, incident, values)
 
     # The condition builder, a row's checkbox, and the drop-downs of a dialog.
@@ -102,7 +114,7 @@ def test_every_kind_of_control_takes_the_mouse(play_in, company):
     for field in options.values():
         clerk.enter(field.label, field.choices[-1])
     clerk.press("Add to cart")
-    (line,) = played.session.cart
+    (line,) = played.session.kept["cart"]
     assert len(options) == 2
     assert all(f"{field.label}: {field.choices[-1]}" in line.options for field in options.values())
     assert {action.partition("(")[0] for action in played.actions} <= POINTING | {"goto"}
@@ -168,7 +180,7 @@ def test_a_list_opens_upwards_at_the_foot_of_the_window_and_closes_when_the_page
 
 
 def test_a_list_takes_the_keyboard(page_in):
-    page = page_in("dunmarrow", "/incident/new")
+    page = page_in("dunmarrow", "/incident/new", observe="text")
     label = page.turn_to("category")
     page.click("combobox", label)
     for keys, state in (
@@ -188,13 +200,15 @@ def test_a_list_takes_the_keyboard(page_in):
 
 
 def test_escape_closes_a_list_before_its_dialog(page_in):
-    page = page_in("alderway", "/incident").click("checkbox", "Select all").click("button", "Update selected")
+    page = page_in("alderway", "/incident", observe="text")
+    page.click("checkbox", "Select all").click("button", "Update selected")
     assert page.click("combobox", "Field to update").press("Escape").state("Field to update")[1] is False
     assert not page.press("Escape").screen.maybe("dialog")
 
 
 def test_select_option_closes_an_open_list_before_the_page_answers_the_choice(page_in):
-    page = page_in("alderway", "/incident").click("checkbox", "Select all").click("button", "Update selected")
+    page = page_in("alderway", "/incident", observe="text")
+    page.click("checkbox", "Select all").click("button", "Update selected")
     field = page.screen.one("combobox", "Field to update").bid
     page.do(
         f"select_option('{field}', 'Impact')", f"click('{field}')", f"select_option('{field}', 'Category')"
@@ -207,13 +221,13 @@ def test_select_option_closes_an_open_list_before_the_page_answers_the_choice(pa
 
 
 def test_what_an_open_list_covers_is_refused_by_bid(page_in):
-    page = page_in("alderway", "/incident/new").click("combobox", "Category")
+    page = page_in("alderway", "/incident/new", observe="text").click("combobox", "Category")
     seen = page.played.step(f"click('{page.screen.one('combobox', 'Urgency').bid}')")
     assert "covered by an open list" in seen["last_action_error"]
 
 
 def test_a_list_is_also_worked_by_bid(page_in, layout):
-    page = page_in(layout, "/incident/new", height=300)
+    page = page_in(layout, "/incident/new", height=300, observe="text")
     label = page.turn_to("category")
     category = page.screen.one("combobox", label)
     opening, option = f"click('{category.bid}')", f"click('{category.one('option', 'Email').bid}')"

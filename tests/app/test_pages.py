@@ -182,7 +182,7 @@ def test_a_problem_gets_a_note_and_is_marked_as_a_duplicate(played, clerk):
     assert "Seen before." in clerk.main.text
     clerk.press("Mark as duplicate")
     clerk.enter("Original record", other["number"])
-    clerk.press("Close as duplicate")
+    clerk.press("Yes, mark as duplicate")
     assert net(played)[-1].after == {"state": "Closed", "duplicate_of": other["number"]}
 
 
@@ -193,7 +193,7 @@ def test_a_cart_of_two_items_is_one_request_that_can_be_cancelled(played, clerk)
     clerk.press("Remove Field Tablet")
     clerk.press("Place order")
     clerk.press("Cancel order")
-    clerk.press("Yes, cancel it")
+    clerk.press("Yes, cancel order")
     assert [(c.after.get("item"), c.after["state"]) for c in net(played)] == [
         (None, "Cancelled"),
         ("Company Phone", "Cancelled"),

@@ -44,7 +44,7 @@ def shop(world, tab):
 
 
 def in_cart(episode):
-    return [line.item for line in episode.session.cart]
+    return [line.item for line in episode.session.kept["cart"]]
 
 
 def test_two_tabs_of_the_browser_keep_each_others_saves(play, seed_in):
@@ -144,12 +144,15 @@ def test_a_record_that_has_changed_is_not_deleted_unseen(tab, incident, net, sav
 
 def test_another_tabs_mark_as_duplicate_is_not_replaced_or_removed_unseen(tab, world, net):
     one, two, three = select(world, where("problem", state="Open"), limit=3)
-    late = tab(f"/problem/{one['id']}")
+    late = tab(path := f"/problem/{one['id']}")
     marked = copy(late).press("Mark as duplicate", original=two["number"])
-    assert f"duplicate of {two['number']}" in late.press("Mark as duplicate", original=three["number"]).alert
+    assert (
+        f"Duplicate of is {two['number']}" in late.press("Mark as duplicate", original=three["number"]).alert
+    )
     assert net()[0]["duplicate_of"] == two["number"]
-    late.press("Try again")
-    assert f"duplicate of {three['number']}" in marked.press("Unmark as duplicate").alert
+    assert late.press("Try again").alert  # it has to be unmarked first
+    tab(path).press("Unmark as duplicate").press("Mark as duplicate", original=three["number"])
+    assert f"Duplicate of is {three['number']}" in marked.press("Unmark as duplicate").alert
     assert net()[0]["duplicate_of"] == three["number"]
 
 
@@ -174,9 +177,9 @@ def test_an_item_that_is_sent_twice_is_added_once_unless_that_is_confirmed(episo
     form = tab(f"/catalog/{world.named('catalog_item', 'Company Phone')['id']}")
     copy(form).press("Add to cart", quantity="3")
     assert "Add it again to have both" in form.press("Add to cart", quantity="3").alert
-    assert len(episode.session.cart) == 1
+    assert len(episode.session.kept["cart"]) == 1
     form.press("Add to cart")
-    assert [line.quantity for line in episode.session.cart] == [3, 3]
+    assert [line.quantity for line in episode.session.kept["cart"]] == [3, 3]
 
 
 def test_checkout_orders_only_a_cart_that_was_seen(tab, shop, net):

@@ -15,9 +15,9 @@ def test_a_wrong_mark_and_a_wrong_note_are_taken_back_in_the_browser(play, seed_
     clerk.press("Save")
     clerk.press("Mark as duplicate")
     clerk.enter("Original record", other["number"])
-    clerk.press("Close as duplicate")
+    clerk.press("Yes, mark as duplicate")
     assert len(changes(world, played.instance.world)) == 2
     assert [bool(note.maybe("button")) for note in clerk.main.all("article")] == [True, False]
-    for button in ("Delete note", "Yes, delete the note", "Unmark as duplicate", "Yes, unmark it"):
+    for button in ("Delete note", "Yes, delete the note", "Unmark as duplicate", "Yes, unmark as duplicate"):
         clerk.press(button)
     assert changes(world, played.instance.world) == []

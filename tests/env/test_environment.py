@@ -158,20 +158,30 @@ def test_a_bad_seed_is_refused(seed):
         env.reset(seed=seed)
 
 
-def test_an_episode_after_another_equals_that_episode_alone(play):
-    alone = play("l3.balance-workload.small", 1).solve()
-    earlier = play(TASK, 1).solve()
-    clerk = play("l3.balance-workload.small", 1).clerk()
+def test_an_episode_after_another_equals_that_episode_alone(play, seed_in):
+    def tour(played):
+        for path in ("/", "/problem", "/search?q=a"):
+            played.step(f"goto({path!r})")
+        return played.trees
+
+    task = "l3.balance-workload.small"
+    seed = seed_in(task, "alderway")
+    alone = tour(play(task, seed))
+    earlier = play(task, seed)
+    clerk = earlier.clerk()
     clerk.player.act("goto", "/problem")
     clerk.press("Columns")
     clerk.enter("Created", "No")
     clerk.press("Apply")
-    assert earlier.reward == 1.0
-    assert play("l3.balance-workload.small", 1).solve().trees == alone.trees
+    clerk.player.act("goto", "/problem/new")
+    clerk.enter(clerk.company.tables["problem"]["summary"].label, "Left behind")
+    clerk.press("Submit")
+    assert changes(earlier.session.world, earlier.instance.world)
+    assert tour(play(task, seed)) == alone
 
 
 def test_an_environment_starts_each_episode_afresh(play):
-    played = play(TASK, 2).solve()
+    played = play("l1.order.developer-laptop", 2).solve()
     played.observations = [*played.observations, played.env.reset(seed=2)[0]]
     for action in list(played.actions):
         played.step(action)

@@ -8,12 +8,13 @@ import gymnasium as gym
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-ID = "browsergym/compbench.l1.create.incident"
+TASK = "l1.menu.impersonate"
+ID = f"browsergym/compbench.{TASK}"
 
 
 def test_it_works_inside_a_running_event_loop_and_leaves_asyncio_working(play):
     async def cell():
-        return play("l1.knowledge.fact").solve().reward
+        return play(TASK).solve().reward
 
     assert [asyncio.run(cell()), asyncio.run(cell())] == [1.0, 1.0]
 
@@ -34,7 +35,7 @@ def test_several_play_at_once_on_threads_that_did_not_make_them(play):
     ids=["sync", "fork", "spawn"],
 )
 def test_it_works_in_a_vector_environment(play, mode, settings):
-    actions = play("l1.create.incident", 1).solve().actions
+    actions = play(TASK, 1).solve().actions
     envs = gym.make_vec(ID, 2, vectorization_mode=mode, vector_kwargs=settings)
     try:
         observations, _ = envs.reset(seed=[1, 2])

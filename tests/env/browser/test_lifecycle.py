@@ -3,8 +3,11 @@ import multiprocessing
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain, repeat
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -97,8 +100,12 @@ def test_a_crashed_page_is_reported(site, open_window):
     assert open_window("/echo").observe("text")["open_pages_titles"] == ("Echo",)
 
 
-def test_a_missed_deadline_ends_one_window_and_spares_the_others(visit):
+def test_a_missed_deadline_ends_one_window_and_spares_the_others(visit, monkeypatch):
     bystander, stuck = visit("/echo"), visit("/widgets", deadline=10)
+    # Once the action's clock has started, it skips most of the wait.
+    skips = chain([0], repeat(9.5))
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + next(skips))
+    monkeypatch.setattr("compbench.env.browser.protocol.time", clock)
     with pytest.raises(BrowserError, match="deadline of 10 s"):
         stuck.window.act(parse(stuck.spell_out("click({Stay busy})")))
     assert "Row 19" in bystander.do("goto('/list')").text

@@ -1,13 +1,8 @@
-import os
-import pickle
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
+from browsergym.core.task import OpenEndedTask
 from browsergym.utils.obs import IGNORED_AXTREE_ROLES, flatten_axtree_to_str, flatten_dom_to_str
 
-from benchmarks.stock import playwright_browsers
+from compbench.env.actions import ACTION_SET
 from compbench.env.browser import ORIGIN
 
 TAB_KEYS = {"open_pages_urls", "open_pages_titles", "active_page_index", "url"}
@@ -46,21 +41,27 @@ def readable(observation, origin):
 
 
 @pytest.mark.parametrize("path", TOURS)
-def test_observations_are_those_of_a_stock_environment(path, visit, site, tmp_path):
+def test_text_mode_full_mode_and_a_stock_environment_see_the_same(path, visit, site, in_stock):
     visitor = visit(path, "full")
-    ours, actions = [visitor.observation], []
+    ours, actions, reader = [visitor.observation], [], visit(path, "text")
     for action in TOURS[path]:
         actions.append(visitor.spell_out(action))
         ours.append(visitor.do(action).observation)
+        assert reader.do(action).text == visitor.text
+        assert "InlineTextBox" not in reader.text
 
-    origin, output = f"http://127.0.0.1:{site.server_port}", tmp_path / "observations"
-    subprocess.run(
-        [sys.executable, Path(__file__).with_name("stock.py"), origin + path, output, *actions],
-        env={**os.environ, "PLAYWRIGHT_BROWSERS_PATH": str(playwright_browsers(tmp_path))},
-        check=True,
-    )
+    def replay(env):
+        observations = [env.reset()[0]]
+        for action in actions:
+            # Stock has no other way to wait for a scroll or a framed page.
+            env.pre_observation_delay = 0.4 if path == "/framed" or action.startswith("scroll") else 0
+            observations.append(env.step(action)[0])
+        return observations
 
-    for action, mine, stock in zip(["reset", *actions], ours, pickle.loads(output.read_bytes()), strict=True):
+    origin = f"http://127.0.0.1:{site.server_port}"
+    settings = {"patient": True, "slow_mo": 0, "action_mapping": ACTION_SET.to_python_code}
+    theirs = in_stock(replay, OpenEndedTask, {"start_url": origin + path}, **settings)
+    for action, mine, stock in zip(["reset", *actions], ours, theirs, strict=True):
         expected = readable(stock, origin)
         for part, found in readable(mine, ORIGIN).items():
             assert found == expected[part], f"{part} after {action}"
@@ -76,10 +77,3 @@ def test_each_mode_returns_only_its_keys(open_window):
         "dom_object",
         "extra_element_properties",
     }
-
-
-def test_text_mode_reads_the_same_as_full_mode(visit):
-    text, full = visit("/list", "text"), visit("/list", "full")
-    for action in TOURS["/list"]:
-        assert text.do(action).text == full.do(action).text
-    assert "InlineTextBox" not in text.text
