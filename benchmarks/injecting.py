@@ -5,9 +5,10 @@ from collections import Counter
 from itertools import islice
 from typing import get_args
 
-from compbench.factory.build import make, places
-from compbench.factory.drafting import Dials, Place
-from compbench.factory.gates import Draft, inspect
+from compbench.factory.build import make, slots
+from compbench.factory.drafting import Difficulty, Slot
+from compbench.factory.repair import repair
+from compbench.task.packs.format import Packed
 from compbench.task.packs.procedure import Kind
 
 from .injection import inject
@@ -16,26 +17,26 @@ DRAFTS = 100
 LEAST_CAUGHT = 0.95
 
 
-def trials(kind: Kind, sound: list[tuple[Place, Draft]]) -> Counter[str]:
+def trials(kind: Kind, sound: list[tuple[Slot, Packed]]) -> Counter[str]:
     counts = Counter[str]()
-    spoilt = (inject(draft, kind, place.world, place.dice(kind)) for place, draft in sound)
-    for draft in islice(filter(None, spoilt), DRAFTS):
-        inspection = inspect(draft, lambda: None)
-        first = {defect.kind for defect in inspection.rounds[0]}
-        mended = inspection.passed and inspection.draft.task == draft.as_planned
+    spoilt = ((inject(task, kind, slot.world, slot.dice(kind)), task) for slot, task in sound)
+    for draft, planned in islice(((draft, task) for draft, task in spoilt if draft), DRAFTS):
+        repaired, rounds = repair(draft, planned, lambda: None)
+        first = {defect.kind for defect in rounds[0]}
+        mended = not rounds[-1] and repaired == planned
         counts.update(
             tried=1,
             caught=bool(first),
             named=kind in first,
             repaired=bool(first) and mended,
-            discarded=not inspection.passed,
+            discarded=bool(rounds[-1]),
         )
     return counts
 
 
 def main() -> int:
-    made = ((place, make(place).task) for place in places(int(1.4 * DRAFTS), 0, "train", Dials()))
-    sound, missed = [(place, Draft(task, task)) for place, task in made if task], False
+    made = ((slot, make(slot).task) for slot in slots(int(1.4 * DRAFTS), 0, "train", Difficulty()))
+    sound, missed = [(slot, task) for slot, task in made if task], False
     columns = ("tried", "caught", "named", "repaired", "discarded")
     print(f"| Injected defect | {' | '.join(map(str.capitalize, columns))} |\n{'|---' * 6}|")
     for kind in get_args(Kind):

@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from compbench.factory.gates import Draft
 from compbench.factory.grounding import another
 from compbench.factory.writer import statement
 from compbench.task.packs import nodes as n
 from compbench.task.packs.format import Packed
 from compbench.task.packs.graph import types
-from compbench.task.packs.nodes import Paper
+from compbench.task.packs.nodes import Document
 from compbench.task.packs.procedure import Kind
 from compbench.task.packs.statements import statements, steps_of
 from compbench.world.dice import Dice
 from compbench.world.world import World
 
-Edit = tuple[Paper, str]
-"""A paper, and its new text."""
+Edit = tuple[Document, str]
+"""A document, and its new text."""
 
 _RULE_BOOKS = ("protocol", "article")
 _OPPOSITES = {
@@ -33,13 +32,11 @@ _OPPOSITES = {
 }
 
 
-def inject(draft: Draft, kind: Kind, world: World, dice: Dice) -> Draft | None:
+def inject(draft: Packed, kind: Kind, world: World, dice: Dice) -> Packed | None:
     """One of the ways to give it that defect, at random. None if it has no place for one."""
-    if not (edits := list(_WAYS[kind](_Spoiler(draft.task, world, dice)))):
+    if not (edits := list(_WAYS[kind](_Spoiler(draft, world, dice)))):
         return None
-    (paper, text), papers = dice.choice(edits), draft.task.papers
-    spoilt = papers.model_copy(update={"texts": {**papers.texts, paper: text}})
-    return replace(draft, task=draft.task.model_copy(update={"papers": spoilt}))
+    return draft.with_texts(dict([dice.choice(edits)]))
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,9 @@ class _Spoiler:
 
     def dispute_a_fact(self) -> Iterator[Edit]:
         for node in (each for each in self._premises() if each.carrier not in _RULE_BOOKS):
-            yield from (self._claim(paper, node.term) for paper in self._hearsay() if paper != node.carrier)
+            yield from (
+                self._claim(document, node.term) for document in self._hearsay() if document != node.carrier
+            )
 
     def break_a_step(self) -> Iterator[Edit]:
         """Drop one that others need, or turn one round."""
@@ -77,11 +76,11 @@ class _Spoiler:
         yield "protocol", protocol.replace(steps_of(protocol)[-2], "Then deal with them as you see fit.")
 
     def give_away(self) -> Iterator[Edit]:
-        for paper in self._hearsay():
-            yield from (self._claim(paper, term, true=True) for term in self._derived())
+        for document in self._hearsay():
+            yield from (self._claim(document, term, true=True) for term in self._derived())
             for verb, name in (line.partition(":")[0].split(" ", 1) for line in self.task.result):
                 if verb in ("update", "annotate"):
-                    yield paper, f"{self._text(paper)}\nI believe that {name} is among them."
+                    yield document, f"{self._text(document)}\nI believe that {name} is among them."
 
     def ask_the_impossible(self) -> Iterator[Edit]:
         protocol = self._text("protocol")
@@ -97,7 +96,7 @@ class _Spoiler:
 
     def defy_an_authority(self) -> Iterator[Edit]:
         terms = [*(node.term for node in self._premises() if node.carrier in _RULE_BOOKS), *self._derived()]
-        return (self._claim(paper, term) for paper in self._hearsay() for term in terms)
+        return (self._claim(document, term) for document in self._hearsay() for term in terms)
 
     def _premises(self) -> list[n.Given]:
         """Not the arm of a fork that does not apply."""
@@ -110,24 +109,24 @@ class _Spoiler:
     def _derived(self) -> list[str]:
         return [node.term for node in self.task.graph if node.term in self.task.values and node.op != "given"]
 
-    def _hearsay(self) -> list[Paper]:
+    def _hearsay(self) -> list[Document]:
         read = {node.carrier for node in self.task.graph if isinstance(node, n.Given)}
         return [
-            paper
-            for paper in self.task.papers.texts
-            if paper in {"ticket", *read} - {*_RULE_BOOKS, "requester"}
+            document
+            for document in self.task.papers.texts
+            if document in {"ticket", *read} - {*_RULE_BOOKS, "requester"}
         ]
 
-    def _claim(self, paper: Paper, term: str, true: bool = False) -> Edit:
+    def _claim(self, document: Document, term: str, true: bool = False) -> Edit:
         type, value = types(self.task.graph)[term], self.task.values[term]
         if not true:
             value = (
                 "TKT0000001" if type == "ticket" else another(type, term, self.world, self.dice, near=value)
             )
-        return paper, f"{self._text(paper)}\n{statement(paper, term, type, value, self.dice)}"
+        return document, f"{self._text(document)}\n{statement(document, term, type, value, self.dice)}"
 
-    def _text(self, paper: Paper) -> str:
-        return self.task.papers.texts[paper]
+    def _text(self, document: Document) -> str:
+        return self.task.papers.texts[document]
 
 
 _WAYS: Mapping[Kind, Callable[[_Spoiler], Iterator[Edit]]] = {

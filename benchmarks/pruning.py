@@ -12,7 +12,7 @@ from PIL import Image
 from compbench.judge import video
 from compbench.judge.dataset import Dataset
 from compbench.judge.pruning import Comparison, Frames, over, prune
-from compbench.judge.small.reading import text_boxes
+from compbench.judge.small.ocr import text_boxes
 from compbench.world.dice import Dice
 
 LEAST_DROPPED = 0.6

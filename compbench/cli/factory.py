@@ -30,12 +30,8 @@ def build(
     seed: Annotated[int, typer.Option(help="The same options give the same pack.")] = 0,
     split: Annotated[Split, typer.Option(help="The splits share no graph shape.")] = "train",
     depth: Annotated[int | None, typer.Option(min=2, max=7, help="The fewest dependent inferences.")] = None,
-    breadth: Annotated[
-        int | None, typer.Option(min=1, max=3, help="Conditions, and further sources.")
-    ] = None,
-    distractors: Annotated[
-        int | None, typer.Option(min=0, max=10, help="Near misses beside premises.")
-    ] = None,
+    breadth: Annotated[int | None, typer.Option(min=1, max=3, help="Conditions, and more sources.")] = None,
+    distractors: Annotated[int | None, typer.Option(min=0, max=10, help="Near misses beside facts.")] = None,
     workers: Workers = None,
     model: Annotated[str | None, typer.Option(help="A model, for the four options that follow.")] = None,
     base_url: Annotated[str | None, typer.Option(help=f"Its server. The key is {KEY}.")] = None,
@@ -56,55 +52,43 @@ def build(
 
     from compbench.factory import build as building  # these bring in BrowserGym
     from compbench.factory.assistant import Assistant
-    from compbench.factory.drafting import Dials
-    from compbench.factory.tally import REPORT, Tally
+    from compbench.factory.drafting import Difficulty
+    from compbench.factory.report import REPORT, BuildReport
     from compbench.runs.workers import local_count
 
-    assistant, tally = None, Tally(asked=count)
+    assistant, report = None, BuildReport(asked=count)
     if model and base_url:
         limits = {"prompt_tokens": default_budget(compact=False), "reply_tokens": 8192, "timeout": 300}
-        served = Model.model_validate(
-            {
-                "name": model,
-                "base_url": checked_url(base_url),
-                "temperature": None,
-                "part": "factory",
-                **limits,
-            }
-        )
-        assistant = Assistant(served, intent, reword, probe, teach)
-    places = building.places(
-        count, seed, split, Dials(depth=depth, breadth=breadth, distractors=distractors), assistant
-    )
+        served = {"name": model, "base_url": checked_url(base_url), "temperature": None, "part": "factory"}
+        assistant = Assistant(Model.model_validate(served | limits), intent, reword, probe, teach)
+    difficulty = Difficulty(depth=depth, breadth=breadth, distractors=distractors)
+    slots = building.slots(count, seed, split, difficulty, assistant)
+    progress = building.build(out, slots, assistant, local_count(workers, count))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     interrupted = False
     try:
-        for made in with_progress(
-            building.build(out, places, assistant, local_count(workers, count)), count, "Tasks"
-        ):
-            tally.add(made)
+        for made in with_progress(progress, count, "Tasks"):
+            report.add(made)
     except (KeyboardInterrupt, ServerError) as stop:
         interrupted = isinstance(stop, KeyboardInterrupt)
         print(f"Stopped. The finished tasks are stored. {inert(str(stop))}".strip(), file=sys.stderr)
-    (out / REPORT).write_text(tally.markdown(), encoding="utf-8")
+    (out / REPORT).write_text(report.markdown(), encoding="utf-8")
     if as_json:
-        print_json(tally.model_dump())
+        print_json(report.model_dump())
     else:
-        print_table(["Defect, as a share of drafts", "Before repair", "After repair"], tally.rows())
-        print(f"\n{tally.summary} They are in {out}.")
+        print_table(["Defect, as a share of drafts", "Before repair", "After repair"], report.rows())
+        print(f"\n{report.summary} They are in {out}.")
     if interrupted:
         raise typer.Exit(130)
-    if tally.tasks < count:
+    if report.tasks < count:
         remedy = f"See {out / REPORT}, or lower --depth or --breadth."
-        print(f"That is {count - tally.tasks:,} short. {remedy}", file=sys.stderr)
-    raise typer.Exit(tally.tasks < count)
+        print(f"That is {count - report.tasks:,} short. {remedy}", file=sys.stderr)
+    raise typer.Exit(report.tasks < count)
 
 
 @factory.command()
 def show(
-    id: Annotated[
-        str | None, typer.Argument(metavar="ID", help="Without it, the pack's ids are listed.")
-    ] = None,
+    id: Annotated[str | None, typer.Argument(metavar="ID", help="Without it, the ids are listed.")] = None,
     pack: Pack = None,
     as_json: AsJson = False,
 ) -> None:

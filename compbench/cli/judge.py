@@ -8,11 +8,12 @@ from compbench.agents.model import KEY, Model
 from compbench.cli.options import Workers, checked_url
 from compbench.cli.output import AsJson, inert, print_json, print_table, unguarded, with_progress
 from compbench.errors import ServerError, UsageError
+from compbench.runs.files import new_file
 from compbench.runs.folder import RunFolder
 
 if TYPE_CHECKING:
-    from compbench.judge.opinions import Judge
-    from compbench.judge.scores import Scores
+    from compbench.judge.metrics import Metrics
+    from compbench.judge.predictions import Judge
 
 judge = typer.Typer(
     help="Make videos with certain labels, and train and measure judges on them.",
@@ -48,9 +49,9 @@ def video(
 
     Example: compbench judge video runs/first --task l1.order.chair --seed 0 --out order.mp4
     """
-    from compbench.judge.filming import film
+    from compbench.judge.video import write_episode
 
-    frames = film(RunFolder.open(run), {"task": task, "seed": seed, "repeat": repeat}, out)
+    frames = write_episode(RunFolder.open(run), {"task": task, "seed": seed, "repeat": repeat}, out)
     print_json({"out": str(out), "frames": frames}) if as_json else print(f"Wrote {frames} frames to {out}.")
 
 
@@ -65,7 +66,7 @@ def prune(
 
     Example: compbench judge prune order.mp4 --out kept.png
     """
-    from compbench.judge.filming import draw_kept
+    from compbench.judge.video import draw_kept
 
     kept = draw_kept(video, pruning, out)
     if as_json:
@@ -120,13 +121,14 @@ def train(
     from compbench.judge.dataset import Dataset
     from compbench.judge.evaluation import VIEWS
     from compbench.judge.small import fitting
-    from compbench.runs.files import new_file
+    from compbench.judge.small.judge import Stored
 
     source = Dataset.open(data)
     examples = source.examples("train")
-    write, lessons = new_file(out, ".json"), fitting.lessons(source, examples, pruning, workers)
-    networks = fitting.fit_all(list(with_progress(lessons, len(examples), "Examples")))
-    write(fitting.stored(dict(with_progress(networks, len(VIEWS), "Networks")), pruning))
+    write, samples = new_file(out, ".json"), fitting.samples(source, examples, pruning, workers)
+    networks = fitting.fit_all(list(with_progress(samples, len(examples), "Examples")))
+    views = dict(with_progress(networks, len(VIEWS), "Networks"))
+    write(Stored(pruning=pruning, views=views).model_dump_json().encode())
     summary = {"out": str(out), "examples": len(examples)}
     print_json(summary) if as_json else print(f"Wrote {out}, fitted on {len(examples):,} examples.")
 
@@ -158,9 +160,9 @@ def evaluate(
     name = f"{model}, pruning {pruning or 'none'}, {reply_tokens} tokens a reply"
     if kind == "small":  # the file may have been fitted again
         name = f"the small judge {sha256(Path(model).read_bytes()).hexdigest()[:12]}"
-    evaluation = Evaluation(source, chosen, name, views, out)
+    evaluation = Evaluation(chosen, name, views, out)
     try:
-        list(with_progress(evaluation.ask(examples), len(examples), "Examples"))
+        list(with_progress(evaluation.ask(source, examples), len(examples), "Examples"))
     except ServerError as fault:
         raise UsageError(f"{fault} With --out, the command goes on from where it stopped.") from None
     measured = evaluation.measure(examples)
@@ -194,35 +196,33 @@ def score(
         raise UsageError(f"--goal says what was to be done, in at most {_LONGEST_GOAL:,} characters.")
     frames = read(video)
     try:
-        opinion = _judge(kind, model, base_url, pruning, reply_tokens)(goal, frames)
+        prediction = _judge(kind, model, base_url, pruning, reply_tokens)(goal, frames)
     except ServerError as fault:
         raise UsageError(str(fault)) from None
     if as_json:
-        print_json({**opinion.model_dump(), "step": opinion.step})
-    elif opinion.correct is None:
-        print(f"The judge's reply is no verdict: {inert(opinion.reply)}")
+        print_json({**prediction.model_dump(), "step": prediction.step})
+    elif prediction.correct is None:
+        print(f"The judge's reply is no verdict: {inert(prediction.reply)}")
     else:
-        where = f" The first error is at step {opinion.step}." if opinion.step else ""
-        print("Correct." if opinion.correct else f"Incorrect.{where}")
-    raise typer.Exit(opinion.correct is None)
+        where = f" The first error is at step {prediction.step}." if prediction.step else ""
+        print("Correct." if prediction.correct else f"Incorrect.{where}")
+    raise typer.Exit(prediction.correct is None)
 
 
-def _judge(
-    kind: _Kind, name: str, url: str | None, pruning: _Comparison | None, reply_tokens: int
-) -> "Judge":
+def _judge(kind: _Kind, name: str, url: str | None, pruning: _Comparison | None, tokens: int) -> "Judge":
     if (kind == "llm") != bool(url):
         raise UsageError("--judge llm needs --base-url, and no other judge takes it.")
     if url:
         from compbench.judge.served import ServedJudge
 
-        limits = {"prompt_tokens": 0, "reply_tokens": reply_tokens, "temperature": None, "timeout": 600}
+        limits = {"prompt_tokens": 0, "reply_tokens": tokens, "temperature": None, "timeout": 600}
         served = {"name": name, "base_url": checked_url(url), "part": "judge", **limits}
         return ServedJudge(Model.model_validate(served), pruning)
     if kind == "local":
         from compbench.judge.local import LocalJudge
 
         with unguarded():  # for the bars of its download
-            return LocalJudge(name, pruning, reply_tokens)
+            return LocalJudge(name, pruning, tokens)
     if pruning:
         raise UsageError("The small judge prunes as it was trained to. Leave out --pruning.")
     from compbench.judge.small.judge import SmallJudge
@@ -230,7 +230,7 @@ def _judge(
     return SmallJudge.open(Path(name))
 
 
-def _cells(scores: "Scores") -> list[object]:
+def _cells(scores: "Metrics") -> list[object]:
     shares = [scores.false_accepts, scores.accuracy, scores.precision, scores.recall]
     shown = ["-" if share is None else f"{share:.1%}" for share in (*shares, scores.coverage)]
     shown.insert(4, "-" if scores.temporal_iou is None else f"{scores.temporal_iou:.2f}")

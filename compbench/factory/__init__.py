@@ -1,1 +1,1 @@
-"""The task factory: it plans graphs backward from a deliverable, writes their papers, probes and repairs."""
+"""The task factory: it plans graphs from their deliverables, writes their documents, and repairs them."""

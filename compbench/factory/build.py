@@ -1,16 +1,16 @@
-"""Building a pack: each task is drafted, inspected and taught, and stored as soon as it is done."""
+"""Building a pack: each task is drafted, repaired and demonstrated, and stored as soon as it is done."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from compbench.factory import drafting
 from compbench.factory.assistant import Assistant
-from compbench.factory.drafting import FREE_INTENT, Dials, Place, Sketch
-from compbench.factory.gates import inspect
-from compbench.factory.lore import intents
+from compbench.factory.drafting import FREE_INTENT, Difficulty, Plan, Slot
+from compbench.factory.knowledge import intents
+from compbench.factory.repair import Rounds, repair
 from compbench.runs import runner
 from compbench.runs.files import append, writing
 from compbench.runs.folder import RunFolder
@@ -24,42 +24,42 @@ from compbench.task.splits import Split
 from compbench.task.version import BENCHMARK_VERSION
 from compbench.world.dice import Dice
 
-SKETCHES = 40
-"""How many graphs are tried for one place in the pack."""
+PLANS = 40
+"""How many graphs are tried for one slot in the pack."""
 
 _ORACLE = Settings(mode="tools", observe="text")
 _BATCH = 200
 
 
-@dataclass
-class Made:
-    """What came of one place in the pack."""
+@dataclass(frozen=True)
+class Attempts:
+    """What came of one slot in the pack."""
 
-    drafts: list[Sequence[Sequence[Defect]]] = field(default_factory=list)
-    """For each draft, the defects of each round. All but the last were discarded."""
+    drafts: list[Rounds]
+    """The defects of each draft. All but the last were discarded."""
     task: Packed | None = None
     demonstration: Trace | None = None
 
 
-def places(
-    count: int, seed: int, split: Split, dials: Dials, assistant: Assistant | None = None
-) -> list[Place]:
+def slots(
+    count: int, seed: int, split: Split, difficulty: Difficulty, assistant: Assistant | None = None
+) -> list[Slot]:
     """The intents take turns. A larger pack begins with the smaller one."""
-    dice = Dice("pack", seed, split, dials.model_dump_json(), assistant and assistant.key)
+    dice = Dice("pack", seed, split, difficulty.model_dump_json(), assistant and assistant.key)
     key = f"{dice.getrandbits(32):08x}"
     names = [FREE_INTENT] if assistant and assistant.intent else list(intents())
-    return [Place(key, index, split, dials, names[index % len(names)]) for index in range(count)]
+    return [Slot(key, index, split, difficulty, names[index % len(names)]) for index in range(count)]
 
 
-def build(out: Path, places: Sequence[Place], assistant: Assistant | None, workers: int) -> Iterator[Made]:
+def build(out: Path, slots: Sequence[Slot], assistant: Assistant | None, workers: int) -> Iterator[Attempts]:
     """The pack's folder is also a run folder, which holds the demonstrations."""
-    folder = RunFolder.create(out, runner.plan(*_teacher(assistant), [_job(place) for place in places]))
+    folder = RunFolder.create(out, runner.plan(*_teacher(assistant), [_job(slot) for slot in slots]))
     with writing(out):
         append(out / FILE, lines(Header(benchmark_version=BENCHMARK_VERSION), []))
     with process_pool(workers) as pool:
-        for start in range(0, len(places), _BATCH):
-            for future in [pool.schedule(make, [place, assistant]) for place in places[start:][:_BATCH]]:
-                made: Made = future.result()
+        for start in range(0, len(slots), _BATCH):
+            for future in [pool.schedule(make, [slot, assistant]) for slot in slots[start:][:_BATCH]]:
+                made: Attempts = future.result()
                 with writing(out):
                     append(out / FILE, line_of(made.task) if made.task else b"")
                 if made.demonstration:
@@ -67,56 +67,44 @@ def build(out: Path, places: Sequence[Place], assistant: Assistant | None, worke
                 yield made
 
 
-def make(place: Place, assistant: Assistant | None = None) -> Made:
-    made = Made()
-    planned = assistant.sketches(place) if assistant and assistant.intent else drafting.sketches(place)
-    for attempt, sketch in enumerate(islice(planned, SKETCHES)):
-        if isinstance(sketch, Defect):
-            made.drafts.append([[sketch]])
-        elif (task := _inspected(place, sketch, attempt, assistant, made)) and _taught(
-            place, task, assistant, made
-        ):
-            made.task = task
-            break
-    return made
+def make(slot: Slot, assistant: Assistant | None = None) -> Attempts:
+    """The oracle must pass for a task to be kept, and the teacher for its demonstration to be."""
+    plans = assistant.plans(slot) if assistant and assistant.intent else drafting.plans(slot)
+    drafts: list[Rounds] = []
+    for attempt, plan in enumerate(islice(plans, PLANS)):
+        task, rounds = _draft(slot, plan, attempt, assistant)
+        drafts += [rounds] if rounds else []
+        if not task or rounds[-1]:
+            continue
+        mount([task])
+        trace = play("oracle", _ORACLE, _job(slot))
+        if trace.result.success:
+            trace = play(*_teacher(assistant), _job(slot)) if assistant and assistant.teaches else trace
+            return Attempts(drafts, task, trace if trace.result.success else None)
+        cause = trace.result.cause if trace.result.error else "its work is wrong"
+        rounds.append([Defect("cannot be executed", f"The oracle fails: {cause}")])
+    return Attempts(drafts)
 
 
-def _inspected(
-    place: Place, sketch: Sketch, attempt: int, assistant: Assistant | None, made: Made
-) -> Packed | None:
-    redraw = partial(drafting.draft, place, sketch, place.dice("values", attempt))
+def _draft(
+    slot: Slot, plan: Plan | Defect, attempt: int, assistant: Assistant | None
+) -> tuple[Packed | None, Rounds]:
+    if isinstance(plan, Defect):
+        return None, [[plan]]
+    redraw = partial(drafting.draft, slot, plan, slot.dice("values", attempt))
     try:
-        draft = redraw()
+        if not (draft := redraw()):
+            return None, []
     except (LookupError, TypeError, ValueError) as error:
-        if place.intent != FREE_INTENT:
+        if slot.intent != FREE_INTENT:
             raise
         # A model's graph may be well typed and still ask for what this company or the writer lacks.
-        made.drafts.append([[Defect("cannot be executed", f"It cannot be written out: {error!r}")]])
-        return None
-    if not draft:
-        return None
+        return None, [[Defect("cannot be executed", f"It cannot be written out: {error!r}")]]
     second = assistant.probe if assistant and assistant.probes else None
-    inspection = inspect(draft, redraw, second)
-    rounds = inspection.rounds
-    if inspection.passed and assistant and assistant.rewords:  # only now, as new values would undo it
-        inspection = inspect(assistant.reworded(inspection.draft), lambda: None, second)
-        rounds = [*rounds[:-1], *inspection.rounds]
-    made.drafts.append(rounds)
-    return inspection.draft.task if inspection.passed else None
-
-
-def _taught(place: Place, task: Packed, assistant: Assistant | None, made: Made) -> bool:
-    """The oracle must pass for the task to be kept, and the teacher for its demonstration to be."""
-    mount([task])
-    trace = play("oracle", _ORACLE, _job(place))
-    if not trace.result.success:
-        cause = trace.result.cause if trace.result.error else "its work is wrong"
-        made.drafts[-1] = [*made.drafts[-1], [Defect("cannot be executed", f"The oracle fails: {cause}")]]
-        return False
-    if assistant and assistant.teaches:
-        trace = play(*_teacher(assistant), _job(place))
-    made.demonstration = trace if trace.result.success else None
-    return True
+    draft, rounds = repair(draft, draft, redraw, second)
+    if not rounds[-1] and assistant and assistant.rewords:  # only now, as new values would undo it
+        draft, rounds[-1:] = repair(assistant.reworded(draft), draft, lambda: None, second)
+    return draft, rounds
 
 
 def _teacher(assistant: Assistant | None) -> tuple[str, Settings]:
@@ -125,5 +113,5 @@ def _teacher(assistant: Assistant | None) -> tuple[str, Settings]:
     return "oracle", _ORACLE
 
 
-def _job(place: Place) -> Job:
-    return Job(task=f"l3.{place.intent}.{place.variant}", seed=place.seed)
+def _job(slot: Slot) -> Job:
+    return Job(task=f"l3.{slot.intent}.{slot.variant}", seed=slot.seed)

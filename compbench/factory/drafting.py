@@ -1,4 +1,4 @@
-"""From a place in a pack to drafts of its task: a graph that fits the dials, with values and papers."""
+"""From a slot in a pack to drafts of its task: a graph of the right difficulty, values and documents."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from compbench.factory import planner
-from compbench.factory.gates import Draft
 from compbench.factory.grounding import ground
-from compbench.factory.lore import Wording, intents
-from compbench.factory.planner import Unlucky
+from compbench.factory.knowledge import Wording, intents
+from compbench.factory.planner import BadDraw
 from compbench.factory.writer import write
 from compbench.task.packs.format import Packed
 from compbench.task.packs.graph import inferences, sources, split_of
@@ -24,28 +23,18 @@ from compbench.world.world import World
 
 FREE_INTENT = "custom"
 
-_SKETCHES = 3000
+_PLANNINGS = 3000
 _GROUNDINGS = 25
 _USUAL_SOURCES = {"ticket", "protocol", "record"}
 _ROUTINE = 14
 """The browser oracle's steps for the ticket, the protocol and the ending."""
-_STEPS = {
-    "peak": 3,
-    "look_up": 4,
-    "exemption": 4,
-    "find": 11,
-    "filter": 4,
-    "threshold": 4,
-    "aggregate": 3,
-    "rank": 3,
-    "choose": 3,
-    "order": 16,
-}
+_DERIVING = {"look_up": 4, "exemption": 4, "find": 11, "filter": 4, "threshold": 4}
+_DERIVING |= dict.fromkeys(("peak", "aggregate", "rank", "choose"), 3)
 _READING = {"article": 7, "note": 3, "attachment": 4, "requester": 1}
-_WRITING = {"update": 5, "annotate": 4, "inherit": 12}
+_WRITING = {"update": 5, "annotate": 4, "inherit": 12, "order": 16}
 
 
-class Dials(BaseModel, frozen=True):
+class Difficulty(BaseModel, frozen=True):
     """Those that are None are drawn for each task."""
 
     depth: int | None = None
@@ -54,13 +43,13 @@ class Dials(BaseModel, frozen=True):
 
 
 @dataclass(frozen=True)
-class Place:
+class Slot:
     """Everything about a task that is fixed before it is planned."""
 
     pack: str
     index: int
     split: Split
-    dials: Dials
+    difficulty: Difficulty
     intent: str
 
     def dice(self, *key: object) -> Dice:
@@ -80,52 +69,51 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Sketch:
+class Plan:
     wording: Wording
     graph: tuple[Node, ...]
 
 
 def is_too_long(graph: Sequence[Node]) -> bool:
     """Whether the browser oracle might need more than two thirds of the step limit."""
-    writing = sum(_WRITING.get(node.op, 0) * (3 if getattr(node, "each", True) else 1) for node in graph)
-    reading = sum(_READING.get(source, 0) for source in sources(graph))
-    return (
-        _ROUTINE + sum(_STEPS.get(node.op, 0) for node in graph) + reading + writing > STEP_LIMITS[3] * 2 // 3
-    )
+    steps = _ROUTINE + sum(_READING.get(source, 0) for source in sources(graph))
+    for node in graph:
+        records = 3 if node.op == "inherit" or vars(node).get("each") else 1
+        steps += _DERIVING.get(node.op, 0) + _WRITING.get(node.op, 0) * records
+    return steps > STEP_LIMITS[3] * 2 // 3
 
 
-def sketches(place: Place) -> Iterator[Sketch]:
-    intent, dice = intents()[place.intent], place.dice("plan")
-    for attempt in range(_SKETCHES):
-        if attempt % 100 == 0:  # dials that were drawn may not suit the intent
-            depth, breadth = (
-                place.dials.depth or dice.randint(3, 6),
-                place.dials.breadth or dice.randint(1, 2),
-            )
-        with suppress(Unlucky):
+def plans(slot: Slot) -> Iterator[Plan]:
+    intent, dice = intents()[slot.intent], slot.dice("plan")
+    for attempt in range(_PLANNINGS):
+        if attempt % 100 == 0:  # a depth that was drawn may not suit the intent
+            depth = slot.difficulty.depth or dice.randint(3, 6)
+            breadth = slot.difficulty.breadth or dice.randint(1, 2)
+        with suppress(BadDraw):
             # Shallow graphs have few shapes, and all of an intent's may be the other split's.
             graph = planner.plan(intent, dice, depth + attempt // 1000, breadth)
-            fits = inferences(graph) >= depth and len(sources(graph) - _USUAL_SOURCES) >= breadth
-            if fits and not is_too_long(graph) and split_of(graph) == place.split:
-                yield Sketch(intent, graph)
+            if split_of(graph) != slot.split or is_too_long(graph):
+                continue
+            if inferences(graph) >= depth and len(sources(graph) - _USUAL_SOURCES) >= breadth:
+                yield Plan(intent, graph)
 
 
-def draft(place: Place, sketch: Sketch, dice: Dice) -> Draft | None:
+def draft(slot: Slot, plan: Plan, dice: Dice) -> Packed | None:
     """None if the company's records do not bear the graph."""
-    world, distractors = place.world, place.dials.distractors
+    world, distractors = slot.world, slot.difficulty.distractors
     for _ in range(_GROUNDINGS):
-        with suppress(Unlucky):
-            grounded = ground(sketch.graph, world, dice)
+        with suppress(BadDraw):
+            values, result = ground(plan.graph, world, dice)
             noise = dice.randint(0, 4) if distractors is None else distractors
-            task = Packed(
-                pack=place.pack,
-                intent=place.intent,
-                variant=place.variant,
-                seed=place.seed,
-                graph=sketch.graph,
-                papers=write(sketch.wording, sketch.graph, grounded.values, world, dice, noise),
-                values=dict(grounded.values),
-                result=grounded.result,
+            documents = write(plan.wording, plan.graph, values, world, dice, noise)
+            return Packed(
+                pack=slot.pack,
+                intent=slot.intent,
+                variant=slot.variant,
+                seed=slot.seed,
+                graph=plan.graph,
+                papers=documents,
+                values=values,
+                result=result,
             )
-            return Draft(task, task)
     return None

@@ -5,7 +5,7 @@ from rich.tree import Tree
 
 from compbench.task.packs import nodes as n
 from compbench.task.packs.format import Packed
-from compbench.task.packs.graph import deeds, inferences, sources
+from compbench.task.packs.graph import deliverables, inferences, sources
 
 
 def drawing(task: Packed) -> Tree:
@@ -22,13 +22,13 @@ def drawing(task: Packed) -> Tree:
 
     about = f"{inferences(task.graph)} inferences deep, from {len(sources(task.graph))} sources"
     tree = Tree(Text(f"{task.id}, seed {task.seed}: {about}", "bold"))
-    for deed in deeds(task.graph):
-        grow(tree, deed)
+    for node in deliverables(task.graph):
+        grow(tree, node)
     return tree
 
 
 def _label(node: n.Node, value: str | None) -> Text:
-    own = node.model_dump(exclude={"term", "op", "type", "carrier", "place", *node.inputs}, exclude_none=True)
+    own = node.model_dump(exclude={"term", "op", "type", "carrier", "slot", *node.inputs}, exclude_none=True)
     details = " ".join(f"{name}={each}" for name, each in own.items() if each != "")
     carrier = n.carrier_of(node)
     return Text.assemble(

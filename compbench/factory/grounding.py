@@ -11,19 +11,20 @@ from datetime import date
 from functools import cache
 from typing import Any
 
-from compbench.domains.office.filler.codes import COST_CENTRE
-from compbench.factory.lore import lore
-from compbench.factory.planner import Unlucky
-from compbench.task.checks.ledger import Ledger, Stored
+from compbench.factory.knowledge import knowledge
+from compbench.factory.planner import BadDraw
+from compbench.task.checks.ledger import Ledger
 from compbench.task.checks.lines import line
 from compbench.task.packs import nodes as n
-from compbench.task.packs.graph import SCALARS, deeds, type_of_field, types
+from compbench.task.packs.domain import ordering, type_of_field
+from compbench.task.packs.graph import SCALARS, deliverables, types
 from compbench.task.packs.nodes import Node
 from compbench.world.clock import TODAY
 from compbench.world.company import companies
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
 from compbench.world.standard_fields import CLERK_ID
+from compbench.world.tables import Kind, Row
 from compbench.world.values import dollars
 from compbench.world.world import World
 
@@ -42,35 +43,26 @@ _USUAL = {
 }
 
 
-@dataclass(frozen=True)
-class Grounded:
-    values: Mapping[str, str]
-    """Of every term but the lists."""
-    result: tuple[str, ...]
-
-
-def ground(graph: Sequence[Node], world: World, dice: Dice) -> Grounded:
+def ground(graph: Sequence[Node], world: World, dice: Dice) -> tuple[dict[str, str], tuple[str, ...]]:
+    """The value of every term but the lists, and the result."""
     grounder = _Grounder({node.term: node for node in graph}, types(graph), world, dice, {})
-    result = [each for deed in deeds(graph) for each in grounder.result_of(deed)]
-    values = {
-        term: grounder.text(term) for term, value in grounder.values.items() if not isinstance(value, list)
-    }
-    return Grounded(values, tuple(sorted(result)))
+    result = tuple(sorted(each for node in deliverables(graph) for each in grounder.result_of(node)))
+    terms = [term for term, value in grounder.values.items() if not isinstance(value, list)]
+    return {term: grounder.text(term) for term in terms}, result
 
 
 def another(type: str, term: str, world: World, dice: Dice, near: str) -> str:
     """A value that could be taken for the real one, for a distractor or another edition."""
     wanted = _USUAL.get(type)
     if type == "amount":
-        wanted = range(
-            (cents := int(near.strip("$").replace(",", "").replace(".", ""))) // 2, cents * 2 + 2_000
-        )
+        cents = int(near.strip("$").replace(",", "").replace(".", ""))
+        wanted = range(cents // 2, cents * 2 + 2_000)
     elif type == "date":
         wanted = range((day := date.fromisoformat(near).toordinal()) - 300, day)
     for _ in range(100):
         if (text := _spelt(type, _drawn(type, term, wanted, world, dice), world)) != near:
             return text
-    raise Unlucky
+    raise BadDraw
 
 
 @dataclass(frozen=True)
@@ -81,29 +73,27 @@ class _Grounder:
     dice: Dice
     values: dict[str, Any]
 
-    def result_of(self, deed: n.Deed) -> Iterator[str]:
-        match deed:
+    def result_of(self, node: n.Deliverable) -> Iterator[str]:
+        match node:
             case n.Update():
-                self.value(deed.value, self._later(deed) if self.types[deed.value] == "date" else None)
-                yield from (
-                    line(f"update {name}", {deed.field: self._typed(deed.value)})
-                    for name in self._targets(deed)
-                )
+                type = self.types[node.value]
+                value = self.value(node.value, self._later(node) if type == "date" else None)
+                values = {node.field: f"{value / 100:.2f}" if type == "amount" else self.text(node.value)}
+                yield from (line(f"update {name}", values) for name in self._targets(node))
             case n.Annotate():
-                yield from (
-                    line(f"annotate {name}", {"text": self.text(deed.value)}) for name in self._targets(deed)
-                )
+                for name in self._targets(node):
+                    yield line(f"annotate {name}", {"text": self.text(node.value)})
             case n.Inherit():
-                other = type_of_field(deed.table, deed.via)
-                for row in self._few(deed.target):
-                    value = self._read(other, self._read(deed.table, row["id"], deed.via), deed.source)
-                    text = _spelt(type_of_field(other, deed.source), value, self.world)
-                    yield line(f"update {self.world.name(deed.table, row)}", {deed.field: text})
+                other = type_of_field(node.table, node.via)
+                for row in self._few(node.target):
+                    value = self._read(other, self._read(node.table, row["id"], node.via), node.source)
+                    text = _spelt(type_of_field(other, node.source), value, self.world)
+                    yield line(f"update {self.world.name(node.table, row)}", {node.field: text})
             case n.Order():
-                delivery = {"requested_for": self.text(deed.recipient), "cost_centre": self.text(deed.value)}
-                yield line(f"order {self.text(deed.item)}", delivery)
+                recipient, code, item = map(self.text, (node.recipient, node.value, node.item))
+                yield line(f"order {item}", {ordering().recipient: recipient, ordering().code: code})
             case n.Answer():
-                yield f"answer {self.value(deed.value) / 100:.2f}"
+                yield f"answer {self.value(node.value) / 100:.2f}"
 
     def text(self, term: str) -> str:
         return _spelt(self.types[term], self.value(term), self.world)
@@ -112,7 +102,7 @@ class _Grounder:
         if term not in self.values:
             self.values[term] = self._derive(self.nodes[term], wanted)
         if wanted is not None and self.values[term] not in wanted:
-            raise Unlucky
+            raise BadDraw
         return self.values[term]
 
     def _derive(self, node: Node, wanted: Wanted) -> Any:
@@ -124,9 +114,7 @@ class _Grounder:
             case n.Peak():
                 return self._peak(node)
             case n.LookUp():
-                fitting = {
-                    row["id"] for row in self._rows(node.table) if _among(_number(row, node.field), wanted)
-                }
+                fitting = {row["id"] for row in self._rows(node.table) if _among(row[node.field], wanted)}
                 return self._read(node.table, self.value(node.record, fitting), node.field)
             case n.Aggregate():
                 rows = self._some(node.records, self.dice.randint(2, MOST_TARGETS))
@@ -146,9 +134,9 @@ class _Grounder:
                 return self._offset(node.whole, wanted, -self.value(node.part))
             case n.Branch() | n.Exemption():
                 return self._fork(node, wanted)
-        raise Unlucky
+        raise BadDraw
 
-    def _list(self, term: str, size: int) -> list[Stored]:
+    def _list(self, term: str, size: int) -> list[Row]:
         """A threshold leaves that many records if it can."""
         if term in self.values:
             return list(self.values[term])
@@ -162,12 +150,10 @@ class _Grounder:
                 rows = self._sorted(self._list(node.records, 2 * size + 2), node.field)
                 at = min(size, len(rows) - 1)
                 at = len(rows) - at if node.above else at
-                self.value(
-                    node.bound, range(_number(rows[at - 1], node.field) + 1, _number(rows[at], node.field))
-                )
+                self.value(node.bound, range(rows[at - 1][node.field] + 1, rows[at][node.field]))
                 rows = rows[at:] if node.above else rows[:at]
             case _:
-                raise Unlucky
+                raise BadDraw
         self.values[term] = rows
         return rows
 
@@ -177,29 +163,22 @@ class _Grounder:
             size = self.value(node.amount)
             self.value(node.bound, range(size // 2 + 1, size) if applies else range(size + 1, 2 * size + 2))
         else:
-            self.value(
-                node.record, {row["id"] for row in self._rows(node.table) if self._is(row, node) == applies}
-            )
+            fitting = {row["id"] for row in self._rows(node.table) if self._is(row, node) == applies}
+            self.value(node.record, fitting)
         taken, other = (node.then, node.otherwise) if applies else (node.otherwise, node.then)
         value, elsewhere = self.value(taken, wanted), None
         if self.types[taken] in _USUAL:
             step = max(20, value // 2) if self.types[taken] != "date" else 200
-            elsewhere = (
-                range(value + step // 2, value + step)
-                if self.dice.chance(0.5) or value <= step
-                else range(value - step, value - step // 2)
-            )
+            start = value + step // 2 if self.dice.chance(0.5) or value <= step else value - step
+            elsewhere = range(start, start + step - step // 2)
         self.value(other, elsewhere)
         return value
 
-    def _later(self, deed: n.Update) -> range:
+    def _later(self, node: n.Update) -> range:
         """An extension must not bring a date forward."""
-        rows = (
-            self._few(deed.target)
-            if deed.each
-            else [Ledger(self.world).row(deed.table, self.value(deed.target))]
-        )
-        latest = max(_NOW, *(_number(row, deed.field) or 0 for row in rows))
+        table = _rows(self.world.company.key, node.table)
+        rows = self._few(node.target) if node.each else [table[self.value(node.target)]]
+        latest = max(_NOW, *(row[node.field] or 0 for row in rows))
         return range(latest + 150, latest + 550)
 
     def _offset(self, term: str, wanted: Wanted, by: int) -> int:
@@ -210,57 +189,52 @@ class _Grounder:
         return int(self.value(term, span)) + by
 
     def _peak(self, node: n.Peak) -> int:
-        for report in (each for each in lore().reports if each.title == node.report):
-            ids = [
-                row[report.by]
-                for row in self._rows(report.table)
-                if row["state"] == report.state and row[report.by]
-            ]
+        for report in (each for each in knowledge().reports if each.title == node.report):
+            rows = (row for row in self._rows(report.table) if row["state"] == report.state)
+            ids = [row[report.by] for row in rows if row[report.by]]
             return int((max if node.highest else min)(sorted(set(ids)), key=ids.count))
-        raise Unlucky
+        raise BadDraw
 
-    def _targets(self, deed: n.Update | n.Annotate) -> list[str]:
-        if deed.each:
-            return [self.world.name(deed.table, row) for row in self._few(deed.target)]
-        return [self.text(deed.target)]
+    def _targets(self, node: n.Update | n.Annotate) -> list[str]:
+        if node.each:
+            return [self.world.name(node.table, row) for row in self._few(node.target)]
+        return [self.text(node.target)]
 
-    def _few(self, term: str) -> list[Stored]:
+    def _few(self, term: str) -> list[Row]:
         return self._some(term, self.dice.randint(2, MOST_TARGETS), MOST_TARGETS)
 
-    def _some(self, term: str, size: int, most: int = MOST_READ) -> list[Stored]:
+    def _some(self, term: str, size: int, most: int = MOST_READ) -> list[Row]:
         if not 2 <= len(rows := self._list(term, size)) <= most:
-            raise Unlucky
+            raise BadDraw
         return rows
 
-    def _sorted(self, rows: Sequence[Stored], field: str) -> list[Stored]:
+    def _sorted(self, rows: Sequence[Row], field: str) -> list[Row]:
         if len(filled := [row for row in rows if row[field] is not None]) < 2:
-            raise Unlucky
+            raise BadDraw
         return sorted(filled, key=lambda row: row[field])
 
-    def _is(self, row: Stored, node: n.Filter | n.Exemption) -> bool:
+    def _is(self, row: Row, node: n.Filter | n.Exemption) -> bool:
         field = self.world.tables[node.table].fields.get(node.field)
         return field is not None and self.world.show(field, row[node.field]) == node.equals
 
     def _read(self, table: str, id: int, field: str) -> Any:
-        if (value := _number(Ledger(self.world).row(table, id), field)) is None:
-            raise Unlucky
+        if (value := _rows(self.world.company.key, table)[id][field]) is None:
+            raise BadDraw
         return value
 
-    def _typed(self, term: str) -> str:
-        return f"{self.value(term) / 100:.2f}" if self.types[term] == "amount" else self.text(term)
-
-    def _rows(self, table: str) -> list[Stored]:
-        return _rows(self.world.company.key, table)
+    def _rows(self, table: str) -> Collection[Row]:
+        return _rows(self.world.company.key, table).values()
 
 
 @cache
-def _rows(company: str, table: str) -> list[Stored]:
-    return Ledger(company_world(companies()[company])).rows(table)
-
-
-def _number(row: Stored, field: str) -> Any:
-    dated = row[field] and type_of_field(row.table, field) == "date"
-    return date.fromisoformat(row[field]).toordinal() if dated else row[field]
+def _rows(company: str, table: str) -> dict[int, Row]:
+    """By id, with dates as ordinals."""
+    world = company_world(companies()[company])
+    dates = [name for name, field in world.tables[table].fields.items() if field.kind is Kind.DATE]
+    return {
+        row["id"]: row | {name: date.fromisoformat(row[name]).toordinal() for name in dates if row[name]}
+        for row in Ledger(world).rows(table)
+    }
 
 
 def _among(value: Any, wanted: Wanted) -> bool:
@@ -269,22 +243,19 @@ def _among(value: Any, wanted: Wanted) -> bool:
 
 def _moved(wanted: Collection[int], by: int) -> range:
     if not isinstance(wanted, range):
-        raise Unlucky
+        raise BadDraw
     return range(wanted.start + by, wanted.stop + by)
 
 
 def _drawn(type: str, term: str, wanted: Wanted, world: World, dice: Dice) -> Any:
     if type == "code":
-        return dice.code(COST_CENTRE if "cost centre" in term else "@@@-####")
+        looks = (look for words, look in knowledge().codes.items() if words in term)
+        return dice.code(next(looks, "@@@-####"))
     if type == "ticket":  # the earlier one, which staging makes first
         return world.store.next_id("ticket")
     if type not in SCALARS:
-        rows = [
-            row
-            for row in _rows(world.company.key, type)
-            if row.get("active", True) and _among(row["id"], wanted)
-        ]
-        choices: Sequence[int] = [row["id"] for row in rows if (type, row["id"]) != ("user", CLERK_ID)]
+        ids = (id for id, row in _rows(world.company.key, type).items() if row.get("active", True))
+        choices: Sequence[int] = [id for id in ids if _among(id, wanted) and (type, id) != ("user", CLERK_ID)]
     else:
         span = _moved(_USUAL[type] if wanted is None else wanted, 0)
         # People name round figures.
@@ -292,7 +263,7 @@ def _drawn(type: str, term: str, wanted: Wanted, world: World, dice: Dice) -> An
         spans = (range(-(-max(span.start, 1) // unit) * unit, span.stop, unit) for unit in units)
         choices = next(filter(None, spans), ())
     if not choices:
-        raise Unlucky
+        raise BadDraw
     return dice.choice(choices)
 
 

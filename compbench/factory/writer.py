@@ -1,21 +1,22 @@
 """Putting a grounded graph into words: the ticket, the protocol and whatever else carries a premise."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from compbench.factory.grounding import another
-from compbench.factory.lore import Wording, lore
+from compbench.factory.knowledge import Wording, knowledge
 from compbench.task.packs import nodes as n
 from compbench.task.packs import phrases
-from compbench.task.packs.format import Papers
-from compbench.task.packs.graph import deeds, type_of_field
-from compbench.task.packs.nodes import Node, Paper
+from compbench.task.packs.domain import ordering, type_of_field
+from compbench.task.packs.format import Documents
+from compbench.task.packs.graph import deliverables, givens
+from compbench.task.packs.nodes import Document, Node
 from compbench.world.clock import MONTHS
 from compbench.world.dice import Dice
 from compbench.world.world import World
 
-_STATEMENTS: Mapping[Paper, tuple[str, ...]] = {
+_STATEMENTS: Mapping[Document, tuple[str, ...]] = {
     "ticket": ("The {term} is {value}.", "The {term} will be {value}.", "Please use {value} as the {term}."),
     "protocol": ("The {term} is {value}.", "Use {value} as the {term}."),
     "article": ("The {term} is {value}.", "For this year, the {term} will be {value}."),
@@ -23,7 +24,7 @@ _STATEMENTS: Mapping[Paper, tuple[str, ...]] = {
     "attachment": ("{Term}: {value}",),
     "requester": ("The {term} is {value}.",),
 }
-_NEAR_MISSES: Mapping[Paper, tuple[str, ...]] = {
+_NEAR_MISSES: Mapping[Document, tuple[str, ...]] = {
     "ticket": ("Last time it was {value}.", "Please ignore {value}, which I gave you on the phone."),
     "protocol": ("It used to be {value}.", "This replaces {value}."),
     "article": ("An earlier draft said {value}.", "Last year it was {value}."),
@@ -39,22 +40,17 @@ def write(
     world: World,
     dice: Dice,
     distractors: int,
-) -> Papers:
-    givens = [node for node in graph if isinstance(node, n.Given)]
-    noisy = [node for node in givens if node.carrier in _NEAR_MISSES and node.type != "ticket"]
-    writer = _Writer(
-        wording, graph, values, world, dice, givens, dice.sample(noisy, min(distractors, len(noisy)))
-    )
-    places = {node.carrier: node.place for node in givens}
-    texts: dict[Paper, str] = {"ticket": writer.ticket(), "protocol": writer.protocol()}
-    titles: dict[Paper, str] = {
-        "ticket": dice.choice(wording.subjects),
-        "protocol": f"Protocol: {wording.title}",
-    }
+) -> Documents:
+    noisy = [node for node in givens(graph) if node.carrier in _NEAR_MISSES and node.type != "ticket"]
+    writer = _Writer(graph, values, world, dice, dice.sample(noisy, min(distractors, len(noisy))))
+    places = {node.carrier: node.place for node in givens(graph)}
+    texts: dict[Document, str] = {"ticket": writer.ticket(wording), "protocol": writer.protocol(wording)}
+    titles: dict[Document, str] = {"ticket": dice.choice(wording.subjects)}
+    titles["protocol"] = f"Protocol: {wording.title}"
     if "article" in places:
         titles["article"], texts["article"] = places["article"], writer.article(true=True)
     if places.keys() & {"note", "attachment"}:
-        notes = [*writer.said("note"), *dice.sample(lore().filler["notes"], 2)]
+        notes = [*writer.said("note"), *dice.sample(knowledge().filler["notes"], 2)]
         titles["note"], texts["note"] = wording.earlier, "\n\n".join(dice.sample(notes, len(notes)))
     if "attachment" in places:
         titles["attachment"] = places["attachment"]
@@ -62,21 +58,21 @@ def write(
     if "requester" in places:
         texts["requester"] = " ".join(writer.said("requester"))
     charts = {node.report for node in graph if isinstance(node, n.Peak)}
-    retired, one, other = (_bulleted(writer.said("protocol", true=False)) for _ in range(3))
-    return Papers(
+    retired, one, other = (writer.rules("protocol", true=False) for _ in range(3))
+    return Documents(
         titles=titles,
         texts=texts,
         category=wording.category,
         other_rules=(retired, one, other),
         retired_article=writer.article(true=False) if "article" in places else "",
-        reports=tuple(report for report in lore().reports if report.title in charts),
+        reports=tuple(report for report in knowledge().reports if report.title in charts),
     )
 
 
-def statement(paper: Paper, term: str, type: str, value: str, dice: Dice) -> str:
+def statement(document: Document, term: str, type: str, value: str, dice: Dice) -> str:
     if type == "ticket":
         return f"The rest was agreed earlier, and the {term} is {value}."
-    return _filled(dice.choice(_STATEMENTS[paper]), term, type, value)
+    return _filled(dice.choice(_STATEMENTS[document]), term, type, value)
 
 
 def _filled(template: str, term: str, type: str, value: str) -> str:
@@ -87,120 +83,90 @@ def _filled(template: str, term: str, type: str, value: str) -> str:
     return template.format(term=term, Term=term.capitalize(), value=value)
 
 
-def _bulleted(lines: Sequence[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
-
-
 @dataclass(frozen=True)
 class _Writer:
-    wording: Wording
     graph: Sequence[Node]
     values: Mapping[str, str]
     world: World
     dice: Dice
-    givens: Sequence[n.Given]
     noisy: Sequence[n.Given]
     """Those with a near miss beside them."""
+    worded: set[str] = field(default_factory=set)
+    """The terms that the protocol has a step for so far."""
 
-    def said(self, paper: Paper, true: bool = True) -> list[str]:
+    def said(self, document: Document, true: bool = True) -> list[str]:
         sentences = []
-        for node in sorted(
-            (each for each in self.givens if each.carrier == paper), key=lambda each: each.type == "ticket"
-        ):
-            value = self.values[node.term] if true else self._another(node)
-            said = [statement(paper, node.term, node.type, value, self.dice)]
+        for node in sorted(self._carried_by(document), key=lambda each: each.type == "ticket"):
+            value = self.values[node.term]
+            value = value if true else another(node.type, node.term, self.world, self.dice, near=value)
+            said = [statement(document, node.term, node.type, value, self.dice)]
             if node in self.noisy:
                 miss = another(node.type, node.term, self.world, self.dice, near=value)
-                said.append(_filled(self.dice.choice(_NEAR_MISSES[paper]), node.term, node.type, miss))
-            sentences.append(("\n" if paper == "attachment" else " ").join(said))
+                said.append(_filled(self.dice.choice(_NEAR_MISSES[document]), node.term, node.type, miss))
+            sentences.append(("\n" if document == "attachment" else " ").join(said))
         return sentences
 
-    def ticket(self) -> str:
-        greeting, pointer, farewell = (self._filler(part) for part in ("greetings", "pointers", "farewells"))
-        lines = [
-            greeting,
-            self.dice.choice(self.wording.requests),
-            " ".join(self.said("ticket")),
-            pointer,
-            farewell,
-        ]
-        return "\n".join(filter(None, lines))
+    def rules(self, document: Document, true: bool = True) -> str:
+        return "\n".join(f"- {line}" for line in self.said(document, true))
+
+    def ticket(self, wording: Wording) -> str:
+        greeting, pointer, farewell = map(self._filler, ("greetings", "pointers", "farewells"))
+        request, facts = self.dice.choice(wording.requests), " ".join(self.said("ticket"))
+        return "\n".join(filter(None, [greeting, request, facts, pointer, farewell]))
 
     def article(self, true: bool) -> str:
-        return "\n\n".join(
-            [self._filler("policy"), _bulleted(self.said("article", true)), self._filler("policy_ends")]
-        )
+        return "\n\n".join([self._filler("policy"), self.rules("article", true), self._filler("policy_ends")])
 
-    def protocol(self) -> str:
-        closing = phrases.CLOSING.text.format(field=self.world.tables["ticket"]["state"].label)
-        done = set[str]()
+    def protocol(self, wording: Wording) -> str:
         # An answer's total goes on from its list, so the two are worded together.
-        steps = [step for deed in reversed(deeds(self.graph)) for step in self._preparing(deed, done)]
-        last = deeds(self.graph)
-        numbered = (
-            f"{number}. {step}"
-            for number, step in enumerate([*steps, *map(self._sentence, last), closing], 1)
-        )
-        needs, rules = " ".join(self._whereabouts()), _bulleted(self.said("protocol"))
-        parts = [self.wording.purpose, "## What you need", needs, rules, "## Steps", "\n".join(numbered)]
+        steps = [step for node in reversed(deliverables(self.graph)) for step in self._steps_before(node)]
+        steps += map(self._sentence, deliverables(self.graph))
+        steps.append(phrases.CLOSING.text.format(field=self.world.tables["ticket"]["state"].label))
+        numbered = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
+        needs, rules = " ".join(self._locations()), self.rules("protocol")
+        parts = [wording.purpose, "## What you need", needs, rules, "## Steps", numbered]
         return "\n\n".join(filter(None, parts))
 
-    def _whereabouts(self) -> Iterator[str]:
-        for phrase in phrases.WHEREABOUTS:
-            if its := [node for node in self.givens if node.carrier == phrase.settles["carrier"]]:
+    def _locations(self) -> Iterator[str]:
+        for carrier, phrase in phrases.LOCATIONS.items():
+            if its := self._carried_by(carrier):
                 *first, last = (f"the {node.term}" for node in its)
                 terms = f"{', '.join(first)} and {last}" if first else last
                 yield phrase.text.format(terms=terms, place=its[0].place, on=its[0].on)
 
-    def _preparing(self, node: Node, done: set[str]) -> Iterator[str]:
-        """The steps that come before a node's own. A list and what is taken from it make one step."""
+    def _steps_before(self, node: Node) -> Iterator[str]:
+        """A list and what is taken from it make one step."""
         nodes = {each.term: each for each in self.graph}
         for needed in (nodes[term] for term in node.inputs.values()):
-            if needed.term in done or isinstance(needed, n.Given):
+            if needed.term in self.worded or isinstance(needed, n.Given):
                 continue
             chain: list[Node] = [needed]
             while listed := chain[0].inputs.get("records"):
                 chain.insert(0, nodes[listed])
-            done.update(each.term for each in chain)
+            self.worded.update(each.term for each in chain)
             for link in chain:
-                yield from self._preparing(link, done)
-            yield " ".join(
-                sentence for link in chain for sentence in (self._sentence(link), *self._naming(link))
-            )
-
-    def _naming(self, node: Node) -> Iterator[str]:
-        if isinstance(node, n.Listing) and any(
-            node.term in deed.inputs.values() for deed in deeds(self.graph)
-        ):
-            yield phrases.NAMING.text.format(term=node.term)
+                yield from self._steps_before(link)
+            yield " ".join(map(self._sentence, chain))
 
     def _sentence(self, node: Node) -> str:
-        parts, tables = node.model_dump(), self.world.tables
-        kind = type_of_field(parts["table"], parts["field"]) if parts.get("field") else ""
-        phrase = self.dice.choice(
-            [
-                each
-                for each in phrases.STEPS
-                if isinstance(node, each.kind)
-                and each.of in ("", kind)
-                and each.settles.items() <= parts.items()
-                if all(parts.get(slot, True) for slot in each.slots)
-            ]
-        )
+        parts, tables, company = node.model_dump(), self.world.tables, self.world.company
+        type = type_of_field(parts["table"], parts["field"]) if parts.get("field") else ""
+        text = self.dice.choice([each.text for each in phrases.steps() if each.suits(node, type)])
         if isinstance(node, n.Inherit):
             parts["source"] = tables[type_of_field(node.table, node.via)][node.source].label
-        parts |= {
-            slot: tables[parts["table"]][parts[slot]].label for slot in ("field", "via") if parts.get(slot)
-        }
-        return phrase.text.format(
-            **parts,
-            menu=" > ".join(self.world.company.trails.get(f"/{parts.get('table')}", ())),
-            for_label=tables["request"]["requested_for"].label,
-            centre_label=tables["request"]["cost_centre"].label,
-        )
+        if isinstance(node, n.Order):
+            arguments = ordering().action.fields(company)
+            parts["recipient_label"] = arguments[ordering().recipient].label
+            parts["code_label"] = arguments[ordering().code].label
+        for slot in filter(parts.get, ("field", "via")):
+            parts[slot] = tables[parts["table"]][parts[slot]].label
+        is_target = any(node.term in each.inputs.values() for each in deliverables(self.graph))
+        if is_target and isinstance(node, n.Listing):
+            text += f" {phrases.NAMING.text}"
+        return text.format(**parts, menu=" > ".join(company.trails.get(f"/{parts.get('table')}", ())))
 
-    def _another(self, node: n.Given) -> str:
-        return another(node.type, node.term, self.world, self.dice, near=self.values[node.term])
+    def _carried_by(self, carrier: str) -> list[n.Given]:
+        return [node for node in givens(self.graph) if node.carrier == carrier]
 
     def _filler(self, part: str) -> str:
-        return self.dice.choice(lore().filler[part])
+        return self.dice.choice(knowledge().filler[part])

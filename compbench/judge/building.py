@@ -1,4 +1,4 @@
-"""Building a dataset from runs. A journal holds each finished episode, so a stopped build goes on."""
+"""Building a dataset from runs. A checkpoint holds each finished episode, so a stopped build goes on."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import as_completed
@@ -10,19 +10,19 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
+from compbench.judge.checkpoint import Checkpoint
+from compbench.judge.counterfactuals import Unusable
 from compbench.judge.dataset import Dataset, Example
-from compbench.judge.journal import Journal
-from compbench.judge.quartets import quartet, vet
-from compbench.judge.twins import Unfit
+from compbench.judge.examples import examples_of, require_usable
 from compbench.runs.files import LOCK, held, writing
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Result
 from compbench.runs.workers import local_count, process_pool
 
-_JOURNAL = "episodes.jsonl"
+_CHECKPOINT = "episodes.jsonl"
 
 
-class Harvest(BaseModel, frozen=True):
+class EpisodeExamples(BaseModel, frozen=True):
     """What one episode gave."""
 
     task: str
@@ -35,30 +35,26 @@ class Harvest(BaseModel, frozen=True):
 @dataclass(frozen=True)
 class Build:
     out: Path
-    journal: Journal[Harvest]
+    checkpoint: Checkpoint[EpisodeExamples]
     waiting: Sequence[tuple[RunFolder, Result]]
     left_out: Sequence[str]
     faults: list[str] = field(default_factory=list)
 
     def play(self, workers: int | None) -> Iterator[None]:
-        """An episode in which the harness fails is not journalled, so the next build tries it again."""
+        """An episode in which the harness fails is not stored, so the next build tries it again."""
         with process_pool(local_count(workers, len(self.waiting))) as pool:
-            futures = [pool.schedule(_harvest, [*episode, self.out]) for episode in self.waiting]
+            futures = [pool.schedule(_play_episode, [*episode, self.out]) for episode in self.waiting]
             for future in as_completed(futures):
                 if (fault := future.exception()) and not isinstance(fault, UsageError):
                     self.faults.append(f"the harness failed in it ({fault!r:.200}). Repeat the command")
                 else:
-                    self.journal.add(future.result())
+                    self.checkpoint.add(future.result())
                 yield
 
     def finish(self) -> Dataset:
-        latest = {(each.seed, each.task): each for each in self.journal.entries}
+        latest = {(each.seed, each.task): each for each in self.checkpoint.entries}
         examples = [example for key in sorted(latest) for example in latest[key].examples]
-        reasons = [
-            *self.left_out,
-            *self.faults,
-            *(each.left_out for each in latest.values() if each.left_out),
-        ]
+        reasons = [*self.left_out, *self.faults, *(it.left_out for it in latest.values() if it.left_out)]
         if not examples:
             why = max(reasons, key=reasons.count, default="there is none")
             raise UsageError(f"No episode gives examples, as {why}. Try a run of --task 'l1.order.*'.")
@@ -71,15 +67,15 @@ def building(runs: Sequence[RunFolder], out: Path) -> Iterator[Build]:
     episodes, left_out = _chosen(runs)
     with writing(out):
         out.mkdir(parents=True, exist_ok=True)
-        if {file.name for file in out.iterdir()} - {LOCK} and not (out / _JOURNAL).exists():
+        if {file.name for file in out.iterdir()} - {LOCK} and not (out / _CHECKPOINT).exists():
             raise UsageError(f"{out} is not empty, and holds no dataset. Give --out a new folder.")
     with held(out):
-        journal = Journal(out / _JOURNAL, Harvest)
-        for each in journal.entries:
+        checkpoint = Checkpoint(out / _CHECKPOINT, EpisodeExamples)
+        for each in checkpoint.entries:
             run, _ = episodes.get((each.task, each.seed), (None, None))
             if run and (each.examples or each.coordinates >= run.manifest.settings.coordinates):
                 del episodes[each.task, each.seed]
-        yield Build(out, journal, list(episodes.values()), left_out)
+        yield Build(out, checkpoint, list(episodes.values()), left_out)
 
 
 def _chosen(runs: Sequence[RunFolder]) -> tuple[dict[tuple[str, int], tuple[RunFolder, Result]], list[str]]:
@@ -96,17 +92,18 @@ def _chosen(runs: Sequence[RunFolder]) -> tuple[dict[tuple[str, int], tuple[RunF
         light = RunFolder(run.path, run.manifest.model_copy(update={"jobs": ()}))
         for result in run.results():
             try:
-                vet(result)
-            except Unfit as reason:
-                left_out.append(str(reason))
-            else:
+                require_usable(result)
                 episodes.setdefault((result.task, result.seed), (light, result))
+            except Unusable as reason:
+                left_out.append(str(reason))
     return episodes, left_out
 
 
-def _harvest(run: RunFolder, result: Result, out: Path) -> Harvest:
-    of = partial(Harvest, task=result.task, seed=result.seed, coordinates=run.manifest.settings.coordinates)
+def _play_episode(run: RunFolder, result: Result, out: Path) -> EpisodeExamples:
+    of = partial(
+        EpisodeExamples, task=result.task, seed=result.seed, coordinates=run.manifest.settings.coordinates
+    )
     try:
-        return of(examples=tuple(quartet(run, result, out)))
-    except Unfit as reason:
+        return of(examples=tuple(examples_of(run, result, out)))
+    except Unusable as reason:
         return of(left_out=str(reason))

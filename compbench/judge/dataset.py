@@ -10,8 +10,8 @@ from typing import Literal, Self, get_args
 from pydantic import BaseModel
 
 from compbench.errors import UsageError
-from compbench.judge.opinions import Opinion, question
-from compbench.judge.twins import Fault
+from compbench.judge.counterfactuals import Fault
+from compbench.judge.predictions import Prediction, question
 from compbench.judge.video import MAX_FRAMES
 from compbench.runs.files import read_versioned, replace_file
 from compbench.task.version import BENCHMARK_VERSION
@@ -20,10 +20,8 @@ from compbench.train.export import trainers
 FORMAT_VERSION = 1
 CARD = "dataset.json"
 
-Portion = Literal["train", "seen", "held-out"]
+DatasetSplit = Literal["train", "seen", "held-out"]
 """Train seeds; test seeds in the companies of training; test seeds in the other companies."""
-
-
 Kind = Literal["success", "changed goal", "faulty run"]
 
 
@@ -31,7 +29,7 @@ class Example(BaseModel, frozen=True):
     task: str
     seed: int
     company: str
-    split: Portion
+    split: DatasetSplit
     kind: Kind
     goal: str
     video: str
@@ -41,22 +39,19 @@ class Example(BaseModel, frozen=True):
     """Of the first error."""
 
     @property
-    def truth(self) -> Opinion:
-        return Opinion.at(self.step)
+    def truth(self) -> Prediction:
+        return Prediction.at(self.step)
 
     def row(self) -> str:
-        turns = [
-            ("human", f"<video>{trainers.without_placeholders(question(self.goal))}"),
-            ("gpt", str(self.truth)),
-        ]
-        conversation = [{"from": speaker, "value": text} for speaker, text in turns]
+        asked = f"<video>{trainers.without_placeholders(question(self.goal))}"
+        conversation = [{"from": "human", "value": asked}, {"from": "gpt", "value": str(self.truth)}]
         return json.dumps({"conversations": conversation, "videos": [self.video], **dict(self)})
 
 
 class Card(BaseModel, frozen=True):
     format_version: int = FORMAT_VERSION
     benchmark_version: int = BENCHMARK_VERSION
-    examples: dict[Portion, dict[str, int]]
+    examples: dict[DatasetSplit, dict[str, int]]
     """By kind."""
     left_out: dict[str, int]
     """Episodes, by reason."""
@@ -69,7 +64,9 @@ class Dataset:
 
     @classmethod
     def write(cls, path: Path, examples: Sequence[Example], left_out: Iterable[str]) -> Self:
-        splits = {split: [each for each in examples if each.split == split] for split in get_args(Portion)}
+        splits = {
+            split: [each for each in examples if each.split == split] for split in get_args(DatasetSplit)
+        }
         splits = {split: its for split, its in splits.items() if its}
         for split, its in splits.items():
             replace_file(path / f"{split}.jsonl", "".join(f"{each.row()}\n" for each in its).encode())
@@ -88,7 +85,7 @@ class Dataset:
         unreadable = f"{path} has no readable {CARD}. Name a folder that `compbench judge dataset` finished."
         return cls(path, read_versioned(path / CARD, Card, FORMAT_VERSION, unreadable))
 
-    def examples(self, split: Portion) -> list[Example]:
+    def examples(self, split: DatasetSplit) -> list[Example]:
         if split not in self.card.examples:
             seeds = "train" if split == "train" else "test"
             raise UsageError(f"{self.path} has no {split} examples. Add a larger run with --split {seeds}.")

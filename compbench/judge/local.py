@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from compbench.errors import UsageError, missing_extra
-from compbench.judge.opinions import Opinion, question
+from compbench.judge.predictions import Prediction, question
 from compbench.judge.pruning import PATCH, Comparison, Frames, Mask, padded, prune
 
 try:
@@ -32,38 +32,33 @@ class LocalJudge:
             raise UsageError(f"{name} cuts a video into other tokens than Qwen3-VL. Leave out --pruning.")
         self._pruning, self._reply_tokens = pruning, reply_tokens
 
-    def __call__(self, goal: str, frames: Frames) -> Opinion:
+    def __call__(self, goal: str, frames: Frames) -> Prediction:
         inputs = self._inputs(goal, frames).to(self._model.device, self._model.dtype)
         length = inputs["input_ids"].shape[1]
         most = self._model.config.get_text_config().max_position_embeddings
         if length + self._reply_tokens > most:
-            return Opinion(
-                correct=None, reply=f"(The video takes {length:,} tokens, and the model holds {most:,}.)"
-            )
+            reply = f"(The video takes {length:,} tokens, and the model holds {most:,}.)"
+            return Prediction(correct=None, reply=reply)
         kept = prune(frames, self._pruning).kept if self._pruning and len(frames) else None
         with nullcontext() if kept is None else self._only(kept, inputs["input_ids"][0]):
             (tokens,) = self._model.generate(
                 **inputs, max_new_tokens=self._reply_tokens, do_sample=False, use_cache=True
             )
-        return Opinion.read(self._processor.decode(tokens[length:], skip_special_tokens=True))
+        return Prediction.read(self._processor.decode(tokens[length:], skip_special_tokens=True))
 
     def _inputs(self, goal: str, frames: Frames) -> Any:
-        text = question(goal)
-        special = [
-            *self._processor.tokenizer.get_added_vocab(),
-            *self._processor.all_special_multimodal_tokens,
-        ]
+        text, processor = question(goal), self._processor
+        special = [*processor.tokenizer.get_added_vocab(), *processor.all_special_multimodal_tokens]
         for token in special:  # in a goal, <image> is only a word
             text = text.replace(token, f"{token[0]} {token[1:]}")
         parts = [*[{"type": "video"}] * bool(len(frames)), {"type": "text", "text": text}]
-        prompt = self._processor.apply_chat_template(
-            [{"role": "user", "content": parts}], add_generation_prompt=True, tokenize=False
-        )
+        messages = [{"role": "user", "content": parts}]
+        prompt = processor.apply_chat_template(messages, add_generation_prompt=True, tokenize=False)
         if not len(frames):
-            return self._processor(text=[prompt], return_tensors="pt")
+            return processor(text=[prompt], return_tensors="pt")
         video = padded(frames) if self._has_our_tokens else frames
         count = len(video)
-        return self._processor(
+        return processor(
             text=[prompt],
             videos=[video],
             video_metadata=[VideoMetadata(count, fps=1, duration=count, frames_indices=[*range(count)])],
@@ -82,10 +77,8 @@ class LocalJudge:
         def hide(_: Any, arguments: Any, named: Any) -> tuple[Any, Any]:
             nonlocal length
             length += named["inputs_embeds"].shape[1]  # the earlier tokens are in the cache
-            return arguments, {
-                **named,
-                "attention_mask": prompt.new_ones(1, length).index_fill(1, dropped, 0),
-            }
+            mask = prompt.new_ones(1, length).index_fill(1, dropped, 0)
+            return arguments, {**named, "attention_mask": mask}
 
         with self._model.get_decoder().register_forward_pre_hook(hide, with_kwargs=True):
             yield

@@ -11,7 +11,7 @@ from compbench.agents.client import consult
 from compbench.agents.model import Model, picture_part
 from compbench.agents.steps import storable
 from compbench.env.pictures import png
-from compbench.judge.opinions import Opinion, question
+from compbench.judge.predictions import Prediction, question
 from compbench.judge.pruning import Comparison, Frames, over, prune
 
 
@@ -20,12 +20,12 @@ class ServedJudge:
     model: Model
     pruning: Comparison | None
 
-    def __call__(self, goal: str, frames: Frames) -> Opinion:
+    def __call__(self, goal: str, frames: Frames) -> Prediction:
         parts: list[Any] = []
         for caption, picture in self._pictures(frames):
             parts += [{"type": "text", "text": caption}, picture_part(png(Image.fromarray(picture)))]
         parts.append({"type": "text", "text": question(goal)})
-        return Opinion.read(storable(consult(self.model, [{"role": "user", "content": parts}]).text))
+        return Prediction.read(storable(consult(self.model, [{"role": "user", "content": parts}]).text))
 
     def _pictures(self, frames: Frames) -> Iterator[tuple[str, Frames]]:
         """Tokens are out of reach, so pruning can only leave a frame out, or crop it to what is kept."""

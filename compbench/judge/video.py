@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
+from compbench.env.pictures import png
 from compbench.errors import UsageError, missing_extra
-from compbench.judge.pruning import Frames
-from compbench.runs.folder import StoredEpisode, Unreadable
+from compbench.judge.pruning import Comparison, Frames, Mask, contact_sheet, prune
+from compbench.runs.files import new_file
+from compbench.runs.folder import RunFolder, StoredEpisode, Unreadable
 from compbench.runs.format import Step
 
 try:
@@ -23,6 +25,27 @@ MAX_WIDTH, MAX_HEIGHT = 1280, 720
 
 # FFmpeg also knows playlists, which would have it open other files and addresses.
 _CONTAINERS = {"format_whitelist": "mov,matroska,avi,gif"}
+
+
+def write_episode(run: RunFolder, which: Mapping[str, object], out: Path) -> int:
+    """Write the one episode whose row has those values, and give the number of frames."""
+    asked = {name: value for name, value in which.items() if value is not None}
+    results = [row for row in run.results() if asked.items() <= vars(row).items()]
+    if len(results) != 1:
+        remedy = "Name one with --task, --seed and --repeat, as `compbench view` lists them."
+        raise UsageError(f"{len(results):,} episodes of {run.path} fit. {remedy}")
+    write = new_file(out, ".mp4")
+    if not (pictures := screenshots(StoredEpisode(run, results[0].job))):
+        raise UsageError("The episode has no screenshots. Run it in the browser, with --observe full.")
+    write(encode(pictures, lossless=False))
+    return len(pictures)
+
+
+def draw_kept(file: Path, comparison: Comparison, out: Path) -> Mask:
+    write = new_file(out, ".png")
+    kept = prune(frames := read(file), comparison).kept
+    write(png(contact_sheet(frames, kept)))
+    return kept
 
 
 def screenshots(episode: StoredEpisode) -> list[Image.Image]:
@@ -47,8 +70,9 @@ def encode(pictures: Sequence[Image.Image], lossless: bool) -> bytes:
         stream = container.add_stream("libx264", rate=1, options=quality)
         size = (pictures[0].width + pictures[0].width % 2, pictures[0].height + pictures[0].height % 2)
         (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
-        for picture in pictures:
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(_fitted(picture, size)))))
+        for picture in pictures:  # a person may have resized the window on the way
+            fitted = picture if picture.size == size else ImageOps.pad(picture, size)
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(fitted))))
         container.mux(stream.encode())
     return file.getvalue()
 
@@ -61,9 +85,8 @@ def read(path: Path) -> Frames:
         with path.open("rb") as file, av.open(file, "r", options=_CONTAINERS) as container:
             frames = list(islice(_each_second(_timed(container)), MAX_FRAMES + 1))
     except (OSError, av.FFmpegError) as error:
-        raise UsageError(
-            f"Cannot read {path} as a video: {error.strerror}. Give an MP4, WebM, AVI or GIF file."
-        ) from None
+        remedy = "Give an MP4, WebM, AVI or GIF file."
+        raise UsageError(f"Cannot read {path} as a video: {error.strerror}. {remedy}") from None
     if not frames:
         raise UsageError(f"{path} has no frames. Give a recording of the screen.")
     if len(frames) > MAX_FRAMES:
@@ -93,8 +116,3 @@ def _each_second(frames: Iterable[tuple[float, av.VideoFrame]]) -> Iterator[av.V
         shown = frame
     if shown:
         yield shown
-
-
-def _fitted(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """A person may resize the window on the way."""
-    return picture if picture.size == size else ImageOps.pad(picture, size)

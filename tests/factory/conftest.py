@@ -1,14 +1,14 @@
 import pytest
 
-from compbench.factory.build import make, places
-from compbench.factory.drafting import Dials
-from compbench.factory.lore import intents
+from compbench.factory.build import make, slots
+from compbench.factory.drafting import Difficulty
+from compbench.factory.knowledge import intents
 
 
 @pytest.fixture(scope="session")
 def made():
-    """A task of each intent, with its place."""
-    return [(place, make(place)) for place in places(len(intents()), 7, "train", Dials())]
+    """A task of each intent, with its slot."""
+    return [(slot, make(slot)) for slot in slots(len(intents()), 7, "train", Difficulty())]
 
 
 @pytest.fixture(scope="session")

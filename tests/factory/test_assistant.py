@@ -7,9 +7,9 @@ import pytest
 from compbench.agents.model import Model
 from compbench.errors import ServerError
 from compbench.factory.assistant import Assistant
-from compbench.factory.build import make, places
-from compbench.factory.drafting import Dials
-from compbench.factory.lore import Wording, intents
+from compbench.factory.build import make, slots
+from compbench.factory.drafting import Difficulty
+from compbench.factory.knowledge import Wording, intents
 from compbench.task.packs.format import read_pack
 
 LIMITS = {"prompt_tokens": 32_000, "reply_tokens": 9, "temperature": None, "timeout": 20}
@@ -22,7 +22,7 @@ def assisted(model_server):
         assistant = Assistant(
             Model(name="m", base_url=model_server.url, **LIMITS), intent, rewords, probes, teaches
         )
-        return make(places(1, seed, "train", Dials(), assistant)[0], assistant)
+        return make(slots(1, seed, "train", Difficulty(), assistant)[0], assistant)
 
     return build
 
@@ -66,7 +66,7 @@ PLAN = {
 def test_the_draw_depends_on_the_models_name_and_not_on_its_address():
     def drawn(name, port):
         model = Model(name=name, base_url=f"http://127.0.0.1:{port}/v1", **LIMITS)
-        return places(2, 7, "train", Dials(), Assistant(model, None, True, False, False))
+        return slots(2, 7, "train", Difficulty(), Assistant(model, None, True, False, False))
 
     assert drawn("m", 8000) == drawn("m", 8080) != drawn("n", 8000)
 
@@ -105,7 +105,7 @@ def test_a_rewording_that_loses_a_fact_is_undone(assisted):
 def test_a_second_probe_counts_only_with_a_true_quotation(assisted):
     def complaint(quote):
         return json.dumps(
-            [{"kind": "underspecified request", "paper": "protocol", "quote": quote, "why": "Vague."}]
+            [{"kind": "underspecified request", "document": "protocol", "quote": quote, "why": "Vague."}]
         )
 
     replies = iter([complaint("## Steps"), complaint("No such sentence")])

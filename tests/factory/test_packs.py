@@ -88,7 +88,7 @@ def test_text_is_never_a_template(pack):
     )
     for texts in (task["papers"]["texts"], task["papers"]["titles"]):
         texts.update(
-            {paper: f"{text} {trap}" if paper == "ticket" else text for paper, text in texts.items()}
+            {document: f"{text} {trap}" if document == "ticket" else text for document, text in texts.items()}
         )
     task["papers"]["texts"]["protocol"] += f"\n\n{trap}"
     instance = stage(task_of(Packed(**task)), task["seed"])

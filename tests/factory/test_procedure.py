@@ -5,7 +5,7 @@ import pytest
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.packs import nodes as n
 from compbench.task.packs.graph import inferences, shape, skeleton
-from compbench.task.packs.procedure import Defect, Working
+from compbench.task.packs.procedure import Defect, Solver
 from compbench.task.packs.reader import read_protocol
 from compbench.task.packs.statements import statements
 
@@ -75,10 +75,10 @@ def solve(original):
         protocol = PROTOCOL.format(**menus)
         for old, new in edits:
             protocol = protocol.replace(old, new)
-        acts = Working(
+        calls = Solver(
             read_protocol(protocol, world.company), desk, {"ticket": TICKET, "protocol": protocol}
-        ).acts()
-        text = "\n".join(map(str, acts))
+        ).calls()
+        text = "\n".join(map(str, calls))
         for number, row in enumerate(rows):
             text = text.replace(row["number"], f"claim {number}")
         return sorted(text.splitlines())

@@ -14,7 +14,7 @@ from compbench.env.pictures import changed_area
 from compbench.errors import UsageError
 from compbench.judge import video
 from compbench.judge.dataset import Dataset
-from compbench.judge.opinions import Opinion
+from compbench.judge.predictions import Prediction
 from compbench.judge.pruning import prune
 from compbench.task.registry import get_task
 from compbench.task.splits import company_of
@@ -56,8 +56,8 @@ def test_each_goal_and_each_video_has_both_labels(built, alone):
 @pytest.mark.parametrize("split", ["train", "held-out"])
 def test_the_two_videos_look_the_same_until_the_first_error(built, split):
     _, changed, faulty, _ = built.examples(split)
-    films = [map(Image.fromarray, video.read(built.video(each.video))) for each in (changed, faulty)]
-    differs = [bool(changed_area(*frames)) for frames in zip(*films, strict=False)]
+    videos = [map(Image.fromarray, video.read(built.video(each.video))) for each in (changed, faulty)]
+    differs = [bool(changed_area(*frames)) for frames in zip(*videos, strict=False)]
     assert differs.index(True) == changed.step == faulty.step
 
 
@@ -68,7 +68,7 @@ def test_a_row_is_a_sharegpt_conversation_with_a_video(built):
         human, gpt = row[entry["columns"]["messages"]]
         assert human["value"].startswith("<video>")
         assert human["value"].endswith(f"# User Task\n{example.goal}\n")
-        assert Opinion.read(gpt["value"]).step == example.step
+        assert Prediction.read(gpt["value"]).step == example.step
         assert (built.path / row[entry["columns"]["videos"]][0]).is_file()
 
 
@@ -99,9 +99,9 @@ def test_a_stopped_build_goes_on_and_gives_the_same(compbench, built, copied):
 def test_an_episode_in_which_the_harness_fails_is_counted_and_left_for_the_next_build(
     compbench, built, copied, tmp_path
 ):
-    journal = copied / "episodes.jsonl"
-    journal.write_text(
-        others := "".join(it for it in journal.read_text().splitlines(True) if "l1.menu" not in it)
+    checkpoint = copied / "episodes.jsonl"
+    checkpoint.write_text(
+        others := "".join(it for it in checkpoint.read_text().splitlines(True) if "l1.menu" not in it)
     )
     arguments = ["judge", "dataset", built.path.with_name("run"), "--out", copied]
     (browser := tmp_path / "browser").write_text("#!/bin/sh\nexit 1\n")
@@ -109,7 +109,7 @@ def test_an_episode_in_which_the_harness_fails_is_counted_and_left_for_the_next_
     said = compbench(*arguments, env=os.environ | {"COMPBENCH_BROWSER": str(browser)})
     assert "Left out 1: the harness failed in it" in said.stdout
     assert said.returncode == 1
-    assert journal.read_text() == others
+    assert checkpoint.read_text() == others
 
 
 def test_a_folder_in_use_and_another_agents_run_are_refused(compbench, built, new_run, tmp_path):
@@ -142,12 +142,12 @@ def pictures_in(request):
 
 def test_a_served_judge_is_measured_beside_its_baselines(ask, built, model_server):
     examples = built.examples("train")
-    films = {each.video: video.read(built.video(each.video)) for each in examples}
+    videos = {each.video: video.read(built.video(each.video)) for each in examples}
 
     def reply_to(request):
         """It knows the label of a whole example, accepts a goal alone, and mumbles at the rest."""
         pictures, text = pictures_in(request), request["messages"][0]["content"][-1]["text"]
-        known = [it for it in examples if it.goal in text and np.array_equal(pictures, films[it.video])]
+        known = [it for it in examples if it.goal in text and np.array_equal(pictures, videos[it.video])]
         return str(known[0].truth) if known else "Hm." if pictures else "\\box{correct}"
 
     model_server.reply_to = reply_to
@@ -178,7 +178,7 @@ def test_an_evaluation_goes_on_after_its_server_failed(ask, built, model_server,
     assert len(model_server.requests) == 5
     assert heading.split()[:2] == ["False", "accepts"]
     assert everything.split()[:2] + everything.split()[-2:] == ["All", "100.0%", "1", "4"]
-    assert "holds the opinions of seer" in ask(*arguments, "--pruning", "exact").stderr
+    assert "holds the predictions of seer" in ask(*arguments, "--pruning", "exact").stderr
 
 
 def test_pruning_crops_and_drops_the_frames_that_a_server_is_sent(ask, built, model_server):

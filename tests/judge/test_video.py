@@ -86,7 +86,7 @@ def test_a_file_that_is_no_video_is_refused(tmp_path, spoil, said):
 
 
 def test_an_episode_becomes_a_video_with_a_frame_a_step(compbench, new_run, trace, tmp_path):
-    run, out = new_run(), tmp_path / "films/a.mp4"
+    run, out = new_run(), tmp_path / "videos/a.mp4"
     run.add(trace())
     run.add(trace(seed=1, observe="text"))
 

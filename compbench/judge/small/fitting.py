@@ -3,77 +3,64 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 from compbench.judge import video
 from compbench.judge.dataset import Dataset, Example
 from compbench.judge.evaluation import View
 from compbench.judge.pruning import Comparison
-from compbench.judge.small.clues import Evidence, evidence
-from compbench.judge.small.judge import Fitted, Stored
-from compbench.judge.small.network import Inputs, Network, Usual, usual_in
-from compbench.judge.small.reading import read
+from compbench.judge.small.features import Evidence, evidence
+from compbench.judge.small.judge import Fitted, Inputs, Network, Priors, priors_of
+from compbench.judge.small.ocr import ScreenText, read
 from compbench.runs.workers import local_count, process_pool
 from compbench.world.dice import Dice
 
-import torch  # isort: skip  # after the network, which says how to install it
+import torch  # isort: skip  # after the judge, which says how to install it
 
 EPOCHS, FEWEST_UPDATES, BATCH, LEARNING_RATE = 20, 200, 8, 3e-3
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Sample:
     company: str
     step: int | None
     views: Mapping[View, Evidence]
 
 
-def lessons(
+def samples(
     dataset: Dataset, examples: Sequence[Example], pruning: Comparison, workers: int | None
-) -> Iterator[Lesson]:
-    # Twins go to one worker, which then knows most lines of the second from the first.
-    quartets = [list(its) for _, its in groupby(examples, key=lambda example: (example.task, example.seed))]
-    with process_pool(local_count(workers, len(quartets))) as pool:
-        futures = [
-            pool.schedule(_lessons_of, [its, {it.video: dataset.video(it.video) for it in its}, pruning])
-            for its in quartets
-        ]
-        for future in futures:
+) -> Iterator[Sample]:
+    # An episode's two videos go to one worker, which then knows most lines of the second from the first.
+    episodes = [list(its) for _, its in groupby(examples, key=lambda example: (example.task, example.seed))]
+    with process_pool(local_count(workers, len(episodes))) as pool:
+        for future in [pool.schedule(_samples_of, [dataset, its, pruning]) for its in episodes]:
             yield from future.result()
 
 
-def _lessons_of(examples: Sequence[Example], files: Mapping[str, Path], pruning: Comparison) -> list[Lesson]:
-    videos = ((name, video.read(file)) for name, file in files.items())
-    readings = {name: (read(frames, pruning), read(frames[-1:], pruning)) for name, frames in videos}
-    return [
-        Lesson(
-            example.company,
-            example.step,
-            {
-                "whole": evidence(example.goal, readings[example.video][0]),
-                "last frame": evidence(example.goal, readings[example.video][1]),
-                "goal only": evidence(example.goal, []),
-                "video only": evidence("", readings[example.video][0]),
-            },
-        )
-        for example in examples
-    ]
+def _samples_of(dataset: Dataset, examples: Sequence[Example], pruning: Comparison) -> list[Sample]:
+    videos = ((name, video.read(dataset.video(name))) for name in dict.fromkeys(it.video for it in examples))
+    texts = {name: (read(frames, pruning), read(frames[-1:], pruning)) for name, frames in videos}
+
+    def views(goal: str, whole: ScreenText, last: ScreenText) -> dict[View, Evidence]:
+        return {
+            "whole": evidence(goal, whole),
+            "last frame": evidence(goal, last),
+            "goal only": evidence(goal, []),
+            "video only": evidence("", whole),
+        }
+
+    return [Sample(it.company, it.step, views(it.goal, *texts[it.video])) for it in examples]
 
 
-def fit_all(lessons: Sequence[Lesson]) -> Iterator[tuple[View, Fitted]]:
-    return ((view, fit(lessons, view)) for view in lessons[0].views)
+def fit_all(samples: Sequence[Sample]) -> Iterator[tuple[View, Fitted]]:
+    return ((view, fit(samples, view)) for view in samples[0].views)
 
 
-def stored(views: dict[View, Fitted], pruning: Comparison) -> bytes:
-    return Stored(pruning=pruning, views=views).model_dump_json().encode()
-
-
-def fit(lessons: Sequence[Lesson], view: View) -> Fitted:
-    """A lesson is told only what is usual in the other companies, as it would be in a new one."""
-    companies = {lesson.company for lesson in lessons}
-    elsewhere = {one: _usual([it for it in lessons if it.company != one], view) for one in companies}
-    rows = [(Inputs.of(lesson.views[view], *elsewhere[lesson.company]), lesson.step) for lesson in lessons]
+def fit(samples: Sequence[Sample], view: View) -> Fitted:
+    """A sample is told only what is usual in the other companies, as it would be in a new one."""
+    companies = {sample.company for sample in samples}
+    elsewhere = {one: _priors([it for it in samples if it.company != one], view) for one in companies}
+    rows = [(Inputs.of(sample.views[view], *elsewhere[sample.company]), sample.step) for sample in samples]
     torch.manual_seed(0)
     torch.set_num_threads(1)  # the matrices are too small to share, and the result then repeats
     network, dice, starts = Network(), Dice(view), range(0, len(rows), BATCH)
@@ -87,14 +74,14 @@ def fit(lessons: Sequence[Lesson], view: View) -> Fitted:
             torch.stack([_loss(network, *row) for row in rows[start : start + BATCH]]).mean().backward()
             optimiser.step()
             schedule.step()
-    words, lines = _usual(lessons, view)
+    words, lines = _priors(samples, view)
     weights = {name: values.tolist() for name, values in network.state_dict().items()}
     return Fitted(words=words, lines=lines, weights=weights)
 
 
-def _usual(lessons: Sequence[Lesson], view: View) -> tuple[Usual, Usual]:
-    successes = [lesson.views[view] for lesson in lessons if lesson.step is None]
-    return usual_in(each.words for each in successes), usual_in(each.lines for each in successes)
+def _priors(samples: Sequence[Sample], view: View) -> tuple[Priors, Priors]:
+    successes = [sample.views[view] for sample in samples if sample.step is None]
+    return priors_of(each.words for each in successes), priors_of(each.lines for each in successes)
 
 
 def _loss(network: Network, inputs: Inputs, step: int | None) -> Any:

@@ -1,1 +1,1 @@
-"""Tasks that are data: a graph of what depends on what, and the papers that carry its premises."""
+"""Tasks that are data: a graph of what depends on what, and the documents that state its facts."""

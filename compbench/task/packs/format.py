@@ -1,14 +1,15 @@
 """A pack on disk: one file, with a line for its header and a line for each task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError, model_validator
 
 from compbench.errors import UsageError, fault_in, require_known
-from compbench.task.packs.graph import Graph, type_of_field
-from compbench.task.packs.nodes import Given, Line, Paper
+from compbench.task.packs.domain import type_of_field
+from compbench.task.packs.graph import Graph, givens
+from compbench.task.packs.nodes import Document, Line
 from compbench.task.version import BENCHMARK_VERSION
 from compbench.world.core_tables import TOPICS
 
@@ -17,6 +18,7 @@ FILE = "pack.jsonl"
 MAX_TASKS = 20_000
 MAX_LINE = 100_000
 MAX_BYTES = 300_000_000
+_LIMITS = f"a pack has at most {MAX_TASKS:,} tasks of {MAX_LINE:,} characters."
 
 Text = Annotated[str, StringConstraints(pattern=r"^(\n|[^\p{Cc}\p{Cf}])*$", max_length=3800)]
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=40)]
@@ -44,12 +46,12 @@ class Report(BaseModel, frozen=True, extra="forbid"):
         return self
 
 
-class Papers(BaseModel, frozen=True, extra="forbid"):
+class Documents(BaseModel, frozen=True, extra="forbid"):
     """All that is put into the company's world for a task."""
 
-    titles: dict[Paper, Line]
+    titles: dict[Document, Line]
     """A note's is the subject of the ticket that it is on."""
-    texts: dict[Paper, Text]
+    texts: dict[Document, Text]
     """An empty line parts one note from the next."""
     category: Literal[TOPICS]  # type: ignore[valid-type]
     other_rules: tuple[Text, Text, Text]
@@ -59,9 +61,9 @@ class Papers(BaseModel, frozen=True, extra="forbid"):
 
     @model_validator(mode="after")
     def _are_named(self) -> Self:
-        for paper in {"ticket", "protocol", *self.texts} - {"requester"}:
-            if not (self.titles.get(paper, "").strip() and paper in self.texts):
-                raise ValueError(f"the {paper} needs a title and a text")
+        for document in {"ticket", "protocol", *self.texts} - {"requester"}:
+            if not (self.titles.get(document, "").strip() and document in self.texts):
+                raise ValueError(f"the {document} needs a title and a text")
         return self
 
 
@@ -71,7 +73,7 @@ class Packed(BaseModel, frozen=True, extra="forbid"):
     variant: Slug
     seed: int = Field(ge=0, lt=2**31)
     graph: Graph
-    papers: Papers
+    papers: Documents
     values: dict[str, Line]
     """What the planner took each term for. No solver, oracle or probe is given these."""
     result: tuple[Text, ...]
@@ -83,7 +85,11 @@ class Packed(BaseModel, frozen=True, extra="forbid"):
 
     @property
     def asked_for(self) -> list[str]:
-        return [node.term for node in self.graph if isinstance(node, Given) and node.carrier == "requester"]
+        return [node.term for node in givens(self.graph) if node.carrier == "requester"]
+
+    def with_texts(self, texts: Mapping[Document, str]) -> Self:
+        documents = self.papers.model_copy(update={"texts": {**self.papers.texts, **texts}})
+        return self.model_copy(update={"papers": documents})
 
 
 def lines(header: Header, tasks: Iterable[Packed]) -> bytes:
@@ -104,9 +110,7 @@ def read_pack(path: Path) -> tuple[Header, list[Packed]]:
             for number, text in enumerate(iter(lambda: stream.readline(MAX_LINE + 1), ""), 1):
                 place = f"Line {number} of {file}"
                 if len(text) > MAX_LINE or (text.strip() and len(tasks) == MAX_TASKS):
-                    raise UsageError(
-                        f"{place}: a pack has at most {MAX_TASKS:,} tasks of {MAX_LINE:,} characters."
-                    )
+                    raise UsageError(f"{place}: {_LIMITS}")
                 if text.strip() and not header:
                     header = _header(text, place)
                 elif text.strip() and tasks.setdefault((task := _read(Packed, text, place)).id, task) != task:
@@ -123,10 +127,9 @@ def read_pack(path: Path) -> tuple[Header, list[Packed]]:
 def _header(text: str, place: str) -> Header:
     version = _read(_Versioned, text, f"{place}, the header").format_version
     require_known(f"{place}: the pack", version, FORMAT_VERSION)
-    if (header := _read(Header, text, place)).benchmark_version > BENCHMARK_VERSION:
-        raise UsageError(
-            f"{place}: the pack is of benchmark version {header.benchmark_version}. Upgrade compbench."
-        )
+    header = _read(Header, text, place)
+    if (version := header.benchmark_version) > BENCHMARK_VERSION:
+        raise UsageError(f"{place}: the pack is of benchmark version {version}. Upgrade compbench.")
     return header
 
 

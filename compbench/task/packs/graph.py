@@ -8,71 +8,49 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from compbench.task.packs import nodes as n
+from compbench.task.packs.domain import ordering, tables, type_of_field
 from compbench.task.packs.nodes import Node
 from compbench.task.splits import Split
 from compbench.world.dice import Dice
-from compbench.world.domains import DEFAULT_DOMAINS
-from compbench.world.installed import schema_of
-from compbench.world.tables import Kind, Table
 
 MAX_NODES = 60
 SCALARS = ("amount", "date", "days", "count", "code")
-
-_TYPES = {
-    Kind.MONEY: "amount",
-    Kind.DATE: "date",
-    Kind.TEXT: "code",
-    Kind.CHOICE: "choice",
-    Kind.BOOLEAN: "choice",
-}
+_DELIVERABLE = "deliverable"
 _ORDERED = ("amount", "date")
-
-
-def tables() -> Mapping[str, Table]:
-    """A pack's tasks are of the default domains."""
-    return schema_of(DEFAULT_DOMAINS).tables
-
-
-def type_of_field(table: str, name: str, *among: str) -> str:
-    if table not in tables() or name not in tables()[table].fields:
-        raise ValueError(f"there is no field {name!r} in a table {table!r}")
-    field = tables()[table][name]
-    type = field.target or _TYPES.get(field.kind)
-    if not type or type not in (among or [type]):
-        raise ValueError(f"the field {name!r} is of the wrong kind for it")
-    return type
 
 
 def types(graph: Sequence[Node]) -> dict[str, str]:
     """Each term's type. A record's is its table, and a list's is "<table> list". A fault is a ValueError."""
-    nodes = {node.term: node for node in graph}
-    if twice := [term for term, count in Counter(node.term for node in graph).items() if count > 1]:
-        raise ValueError(f"two nodes are called {twice[0]!r}")
-    try:
-        order = list(
-            TopologicalSorter({term: node.inputs.values() for term, node in nodes.items()}).static_order()
-        )
-    except CycleError as error:
-        raise ValueError(f"these nodes form a cycle: {' > '.join(error.args[1])}") from None
     found: dict[str, str] = {}
-    for term in order:
-        if term not in nodes:
-            raise ValueError(f"no node is called {term!r}")
+    for node in _inputs_first(graph):
         try:
-            needs, found[term] = _signature(nodes[term], found)
+            needs, found[node.term] = _signature(node, found)
         except ValueError as error:
-            raise ValueError(f"the node {term!r}: {error}") from None
-        for part, needed in nodes[term].inputs.items():
-            if found[needed] != needs[part]:
+            raise ValueError(f"the node {node.term!r}: {error}") from None
+        for part, term in node.inputs.items():
+            if found[term] != needs[part]:
                 raise ValueError(
-                    f"the node {term!r} needs a {needs[part]}, and {needed!r} is a {found[needed]}"
+                    f"the node {node.term!r} needs a {needs[part]}, and {term!r} is a {found[term]}"
                 )
     return found
 
 
+def _inputs_first(graph: Sequence[Node]) -> Iterator[Node]:
+    nodes = {node.term: node for node in graph}
+    if twice := [term for term, count in Counter(node.term for node in graph).items() if count > 1]:
+        raise ValueError(f"two nodes are called {twice[0]!r}")
+    try:
+        for term in TopologicalSorter({node.term: node.inputs.values() for node in graph}).static_order():
+            if term not in nodes:
+                raise ValueError(f"no node is called {term!r}")
+            yield nodes[term]
+    except CycleError as error:
+        raise ValueError(f"these nodes form a cycle: {' > '.join(error.args[1])}") from None
+
+
 def _signature(node: Node, known: Mapping[str, str]) -> tuple[dict[str, str], str]:
     """The types that a node needs, and the one that it gives."""
-    table = getattr(node, "table", "")
+    table = vars(node).get("table", "")
     listed = {"records": f"{table} list"}
     match node:
         case n.Given(type=type) if type not in (*SCALARS, *tables()):
@@ -116,24 +94,20 @@ def _signature(node: Node, known: Mapping[str, str]) -> tuple[dict[str, str], st
             return arms | {"amount": size, "bound": size}, type
         case n.Update() | n.Annotate():
             value = type_of_field(table, node.field) if isinstance(node, n.Update) else "code"
-            return {"target": listed["records"] if node.each else table, "value": value}, "deed"
+            return {"target": listed["records"] if node.each else table, "value": value}, _DELIVERABLE
         case n.Inherit():
             type_of_field(type_of_field(table, node.via), node.source, type_of_field(table, node.field))
-            return {"target": listed["records"]}, "deed"
+            return {"target": listed["records"]}, _DELIVERABLE
         case n.Order():
-            return {
-                "item": schema_of(DEFAULT_DOMAINS).actions[node.op].table,
-                "recipient": "user",
-                "value": "code",
-            }, "deed"
+            return {"item": ordering().action.table, "recipient": "user", "value": "code"}, _DELIVERABLE
         case n.Answer():
-            return {"value": "amount"}, "deed"
+            return {"value": "amount"}, _DELIVERABLE
 
 
 def _sound(graph: tuple[Node, ...]) -> tuple[Node, ...]:
     needed = {term for node in graph for term in node.inputs.values()}
-    if idle := [term for term, type in types(graph).items() if type != "deed" and term not in needed]:
-        raise ValueError(f"no deed depends on {idle[0]!r}")
+    if idle := [term for term, type in types(graph).items() if type != _DELIVERABLE and term not in needed]:
+        raise ValueError(f"no deliverable depends on {idle[0]!r}")
     if sum(node.op == "answer" for node in graph) > 1:
         raise ValueError("there is more than one answer")
     return graph
@@ -142,9 +116,13 @@ def _sound(graph: tuple[Node, ...]) -> tuple[Node, ...]:
 Graph = Annotated[tuple[Node, ...], Field(min_length=1, max_length=MAX_NODES), AfterValidator(_sound)]
 
 
-def deeds(graph: Sequence[Node]) -> list[n.Deed]:
+def deliverables(graph: Sequence[Node]) -> list[n.Deliverable]:
     """An answer ends the work, so it comes last."""
-    return sorted((node for node in graph if isinstance(node, n.Deed)), key=lambda node: node.op == "answer")
+    return sorted((it for it in graph if isinstance(it, n.Deliverable)), key=lambda it: it.op == "answer")
+
+
+def givens(graph: Sequence[Node]) -> list[n.Given]:
+    return [node for node in graph if isinstance(node, n.Given)]
 
 
 def shape(graph: Sequence[Node]) -> str:
@@ -153,7 +131,7 @@ def shape(graph: Sequence[Node]) -> str:
 
 
 def skeleton(graph: Sequence[Node]) -> str:
-    """The shape of the main deed, without filters. Shapes that differ in no more are as good as the same."""
+    """The shape of the main deliverable, without filters. Shapes that differ in no more count as one."""
     return max(_trees(graph, filters=False), key=lambda tree: (len(tree), tree))
 
 
@@ -172,22 +150,17 @@ def _trees(graph: Sequence[Node], filters: bool) -> Iterator[str]:
         inputs = ",".join(of(nodes[term], met) for term in node.inputs.values())
         return inputs if node.op == "filter" and not filters else f"{node.op}({inputs})"
 
-    return (of(deed, set()) for deed in deeds(graph))
+    return (of(node, set()) for node in deliverables(graph))
 
 
 def inferences(graph: Sequence[Node]) -> int:
     """The longest chain of steps of which each needs the last one's result. A list is one step, whatever its
-    conditions, and reading a paper or doing a deed is none."""
-    nodes, depths = {node.term: node for node in graph}, dict[str, int]()
-    for term in TopologicalSorter(
-        {term: node.inputs.values() for term, node in nodes.items()}
-    ).static_order():
-        node = nodes[term]
-        chains = [
-            depths[needed] - (part == "records" and isinstance(node, n.Listing))
-            for part, needed in node.inputs.items()
-        ]
-        depths[term] = max(chains, default=0) + (not isinstance(node, n.Given | n.Deed))
+    conditions, and neither a given nor a deliverable is a step."""
+    depths: dict[str, int] = {}
+    for node in _inputs_first(graph):
+        narrows = isinstance(node, n.Listing)
+        chains = [depths[term] - (narrows and part == "records") for part, term in node.inputs.items()]
+        depths[node.term] = max(chains, default=0) + (not isinstance(node, n.Given | n.Deliverable))
     return max(depths.values())
 
 

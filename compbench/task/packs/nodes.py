@@ -1,16 +1,17 @@
-"""The operations of an information graph. A node holds no value: those are in the papers and the records."""
+"""The operations of a task's graph. A node holds no value: those are in the documents and the records."""
 
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints
 
 Term = Annotated[str, StringConstraints(pattern=r"^[a-z]+([ -][a-z0-9]+)*$", max_length=60)]
-"""What the papers call a node, such as "cut-off date". Other nodes refer to it by this."""
+"""What the documents call a node, such as "cut-off date". Other nodes refer to it by this."""
 Line = Annotated[str, StringConstraints(pattern=r"^[^\p{Cc}\p{Cf}]*$", max_length=180)]
 
-Paper = Literal["ticket", "protocol", "article", "note", "attachment", "requester"]
-Carrier = Paper | Literal["record", "chart"]
+Document = Literal["ticket", "protocol", "article", "note", "attachment", "requester"]
+Carrier = Document | Literal["record", "chart"]
 
+_READ_FROM: dict[str, Carrier] = {"peak": "chart", "look_up": "record", "find": "record"}
 _INPUTS = (
     *("on", "record", "key", "records", "bound", "start", "days", "whole", "part", "amount"),
     *("then", "otherwise", "target", "item", "recipient", "value"),
@@ -23,20 +24,20 @@ class _Node(BaseModel, frozen=True, extra="forbid"):
     @property
     def inputs(self) -> dict[str, str]:
         """The terms that it needs, by the part that each plays."""
-        return {part: term for part in _INPUTS if (term := getattr(self, part, None))}
+        return {part: term for part in _INPUTS if (term := self.__dict__.get(part))}
 
 
-class _OfField(_Node, frozen=True):
+class OfField(_Node, frozen=True):
     table: Line
     field: Line
 
 
 class Given(_Node, frozen=True):
-    """A fact or a rule that a paper states."""
+    """A fact or a rule that a document states."""
 
     op: Literal["given"] = "given"
     type: Line = Field(default="", description="amount, date, days, count, code, or the table of a record")
-    carrier: Paper
+    carrier: Document
     place: Line = Field(default="", description="The article's title, or the attachment's name")
     on: Term | None = Field(default=None, description="The ticket that has the note or the attachment")
 
@@ -50,14 +51,14 @@ class Peak(_Node, frozen=True):
     highest: bool
 
 
-class LookUp(_OfField, frozen=True):
+class LookUp(OfField, frozen=True):
     """A field of one record. If it is a reference, this follows it."""
 
     op: Literal["look_up"] = "look_up"
     record: Term
 
 
-class Find(_OfField, frozen=True):
+class Find(OfField, frozen=True):
     """The records whose field refers to the key, or else equals a text."""
 
     op: Literal["find"] = "find"
@@ -65,7 +66,7 @@ class Find(_OfField, frozen=True):
     equals: Line = ""
 
 
-class Filter(_OfField, frozen=True):
+class Filter(OfField, frozen=True):
     """The records whose field equals a text, or those whose field does not."""
 
     op: Literal["filter"] = "filter"
@@ -74,7 +75,7 @@ class Filter(_OfField, frozen=True):
     keep: bool
 
 
-class Threshold(_OfField, frozen=True):
+class Threshold(OfField, frozen=True):
     """The records whose amount or date is above a bound, or those below it."""
 
     op: Literal["threshold"] = "threshold"
@@ -83,7 +84,7 @@ class Threshold(_OfField, frozen=True):
     above: bool
 
 
-class Aggregate(_OfField, frozen=True):
+class Aggregate(OfField, frozen=True):
     """The sum of an amount over records, or with no field their count."""
 
     op: Literal["aggregate"] = "aggregate"
@@ -91,7 +92,7 @@ class Aggregate(_OfField, frozen=True):
     field: Line = ""
 
 
-class Rank(_OfField, frozen=True):
+class Rank(OfField, frozen=True):
     """The record with the highest or the lowest amount or date."""
 
     op: Literal["rank"] = "rank"
@@ -99,7 +100,7 @@ class Rank(_OfField, frozen=True):
     highest: bool
 
 
-class Choose(_OfField, frozen=True):
+class Choose(OfField, frozen=True):
     """The record with the highest amount that does not exceed a bound."""
 
     op: Literal["choose"] = "choose"
@@ -134,7 +135,7 @@ class Branch(_Node, frozen=True):
     otherwise: Term
 
 
-class Exemption(_OfField, frozen=True):
+class Exemption(OfField, frozen=True):
     """One value if a record's field equals a text, and otherwise another."""
 
     op: Literal["exemption"] = "exemption"
@@ -144,7 +145,7 @@ class Exemption(_OfField, frozen=True):
     otherwise: Term
 
 
-class Update(_OfField, frozen=True):
+class Update(OfField, frozen=True):
     """Set a field of a record, or of each in a list."""
 
     op: Literal["update"] = "update"
@@ -153,7 +154,7 @@ class Update(_OfField, frozen=True):
     value: Term
 
 
-class Inherit(_OfField, frozen=True):
+class Inherit(OfField, frozen=True):
     """For each record, follow its reference `via`, and copy that record's `source` into the field."""
 
     op: Literal["inherit"] = "inherit"
@@ -173,7 +174,7 @@ class Annotate(_Node, frozen=True):
 
 
 class Order(_Node, frozen=True):
-    """Order one of a catalog item for a user. The value is the cost centre."""
+    """Order one of an item for a user. The value is the code that it is charged to."""
 
     op: Literal["order"] = "order"
     item: Term
@@ -190,20 +191,13 @@ class Answer(_Node, frozen=True):
 
 Listing = Find | Filter | Threshold
 Fork = Branch | Exemption
-Deed = Update | Inherit | Annotate | Order | Answer
+Deliverable = Update | Inherit | Annotate | Order | Answer
 Node = Annotated[
-    Given | Peak | LookUp | Listing | Aggregate | Rank | Choose | Shift | Remainder | Fork | Deed,
+    Given | Peak | LookUp | Listing | Aggregate | Rank | Choose | Shift | Remainder | Fork | Deliverable,
     Field(discriminator="op"),
 ]
 
 
 def carrier_of(node: Node) -> Carrier | None:
-    """None for a node that is derived."""
-    match node:
-        case Given():
-            return node.carrier
-        case Peak():
-            return "chart"
-        case LookUp() | Find():
-            return "record"
-    return None
+    """Where its value is read. None for a node that is derived."""
+    return node.carrier if isinstance(node, Given) else _READ_FROM.get(node.op)

@@ -1,21 +1,23 @@
-"""Running a graph on a desk. Every value is read from a paper or a record, as text."""
+"""Running a graph on a desk. Every value is read from a document or a record, as text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, TypeVar
 
 from compbench.grading.answers import read_date, read_number
 from compbench.task.checks.lines import line
 from compbench.task.desk import Desk
 from compbench.task.packs import nodes as n
-from compbench.task.packs.graph import deeds, tables, type_of_field
-from compbench.task.packs.nodes import Node, Paper
+from compbench.task.packs.domain import ordering, tables, type_of_field
+from compbench.task.packs.graph import deliverables
+from compbench.task.packs.nodes import Document, Node
 from compbench.task.packs.statements import statements
 from compbench.world.query import Condition, Op, Query, where
 from compbench.world.records import Record
 
+T = TypeVar("T")
 Kind = Literal[
     "missing evidence",
     "sources disagree",
@@ -27,20 +29,26 @@ Kind = Literal[
     "a fact contradicts an authority",
 ]
 
+_READERS: Mapping[str, Callable[[str], Collection[object]]] = {
+    "amount": read_number,
+    "date": read_date,
+    "code": lambda text: text.split(" "),
+}
+
 
 class Defect(ValueError):
     """What keeps a task from being solved as it was planned. The kinds are WorkFactory's."""
 
-    def __init__(self, kind: Kind, evidence: str, paper: Paper | None = None) -> None:
-        super().__init__(kind, evidence, paper)
-        self.kind, self.evidence, self.paper = kind, evidence, paper
+    def __init__(self, kind: Kind, evidence: str, document: Document | None = None) -> None:
+        super().__init__(kind, evidence, document)
+        self.kind, self.evidence, self.document = kind, evidence, document
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.evidence}"
 
 
 @dataclass(frozen=True)
-class Act:
+class DeskCall:
     verb: Literal["update", "annotate", "order", "answer"]
     subject: str
     values: Mapping[str, str] = field(default_factory=dict)
@@ -61,33 +69,37 @@ class Act:
                 desk.answer(Decimal(self.subject))
 
 
-class Working:
-    """Works out each term once, when it is first needed. `papers` has those that are in hand already."""
+class Solver:
+    """Works out each term once, when it is first needed. `texts` has the documents that are in hand."""
 
-    def __init__(self, graph: Sequence[Node], desk: Desk, papers: Mapping[Paper, str]) -> None:
-        self._graph, self._desk = graph, desk
+    def __init__(self, graph: Sequence[Node], desk: Desk, texts: Mapping[Document, str]) -> None:
+        self.graph, self._desk = graph, desk
         self._nodes = {node.term: node for node in graph}
-        self.papers = dict(papers)
+        self.texts = dict(texts)
         self.values: dict[str, str] = {}
         self._lists: dict[str, list[Record]] = {}
 
-    def acts(self) -> list[Act]:
+    def calls(self) -> list[DeskCall]:
         """Those on one record come together, so that its form is opened once."""
-        acts = [act for deed in deeds(self._graph) for act in self._acts(deed)]
-        subjects = [act.subject for act in acts]
-        return sorted(acts, key=lambda act: subjects.index(act.subject))
+        calls = [call for node in deliverables(self.graph) for call in self._calls(node)]
+        subjects = [call.subject for call in calls]
+        return sorted(calls, key=lambda call: subjects.index(call.subject))
 
-    def paper(self, node: n.Given) -> str:
-        if node.carrier not in self.papers:
+    def result(self) -> tuple[str, ...]:
+        """The calls, as the planner spells its own result."""
+        return tuple(sorted(map(str, self.calls())))
+
+    def document(self, node: n.Given) -> str:
+        if node.carrier not in self.texts:
             holder = Record("ticket", self.value(node.on) if node.on else "")
             match node.carrier:
                 case "article":
-                    self.papers["article"] = self._desk.read_article(node.place, node.place)
+                    self.texts["article"] = self._desk.read_article(node.place, node.place)
                 case "note":
-                    self.papers["note"] = "\n".join(self._desk.read_notes(holder))
+                    self.texts["note"] = "\n".join(self._desk.read_notes(holder))
                 case "attachment":
-                    self.papers["attachment"] = self._desk.read_attachment(holder, node.place)
-        return self.papers.get(node.carrier, "")
+                    self.texts["attachment"] = self._desk.read_attachment(holder, node.place)
+        return self.texts.get(node.carrier, "")
 
     def value(self, term: str) -> str:
         if term not in self.values:
@@ -99,15 +111,14 @@ class Working:
 
     def _node(self, term: str) -> Node:
         if term not in self._nodes:
-            raise Defect(
-                "broken derivation", f"Nothing says what the {term} is, or where to find it.", "protocol"
-            )
+            evidence = f"Nothing says what the {term} is, or where to find it."
+            raise Defect("broken derivation", evidence, "protocol")
         return self._nodes[term]
 
     def _derive(self, node: Node) -> str:
         match node:
             case n.Given():
-                if not (stated := statements(self.paper(node), node.term)):
+                if not (stated := statements(self.document(node), node.term)):
                     evidence = f"The {node.carrier} should give the {node.term}, and does not."
                     raise Defect("missing evidence", evidence, node.carrier)
                 return next(iter(stated.values()))
@@ -127,7 +138,7 @@ class Working:
                 return _extreme(node.term, {k: v for k, v in self._sizes(node).items() if v <= bound}, True)
             case n.Shift():
                 days = timedelta(int(self._number(node.days)))
-                return str(self._date(node.start) + (days if node.later else -days))
+                return str(self._one(node.start, read_date) + (days if node.later else -days))
             case n.Remainder():
                 return str(self._number(node.whole) - self._number(node.part))
             case n.Branch():
@@ -146,7 +157,8 @@ class Working:
                 condition = Condition(node.field, Op.IS if node.keep else Op.IS_NOT, node.equals)
                 return self._query(node.records).narrowed(condition)
             case n.Threshold():
-                query, bound = self._query(node.records), self._typed(node.bound, node.table, node.field)
+                query = self._query(node.records)
+                bound = self._typed(node.bound, type_of_field(node.table, node.field))
                 return query.narrowed(Condition(node.field, Op.ABOVE if node.above else Op.BELOW, bound))
         raise Defect("broken derivation", f"The {term} is used as a list, and is none.", "protocol")
 
@@ -159,76 +171,56 @@ class Working:
         return self._lists[term]
 
     def _sizes(self, node: n.Aggregate | n.Rank | n.Choose) -> dict[str, Decimal]:
-        records, dated = (
-            self._records(node.records, node.field),
-            type_of_field(node.table, node.field) == "date",
-        )
-        if blank := [record for record in records if not record[node.field]]:
-            raise Defect(
-                "missing evidence", f"{blank[0]} has no {node.field} to work out the {node.term} by."
-            )
-        return {
-            each.name: Decimal(date.fromisoformat(each[node.field]).toordinal())
-            if dated
-            else each.number(node.field)
-            for each in records
-        }
+        name, records = node.field, self._records(node.records, node.field)
+        if blank := [record for record in records if not record[name]]:
+            raise Defect("missing evidence", f"{blank[0]} has no {name} to work out the {node.term} by.")
+        if type_of_field(node.table, name) == "date":
+            return {each.name: Decimal(date.fromisoformat(each[name]).toordinal()) for each in records}
+        return {each.name: each.number(name) for each in records}
 
     def _field(self, record: Record, name: str) -> str:
-        if not (text := self._desk.read(record, name)[name]):
-            raise Defect("missing evidence", f"The {name} of {record} is empty.")
-        return text
+        return _filled(self._desk.read(record, name), name)
+
+    def _one(self, term: str, read: Callable[[str], Collection[T]]) -> T:
+        if len(readings := read(text := self.value(term))) != 1:
+            raise Defect("underspecified request", f"The {term} is “{text}”, which is no one value.")
+        return next(iter(readings))
 
     def _number(self, term: str) -> Decimal:
-        if len(readings := read_number(self.value(term))) != 1:
-            raise self._vague(term)
-        return min(readings)
+        return self._one(term, read_number)
 
-    def _date(self, term: str) -> date:
-        if len(readings := read_date(self.value(term))) != 1:
-            raise self._vague(term)
-        return min(readings)
-
-    def _code(self, term: str) -> str:
-        if " " in self.value(term):
-            raise self._vague(term)
-        return self.value(term)
-
-    def _typed(self, term: str, table: str, name: str) -> str:
+    def _typed(self, term: str, type: str) -> str:
         """A value as it is typed into a field."""
-        readers = {"amount": self._number, "date": self._date, "code": self._code}
-        return str(readers.get(type_of_field(table, name), self.value)(term))
+        return str(self._one(term, _READERS[type])) if type in _READERS else self.value(term)
 
-    def _vague(self, term: str) -> Defect:
-        return Defect("underspecified request", f"The {term} is “{self.value(term)}”, which is no one value.")
-
-    def _acts(self, deed: n.Deed) -> Iterator[Act]:
-        match deed:
+    def _calls(self, node: n.Deliverable) -> Iterator[DeskCall]:
+        match node:
             case n.Update():
-                values = {deed.field: self._typed(deed.value, deed.table, deed.field)}
-                yield from (Act("update", name, values, deed.table) for name in self._targets(deed))
+                values = {node.field: self._typed(node.value, type_of_field(node.table, node.field))}
+                yield from (DeskCall("update", name, values, node.table) for name in self._targets(node))
             case n.Annotate():
-                values = {"text": self._code(deed.value)}
-                yield from (Act("annotate", name, values, deed.table) for name in self._targets(deed))
+                values = {"text": self._typed(node.value, "code")}
+                yield from (DeskCall("annotate", name, values, node.table) for name in self._targets(node))
             case n.Inherit():
-                for record in self._records(deed.target, deed.via):
-                    if not record[deed.via]:
-                        raise Defect("missing evidence", f"The {deed.via} of {record} is empty.")
-                    text = self._field(
-                        Record(type_of_field(deed.table, deed.via), record[deed.via]), deed.source
-                    )
-                    yield Act("update", record.name, {deed.field: text}, deed.table)
+                for record in self._records(node.target, node.via):
+                    other = Record(type_of_field(node.table, node.via), _filled(record, node.via))
+                    values = {node.field: self._field(other, node.source)}
+                    yield DeskCall("update", record.name, values, node.table)
             case n.Order():
-                delivery = {
-                    "requested_for": self.value(deed.recipient),
-                    "cost_centre": self._code(deed.value),
-                }
-                yield Act("order", self.value(deed.item), delivery)
+                recipient, code = self.value(node.recipient), self._typed(node.value, "code")
+                values = {ordering().recipient: recipient, ordering().code: code}
+                yield DeskCall("order", self.value(node.item), values)
             case n.Answer():
-                yield Act("answer", f"{self._number(deed.value):.2f}")
+                yield DeskCall("answer", f"{self._number(node.value):.2f}")
 
-    def _targets(self, deed: n.Update | n.Annotate) -> list[str]:
-        return [each.name for each in self._records(deed.target)] if deed.each else [self.value(deed.target)]
+    def _targets(self, node: n.Update | n.Annotate) -> list[str]:
+        return [each.name for each in self._records(node.target)] if node.each else [self.value(node.target)]
+
+
+def _filled(record: Record, name: str) -> str:
+    if not record[name]:
+        raise Defect("missing evidence", f"The {name} of {record} is empty.")
+    return record[name]
 
 
 def _extreme(term: str, sizes: Mapping[str, Decimal], highest: bool) -> str:

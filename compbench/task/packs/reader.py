@@ -18,20 +18,19 @@ def read_protocol(text: str, company: Company) -> list[Node]:
     steps = _Steps(company)
     for step in steps_of(text):
         steps.read(step)
-    located = list(_whereabouts(text))
+    located = list(_locations(text))
     named = {node.term for node in (*steps.nodes, *located)}
     needed = dict.fromkeys(term for node in steps.nodes for term in node.inputs.values() if term not in named)
     own = [n.Given(term=term, carrier="protocol") for term in needed if statements(text, term)]
     return [*located, *own, *steps.nodes]
 
 
-def _whereabouts(text: str) -> Iterator[n.Given]:
+def _locations(text: str) -> Iterator[n.Given]:
     for sentence in sentences(text):
-        for phrase in phrases.WHEREABOUTS:
+        for carrier, phrase in phrases.LOCATIONS.items():
             if found := phrase.pattern.fullmatch(sentence):
-                parts = {**found.groupdict(), **phrase.settles}
-                for term in re.split(r"(?:^|, | and )the ", str(parts.pop("terms")))[1:]:
-                    yield _built(n.Given, {**parts, "term": term}, sentence)
+                for term in re.split(r"(?:^|, | and )the ", found["terms"])[1:]:
+                    yield _built(n.Given, {**found.groupdict(), "carrier": carrier, "term": term}, sentence)
 
 
 class _Steps:
@@ -41,12 +40,10 @@ class _Steps:
 
     def read(self, step: str) -> None:
         """Of the phrases that fit, the one that ends soonest has not run on into the next sentence."""
+        known = (*phrases.steps(), phrases.NAMING, phrases.CLOSING)
         while step:
-            fits = [(found, phrase) for phrase in _ALL if (found := phrase.pattern.match(step))]
-            if not fits:
-                raise Defect(
-                    "underspecified request", f"It is not clear what this asks: “{step}”", "protocol"
-                )
+            if not (fits := [(found, phrase) for phrase in known if (found := phrase.pattern.match(step))]):
+                raise _unclear(step)
             found, phrase = min(fits, key=lambda fit: fit[0].end())
             if phrase is not phrases.CLOSING:
                 self._take(phrase, {**found.groupdict(), **phrase.settles}, found[0])
@@ -56,8 +53,7 @@ class _Steps:
         if phrase is phrases.NAMING:
             self.nodes[-1] = self._in_hand(sentence).model_copy(update=parts)
             return
-        fields = phrase.kind.model_fields
-        if "records" in fields:
+        if "records" in phrase.kind.model_fields:
             parts |= {"records": (listed := self._in_hand(sentence)).term, "table": listed.table}
         elif "menu" in parts:
             parts["table"] = self._table_at(parts["menu"])
@@ -66,11 +62,10 @@ class _Steps:
         for slot in (slot for slot in ("field", "via") if parts.get(slot)):
             parts[slot] = self._field(parts["table"], parts[slot])
         if "source" in parts:
-            parts["source"] = self._field(
-                self._company.tables[parts["table"]][parts["via"]].target, parts["source"]
-            )
+            other = self._company.tables[parts["table"]][parts["via"]].target
+            parts["source"] = self._field(other, parts["source"])
         parts.setdefault("term", f"step {len(self.nodes)}")
-        self.nodes.append(_built(phrase.kind, {k: v for k, v in parts.items() if k in fields}, sentence))
+        self.nodes.append(_built(phrase.kind, parts, sentence))
 
     def _in_hand(self, sentence: str) -> n.Listing:
         if not (self.nodes and isinstance(last := self.nodes[-1], n.Listing)):
@@ -99,13 +94,12 @@ class _Steps:
         raise Defect("cannot be executed", f"The records have no field “{label}”.", "protocol")
 
 
-_ALL = (*phrases.STEPS, phrases.NAMING, phrases.CLOSING)
-
-
 def _built(kind: type[Any], parts: dict[str, Any], sentence: str) -> Any:
     try:
-        return kind(**parts)
+        return kind(**{name: value for name, value in parts.items() if name in kind.model_fields})
     except ValidationError:
-        raise Defect(
-            "underspecified request", f"It is not clear what this asks: “{sentence}”", "protocol"
-        ) from None
+        raise _unclear(sentence) from None
+
+
+def _unclear(text: str) -> Defect:
+    return Defect("underspecified request", f"It is not clear what this asks: “{text}”", "protocol")

@@ -10,10 +10,10 @@ from functools import partial
 from compbench.errors import UsageError
 from compbench.task.desk import Blocked, Desk
 from compbench.task.gaps import Gap
-from compbench.task.packs.format import Packed, Papers
+from compbench.task.packs.format import Documents, Packed
 from compbench.task.packs.graph import Graph
-from compbench.task.packs.nodes import Paper
-from compbench.task.packs.procedure import Defect, Working
+from compbench.task.packs.nodes import Document
+from compbench.task.packs.procedure import Defect, Solver
 from compbench.task.protocol import Protocol
 from compbench.task.scene import Scene
 from compbench.task.task import ON_SCREEN, Task, Ticket
@@ -48,67 +48,61 @@ class Brief:
 
 
 def task_of(packed: Packed) -> Task:
-    papers, asked = packed.papers, packed.asked_for
-    protocol = papers.texts["protocol"]
+    documents, asked = packed.papers, packed.asked_for
+    protocol = documents.texts["protocol"]
     before, *_, after = _BULLETS.split(f"{protocol}\n", maxsplit=1)
     editions = (
         Rules(protocol),
-        *(Rules(f"{before}{rules}\n{after}".strip()) for rules in papers.other_rules),
+        *(Rules(f"{before}{rules}\n{after}".strip()) for rules in documents.other_rules),
     )
-    article = Article(title=papers.titles["protocol"], category=papers.category, body=_PROTOCOL)
+    article = Article(title=documents.titles["protocol"], category=documents.category, body=_PROTOCOL)
     cues = tuple(word for term in asked for word in term.split() if len(word) > 3)
     return Task(
         level=3,
         family=packed.intent,
         variant=packed.variant,
         skill="reasoning",
-        stage=partial(_stage, packed.id, papers),
+        stage=partial(_stage, packed.id, documents),
         perform=partial(_perform, packed.id, packed.graph, bool(asked)),
         goals=(ON_SCREEN,),
         tickets=(_TICKET,),
-        protocol=Protocol(article, lambda *_: editions[0], settled=editions, cited=tuple(_cited(papers))),
+        protocol=Protocol(article, lambda *_: editions[0], settled=editions, cited=tuple(_cited(documents))),
         gaps=(Gap(" and the ".join(asked), "reply", cues),) if asked else (),
         only_seed=packed.seed,
     )
 
 
-def _cited(papers: Papers) -> Iterator[Edition]:
-    if "article" in papers.texts:
-        edition: Edition = {"title": papers.titles["article"], "category": papers.category}
-        yield edition | {"body": papers.texts["article"], "version": 3, "created": str(TODAY - timedelta(75))}
-        if retired := papers.retired_article:
-            yield edition | {
-                "body": retired,
-                "version": 2,
-                "created": str(TODAY - timedelta(430)),
-                "state": "Retired",
-            }
+def _cited(documents: Documents) -> Iterator[Edition]:
+    if "article" in documents.texts:
+        edition: Edition = {"title": documents.titles["article"], "category": documents.category}
+        yield edition | {
+            "body": documents.texts["article"],
+            "version": 3,
+            "created": str(TODAY - timedelta(75)),
+        }
+        if documents.retired_article:
+            edition |= {"body": documents.retired_article, "state": "Retired"}
+            yield edition | {"version": 2, "created": str(TODAY - timedelta(430))}
 
 
-def _stage(id: str, papers: Papers, scene: Scene) -> Brief:
+def _stage(id: str, documents: Documents, scene: Scene) -> Brief:
     with _blaming(id):
-        for report in papers.reports:
+        for report in documents.reports:
             source = where(report.table, state=report.state)
-            scene.create(
-                "report",
-                title=report.title,
-                type="Bar",
-                table=report.table,
-                group_by=report.by,
-                filter=source,
-            )
-        if "note" in papers.texts:
-            _plant_earlier_ticket(papers, scene)
-    return Brief(
-        papers.titles["ticket"], papers.texts["ticket"], papers.texts.get("requester", ""), scene.rules
-    )
+            chart = {"table": report.table, "group_by": report.by, "filter": source}
+            scene.create("report", title=report.title, type="Bar", **chart)
+        if "note" in documents.texts:
+            _plant_earlier_ticket(documents, scene)
+    texts = documents.texts
+    return Brief(documents.titles["ticket"], texts["ticket"], texts.get("requester", ""), scene.rules)
 
 
-def _plant_earlier_ticket(papers: Papers, scene: Scene) -> None:
-    people, notes = scene.sample(where("user", active=True), 3, "name"), papers.texts["note"].split("\n\n")
+def _plant_earlier_ticket(documents: Documents, scene: Scene) -> None:
+    people = scene.sample(where("user", active=True), 3, "name")
+    notes = documents.texts["note"].split("\n\n")
     ticket = scene.create(
         "ticket",
-        subject=papers.titles["note"],
+        subject=documents.titles["note"],
         description="The decisions are recorded below.",
         state="Closed complete",
         region=scene.region,
@@ -120,15 +114,15 @@ def _plant_earlier_ticket(papers: Papers, scene: Scene) -> None:
     for age, text in enumerate(filter(str.strip, notes), -len(notes)):
         written = NOW + timedelta(age, minutes=scene.dice.randrange(400))
         scene.create("note", **parent, author=scene.dice.choice(people), written=written, text=text)
-    if content := papers.texts.get("attachment", "").strip():
-        scene.create("attachment", **parent, name=papers.titles["attachment"], content=content)
+    if content := documents.texts.get("attachment", "").strip():
+        scene.create("attachment", **parent, name=documents.titles["attachment"], content=content)
 
 
 def _perform(id: str, graph: Graph, asks: bool, desk: Desk, brief: Brief) -> None:
-    in_hand: dict[Paper, str] = {"ticket": brief.request, "protocol": brief.rules.text}
+    in_hand: dict[Document, str] = {"ticket": brief.request, "protocol": brief.rules.text}
     with _blaming(id):
-        for act in Working(graph, desk, in_hand | ({"requester": brief.reply} if asks else {})).acts():
-            act.do(desk)
+        for call in Solver(graph, desk, in_hand | ({"requester": brief.reply} if asks else {})).calls():
+            call.do(desk)
 
 
 @contextmanager
@@ -136,6 +130,5 @@ def _blaming(id: str) -> Iterator[None]:
     try:
         yield
     except (Defect, *UNWORKABLE, KeyError, OverflowError) as error:
-        raise UsageError(
-            f"{id} cannot be done as its pack has it ({error}). Build the pack again."
-        ) from error
+        message = f"{id} cannot be done as its pack has it ({error}). Build the pack again."
+        raise UsageError(message) from error

@@ -1,6 +1,10 @@
-"""Reading what a paper says that a term is."""
+"""Reading what a document says that a term is."""
 
 import re
+from collections.abc import Iterator, Mapping
+
+from compbench.grading.answers import read_date, read_number
+from compbench.task.packs.nodes import Document
 
 _BREAK = re.compile(r"(?<=[.?!])\s+|\n")
 _STEP = re.compile(r"^\d+\. (.*)$", re.MULTILINE)
@@ -29,3 +33,17 @@ def statements(text: str, term: str) -> dict[str, str]:
         for form in _FORMS
         if (found := re.search(form.format(re.escape(term)), sentence, re.IGNORECASE))
     }
+
+
+def stated(texts: Mapping[Document, str], term: str) -> Iterator[tuple[Document, str, str]]:
+    """Each document and sentence that states the term, with the value."""
+    return ((name, *each) for name, text in texts.items() for each in statements(text, term).items())
+
+
+def meaning(value: str) -> object:
+    """The same for every spelling of a date or a number."""
+    return frozenset(read_date(value) or read_number(value) or {value})
+
+
+def quoted(document: Document, *sentences: str) -> str:
+    return f"The {document} says “{'” and “'.join(sentences)}”"

@@ -26,13 +26,13 @@ def recording(*words):
 def test_smolvlm_sees_the_video_and_its_prose_is_no_verdict():
     judge, scores = LocalJudge(SMOL, pruning=None, reply_tokens=12), []
     judge._model.lm_head.register_forward_hook(lambda _, __, output: scores.append(output[0, -1]))
-    opinions, firsts = [], []
+    predictions, firsts = [], []
     for word in ("Apple", "Train"):
-        opinions.append(judge("Type the word.", recording(word)))
+        predictions.append(judge("Type the word.", recording(word)))
         firsts.append(scores[0])
         scores.clear()
     assert not torch.allclose(*firsts, atol=0.01)
-    assert [(bool(opinion.reply), opinion.correct) for opinion in opinions] == [(True, None)] * 2
+    assert [(bool(prediction.reply), prediction.correct) for prediction in predictions] == [(True, None)] * 2
     assert judge("Type <image> and <video>.", recording("Apple")[:0]).reply
 
 

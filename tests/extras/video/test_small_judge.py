@@ -8,9 +8,9 @@ import pytest
 from compbench.errors import UsageError
 from compbench.judge import video
 from compbench.judge.dataset import Dataset
-from compbench.judge.opinions import Opinion
+from compbench.judge.predictions import Prediction
 from compbench.judge.small.judge import SmallJudge
-from compbench.judge.small.reading import read
+from compbench.judge.small.ocr import read
 from compbench.task.registry import get_task
 from compbench.task.splits import company_of
 
@@ -69,8 +69,13 @@ def test_it_scores_an_episodes_own_video(compbench, folder, examples):
 def test_a_judge_that_a_release_fitted_still_judges_its_videos(stored, tmp_path):
     (tmp_path / "judge.json").write_bytes(gzip.decompress(stored.read_bytes()))
     judge, dataset = SmallJudge.open(tmp_path / "judge.json"), Dataset.open(stored.parent / "videos")
-    opinions = [judge(it.goal, video.read(dataset.video(it.video))) for it in dataset.examples("held-out")]
-    assert opinions == [Opinion(correct=True), Opinion.at(3), Opinion.at(3), Opinion(correct=True)]
+    predictions = [judge(it.goal, video.read(dataset.video(it.video))) for it in dataset.examples("held-out")]
+    assert predictions == [
+        Prediction(correct=True),
+        Prediction.at(3),
+        Prediction.at(3),
+        Prediction(correct=True),
+    ]
 
 
 def test_a_damaged_or_newer_judge_is_refused(folder, tmp_path):

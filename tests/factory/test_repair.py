@@ -5,17 +5,17 @@ from typing import get_args
 import pytest
 
 from benchmarks.injection import inject
-from compbench.factory.build import places
-from compbench.factory.drafting import Dials, sketches, split_of
-from compbench.factory.gates import ROUNDS, Draft, defects_of, inspect
-from compbench.factory.lore import intents
+from compbench.factory.build import slots
+from compbench.factory.drafting import Difficulty, plans, split_of
+from compbench.factory.knowledge import intents
+from compbench.factory.repair import ROUNDS, Draft, defects_of, inspect
 from compbench.task.packs.graph import inferences, shape, sources
 from compbench.task.packs.procedure import Kind
 
 
-def with_text(task, paper, text):
-    papers = task.papers.model_copy(update={"texts": {**task.papers.texts, paper: text}})
-    return task.model_copy(update={"papers": papers})
+def with_text(task, document, text):
+    documents = task.papers.model_copy(update={"texts": {**task.papers.texts, document: text}})
+    return task.model_copy(update={"papers": documents})
 
 
 def test_every_intent_makes_a_task_with_a_demonstration(made):
@@ -27,7 +27,7 @@ def test_every_intent_makes_a_task_with_a_demonstration(made):
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_an_injected_defect_is_named_and_repaired(made, kind):
     spoilt = [
-        inject(Draft(each.task, each.task), kind, place.world, place.dice(kind)) for place, each in made[::3]
+        inject(Draft(each.task, each.task), kind, slot.world, slot.dice(kind)) for slot, each in made[::3]
     ]
     inspections = [inspect(draft, lambda: None) for draft in spoilt if draft]
     assert kind in {defect.kind for each in inspections for defect in each.rounds[0]}
@@ -45,7 +45,7 @@ def test_the_probe_reads_the_world_and_not_the_planners_values(made):
 
 def test_a_trial_that_crashes_is_not_taken_for_a_step_that_matters(made, monkeypatch):
     monkeypatch.setattr(
-        "compbench.task.packs.shortcuts.Working", lambda *_: SimpleNamespace(acts=lambda: {}["bug"])
+        "compbench.task.packs.shortcuts.Solver", lambda *_: SimpleNamespace(calls=lambda: {}["bug"])
     )
     assert [defect.evidence for defect in defects_of(made[0][1].task)] == ["'bug'"]
 
@@ -67,8 +67,8 @@ def test_an_answer_in_any_words_is_a_leak(made):
 
 def test_a_retired_article_that_would_do_is_a_shortcut(made):
     task = next(each.task for _, each in made if each.task.papers.retired_article)
-    papers = task.papers.model_copy(update={"retired_article": task.papers.texts["article"]})
-    assert "current edition" in defects_of(task.model_copy(update={"papers": papers}))[0].evidence
+    documents = task.papers.model_copy(update={"retired_article": task.papers.texts["article"]})
+    assert "current edition" in defects_of(task.model_copy(update={"papers": documents}))[0].evidence
 
 
 def test_a_repair_that_removes_work_is_not_taken(made):
@@ -97,8 +97,8 @@ def test_a_premise_that_no_step_needs_is_found(made):
 def test_the_dials_hold_and_the_splits_share_no_shape(depth, breadth):
     graphs = {
         split: [
-            next(sketches(place)).graph
-            for place in places(len(intents()), 0, split, Dials(depth=depth, breadth=breadth))
+            next(plans(slot)).graph
+            for slot in slots(len(intents()), 0, split, Difficulty(depth=depth, breadth=breadth))
         ]
         for split in ("train", "test")
     }

@@ -1,4 +1,4 @@
-"""A file of one JSON line for each finished piece of work."""
+"""A file with a JSON line for each finished piece of work, from which a stopped command goes on."""
 
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -11,7 +11,7 @@ from compbench.runs.files import append, replace_file, writing
 Entry = TypeVar("Entry", bound=BaseModel)
 
 
-class Journal(Generic[Entry]):
+class Checkpoint(Generic[Entry]):
     def __init__(self, file: Path, kind: type[Entry]) -> None:
         self._file = file
         with writing(file):
@@ -21,16 +21,14 @@ class Journal(Generic[Entry]):
                 # Only a line of ours that was cut short is dropped, and never another program's file.
                 self.entries = [kind.model_validate_json(line) for line in lines or filter(None, [torn])]
             except ValidationError:
-                raise UsageError(
-                    f"{file} is damaged, or is another program's. Give --out a new name."
-                ) from None
+                message = f"{file} is damaged, or is another program's. Give --out a new name."
+                raise UsageError(message) from None
             replace_file(file, b"".join(_line(entry) for entry in self.entries))
 
-    def add(self, entry: Entry) -> Entry:
+    def add(self, entry: Entry) -> None:
         with writing(self._file):
             append(self._file, _line(entry))
         self.entries.append(entry)
-        return entry
 
 
 def _line(entry: BaseModel) -> bytes:

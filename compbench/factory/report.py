@@ -5,14 +5,15 @@ from typing import get_args
 
 from pydantic import BaseModel, Field, computed_field
 
-from compbench.factory.build import Made
+from compbench.factory.build import Attempts
 from compbench.task.packs.graph import inferences, shape, sources
 from compbench.task.packs.procedure import Kind
 
 REPORT = "report.md"
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
-class Tally(BaseModel):
+class BuildReport(BaseModel):
     """It is filled in as the tasks are made. Defects are counted by the drafts that have them."""
 
     asked: int
@@ -34,7 +35,7 @@ class Tally(BaseModel):
     def shapes(self) -> int:
         return len(self.seen_shapes)
 
-    def add(self, made: Made) -> None:
+    def add(self, made: Attempts) -> None:
         self.drafts += len(made.drafts)
         for rounds in made.drafts:
             self.before_repair.update({defect.kind for defect in rounds[0]})
@@ -51,20 +52,15 @@ class Tally(BaseModel):
     @property
     def summary(self) -> str:
         return (
-            f"{self.tasks:,} tasks in {self.shapes:,} graph shapes, "
-            f"with {self.demonstrations:,} demonstrations. "
-            f"Of {self.drafts:,} drafts, {self.tasks - self.repaired:,} were sound, {self.repaired:,} were "
-            f"repaired and {self.drafts - self.tasks:,} were discarded."
+            f"{self.tasks:,} tasks in {self.shapes:,} graph shapes, with {self.demonstrations:,} "
+            f"demonstrations. Of {self.drafts:,} drafts, {self.tasks - self.repaired:,} were sound, "
+            f"{self.repaired:,} were repaired and {self.drafts - self.tasks:,} were discarded."
         )
 
     def rows(self) -> list[tuple[str, str, str]]:
-        def share(counts: Counter[Kind], kind: Kind) -> str:
-            return f"{counts[kind] / (self.drafts or 1):.1%}"
-
-        return [
-            (k.capitalize(), share(self.before_repair, k), share(self.after_repair, k))
-            for k in get_args(Kind)
-        ]
+        """The share of the drafts with each kind of defect, before and after repair."""
+        drafts, before, after = self.drafts or 1, self.before_repair, self.after_repair
+        return [(it.capitalize(), f"{before[it] / drafts:.1%}", f"{after[it] / drafts:.1%}") for it in _KINDS]
 
     def markdown(self) -> str:
         def spread(counts: Counter[int] | Counter[str]) -> str:

@@ -1,8 +1,8 @@
 import pytest
 
 from compbench.judge.dataset import Example
-from compbench.judge.opinions import Opinion, question
-from compbench.judge.scores import Scores, by_fault, iou
+from compbench.judge.metrics import Metrics, by_fault, iou
+from compbench.judge.predictions import Prediction, question
 
 
 @pytest.mark.parametrize(
@@ -22,14 +22,14 @@ from compbench.judge.scores import Scores, by_fault, iou
     ],
 )
 def test_a_reply_is_read_as_a_verdict_or_as_none(reply, correct, span):
-    opinion = Opinion.read(reply)
-    assert (opinion.correct, opinion.span) == (correct, span)
+    prediction = Prediction.read(reply)
+    assert (prediction.correct, prediction.span) == (correct, span)
 
 
 @pytest.mark.parametrize("step", [None, 1, 37])
 def test_a_label_reads_back(step):
-    opinion = Opinion.read(str(Opinion.at(step)))
-    assert (opinion.correct, opinion.step) == (step is None, step)
+    prediction = Prediction.read(str(Prediction.at(step)))
+    assert (prediction.correct, prediction.step) == (step is None, step)
 
 
 @pytest.mark.parametrize(("other", "share"), [((3, 4), 1), ((4, 5), 1 / 3), ((4, 4), 1 / 2), ((6, 9), 0)])
@@ -37,27 +37,27 @@ def test_both_ends_of_a_span_count(other, share):
     assert iou((3, 4), other) == iou(other, (3, 4)) == share
 
 
-def pair(video, fault, opinion):
+def pair(video, fault, prediction):
     about = {"task": "t", "seed": 0, "company": "c", "split": "seen", "goal": "g", "video": video}
     kind = "faulty run" if fault else "success"
-    return Example(**about, kind=kind, fault=fault, step=fault and 4), opinion
+    return Example(**about, kind=kind, fault=fault, step=fault and 4), prediction
 
 
 PAIRS = [
-    pair("a", None, Opinion.at(None)),
-    pair("a", "wrong value", Opinion.at(4)),
-    pair("b", None, Opinion.at(2)),
-    pair("b", "wrong value", Opinion.at(5)),
-    pair("c", None, Opinion.at(None)),
-    pair("c", "stray change", Opinion.at(None)),
-    pair("d", None, Opinion(correct=None)),
-    pair("d", "stray change", Opinion(correct=False)),
-    pair("e", "stray change", Opinion(correct=None)),
+    pair("a", None, Prediction.at(None)),
+    pair("a", "wrong value", Prediction.at(4)),
+    pair("b", None, Prediction.at(2)),
+    pair("b", "wrong value", Prediction.at(5)),
+    pair("c", None, Prediction.at(None)),
+    pair("c", "stray change", Prediction.at(None)),
+    pair("d", None, Prediction(correct=None)),
+    pair("d", "stray change", Prediction(correct=False)),
+    pair("e", "stray change", Prediction(correct=None)),
 ]
 
 
 def test_a_reply_that_is_no_verdict_counts_as_the_wrong_one():
-    assert dict(Scores.of(PAIRS)) == pytest.approx(
+    assert dict(Metrics.of(PAIRS)) == pytest.approx(
         {
             "examples": 9,
             "unparsed": 2,
@@ -69,7 +69,7 @@ def test_a_reply_that_is_no_verdict_counts_as_the_wrong_one():
             "coverage": 2 / 5,
         }
     )
-    assert Scores.of(PAIRS[-1:]).accuracy == 0
+    assert Metrics.of(PAIRS[-1:]).accuracy == 0
 
 
 def test_a_kind_of_fault_is_scored_with_the_successes_of_its_videos():

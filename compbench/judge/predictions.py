@@ -19,7 +19,7 @@ _TIME = r"<?\s*([0-9]{1,6}(?:\.[0-9]+)?)\s*(?:seconds?|s)\s*>?"
 _SPAN = re.compile(rf"{_TIME}\s*(?:and|to)\s*{_TIME}", re.IGNORECASE)
 
 
-class Opinion(BaseModel, frozen=True):
+class Prediction(BaseModel, frozen=True):
     correct: bool | None
     """None if the reply is no verdict."""
     span: tuple[float, float] | None = None
@@ -55,7 +55,7 @@ class Opinion(BaseModel, frozen=True):
         return f"{verdict}\nThe work first goes wrong between <{start:.1f} seconds> and <{end:.1f} seconds>."
 
 
-Judge = Callable[[str, Frames], Opinion]
+Judge = Callable[[str, Frames], Prediction]
 """Takes a goal and a video. For a baseline, the goal is empty, or there is one frame or none."""
 
 

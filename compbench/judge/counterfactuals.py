@@ -1,10 +1,10 @@
-"""A twin of an instance: the same world, and a goal that differs in one parameter."""
+"""A counterfactual of an instance: the same world, and a goal that differs in one parameter."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass, replace
 from itertools import count, islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from compbench.grading.expectation import Answer, Obstacle
 from compbench.grading.grader import grade
@@ -28,17 +28,16 @@ CONVERSE: Mapping[Fault, Fault] = {
 _DONORS = 3
 
 
-class Unfit(Exception):
+class Unusable(Exception):
     """Why an episode gives no examples."""
 
 
-@dataclass(frozen=True)
-class Twin:
+class Counterfactual(NamedTuple):
     instance: Instance
     fault: Fault
 
 
-def find_twin(instance: Instance, outcome: Outcome, scrolls: bool) -> Twin:
+def find_counterfactual(instance: Instance, outcome: Outcome, scrolls: bool) -> Counterfactual:
     """The grader must fail each one's work under the other's goal. `outcome` is the instance's own work."""
     _solve_in_view(instance, scrolls)
     dice = Dice("twin", instance.task.id, instance.seed)
@@ -47,14 +46,14 @@ def find_twin(instance: Instance, outcome: Outcome, scrolls: bool) -> Twin:
     order = dice.sample(list(CONVERSE), len(CONVERSE))
     for fault, brief in sorted(candidates, key=lambda edit: order.index(edit[0])):
         try:
-            twin = _rebriefed(instance, brief)
-            its_outcome = _solve_in_view(twin, scrolls)
-        except (DeadEnd, Unfit):
+            changed = _rebriefed(instance, brief)
+            its_outcome = _solve_in_view(changed, scrolls)
+        except (DeadEnd, Unusable):
             continue
-        verdicts = grade(twin.expectation, outcome), grade(instance.expectation, its_outcome)
-        if twin.request != instance.request and not any(verdict.success for verdict in verdicts):
-            return Twin(twin, fault)
-    raise Unfit("no change of one parameter changes the verdict")
+        verdicts = grade(changed.expectation, outcome), grade(instance.expectation, its_outcome)
+        if changed.request != instance.request and not any(verdict.success for verdict in verdicts):
+            return Counterfactual(changed, fault)
+    raise Unusable("no change of one parameter changes the verdict")
 
 
 def edits(part: Any, donor: Any) -> Edits:
@@ -96,7 +95,7 @@ def _is_compound(part: object) -> bool:
 
 
 def _donors(instance: Instance) -> Iterator[Any]:
-    """Briefs of the same task and company, so that a twin's goal is as plausible as any other."""
+    """Briefs of the same task and company, so that the new goal is as plausible as any."""
     task, split = instance.task, TRAIN_SEEDS if instance.seed in TRAIN_SEEDS else TEST_SEEDS
     seeds = (split[(split.index(instance.seed) + later) % len(split)] for later in count(1))
     for seed in islice((s for s in seeds if company_of(task, s) is company_of(task, instance.seed)), _DONORS):
@@ -109,11 +108,11 @@ def _rebriefed(instance: Instance, brief: Any) -> Instance:
         desk = solve_directly(instance.world, replace(instance.assignment, brief=brief), instance.ticket)
     with closing(desk.world):
         if desk.ending.kind == "infeasible" or not desk.requirements():
-            raise Unfit("its twin has no work to do")
+            raise Unusable("its counterfactual has no work to do")
     try:
         return rebriefed(instance, brief)
     except KeyError as part:  # the procedure has just run, so it is the wording that lacks it
-        raise Unfit(f"its goal cannot be worded without {part}") from None
+        raise Unusable(f"its goal cannot be worded without {part}") from None
 
 
 def _solve_in_view(instance: Instance, scrolls: bool) -> Outcome:
@@ -121,7 +120,7 @@ def _solve_in_view(instance: Instance, scrolls: bool) -> Outcome:
     solved = SolvedInstance(instance)
     solved.desk.world.close()
     if any(isinstance(part, Answer | Obstacle) for part in solved.parts):
-        raise Unfit("it ends with an answer or a report, which no frame shows")
+        raise Unusable("it ends with an answer or a report, which no frame shows")
     if not scrolls and any(step.verb in READING for step in solved.steps):
-        raise Unfit("it reads data that may be off the screen, as the run is without --coordinates")
+        raise Unusable("it reads data that may be off the screen, as the run is without --coordinates")
     return solved.outcome

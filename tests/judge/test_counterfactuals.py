@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 import pytest
 
 from compbench.grading.grader import grade
-from compbench.judge.twins import Unfit, find_twin
+from compbench.judge.counterfactuals import Unusable, find_counterfactual
 from compbench.task.instance import solve_directly, stage
 from compbench.task.registry import get_task
 
@@ -18,7 +18,7 @@ def outcome_of(instance):
 
 def twins(task, seed, scrolls=False):
     instance = stage(get_task(task), seed)
-    return instance, find_twin(instance, outcome_of(instance), scrolls)
+    return instance, find_counterfactual(instance, outcome_of(instance), scrolls)
 
 
 @pytest.mark.parametrize(
@@ -57,12 +57,12 @@ def test_the_fault_says_what_doing_the_twin_would_be():
 
 
 def test_an_answer_is_in_no_frame():
-    with pytest.raises(Unfit, match="no frame shows"):
+    with pytest.raises(Unusable, match="no frame shows"):
         twins("l1.knowledge.fact", 0, scrolls=True)
 
 
 def test_work_that_reads_data_needs_an_oracle_that_scrolls_to_it():
-    with pytest.raises(Unfit, match="--coordinates"):
+    with pytest.raises(Unusable, match="--coordinates"):
         twins("l2.offboard.standard", 0)
     instance, twin = twins("l2.offboard.standard", 0, scrolls=True)
     assert 0.7 < SequenceMatcher(None, instance.request, twin.instance.request).ratio() < 1
@@ -80,4 +80,4 @@ def test_a_procedure_that_crashes_on_a_twin_is_not_taken_for_one_that_has_none(c
 
     broken = replace(instance, assignment=replace(instance.assignment, perform=perform))
     with pytest.raises(crash, match="a bug"):
-        find_twin(broken, outcome_of(instance), scrolls=False)
+        find_counterfactual(broken, outcome_of(instance), scrolls=False)

@@ -36,45 +36,34 @@ class Line:
     """Something was drawn in or beside it since the frame before, such as a tick or a focus ring."""
 
 
-Reading = Sequence[Sequence[Line]]
+ScreenText = Sequence[Sequence[Line]]
 """The lines on screen in each frame, from the top."""
 
 
-def read(frames: Frames, pruning: Comparison) -> Reading:
-    found, pictures, before = [], [], None
-    for screen, shown in _screens(frames, pruning) if len(frames) else ():
-        boxes = text_boxes(screen, shown)
-        found.append([(box, before is not None and _is_marked(box, before, screen)) for box in boxes])
-        pictures += [screen[box] for box in boxes]
-        before = screen
-    texts, (height, width) = iter(_recognised(pictures)), frames.shape[1:3]
-    return [
-        [
-            Line(text, columns.start / width, rows.start / height, marked)
-            for (rows, columns), marked in boxes
-            if (text := next(texts))
-        ]
-        for boxes in found
-    ]
+def read(frames: Frames, pruning: Comparison) -> ScreenText:
+    screens, (height, width) = list(_screens(frames, pruning)) if len(frames) else [], frames.shape[1:3]
+    found = [(at, box) for at, (screen, shown) in enumerate(screens) for box in text_boxes(screen, shown)]
+    texts, lines = _recognised([screens[at][0][box] for at, box in found]), [list[Line]() for _ in screens]
+    for (at, box), text in zip(found, texts, strict=True):
+        if text:
+            marked = at > 0 and _is_marked(box, screens[at - 1][0], screens[at][0])
+            lines[at].append(Line(text, box[1].start / width, box[0].start / height, marked))
+    return lines
 
 
 def text_boxes(screen: Shades, shown: Mask) -> list[Box]:
     """Text is where upright strokes crowd together. A stroke taller than a letter is a border."""
     strokes = np.zeros(screen.shape, bool)
     strokes[:, 1:] = (np.abs(np.diff(screen.astype(np.int16))) > _EDGE) & shown[:, 1:] & shown[:, :-1]
-    borders = ndimage.maximum_filter(
-        ndimage.minimum_filter1d(strokes, _TALLEST - 7, axis=0), (_TALLEST + 3, 9)
-    )
-    strokes &= ~borders
+    borders = ndimage.minimum_filter1d(strokes, _TALLEST - 7, axis=0)
+    strokes &= ~ndimage.maximum_filter(borders, (_TALLEST + 3, 9))
     groups, _ = ndimage.label(ndimage.maximum_filter(strokes, (2, _WORD_GAP)))
     boxes = [
         (slice(max(rows.start - 1, 0), rows.stop + 1), slice(max(columns.start - 2, 0), columns.stop + 1))
         for rows, columns in ndimage.find_objects(groups * strokes)
         if _LOWEST <= rows.stop - rows.start <= _TALLEST and columns.stop - columns.start > 3
     ]
-    return sorted(
-        boxes, key=lambda box: (round((box[0].start + box[0].stop) / 2 / _TALLEST * 2), box[1].start)
-    )
+    return sorted(boxes, key=lambda box: (round((box[0].start + box[0].stop) / _TALLEST), box[1].start))
 
 
 def _screens(frames: Frames, pruning: Comparison) -> Iterator[tuple[Shades, Mask]]:
@@ -116,9 +105,8 @@ def _tesseract(lines: Sequence[Image.Image]) -> list[str]:
     pages = BytesIO()
     lines[0].save(pages, "TIFF", save_all=True, append_images=lines[1:], dpi=(200, 200))
     command = [program, "stdin", "stdout", "--psm", "7", "-c", "tessedit_do_invert=0"]
-    said = subprocess.run(
-        command, input=pages.getvalue(), capture_output=True, env={**os.environ, "OMP_THREAD_LIMIT": "1"}
-    )
+    environment = {**os.environ, "OMP_THREAD_LIMIT": "1"}
+    said = subprocess.run(command, input=pages.getvalue(), capture_output=True, env=environment)
     if said.returncode:
         raise UsageError(f"Tesseract failed: {' '.join(said.stderr.decode().split())[-300:]}")
     return [page.strip() for page in said.stdout.decode().split("\f")][: len(lines)]
