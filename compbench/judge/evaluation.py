@@ -48,7 +48,7 @@ class Evaluation:
         self._checkpoint = Checkpoint(out, StoredReply) if out else None
         stored = self._checkpoint.entries if self._checkpoint else []
         for other in {each.judge for each in stored} - {name}:
-            raise UsageError(f"{out} holds the opinions of {other}. Give --out a new file.")
+            raise UsageError(f"{out} holds the predictions of {other}. Give --out a new file.")
         self._predictions = {(each.view, each.goal, each.video): each.opinion for each in stored}
 
     def ask(self, dataset: Dataset, examples: Sequence[Example]) -> Iterator[Example]:

@@ -1,4 +1,4 @@
-"""A scripted model in each of its parts. What it writes goes through the same gates."""
+"""A scripted model in each of its parts. What it writes goes through the same probe and repair."""
 
 import json
 
@@ -83,7 +83,7 @@ def test_a_plan_that_needs_no_protocol_is_never_kept(assisted):
     made = assisted(lambda _: json.dumps(PLAN).replace('"protocol"', '"ticket"'), intent="Anything.")
     assert (made.task, {rounds[0][0].evidence for rounds in made.drafts}) == (
         None,
-        {"No deed's value is a code that the protocol carries."},
+        {"No deliverable's value is a code that the protocol carries."},
     )
 
 
@@ -91,9 +91,13 @@ def test_a_faithful_rewording_stays_even_where_the_values_were_drawn_again(assis
     def apologise(text):
         return "Sorry to bother you.\n" + text.partition("\n\n")[2]
 
-    made = [assisted(apologise, rewords=True, seed=seed) for seed in range(4)]
-    assert {bool(each.drafts[-1][0]) for each in made} == {True, False}
-    assert all(each.task.papers.texts["ticket"].startswith("Sorry to bother you.") for each in made)
+    redrawn = set()
+    for made in (assisted(apologise, rewords=True, seed=seed) for seed in range(10)):
+        assert made.task.papers.texts["ticket"].startswith("Sorry to bother you.")
+        redrawn.add(bool(made.drafts[-1][0]))
+        if len(redrawn) == 2:
+            break
+    assert redrawn == {True, False}
 
 
 def test_a_rewording_that_loses_a_fact_is_undone(assisted):
@@ -105,7 +109,7 @@ def test_a_rewording_that_loses_a_fact_is_undone(assisted):
 def test_a_second_probe_counts_only_with_a_true_quotation(assisted):
     def complaint(quote):
         return json.dumps(
-            [{"kind": "underspecified request", "document": "protocol", "quote": quote, "why": "Vague."}]
+            [{"kind": "underspecified request", "paper": "protocol", "quote": quote, "why": "Vague."}]
         )
 
     replies = iter([complaint("## Steps"), complaint("No such sentence")])

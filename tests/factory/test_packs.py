@@ -6,11 +6,21 @@ import shutil
 import pytest
 
 from compbench.errors import UsageError
+from compbench.factory.build import make, slots
+from compbench.factory.drafting import Difficulty
 from compbench.runs.folder import RunFolder
 from compbench.task.instance import stage
 from compbench.task.packs.format import Packed, read_pack
 from compbench.task.packs.staging import task_of
 from compbench.task.registry import frontier, mount
+
+
+@pytest.fixture(scope="module")
+def pack(compbench, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("packs") / "pack"
+    built = compbench("factory", "build", "--count", 2, "--seed", 7, "--workers", 1, "--out", folder)
+    assert built.returncode == 0, built.stderr
+    return folder
 
 
 def edited(pack, tmp_path, edit):
@@ -24,8 +34,8 @@ def node(task, op):
     return next(each for each in task["graph"] if each["op"] == op)
 
 
-def test_the_same_options_give_the_same_tasks_in_another_process(pack, made):
-    assert read_pack(pack)[1] == [each.task for _, each in made[:3]]
+def test_the_same_options_give_the_same_tasks_in_another_process_and_a_larger_pack(pack):
+    assert read_pack(pack)[1] == [make(slot).task for slot in slots(50, 7, "train", Difficulty())[:2]]
     assert "| Leak or shortcut |" in (pack / "report.md").read_text()
 
 
@@ -35,7 +45,7 @@ FAULTS = {
     "needs a hardware list": lambda _, task: node(task, "update").update(target="tracking code"),
     "there is no field 'x'": lambda _, task: node(task, "update").update(field="x"),
     "two nodes are called": lambda _, task: task["graph"].append(task["graph"][0]),
-    "no deed depends on 'spare'": lambda _, task: task["graph"].append(
+    "no deliverable depends on 'spare'": lambda _, task: task["graph"].append(
         {"op": "given", "term": "spare", "type": "date", "carrier": "ticket"}
     ),
     "at most 60 items": lambda _, task: task["graph"].extend(task["graph"] * 5),
@@ -45,8 +55,8 @@ FAULTS = {
     ),
     "the protocol needs a title and a text": lambda _, task: task["papers"]["texts"].pop("protocol"),
     "has a control character": lambda _, task: task["papers"]["titles"].update(ticket="a\u202eb"),
-    "no table 'deed'": lambda _, task: task.update(
-        graph=[{"op": "peak", "term": "a", "report": "", "table": "deed", "highest": True}]
+    "no table 'deliverable'": lambda _, task: task.update(
+        graph=[{"op": "peak", "term": "a", "report": "", "table": "deliverable", "highest": True}]
     ),
     "benchmark version 99": lambda header, _: header.update(benchmark_version=99),
     'at "intent"': lambda _, task: task.update(intent="../up"),
@@ -119,12 +129,8 @@ def test_a_run_holds_its_tasks_so_that_it_replays_and_exports_without_the_pack(c
     }
     assert compbench("replay", run, "--workers", 1).returncode == 0
     for number, folder in enumerate((run, pack)):
-        assert (
-            json.loads(compbench("export", folder, "--out", tmp_path / f"{number}.jsonl", "--json").stdout)[
-                "episodes"
-            ]
-            == 3
-        )
+        said = compbench("export", folder, "--out", tmp_path / f"{number}.jsonl", "--json")
+        assert json.loads(said.stdout)["episodes"] == 2
 
 
 def test_the_audit_passes_a_pack_and_fails_one_whose_prose_was_changed(compbench, pack, tmp_path):

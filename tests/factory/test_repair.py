@@ -5,17 +5,24 @@ from typing import get_args
 import pytest
 
 from benchmarks.injection import inject
-from compbench.factory.build import slots
-from compbench.factory.drafting import Difficulty, plans, split_of
-from compbench.factory.knowledge import intents
-from compbench.factory.repair import ROUNDS, Draft, defects_of, inspect
-from compbench.task.packs.graph import inferences, shape, sources
+from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.factory.build import make, slots
+from compbench.factory.drafting import Difficulty, plans
+from compbench.factory.knowledge import intents, knowledge
+from compbench.factory.repair import REPAIRS, repair
+from compbench.task.packs.checking import defects_of
+from compbench.task.packs.graph import inferences, shape, sources, split_of
 from compbench.task.packs.procedure import Kind
 
 
-def with_text(task, document, text):
-    documents = task.papers.model_copy(update={"texts": {**task.papers.texts, document: text}})
-    return task.model_copy(update={"papers": documents})
+@pytest.fixture(scope="module")
+def made():
+    """A task of each intent, with its slot."""
+    return [(slot, make(slot)) for slot in slots(len(intents()), 7, "train", Difficulty())]
+
+
+def test_a_cost_centre_looks_like_the_companys_own():
+    assert knowledge().codes["cost centre"] == COST_CENTRE
 
 
 def test_every_intent_makes_a_task_with_a_demonstration(made):
@@ -26,26 +33,26 @@ def test_every_intent_makes_a_task_with_a_demonstration(made):
 
 @pytest.mark.parametrize("kind", get_args(Kind))
 def test_an_injected_defect_is_named_and_repaired(made, kind):
-    spoilt = [
-        inject(Draft(each.task, each.task), kind, slot.world, slot.dice(kind)) for slot, each in made[::3]
-    ]
-    inspections = [inspect(draft, lambda: None) for draft in spoilt if draft]
-    assert kind in {defect.kind for each in inspections for defect in each.rounds[0]}
-    for each in inspections:
-        assert (bool(each.rounds[0]), each.passed, each.draft.task) == (True, True, each.draft.as_planned)
+    named = set()
+    for slot, each in made[::3]:
+        if spoilt := inject(each.task, kind, slot.world, slot.dice(kind)):
+            repaired, rounds = repair(spoilt, each.task, lambda: None)
+            assert (bool(rounds[0]), rounds[-1], repaired) == (True, [], each.task)
+            named.update(defect.kind for defect in rounds[0])
+    assert kind in named
 
 
 def test_the_probe_reads_the_world_and_not_the_planners_values(made):
     task = made[0][1].task
     assert defects_of(task.model_copy(update={"values": {}})) == []
     protocol = task.papers.texts["protocol"].replace(task.values["tracking code"], "ABC-1")
-    (defect,) = defects_of(with_text(task, "protocol", protocol))
+    (defect,) = defects_of(task.with_texts({"protocol": protocol}))
     assert "alone has: annotate" in defect.evidence
 
 
 def test_a_trial_that_crashes_is_not_taken_for_a_step_that_matters(made, monkeypatch):
     monkeypatch.setattr(
-        "compbench.task.packs.shortcuts.Solver", lambda *_: SimpleNamespace(calls=lambda: {}["bug"])
+        "compbench.task.packs.shortcuts.Solver", lambda *_: SimpleNamespace(result=lambda: {}["bug"])
     )
     assert [defect.evidence for defect in defects_of(made[0][1].task)] == ["'bug'"]
 
@@ -61,7 +68,7 @@ def test_a_graph_that_departs_from_the_prose_is_found(made):
 
 def test_an_answer_in_any_words_is_a_leak(made):
     task = made[-1][1].task
-    told = with_text(task, "ticket", f"I make it {task.values['headroom']}.\n{task.papers.texts['ticket']}")
+    told = task.with_texts({"ticket": f"I make it {task.values['headroom']}.\n{task.papers.texts['ticket']}"})
     assert [defect.kind for defect in defects_of(told)] == ["leak or shortcut"]
 
 
@@ -74,27 +81,24 @@ def test_a_retired_article_that_would_do_is_a_shortcut(made):
 def test_a_repair_that_removes_work_is_not_taken(made):
     task = made[0][1].task
     protocol = task.papers.texts["protocol"]
-    easier = with_text(task, "protocol", re.sub(r" (Keep|We want only) those[^.]*\.", "", protocol))
-    inspection = inspect(Draft(easier, easier), lambda: Draft(easier, easier))
-    assert (inspection.passed, len(inspection.rounds)) == (False, 1 + ROUNDS)
-    assert "not those of the plan" in inspection.rounds[-1][0].evidence
+    easier = task.with_texts({"protocol": re.sub(r" (Keep|We want only) those[^.]*\.", "", protocol)})
+    _, rounds = repair(easier, easier, lambda: easier)
+    assert len(rounds) == 1 + REPAIRS
+    assert "not those of the plan" in rounds[-1][0].evidence
 
 
 def test_a_premise_that_no_step_needs_is_found(made):
     task = made[0][1].task
     protocol = "The request should name the lucky number.\n\n" + task.papers.texts["protocol"]
-    idle = with_text(
-        with_text(task, "protocol", protocol),
-        "ticket",
-        "The lucky number is 7.\n" + task.papers.texts["ticket"],
-    )
+    ticket = "The lucky number is 7.\n" + task.papers.texts["ticket"]
+    idle = task.with_texts({"protocol": protocol, "ticket": ticket})
     assert [defect.evidence for defect in defects_of(idle)] == [
         "The work comes out the same without the lucky number."
     ]
 
 
 @pytest.mark.parametrize(("depth", "breadth"), [(2, 1), (4, 3), (7, 1)])
-def test_the_dials_hold_and_the_splits_share_no_shape(depth, breadth):
+def test_the_difficulty_holds_and_the_splits_share_no_shape(depth, breadth):
     graphs = {
         split: [
             next(plans(slot)).graph

@@ -16,7 +16,7 @@ def outcome_of(instance):
         return desk.outcome()
 
 
-def twins(task, seed, scrolls=False):
+def with_counterfactual(task, seed, scrolls=False):
     instance = stage(get_task(task), seed)
     return instance, find_counterfactual(instance, outcome_of(instance), scrolls)
 
@@ -33,43 +33,45 @@ def twins(task, seed, scrolls=False):
     ],
 )
 @pytest.mark.parametrize("seed", [3, 9999, 10_003])
-def test_each_twins_work_passes_its_own_goal_and_fails_the_other(task, seed):
-    instance, twin = twins(task, seed)
-    pair = [instance, twin.instance]
+def test_each_ones_work_passes_its_own_goal_and_fails_the_other(task, seed):
+    instance, changed = with_counterfactual(task, seed)
+    pair = [instance, changed.instance]
     assert [grade(goal.expectation, outcome_of(work)).success for goal in pair for work in pair] == [
         True,
         False,
         False,
         True,
     ]
-    assert twin.instance.request != instance.request
+    assert changed.instance.request != instance.request
 
 
-def test_the_fault_says_what_doing_the_twin_would_be():
+def test_the_fault_says_what_doing_the_counterfactual_would_be():
     seen = set()
     for seed in range(12):
-        instance, twin = twins("l1.create.incident", seed)
-        asked, done = (each.assignment.brief.entry.values for each in (instance, twin.instance))
+        instance, changed = with_counterfactual("l1.create.incident", seed)
+        asked, done = (each.assignment.brief.entry.values for each in (instance, changed.instance))
         assert len({name for name, _ in asked.items() ^ done.items()}) == 1
-        assert twin.fault == {-1: "skipped step", 0: "wrong value", 1: "stray change"}[len(done) - len(asked)]
-        seen.add(twin.fault)
+        assert (
+            changed.fault == {-1: "skipped step", 0: "wrong value", 1: "stray change"}[len(done) - len(asked)]
+        )
+        seen.add(changed.fault)
     assert len(seen) == 3
 
 
 def test_an_answer_is_in_no_frame():
     with pytest.raises(Unusable, match="no frame shows"):
-        twins("l1.knowledge.fact", 0, scrolls=True)
+        with_counterfactual("l1.knowledge.fact", 0, scrolls=True)
 
 
 def test_work_that_reads_data_needs_an_oracle_that_scrolls_to_it():
     with pytest.raises(Unusable, match="--coordinates"):
-        twins("l2.offboard.standard", 0)
-    instance, twin = twins("l2.offboard.standard", 0, scrolls=True)
-    assert 0.7 < SequenceMatcher(None, instance.request, twin.instance.request).ratio() < 1
+        with_counterfactual("l2.offboard.standard", 0)
+    instance, changed = with_counterfactual("l2.offboard.standard", 0, scrolls=True)
+    assert 0.7 < SequenceMatcher(None, instance.request, changed.instance.request).ratio() < 1
 
 
 @pytest.mark.parametrize("crash", [TypeError, ValueError, IndexError])
-def test_a_procedure_that_crashes_on_a_twin_is_not_taken_for_one_that_has_none(crash):
+def test_a_procedure_that_crashes_on_a_changed_brief_is_not_taken_for_one_that_has_none(crash):
     task = get_task("l1.sort.asset")
     instance = stage(task, 3)
 

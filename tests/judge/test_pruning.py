@@ -10,12 +10,9 @@ from compbench.judge.pruning import contact_sheet, prune
 
 def normalised(frames, second, top, left, size):
     """A square of pixels. Past an edge, the last frame, row or column goes on."""
-    count, height, width, _ = frames.shape
-    rows, columns = (
-        [min(at, end - 1) for at in range(start, start + size)]
-        for start, end in ((top, height), (left, width))
-    )
-    return frames[min(second, count - 1)][rows][:, columns].ravel() / 255 * 2 - 1
+    frame = frames[min(second, len(frames) - 1)]
+    rows = frame.take(range(top, top + size), axis=0, mode="clip")
+    return rows.take(range(left, left + size), axis=1, mode="clip").ravel() / 255 * 2 - 1
 
 
 def large_patches(frames, second, rows, columns):
@@ -28,7 +25,7 @@ def large_patches(frames, second, rows, columns):
         component = [unvisited.pop()]
         for r, c in component:
             for other in unvisited & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}:
-                if math.dist(patches[r, c], patches[other]) < 3:
+                if np.linalg.norm(patches[r, c] - patches[other]) < 3:
                     unvisited.remove(other)
                     component.append(other)
         if len(component) > 40:
@@ -52,7 +49,7 @@ def plainly_kept(frames, comparison):
             if reference is None:
                 new = True
             elif comparison == "exact":
-                new = list(token) != list(reference)
+                new = not np.array_equal(token, reference)
             else:
                 new = token @ reference / math.sqrt((token @ token) * (reference @ reference)) <= 0.9999
             if new:
