@@ -36,6 +36,7 @@ from compbench.world.company import companies
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
 from tests import forking
+from tests.fleet import fleet  # noqa: F401
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,42 +1,36 @@
 import os
 import signal
 import socket
-import subprocess
 import sys
-from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 
 from compbench.cli import main
-
-COMMAND = [Path(sys.executable).with_name("compbench"), "serve", "--port", "0"]
+from tests.serve.command import started
 
 
 @pytest.mark.parametrize("chosen", ["", "my-own-token"])
 def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen):
-    env = os.environ | {"COMPBENCH_TOKEN": chosen}
-    with subprocess.Popen(
-        COMMAND, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=env
-    ) as server:
-        try:
-            url, application, printed = (server.stdout.readline().split()[-1] for _ in range(3))
-            assert {each.rpartition(":")[0] for each in (url, application)} == {"http://127.0.0.1"}
-            assert printed != chosen
-            created = httpx.post(
-                f"{url}/episodes",
-                json={"task": "l1.knowledge.fact", "seed": 0, "browser": "own" if chosen else "server"},
-                headers={"Authorization": f"Bearer {chosen or printed}"},
-                trust_env=False,
-                timeout=60,
-            ).raise_for_status()
-            browser = psutil.Process(server.pid).children(recursive=True)
-            server.send_signal(signal.SIGTERM if chosen else signal.SIGINT)
-            cut_short = f"{created.json()['id']}  l1.knowledge.fact seed 0: error, no score\n"
-            assert (server.communicate(timeout=30), server.returncode) == (("", cut_short), 0)
-        finally:
-            server.kill()
+    with started("serve", "--port", 0, COMPBENCH_TOKEN=chosen) as (server, out, err):
+        url, application, printed = (out.readline().split()[-1] for _ in range(3))
+        assert {each.rpartition(":")[0] for each in (url, application)} == {"http://127.0.0.1"}
+        assert printed != chosen
+        wanted = {"task": "l1.knowledge.fact", "seed": 0, "observe": "text"}
+        created = httpx.post(
+            f"{url}/episodes",
+            json=wanted | {"browser": "own" if chosen else "server"},
+            headers={"Authorization": f"Bearer {chosen or printed}"},
+            trust_env=False,
+            timeout=60,
+        ).raise_for_status()
+        browser = psutil.Process(server.pid).children(recursive=True)
+        os.kill(server.pid, signal.SIGTERM if chosen else signal.SIGINT)
+        server.join(30)
+        cut_short = f"{created.json()['id']}  l1.knowledge.fact seed 0: error, no score\n"
+        assert server.exitcode == 0
+        assert (out.read(), err.read()) == ("", cut_short)
     assert bool(browser) != bool(chosen)
     _, left = psutil.wait_procs(browser, timeout=20)
     assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []

@@ -19,12 +19,13 @@ from mcp.client.streamable_http import streamable_http_client
 
 from compbench.cli import main
 from compbench.env import episode
-from compbench.env.tools.calls import declarations, spell_call, split_call
+from compbench.env.tools.calls import spell_call, split_call
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.serve.episode import RemoteEpisode
 from compbench.serve.mcp import mcp_server, over_http
 from compbench.serve.schemas import NewEpisode
 from compbench.task.version import BENCHMARK_VERSION
+from tests.serve.command import started
 
 COMMAND = str(Path(sys.executable).with_name("compbench"))
 FACT, ONBOARD, SEED = "l1.knowledge.fact", "l3.onboard.standard", 987654321
@@ -61,8 +62,8 @@ def connected(server, **options):
 def host():
     with ExitStack() as stack:
 
-        def start(**terms):
-            wanted = NewEpisode(task=FACT, seed=0, mode="tools", **terms)
+        def start(task=FACT, **terms):
+            wanted = NewEpisode(task=task, seed=0, mode="tools", **terms)
             remote = stack.enter_context(closing(RemoteEpisode(wanted, "", time.monotonic, lambda _: None)))
             return remote, stack.enter_context(over_http(mcp_server(remote), TOKEN, "127.0.0.1", 0))
 
@@ -120,21 +121,17 @@ def test_the_official_client_completes_an_episode_over_stdio(solve, tmp_path):
 
 @pytest.mark.parametrize("chosen", ["", TOKEN])
 def test_the_official_client_completes_an_episode_over_http_on_loopback(solve, chosen):
-    arguments = [COMMAND, "mcp", ONBOARD, "--seed", str(SEED), "--port", "0"]
-    env = os.environ | {"COMPBENCH_MCP_TOKEN": chosen}
-    with subprocess.Popen(arguments, env=env, **PIPES) as server:
-        try:
-            url = server.stdout.readline().split()[-1]
-            assert url.startswith("http://127.0.0.1:")
-            assert status_of_a_call(url, {}) == 401
-            printed = server.stdout.readline().split()[-1]
-            assert printed != chosen
-            solve(with_token(url, chosen or printed), dialogue=False)
-            server.send_signal(signal.SIGINT)
-            _, said = server.communicate(timeout=30)
-        finally:
-            server.kill()
-    assert (server.returncode, said.count("\nPassed")) == (0, 1)
+    arguments = ["mcp", ONBOARD, "--seed", SEED, "--port", 0]
+    with started(*arguments, COMPBENCH_MCP_TOKEN=chosen) as (server, out, err):
+        url, printed = (out.readline().split()[-1] for _ in range(2))
+        assert url.startswith("http://127.0.0.1:")
+        assert status_of_a_call(url, {}) == 401
+        assert printed != chosen
+        solve(with_token(url, chosen or printed), dialogue=False)
+        os.kill(server.pid, signal.SIGINT)
+        server.join(30)
+        assert server.exitcode == 0
+        assert err.read().count("\nPassed") == 1
 
 
 def test_a_signal_grades_the_episode_though_standard_input_is_open():
@@ -176,7 +173,7 @@ def test_the_goal_the_tools_and_their_errors_are_the_environments_own(host, prot
         assert [
             {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
             for tool in run(client.list_tools).tools
-        ] == [declaration["function"] for declaration in declarations()]
+        ] == [declaration["function"] for declaration in env.tools]
         for name, arguments in [
             ("query", {}),
             ("finish", {"outcome": 3}),
@@ -186,6 +183,12 @@ def test_the_goal_the_tools_and_their_errors_are_the_environments_own(host, prot
             result = run(client.call_tool, name, arguments)
             assert result.is_error
             assert result.content[0].text == env.step(spell_call(name, arguments))[0]["result"]
+
+
+def test_the_tools_are_those_of_the_tasks_domains(host, fleet):
+    with connected(with_token(host(fleet)[1])) as (client, run):
+        names = {tool.name for tool in run(client.list_tools).tools}
+    assert names & {"book_service", "order"} == {"book_service"}
 
 
 def test_concurrent_calls_take_turns_up_to_the_step_limit(host):

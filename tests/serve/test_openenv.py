@@ -63,6 +63,11 @@ def test_the_reward_is_the_verdict_or_on_request_its_progress(served, dial, tool
     assert state["step_count"] == len(calls) - 2
 
 
+def test_a_reset_in_tool_mode_gives_the_tasks_own_tools(served, dial, fleet):
+    tools = say(dial(served), "reset", task=fleet, mode="tools")["observation"]["tools"]
+    assert {tool["function"]["name"] for tool in tools} & {"book_service", "order"} == {"book_service"}
+
+
 def test_only_the_operators_token_opens_the_socket(served, dial):
     state, _ = served.start(mode="tools")
     for token in ("", "the-operato", state["token"]):

@@ -27,13 +27,20 @@ def test_a_shell_finds_the_tools_and_reads_results_as_text(served):
     _, agent = served.start(mode="tools", max_steps=5)
     assert "GET  /tools" in served.anyone.get("/").text
     assert "GET /tools lists" in agent.get("/observation?format=text").text
-    assert agent.get("/tools").json() == declarations()
+    tools = declarations(("service_desk",))
+    assert agent.get("/tools").json() == served.anyone.get("/tools").json() == tools
     text = agent.post("/action?format=text", content="describe({})").text
     assert f"# Result\n{agent.get('/observation').json()['result']}\n\n# Steps left\n4." in text
     view = agent.post("/action", json={"action": "click('1')"}).json()
     assert json.loads(view["result"]) == {"error": view["last_action_error"]}
     assert agent.get("/observation?format=text").text.count("There is no tool 'click'") == 1
     assert agent.get("/screenshot").status_code == 404
+
+
+def test_an_episodes_token_gets_the_tools_of_its_tasks_domains(served, fleet):
+    _, agent = served.start(task=fleet, mode="tools")
+    assert agent.get("/tools").json() == declarations(get_task(fleet).domains)
+    assert "book_service" not in served.anyone.get("/tools").text
 
 
 def test_the_requester_answers_an_agent_in_the_browser_too(served):

@@ -11,6 +11,9 @@ from compbench.agents.prompt import Form
 from compbench.env.tools.calls import spell_call, split_call
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder, StoredEpisode
+from compbench.runs.format import Job, Settings
+from compbench.runs.play import play
+from compbench.runs.runner import plan
 from compbench.task.move import Move
 from compbench.train.export import exporter, selection
 from compbench.train.export.browser_rows import examples
@@ -157,6 +160,18 @@ def test_a_call_for_llama_factory_is_plain_json_unless_thoughts_are_asked_for(co
         "--think is for"
         in compbench("export", by_tools[0].path, "--think", "--out", tmp_path / "c.jsonl").stderr
     )
+
+
+@pytest.mark.parametrize("format", ["trl", "sharegpt"])
+def test_each_row_has_the_tools_of_its_own_task(fleet, export, tmp_path, format):
+    settings = Settings(mode="tools", observe="text")
+    jobs = [Job(task=id, seed=10_000) for id in (fleet, "l1.create.change")]
+    folder = RunFolder.create(tmp_path / "run", plan("oracle", settings, jobs))
+    for job in jobs:
+        folder.add(play("oracle", settings, job))
+    rows, _ = export(folder, format=format, per="episode")
+    has = [[f'"name": "{name}"' in row["tools"] for name in ("book_service", "order")] for row in rows]
+    assert has == [[True, False], [False, True]]
 
 
 def test_text_that_looks_like_llama_factorys_marks_is_not_taken_for_them():

@@ -1,8 +1,14 @@
+import runpy
+import sys
 from contextlib import closing
+from functools import cache
+from inspect import getmembers, isfunction
+from types import SimpleNamespace
 
 import pytest
 
 from compbench.agents.responses import Function
+from compbench.env.tools.calls import declarations
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.oracles import solve_with_tools
@@ -17,18 +23,28 @@ TASK, SEED = "l2.onboard.standard", 10_000
 
 @pytest.fixture
 def pool(tmp_path):
-    def write(task=TASK, dialogue=False, fingerprint=None):
-        instance = stage(get_task(task), SEED, dialogue)
-        with closing(instance.world):
-            found = {"fingerprint": fingerprint or instance.fingerprint, "passes": 2, "tries": 4}
+    def write(*tasks, dialogue=False, fingerprint=None):
+        members = []
+        for task in tasks or [TASK]:
+            instance = stage(get_task(task), SEED, dialogue)
+            with closing(instance.world):
+                found = {"fingerprint": fingerprint or instance.fingerprint, "passes": 2, "tries": 4}
+            members.append(Member(task=task, seed=SEED, **found))
         about = {"benchmark_version": BENCHMARK_VERSION, "player": "tiny", "mode": "browser"}
-        file = tmp_path / "pool.json"
-        Pool(**about, dialogue=dialogue, members=[Member(task=task, seed=SEED, **found)]).write(file)
+        Pool(**about, dialogue=dialogue, members=members).write(file := tmp_path / "pool.json")
         return file
 
     return write
 
 
+@pytest.fixture
+def grpo_arguments(monkeypatch):
+    """TRL's adapter needs nothing of the extra but a table of rows."""
+    monkeypatch.setitem(sys.modules, "datasets", SimpleNamespace(Dataset=SimpleNamespace(from_list=list)))
+    return runpy.run_module("compbench.train.trl")["grpo_arguments"]
+
+
+@cache
 def oracle(dialogue=False):
     """The goal, and the calls that solve it."""
     calls = []
@@ -92,6 +108,28 @@ def test_a_last_reply_that_says_done_hands_the_work_in(pool, text, reward):
         rollout.play(calls=calls[:-1])
         rollout.play_last(text)
         assert rollout.reward() == reward
+
+
+def test_each_rollout_has_the_tools_of_its_own_task(pool, fleet):
+    for exercise, _ in exercises(pool(TASK, fleet), "success"):
+        with closing(Rollout(exercise)) as rollout:
+            assert ("book_service" in str(rollout.tools)) == (exercise.task == fleet)
+
+
+def test_trl_finds_the_pools_tools_in_their_order(pool, fleet, grpo_arguments):
+    arguments = grpo_arguments(pool(fleet))
+    environment, (reward,) = arguments["environment_factory"](), arguments["reward_funcs"]
+    public = [name for name, _ in getmembers(type(environment), isfunction) if not name.startswith("_")]
+    tools = [getattr(environment, name) for name in public if name != "reset"]
+    assert tools == declarations(get_task(fleet).domains)
+    environment.reset(**arguments["train_dataset"][0])
+    assert "Vans" in tools[0]()
+    assert reward(environments=[environment], completions=[[{"role": "tool"}]]) == [0]
+
+
+def test_trl_refuses_a_pool_whose_tasks_have_different_tools(pool, fleet, grpo_arguments):
+    with pytest.raises(UsageError, match=f"{TASK} and {fleet} have different tools"):
+        grpo_arguments(pool(TASK, fleet))
 
 
 def test_a_member_that_has_changed_is_refused(pool):

@@ -1,7 +1,6 @@
 """The gymnasium environment of tool mode. An action is one call, and its result is JSON text."""
 
 import json
-from copy import deepcopy
 from typing import Any
 
 import gymnasium as gym
@@ -53,6 +52,7 @@ class ToolEnvironment(Stepping[ToolEpisode]):
         super().__init__(task_id, max_steps, Terms(give_protocol, dialogue, requester))
         self._task.require("tools", dialogue)
         self.tools = declarations(self._task.domains)
+        self._tools_text = json.dumps(self.tools)
         text, dicts = Unicode(), gym.spaces.Sequence(AnyDict())
         self.action_space = CallSpace()  # type: ignore[no-untyped-call]
         self.observation_space = gym.spaces.Dict(
@@ -79,7 +79,7 @@ class ToolEnvironment(Stepping[ToolEpisode]):
 
     def _sight(self) -> Observation:
         """The tools are a copy, since some clients of models alter the declarations that they are given."""
-        return {"result": self._result, "tools": tuple(deepcopy(self.tools))}
+        return {"result": self._result, "tools": tuple(json.loads(self._tools_text))}
 
 
 def _capped(complaint: str) -> str:

@@ -12,6 +12,7 @@ from compbench.errors import UsageError
 from compbench.world.changes import changes
 
 TASK = "l3.onboard.standard"
+TOOLS = declarations(("service_desk",))
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def test_gymnasium_makes_it_and_the_reward_is_the_verdict():
     env = gym.make(f"browsergym/compbench.{TASK}", mode="tools", max_steps=2)
     observation, _ = env.reset(seed=7)
     assert "send_msg_to_user" not in observation["goal"]
-    assert env.unwrapped.tools == list(observation["tools"]) == declarations()
+    assert env.unwrapped.tools == list(observation["tools"]) == TOOLS
     assert env.step("describe()")[1:4] == (0.0, False, False)
     observation, reward, terminated, truncated, info = env.step("describe()")
     assert (reward, terminated, truncated, info["task_info"]["verdict"]["success"]) == (
@@ -58,9 +59,9 @@ def test_what_cannot_be_played_is_refused(task, arguments, cause):
 
 
 def test_the_schemas_stand_alone():
-    assert "$ref" not in json.dumps(declarations())
-    assert all(tool["function"]["description"] for tool in declarations())
-    (report,) = (tool["function"] for tool in declarations() if tool["function"]["name"] == "read_report")
+    assert "$ref" not in json.dumps(TOOLS)
+    assert all(tool["function"]["description"] for tool in TOOLS)
+    (report,) = (tool["function"] for tool in TOOLS if tool["function"]["name"] == "read_report")
     assert list(report["parameters"]["properties"]) == ["title"]
 
 
@@ -136,9 +137,7 @@ _VALUES = st.recursive(
 )
 
 
-@pytest.mark.parametrize(
-    "tool", [tool["function"] for tool in declarations()[:-1]], ids=lambda tool: tool["name"]
-)
+@pytest.mark.parametrize("tool", [tool["function"] for tool in TOOLS[:-1]], ids=lambda tool: tool["name"])
 def test_no_arguments_make_a_tool_raise(desk, tool):
     desk.env.max_steps = 1000
 

@@ -16,6 +16,7 @@ from compbench.runs.jobs import draw_jobs
 from compbench.task.move import Move
 from compbench.task.version import BENCHMARK_VERSION
 from compbench.train.pool import Member, Pool
+from compbench.world.domains import DEFAULT_DOMAINS
 
 
 @pytest.fixture(scope="session")
@@ -85,7 +86,7 @@ def guesser(solved, tmp_path_factory):
 
 
 def render(tokenizer, chat):
-    return tokenizer.apply_chat_template(chat, tools=declarations(), tokenize=False)
+    return tokenizer.apply_chat_template(chat, tools=declarations(DEFAULT_DOMAINS), tokenize=False)
 
 
 def tokenizer_for(chats):

@@ -20,6 +20,7 @@ from compbench.env.tools.calls import declarations, split_call
 from compbench.env.tools.reads import ReadReport
 from compbench.train.pool import Pool
 from compbench.train.trl import grpo_arguments
+from compbench.world.domains import DEFAULT_DOMAINS
 
 GROUP = 8
 
@@ -80,7 +81,9 @@ def test_rewards_differ_within_a_group_and_the_weights_change(trainer, guesser, 
     assert worlds() == [True] * (1 + 3 * GROUP)
 
     tokenizer = grpo.processing_class
-    agents = tokenizer.apply_chat_template(conversation(goal, []), declarations(), add_generation_prompt=True)
+    agents = tokenizer.apply_chat_template(
+        conversation(goal, []), declarations(DEFAULT_DOMAINS), add_generation_prompt=True
+    )
     assert read[0] == [agents["input_ids"]] * GROUP
 
 

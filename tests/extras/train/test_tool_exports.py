@@ -13,6 +13,7 @@ from trl import SFTConfig
 from compbench.env.tools.calls import declarations, split_call
 from compbench.runs.folder import RunFolder
 from compbench.train.export import exporter, selection
+from compbench.world.domains import DEFAULT_DOMAINS
 
 RECIPE = runpy.run_path(str(Path(__file__).parents[3] / "examples" / "finetune.py"))
 
@@ -72,7 +73,7 @@ def test_the_recipe_learns_the_calls_and_shows_the_tools(run, guesser, tmp_path,
     for name, arguments in made_in(run):
         assert json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False) in learnt
     assert "<tool_response>" not in learnt
-    assert "\n".join(map(json.dumps, declarations())) in decode(rows[0]["input_ids"][0])
+    assert "\n".join(map(json.dumps, declarations(DEFAULT_DOMAINS))) in decode(rows[0]["input_ids"][0])
     before = trainer.model.lm_head.weight.clone()
     assert trainer.train().global_step == 1
     assert not torch.equal(before, trainer.model.lm_head.weight)

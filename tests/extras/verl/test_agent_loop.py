@@ -26,6 +26,7 @@ from compbench.task.move import Move
 from compbench.task.version import BENCHMARK_VERSION
 from compbench.train.pool import Member, Pool
 from compbench.train.verl import write_rows
+from compbench.world.domains import DEFAULT_DOMAINS
 
 TASK, SEED = "l1.create.problem", 10_000
 
@@ -148,7 +149,7 @@ def shown(output, generator):
 def test_the_model_sees_the_llm_agents_conversation_and_learns_only_its_own_ids(roll_out, oracle, solved):
     (output, generator), (_, goal, history) = roll_out(oracle), solved
     agents = [*map(for_template, conversation(goal, history))][:-1]
-    whole = generator.tokenizer.apply_chat_template(agents, declarations(), tokenize=False)
+    whole = generator.tokenizer.apply_chat_template(agents, declarations(DEFAULT_DOMAINS), tokenize=False)
     assert shown(output, generator) == whole.removesuffix("\n")
     own = output.batch["response_mask"][0] == 1
     assert output.batch["responses"][0][own].tolist() == [id for ids in generator.generated for id in ids]
