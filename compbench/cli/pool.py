@@ -17,15 +17,11 @@ def pool(
 
     Example: compbench pool runs/probe --out pool.json
     """
-    frozen, fates = freeze(RunFolder.open(run))
-    frozen.write(out)
+    kept, counts = freeze(RunFolder.open(run))
+    kept.write(out)
     if as_json:
-        print_json(
-            {"out": str(out), "sha256": frozen.sha256, "kept": len(frozen.members), "instances": fates}
-        )
+        print_json({"out": str(out), "sha256": kept.sha256, "kept": len(kept.members), "instances": counts})
     else:
-        rows = (
-            [fate.capitalize(), count, "yes" if fate in KEPT else "no"] for fate, count in fates.most_common()
-        )
+        rows = ([band.capitalize(), n, "yes" if band in KEPT else "no"] for band, n in counts.most_common())
         print_table(["Band", "Instances", "Kept"], rows)
-        print(f"\nInstances kept: {len(frozen.members):,}. They are in {out}, with the hash {frozen.sha256}.")
+        print(f"\nInstances kept: {len(kept.members):,}. They are in {out}, with the hash {kept.sha256}.")

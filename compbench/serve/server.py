@@ -42,7 +42,7 @@ def serving(
         pages = stack.enter_context(closing(Server(application, host, application_port)))
         api = control_api(registry, token, pages.port)
         url = stack.enter_context(closing(Server(api, host, port, lasting=True))).url
-        stack.callback(registry.close)  # before the sockets close, as if their clients had left
+        stack.callback(registry.close)  # first, or a closed socket would count as its client's leaving
         (sweeper := threading.Thread(target=sweep, name="compbench-sweeper", daemon=True)).start()
         stack.callback(sweeper.join)
         stack.callback(stopping.set)

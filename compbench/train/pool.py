@@ -21,7 +21,7 @@ MAX_BYTES = 200_000_000
 LEAST_TRIES = 4
 
 Band = Literal["too hard", "hard", "middling", "easy", "too easy"]
-Fate = Band | Literal["incomplete", "too few tries", "kept for testing"]
+Category = Band | Literal["incomplete", "too few tries", "kept for testing"]
 
 _UPPER_RATES: dict[Band, float] = {"too hard": 0.08, "hard": 0.4, "middling": 0.6, "easy": 0.9, "too easy": 1}
 KEPT: tuple[Band, ...] = ("hard", "middling", "easy")
@@ -67,11 +67,9 @@ class Pool(BaseModel, frozen=True, extra="forbid"):
         except ValidationError as error:
             raise UsageError(f"{file}: {fault_in(error)} {remedy}") from None
         mount(pool.packed)
-        for member in pool.members:
-            if not is_for_training(get_task(member.task).family, member.seed):
-                raise UsageError(
-                    f"{file} has {member.task} on seed {member.seed}, which is kept for testing."
-                )
+        for each in pool.members:
+            if not is_for_training(get_task(each.task).family, each.seed):
+                raise UsageError(f"{file} has {each.task} on seed {each.seed}, which is kept for testing.")
         return pool
 
 
@@ -105,47 +103,44 @@ def band(passes: int, tries: int) -> Band:
     return max(masses, key=masses.__getitem__)
 
 
-def freeze(folder: RunFolder) -> tuple[Pool, Counter[Fate]]:
-    """The pool, and what became of the run's instances."""
+def freeze(folder: RunFolder) -> tuple[Pool, Counter[Category]]:
+    """The pool, and how many of the run's instances fell into each category."""
     folder.require_agent("pooled")
-    if folder.manifest.settings.give_protocol:
+    manifest, settings = folder.manifest, folder.manifest.settings
+    if settings.give_protocol:
         raise UsageError(f"{folder.path} had --give-protocol, which training lacks. Probe without it.")
     folder.mount_pack()
     verdicts, fingerprints = defaultdict[tuple[str, int], dict[int, bool | None]](dict), {}
-    for job in folder.manifest.jobs:
+    for job in manifest.jobs:
         verdicts[job.task, job.seed][job.repeat] = None
     for result in folder.results():
         verdicts[result.task, result.seed][result.repeat] = result.success
         if result.fingerprint:
             fingerprints[result.task, result.seed] = result.fingerprint
-    fates, members = Counter[Fate](), []
+    counts, members = Counter[Category](), []
     for (task, seed), tries in sorted(verdicts.items()):
         outcomes = list(tries.values())
-        fates[fate := _fate(task, seed, outcomes)] += 1
-        if fate in KEPT:
-            counts = {"passes": outcomes.count(True), "tries": len(tries)}
-            members.append(Member(task=task, seed=seed, fingerprint=fingerprints[task, seed], **counts))
+        counts[category := _category(task, seed, outcomes)] += 1
+        if category in KEPT:
+            score = {"passes": outcomes.count(True), "tries": len(tries)}
+            members.append(Member(task=task, seed=seed, fingerprint=fingerprints[task, seed], **score))
     if not members:
-        found = ", ".join(f"{fate}: {count:,}" for fate, count in fates.items()) or "it has none"
-        remedy = (
-            "Repeat the run's command, which plays the missing episodes."
-            if fates["incomplete"]
-            else f"Run with --split train and --repeats {LEAST_TRIES} or more, on tasks that sometimes pass."
-        )
+        found = ", ".join(f"{category}: {count:,}" for category, count in counts.items()) or "it has none"
+        remedy = f"Run with --split train and --repeats {LEAST_TRIES} or more, on tasks that sometimes pass."
+        if counts["incomplete"]:
+            remedy = "Repeat the run's command, which plays the missing episodes."
         raise UsageError(f"No instance of {folder.path} gives a learning signal ({found}). {remedy}")
-    manifest, settings = folder.manifest, folder.manifest.settings
-    pool = Pool(
+    return Pool(
         benchmark_version=manifest.benchmark_version,
         player=manifest.player,
         mode=settings.mode,
         dialogue=settings.dialogue,
         members=tuple(members),
         packed=tuple(task for member in members for task in packed(member.task)),
-    )
-    return pool, fates
+    ), counts
 
 
-def _fate(task: str, seed: int, outcomes: list[bool | None]) -> Fate:
+def _category(task: str, seed: int, outcomes: list[bool | None]) -> Category:
     if not is_for_training(get_task(task).family, seed):
         return "kept for testing"
     if None in outcomes:

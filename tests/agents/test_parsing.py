@@ -4,6 +4,7 @@ from compbench.agents.parsing import read_move
 from compbench.agents.prompt import completion
 from compbench.env.tools.calls import parse, spell_call
 from compbench.task.move import Move
+from compbench.world.domains import DEFAULT_DOMAINS
 
 CLICK = "<action>click('4')</action>"
 
@@ -102,4 +103,4 @@ WHERE = [{"field": "Name", "value": "[1]"}]
     ],
 )
 def test_a_list_or_an_object_may_come_as_json_text_and_text_stays_text(tool, sent, meant):
-    assert parse(spell_call(tool, sent)).model_dump(exclude_unset=True) == meant
+    assert parse(spell_call(tool, sent), DEFAULT_DOMAINS).model_dump(exclude_unset=True) == meant

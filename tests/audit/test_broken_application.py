@@ -10,6 +10,7 @@ from compbench.audit.auditor import Plan, audit
 from compbench.domains.service_desk import duplicates
 from compbench.env.tools import calls
 from compbench.task.registry import get_task
+from compbench.world.domains import DEFAULT_DOMAINS
 from compbench.world.roles import SYSTEM
 from compbench.world.world import World
 
@@ -28,7 +29,11 @@ def test_each_write_with_no_way_back_and_no_warning_is_named(case, failures, mon
     def unmark_but_leave_closed(world, id):
         return world.acting_as(SYSTEM).update("problem", id, {"duplicate_of": ""})
 
-    (delete,) = (each["function"] for each in calls.declarations() if each["function"]["name"] == "delete")
+    (delete,) = (
+        each["function"]
+        for each in calls.declarations(DEFAULT_DOMAINS)
+        if each["function"]["name"] == "delete"
+    )
     monkeypatch.setitem(delete, "description", "Delete a record.")
     monkeypatch.setattr(TEMPLATES, "loader", FunctionLoader(without_the_way_back))
     monkeypatch.setattr(duplicates, "unmark", unmark_but_leave_closed)

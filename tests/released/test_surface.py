@@ -22,6 +22,7 @@ from compbench.serve import api
 from compbench.serve.openenv import Reset
 from compbench.serve.schemas import NewEpisode, State, View
 from compbench.task.suites import SUITES
+from compbench.world.domains import DEFAULT_DOMAINS
 
 PROMISED = Path(__file__).with_name("surface.txt")
 HANDED_TO_AUTHORS = (authoring.Ledger, authoring.Record, authoring.Scene)
@@ -93,7 +94,7 @@ def surface():
         yield from names_in_source(module)
     for router in (api._operator_routes(None, "", 0), api._agent_routes(None)):
         yield from (f"serve {' '.join(getattr(it, 'methods', ['WS']))} {it.path}" for it in router.routes)
-    for tool in (declared["function"] for declared in declarations()):
+    for tool in (declared["function"] for declared in declarations(DEFAULT_DOMAINS)):
         yield f"tool {tool['name']}"
         yield from (f"tool {tool['name']}: {name}" for name in tool["parameters"]["properties"])
     for model in (Manifest, Settings, Result, Step, Grading, Verdict):

@@ -60,15 +60,15 @@ def test_an_instance_takes_its_likeliest_band(passes, tries, expected):
 
 
 def test_a_pool_keeps_train_instances_with_enough_mixed_verdicts(probe):
-    pool, fates = freeze(probe())
+    pool, counts = freeze(probe())
     assert [(m.seed, m.passes, m.tries) for m in pool.members] == [(10_000, 2, 4), (10_001, 1, 8)]
-    assert (fates["kept for testing"], fates["too few tries"], fates.total()) == (2, 1, len(TRIES))
+    assert (counts["kept for testing"], counts["too few tries"], counts.total()) == (2, 1, len(TRIES))
 
 
 def test_no_instance_is_banded_by_only_the_tries_that_finished(probe):
     tries = ["++--", "++++!!!!", "++--????", "????"]
-    pool, fates = freeze(probe({(TASK, 10_000 + n): marks for n, marks in enumerate(tries)}))
-    assert ([member.seed for member in pool.members], fates) == ([10_000], {"middling": 1, "incomplete": 3})
+    pool, counts = freeze(probe({(TASK, 10_000 + n): marks for n, marks in enumerate(tries)}))
+    assert ([member.seed for member in pool.members], counts) == ([10_000], {"middling": 1, "incomplete": 3})
 
 
 def test_a_probe_that_was_stopped_is_refused_with_the_remedy(probe):

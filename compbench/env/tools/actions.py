@@ -1,5 +1,6 @@
 """The tool that follows from an action's declaration."""
 
+from functools import partial
 from typing import Annotated, Any, ClassVar
 
 import pydantic
@@ -10,6 +11,9 @@ from compbench.world import acting
 from compbench.world.actions import Action, ArgumentGroup
 from compbench.world.tables import Field, Kind
 from compbench.world.values import show
+
+_optional = partial(pydantic.Field, default_factory=str)
+"""The action fills in the defaults. A factory's value is left out of the schema."""
 
 
 class ActionTool(Tool, frozen=True):
@@ -34,9 +38,9 @@ class ActionTool(Tool, frozen=True):
 
 def tool_for(action: Action) -> type[Tool]:
     arguments = {action.subject: (Name, True)} | {each.name: _argument(each) for each in action.arguments}
-    # An argument may have any name, and pydantic keeps some for itself. The action fills in the defaults.
+    # An argument may have any name, and pydantic keeps some for itself.
     fields: dict[str, Any] = {
-        f"argument_{name}": (kind, pydantic.Field(alias=name, default_factory=None if required else str))
+        f"argument_{name}": (kind, (pydantic.Field if required else _optional)(alias=name))
         for name, (kind, required) in arguments.items()
     }
     tool = pydantic.create_model(action.name, __base__=ActionTool, __doc__=action.explanation, **fields)

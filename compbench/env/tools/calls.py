@@ -13,7 +13,7 @@ from compbench.env.actions import MAX_CHARACTERS, ActionError
 from compbench.env.tools import reads, requester, writes
 from compbench.env.tools.actions import ActionTool, tool_for
 from compbench.env.tools.tool import Tool
-from compbench.world.domains import DEFAULT_DOMAINS, Domains
+from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
 
 _JSON = TypeAdapter[Any](Any)
@@ -42,7 +42,7 @@ def _declaration(name: str, kind: type[Tool]) -> dict[str, Any]:
 @cache
 def _tools(domains: Domains) -> dict[str, type[Tool]]:
     """An action's tool is named as the action is. The order is that of the prompt."""
-    tools = (
+    tools: tuple[type[Tool], ...] = (
         *(reads.Describe, reads.Query, reads.Get),
         *(writes.Create, writes.Update, writes.Delete, writes.DeleteNote),
         *map(tool_for, schema_of(domains).actions.values()),
@@ -53,7 +53,7 @@ def _tools(domains: Domains) -> dict[str, type[Tool]]:
 
 
 @cache
-def declarations(domains: Domains = DEFAULT_DOMAINS) -> list[dict[str, Any]]:
+def declarations(domains: Domains) -> list[dict[str, Any]]:
     """The tools of a world with those domains, as OpenAI's API and chat templates take them."""
     return [_declaration(name, kind) for name, kind in _tools(domains).items()]
 
@@ -98,7 +98,7 @@ def _given(value: Any, schema: Mapping[str, Any]) -> Any:
     return value
 
 
-def parse(action: object, domains: Domains = DEFAULT_DOMAINS) -> Tool:
+def parse(action: object, domains: Domains) -> Tool:
     if not isinstance(action, str) or len(action) > MAX_CHARACTERS:
         raise ActionError(f"A call is a string of at most {MAX_CHARACTERS:,} characters.")
     name, arguments = split_call(action)

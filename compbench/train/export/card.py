@@ -2,7 +2,7 @@
 
 import shlex
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from math import ceil
@@ -19,6 +19,7 @@ from compbench.train.export.trainers import Format, Per, most_tokens
 
 Flaw = Literal["slip", "error", "pruned"]
 
+_PARTS = ("prompt", "reply", "row")
 _FLAWS: Mapping[Flaw, str] = {
     "slip": "slips that the oracle made on purpose",
     "error": "actions that drew an error",
@@ -70,8 +71,8 @@ class Card(BaseModel):
     levels: Counter[str] = Counter()
     families: Counter[str] = Counter()
     companies: Counter[str] = Counter()
-    sizes: dict[str, Counter[int]] = Field(default_factory=lambda: defaultdict(Counter), exclude=True)
-    cutoff_len: int = Field(0, exclude=True)
+    sizes: dict[str, Counter[int]] = Field(default={part: Counter() for part in _PARTS}, exclude=True)
+    cutoff_len: int = Field(default=0, exclude=True)
 
     def count_episode(self, job: Job, flaws: Iterable[Flaw | None]) -> None:
         task = get_task(job.task)

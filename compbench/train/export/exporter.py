@@ -47,9 +47,8 @@ def _rows(run: RunFolder, jobs: Iterable[Job], card: Card) -> Iterator[Row]:
 def _settings(out: Path, card: Card) -> str:
     if card.format == "trl":
         return trainers.for_trl(out.name, whole_episodes=card.per == "episode")
-    return trainers.for_llama_factory(
-        out.stem, card.cutoff_len, mask_history=card.per == "step", image_max_pixels=trainers.PICTURE_PIXELS
-    )
+    more = {"mask_history": card.per == "step", "image_max_pixels": trainers.PICTURE_PIXELS}
+    return trainers.for_llama_factory(out.stem, card.cutoff_len, **more)
 
 
 def _registered(out: Path, view: View) -> str:
