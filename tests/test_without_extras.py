@@ -1,6 +1,7 @@
-import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
+from multiprocessing import get_context
 
 import pytest
 
@@ -28,5 +29,5 @@ def test_importing_a_trainers_adapter_without_it_says_how_to_install_it(monkeypa
 )
 def test_a_judge_without_its_packages_says_how_to_install_them(module, needed):
     program = f"import sys; sys.modules[{needed!r}] = None; import compbench.judge.{module}"
-    said = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr
-    assert "run `pip install '.[video]'`" in said.splitlines()[-1]
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:  # this one may have imported them
+        assert "run `pip install '.[video]'`" in str(process.submit(exec, program).exception())
