@@ -10,22 +10,24 @@ import pytest
 from compbench.authoring import Scene
 from compbench.domains.office.filler.names import newcomer
 from compbench.domains.office.filler.organisation import JOB_TITLES
-from compbench.domains.office.filler.wording import words
 from compbench.domains.office.tables import CATEGORIES
+from compbench.domains.service_desk.filler.wording import words
 from compbench.domains.service_desk.order_forms import options_of
 from compbench.domains.service_desk.orders import configure
 from compbench.domains.service_desk.tables.catalog import DELIVERY
 from compbench.world.charts import chart
 from compbench.world.clock import NOW, TODAY
-from compbench.world.company import Company, Tailoring, companies
+from compbench.world.company import Company, companies
 from compbench.world.core_tables import ATTACHED
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
-from compbench.world.OLD import TABLES
 from compbench.world.query import read_query, where
 from compbench.world.selection import count, select
 from compbench.world.standard_fields import CLERK_ID, REGIONS
+from compbench.world.tailoring import Tailoring
 
+ALDERWAY = companies()["alderway"]
+TABLES = ALDERWAY.declared.tables
 SEEDED = [name for name in TABLES if name != "article"]
 
 
@@ -78,10 +80,10 @@ def test_records_are_created_in_the_order_of_their_ids_and_never_in_the_future(r
             assert created[-1] <= str(TODAY)
 
 
-def test_journals_belong_to_records_that_existed(records):
-    for journal in ATTACHED:
-        for entry in records[journal].values():
-            assert TABLES[entry["table"]].journal
+def test_notes_and_attachments_belong_to_records_that_existed(records):
+    for table in ATTACHED:
+        for entry in records[table].values():
+            assert ALDERWAY.declared.clerk.may("annotate", entry["table"])
             assert entry["record"] in records[entry["table"]]
     for note in records["note"].values():
         assert records[note["table"]][note["record"]]["created"] <= note["written"] <= str(NOW)
@@ -188,8 +190,10 @@ def test_past_orders_can_be_repeated_exactly(world, records):
         names = {
             option.field.label: option.field.name for option in options_of(world.company, item["order_form"])
         }
-        chosen = re.findall(r"(\w[^:]*): ([^;]+)", ordered["options"] or "")
-        line = configure(world, item, {names[label]: text for label, text in chosen})
+        chosen = {
+            names[label]: text for label, text in re.findall(r"(\w[^:]*): ([^;]+)", ordered["options"] or "")
+        }
+        line = configure(world.company, item, {"quantity": "1", **chosen})
         assert (line.options or None, line.price) == (ordered["options"], ordered["price"])
 
 
@@ -223,16 +227,16 @@ def test_a_newcomer_is_nobody_we_know(world):
         person = newcomer(Scene(world, Dice(seed), "", training=False))
         assert not count(world, where("user", name=f"{person.first_name} {person.last_name}"))
         assert not count(world, where("user", user_id=person.user_id))
-        assert person.email.endswith(f"@{world.company.domain}")
+        assert person.email.endswith(f"@{world.company.mail_domain}")
 
 
 def test_fields_that_a_company_leaves_out_are_in_no_table_and_no_report():
-    model = next(iter(companies().values()))
     lean = Company(
         key="lean",
         name="Lean",
-        domain="lean.example",
-        look=model.look,
+        domains=ALDERWAY.domains,
+        mail_domain="lean.example",
+        look=ALDERWAY.look,
         applications={},
         tailoring={"incident": Tailoring(without=("channel", "major"))},
     )

@@ -1,11 +1,12 @@
 """Locations, departments and support groups, before anyone works in them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import cycle
 
 from compbench.authoring import Dice, Draft
 from compbench.world.standard_fields import REGIONS
 
-from ..tables import CATEGORIES
+from ..tables import CATEGORIES, GROUP
 from .codes import COST_CENTRE
 from .draws import GO_LIVE, distinct, sometimes
 from .wording import words
@@ -14,30 +15,23 @@ JOB_TITLES: Mapping[str, tuple[str, ...]] = {
     name: tuple(department["titles"]) for name, department in words("organisation")["departments"].items()
 }
 
-_HOURS = ("Business hours", "Extended hours", "Round the clock")
 
-
-def locations(dice: Dice) -> list[Draft]:
+def locations(dice: Dice) -> Iterator[Draft]:
     """Each region has three offices and one more site."""
-    fourths = dice.sample(("Data centre", "Office", "Warehouse"), len(REGIONS))
-    return [
-        {
-            "name": f"{city} {kind.title()}",
-            "region": region,
-            "street": f"{dice.randint(2, 240)} {dice.choice(words('organisation')['streets'])}",
-            "city": city,
-            "country": country,
-            "type": kind,
-            "desks": dice.randrange(50, 160, 5) if kind == "Office" else sometimes(dice, 0.5, 20),
-            "created": GO_LIVE,
-        }
-        for region, fourth in zip(REGIONS, fourths, strict=True)
-        for kind, (city, country) in zip(
-            ("Office", "Office", "Office", fourth),
-            dice.sample(words("organisation")["regions"][region]["cities"], 4),
-            strict=True,
-        )
-    ]
+    listed, fourths = words("organisation"), dice.sample(("Data centre", "Office", "Warehouse"), len(REGIONS))
+    for region, fourth in zip(REGIONS, fourths, strict=True):
+        cities = dice.sample(listed["regions"][region]["cities"], 4)
+        for kind, (city, country) in zip(("Office", "Office", "Office", fourth), cities, strict=True):
+            yield {
+                "name": f"{city} {kind.title()}",
+                "region": region,
+                "street": f"{dice.randint(2, 240)} {dice.choice(listed['streets'])}",
+                "city": city,
+                "country": country,
+                "type": kind,
+                "desks": dice.randrange(50, 160, 5) if kind == "Office" else sometimes(dice, 0.5, 20),
+                "created": GO_LIVE,
+            }
 
 
 def departments(dice: Dice, locations: list[Draft]) -> list[Draft]:
@@ -69,10 +63,10 @@ def groups(dice: Dice, domain: str) -> list[Draft]:
         {
             "name": name,
             "category": category,
-            "hours": _HOURS[n % len(_HOURS)],
+            "hours": hours,
             "email": f"{name.lower().replace(' ', '-')}@{domain}",
             "description": listed[category]["description"],
             "created": GO_LIVE,
         }
-        for n, (category, name) in enumerate(named)
+        for (category, name), hours in zip(named, cycle(GROUP["hours"].choices))
     ]

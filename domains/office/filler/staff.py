@@ -43,10 +43,6 @@ class Staff:
     def agents(self) -> list[Draft]:
         return [user for user in self.users if "group" in user]
 
-    @cached_property
-    def _members(self) -> dict[str, list[Draft]]:
-        return {group["name"]: [a for a in self.agents if a["group"] is group] for group in self.groups}
-
     def colleague(self, dice: Dice, day: date) -> Draft:
         """Someone who had started by that day, and is still here."""
         while (user := dice.choice(self.colleagues))["start_date"] > day:
@@ -57,7 +53,7 @@ class Staff:
         return dice.choice([group for group in self.groups if group["category"] == category])
 
     def member(self, dice: Dice, group: Draft) -> Draft:
-        return dice.choice(self._members[group["name"]])
+        return dice.choice([agent for agent in self.agents if agent["group"] is group])
 
 
 def hire(
@@ -67,9 +63,8 @@ def hire(
     posts = [post for department in departments for post in _department_posts(dice, department)]
     it = next(department for department in departments if department["name"] == "IT Operations")
     posts += [post for group in groups for post in _group_posts(dice, group, it)]
-    clerk = _post(dice, it, company.declared.clerk.name, it["head"]) | {
-        "start_date": earlier(dice, GO_LIVE, 0, 300)
-    }
+    clerk = _post(dice, it, company.declared.clerk.name, it["head"])
+    clerk["start_date"] = earlier(dice, GO_LIVE, 0, 300)
     users = [clerk, *sorted(posts, key=lambda post: post["start_date"])]
 
     taken_ids: set[str] = set()

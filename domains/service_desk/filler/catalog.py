@@ -1,7 +1,6 @@
 """Catalog items, and what people have ordered."""
 
 from collections.abc import Iterator
-from datetime import date
 
 from compbench.authoring import Company, Dice, Draft
 from compbench.domains.office.filler.draws import GO_LIVE, HISTORY, age, days, dollars, later, sometimes
@@ -32,14 +31,14 @@ def catalog_items(dice: Dice, staff: Staff, models: list[Draft]) -> list[Draft]:
 
 def _item(dice: Dice, staff: Staff, category: str, name: str, entry: Draft, model: Draft | None) -> Draft:
     price = model["list_price"] if model else dollars(dice, entry["price"], entry["price"] * 12 // 10)
+    physical = category not in ("Services", "Software")
     if name in words("catalog")["staples"]:
         availability = "Available"
     elif model and model["status"] != "Current":
         availability = "Discontinued"
     else:
-        scarce = "Discontinued" if category in ("Services", "Software") else "Out of stock"
+        scarce = "Out of stock" if physical else "Discontinued"
         availability = dice.choices(("Available", "Discontinued", scarce), (80, 6, 14))[0]
-    physical = category not in ("Services", "Software")
     return {
         "name": name,
         "category": category,
@@ -57,26 +56,23 @@ def _item(dice: Dice, staff: Staff, category: str, name: str, entry: Draft, mode
     }
 
 
-def requests(dice: Dice, staff: Staff) -> list[Draft]:
-    return [_request(dice, staff, day) for day in days(dice, _REQUESTS)]
-
-
-def _request(dice: Dice, staff: Staff, day: date) -> Draft:
-    user = staff.colleague(dice, day)
-    return {
-        "state": dice.weighted(
-            {"Submitted": 5, "Approved": 4, "Cancelled": 1}
-            if age(day) < 75
-            else {"Delivered": 16, "Approved": 1, "Cancelled": 3}
-        ),
-        "requested_for": user,
-        "location": sometimes(dice, 0.85, user["location"]),
-        "cost_centre": sometimes(dice, 0.75, user["department"]["cost_centre"]),
-        "needed_by": sometimes(dice, 0.6, later(dice, day, 7, 45)),
-        "opened_by": dice.choices((user, user["manager"] or user, staff.clerk), (7, 2, 1))[0],
-        "total": 0,
-        "created": day,
-    }
+def requests(dice: Dice, staff: Staff) -> Iterator[Draft]:
+    for day in days(dice, _REQUESTS):
+        user = staff.colleague(dice, day)
+        yield {
+            "state": dice.weighted(
+                {"Submitted": 5, "Approved": 4, "Cancelled": 1}
+                if age(day) < 75
+                else {"Delivered": 16, "Approved": 1, "Cancelled": 3}
+            ),
+            "requested_for": user,
+            "location": sometimes(dice, 0.85, user["location"]),
+            "cost_centre": sometimes(dice, 0.75, user["department"]["cost_centre"]),
+            "needed_by": sometimes(dice, 0.6, later(dice, day, 7, 45)),
+            "opened_by": dice.choices((user, user["manager"] or user, staff.clerk), (7, 2, 1))[0],
+            "total": 0,
+            "created": day,
+        }
 
 
 def requested_items(

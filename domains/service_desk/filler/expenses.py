@@ -3,7 +3,6 @@
 from datetime import date
 
 from compbench.authoring import Dice, Draft
-from compbench.domains.office.filler import codes
 from compbench.domains.office.filler.draws import age, days, distinct, dollars, earlier, existing, sometimes
 from compbench.domains.office.filler.staff import Staff
 from compbench.domains.office.filler.wording import phrase
@@ -61,7 +60,7 @@ def _expense(dice: Dice, staff: Staff, category: str, day: date) -> Draft:
         "cost_centre": sometimes(dice, 0.9, user["department"]["cost_centre"]),
         "payment": "Invoice" if invoiced else dice.choice(("Company card", "Reimbursement")),
         "vendor": dice.choice(VENDORS) if category in _BOUGHT_FROM_VENDORS else None,
-        "invoice": dice.code(codes.INVOICE) if invoiced else None,
+        "invoice": dice.code("INV-######") if invoiced else None,
         "expected_return": round(amount * dice.uniform(1.1, 3.2) / 10_000) * 10_000,
         "recurring": category == "Software" and dice.chance(0.6),
         "approver": None if state == "Pending" else user["manager"] or staff.colleague(dice, day),

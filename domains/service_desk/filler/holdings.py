@@ -23,7 +23,7 @@ def models(dice: Dice) -> list[Draft]:
             "name": name,
             "manufacturer": name.split()[0],
             "type": kind,
-            "part_number": dice.code(codes.PART_NUMBER),
+            "part_number": dice.code("@@-####-@"),
             "list_price": dollars(dice, price, price * 11 // 10, 10),
             "warranty_months": dice.choice((24, 36, 48) if kind in _COMPUTERS else (12, 24, 36)),
             "status": words("holdings")["superseded"].get(name, "Current"),
@@ -80,7 +80,7 @@ def _device(dice: Dice, staff: Staff, model: Draft, state: str, user: Draft | No
 
 
 def assets(dice: Dice, staff: Staff) -> list[Draft]:
-    tags = distinct(lambda: dice.code(codes.FIXED_ASSET_TAG), _ASSETS)
+    tags = distinct(lambda: dice.code("FA-######"), _ASSETS)
     return sorted(({"tag": tag, **_asset(dice, staff)} for tag in tags), key=lambda draft: draft["created"])
 
 
@@ -121,7 +121,7 @@ def _holding(dice: Dice, state: str, bought: date, price: int, department: Draft
         "cost": round(price * dice.uniform(0.85, 1.05)),
         "cost_centre": department and sometimes(dice, 0.9, department["cost_centre"]),
         "vendor": sometimes(dice, 0.9, dice.choice(VENDORS)),
-        "purchase_order": sometimes(dice, 0.85, dice.code(codes.PURCHASE_ORDER)),
+        "purchase_order": sometimes(dice, 0.85, dice.code("PO-######")),
         "purchased": bought,
         "ownership": sometimes(dice, 0.95, dice.weighted({"Owned": 7, "Leased": 3})),
         "lease_end": dice.day(bought, TODAY) if state == "Retired" else later(dice, TODAY, 30, 900),

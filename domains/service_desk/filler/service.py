@@ -1,6 +1,5 @@
 """Problems, changes and incidents."""
 
-from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 
 from compbench.authoring import TODAY, Dice, Draft
@@ -62,10 +61,9 @@ def _problem(dice: Dice, staff: Staff, group: Draft, day: date) -> Draft:
 
 
 def changes(dice: Dice, staff: Staff, problems: list[Draft]) -> list[Draft]:
-    fixable = _by_service(problems)
     drafts = [_change(dice, staff, day) for day in days(dice, _CHANGES)]
     for change in drafts:
-        change["problem"] = _related(dice, 0.35, fixable, change)
+        change["problem"] = _related(dice, 0.35, problems, change)
     return drafts
 
 
@@ -97,7 +95,7 @@ def _change(dice: Dice, staff: Staff, day: date) -> Draft:
         "approver": None if unassessed else group["manager"],
         "board_review": reviewed,
         "review_date": later(dice, TODAY if unassessed else day, 1, 5) if reviewed else None,
-        "release": sometimes(dice, 0.55, dice.code(codes.RELEASE)),
+        "release": sometimes(dice, 0.55, dice.code("REL-@###")),
         "opened_by": dice.choice(staff.agents),
         "created": day,
     }
@@ -118,16 +116,13 @@ def _schedule(dice: Dice, state: str, created: date) -> Draft:
 def incidents(
     dice: Dice, staff: Staff, problems: list[Draft], changes: list[Draft], hardware: list[Draft]
 ) -> list[Draft]:
-    causes = _by_service(problems)
-    culprits = _by_service([change for change in changes if change["state"] == "Closed"])
-    laptops = {
-        device["assigned_to"]["user_id"]: device for device in hardware if device["function"] == "Primary"
-    }
+    culprits = [change for change in changes if change["state"] == "Closed"]
+    laptops = {it["assigned_to"]["user_id"]: it for it in hardware if it["function"] == "Primary"}
     # Uneven shares, so that each company's charts have their own shape.
     shares = {category: dice.uniform(1, 1.8) for category in CATEGORIES}
     drafts = [_incident(dice, staff, dice.weighted(shares), day) for day in days(dice, _INCIDENTS)]
     for incident in drafts:
-        incident["problem"] = _related(dice, 0.25, causes, incident)
+        incident["problem"] = _related(dice, 0.25, problems, incident)
         change, laptop = _related(dice, 0.2, culprits, incident), laptops.get(incident["caller"]["user_id"])
         if change and change["start"].date() <= incident["created"]:
             incident["change"] = change
@@ -191,17 +186,9 @@ def _subject(dice: Dice, word_list: str, category: str, location: Draft) -> Draf
     }
 
 
-def _by_service(drafts: list[Draft]) -> Mapping[tuple[str, str], list[Draft]]:
-    found: dict[tuple[str, str], list[Draft]] = {}
-    for draft in drafts:
-        found.setdefault((draft["category"], draft["service"]), []).append(draft)
-    return found
-
-
-def _related(
-    dice: Dice, probability: float, others: Mapping[tuple[str, str], list[Draft]], draft: Draft
-) -> Draft | None:
+def _related(dice: Dice, probability: float, others: list[Draft], draft: Draft) -> Draft | None:
     """Now and then, an earlier record about the same category and service."""
     if not dice.chance(probability):
         return None
-    return existing(dice, others.get((draft["category"], draft["service"]), []), draft["created"])
+    alike = [it for it in others if it["service"] == draft["service"] and it["category"] == draft["category"]]
+    return existing(dice, alike, draft["created"])

@@ -17,6 +17,9 @@ TAG = text("tag", label="Asset tag", mandatory=True, unique=True)
 STATE = choice(
     "state", ("In stock", "In use", "In repair", "On order", "Retired"), mandatory=True, default="In stock"
 )
+PLACE = (reference("location", "location"), reference("department", "department"))
+CONDITION = choice("condition", ("New", "Good", "Worn", "Damaged"))
+AUDIT = (day("last_audit"), CREATED, paragraph("comments"))
 PURCHASE = (
     money("cost"),
     text("cost_centre"),
@@ -56,8 +59,7 @@ HARDWARE = Table(
         reference("model", "model", mandatory=True),
         STATE,
         reference("assigned_to", "user"),
-        reference("location", "location"),
-        reference("department", "department"),
+        *PLACE,
         choice("function", ("Loan", "Primary", "Secondary", "Shared")),
     ),
     tabs={
@@ -65,10 +67,8 @@ HARDWARE = Table(
         "Support": (
             day("warranty_end"),
             reference("group", "group", label="Support group"),
-            choice("condition", ("New", "Good", "Worn", "Damaged")),
-            day("last_audit"),
-            CREATED,
-            paragraph("comments"),
+            CONDITION,
+            *AUDIT,
         ),
         "Configuration": (
             text("host_name"),
@@ -98,19 +98,12 @@ ASSET = Table(
         choice("category", ("Audio-visual", "Furniture", "Licence", "Network", "Safety", "Vehicle")),
         STATE,
         reference("owner", "user"),
-        reference("location", "location"),
-        reference("department", "department"),
+        *PLACE,
         integer("quantity", default=1),
     ),
     tabs={
         "Financial": (*PURCHASE, boolean("insured")),
-        "Upkeep": (
-            choice("condition", ("New", "Good", "Worn", "Damaged")),
-            choice("inspection", ("Monthly", "Quarterly", "Yearly")),
-            day("last_audit"),
-            CREATED,
-            paragraph("comments"),
-        ),
+        "Upkeep": (CONDITION, choice("inspection", ("Monthly", "Quarterly", "Yearly")), *AUDIT),
     },
     columns=("tag", "name", "category", "state", "owner", "location", "quantity", "cost"),
     title="tag",

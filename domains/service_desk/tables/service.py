@@ -15,7 +15,7 @@ from compbench.authoring import (
 )
 from compbench.domains.office.tables import CATEGORIES
 from compbench.world.standard_fields import CLERK_ID, CREATED, PRIORITIES, in_order
-from compbench.world.tables import Row
+from compbench.world.tables import Field, Row
 
 LEVELS = ("1 - High", "2 - Medium", "3 - Low")
 SERVICES = (
@@ -38,12 +38,13 @@ def _priority(row: Row) -> str:
     return PRIORITIES[LEVELS.index(row["impact"]) + LEVELS.index(row["urgency"])]
 
 
+def _state(first: str, *others: str) -> Field:
+    return choice("state", (first, *others), mandatory=True, default=first)
+
+
 SUMMARY = text("summary", label="Short description", mandatory=True)
-TRIAGE = (
-    choice("impact", LEVELS, mandatory=True, default="3 - Low"),
-    choice("urgency", LEVELS, mandatory=True, default="3 - Low"),
-    choice("priority", PRIORITIES, derive=_priority),
-)
+IMPACT, URGENCY = (choice(name, LEVELS, mandatory=True, default="3 - Low") for name in ("impact", "urgency"))
+TRIAGE = (IMPACT, URGENCY, choice("priority", PRIORITIES, derive=_priority))
 ASSIGNMENT = (reference("group", "group", label="Assignment group"), reference("assigned_to", "user"))
 OPENED_BY = reference("opened_by", "user", locked=True, default=CLERK_ID)
 
@@ -53,9 +54,7 @@ INCIDENT = Table(
     "Incidents",
     main=(
         number("INC"),
-        choice(
-            "state", ("New", "In progress", "On hold", "Resolved", "Closed"), mandatory=True, default="New"
-        ),
+        _state("New", "In progress", "On hold", "Resolved", "Closed"),
         reference("caller", "user", mandatory=True),
         choice(
             "hold_reason",
@@ -126,7 +125,7 @@ PROBLEM = Table(
     "Problems",
     main=(
         number("PRB"),
-        choice("state", ("Open", "Fix in progress", "Resolved", "Closed"), mandatory=True, default="Open"),
+        _state("Open", "Fix in progress", "Resolved", "Closed"),
         text("summary", label="Problem statement", mandatory=True),
         choice("category", CATEGORIES),
         *TRIAGE,
@@ -172,18 +171,13 @@ CHANGE = Table(
     "Change requests",
     main=(
         number("CHG"),
-        choice(
-            "state",
-            ("New", "Assess", "Scheduled", "Implement", "Closed", "Cancelled"),
-            mandatory=True,
-            default="New",
-        ),
+        _state("New", "Assess", "Scheduled", "Implement", "Closed", "Cancelled"),
         SUMMARY,
         reference("requested_by", "user"),
         choice("type", ("Emergency", "Normal", "Standard"), mandatory=True, default="Normal"),
         choice("category", CATEGORIES),
         choice("risk", ("High", "Moderate", "Low")),
-        choice("impact", LEVELS, mandatory=True, default="3 - Low"),
+        IMPACT,
         *ASSIGNMENT,
     ),
     tabs={
