@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 import typer
 
 from benchmarks.stock import playwright_browsers
-from compbench.cli import app
+from compbench.cli import application
 from compbench.task.registry import frontier, match_tasks
 from compbench.task.suites import suite
 
@@ -102,7 +102,7 @@ def programs(page):
 
 def parse(words):
     """The subcommand's name and its options. A wrong name, option or choice raises."""
-    command, name, words = typer.main.get_command(app), [], list(words)
+    command, name, words = typer.main.get_command(application(words[0])), [], list(words)
     while hasattr(command, "commands") and words[0] != "--help":
         name.append(words.pop(0))
         command = command.commands[name[-1]]
@@ -168,7 +168,7 @@ class Reader:
         self._provide(word for word in words if word != out and not name.startswith("study"))
         words = shrunk(name, options, words)
         if name == "report":  # in this process, which imports pandas and SciPy only once
-            assert not app(words, standalone_mode=False)
+            assert not application(name)(words, standalone_mode=False)
         elif name in ("run", "factory build") and not {"--pack", "--pool"} & marks:
             self._make(words, out)
         else:
