@@ -30,7 +30,7 @@ def mcp(
         int | None, typer.Option(min=1, max=10_000, help="The most calls. By level, 50, 150 or 200.")
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Use streamable HTTP. 0 takes a free port.")
+        int | None, typer.Option(min=0, max=65535, help="Use HTTP in place of stdio. 0 takes a free port.")
     ] = None,
     host: Annotated[
         str | None, typer.Option(help="The name or address that clients use. By default 127.0.0.1.")

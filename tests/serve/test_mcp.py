@@ -157,6 +157,7 @@ def test_a_client_that_leaves_fails_unless_the_harness_does(command, monkeypatch
     assert (left["status"], left["verdict"]["success"]) == ("abandoned", False)
     assert (faulty["status"], faulty["verdict"]) == ("error", None)
     assert faulty["benchmark_version"] == BENCHMARK_VERSION
+    assert " ".join(faulty) == "task seed dialogue max_steps status steps verdict error benchmark_version"
 
 
 @pytest.mark.parametrize("protocol", ["legacy", "auto"])
