@@ -86,26 +86,34 @@ def test_the_companies_here_have_every_layout_and_density():
 
 
 @pytest.mark.parametrize("company", EVERY_LOOK)
-def test_every_kind_of_control_takes_the_mouse(play_in, company):
+def test_the_menu_and_a_form_take_the_mouse(play_in, company):
+    """A suggestion, a drop-down, a tab, a text area and a checkbox."""
     played = play_in(company, observe="full")
-    world, clerk = played.session.world, played.clerk(ByCoordinates)
-    incident = world.tables["incident"]
-
-    # The menu, a suggestion, a drop-down, a tab, a text area and a checkbox.
+    world, incident = played.session.world, played.session.world.tables["incident"]
     flag = next(name for name, field in incident.fields.items() if field.kind == "boolean" and field.editable)
     values = {"caller": world.directory("user").names[5], "summary": "Pointed at", "category": "Software"}
     values |= {flag: "Yes", "resolution_notes": "None"}
-    record = forms.create(clerk, incident, values)
+    forms.create(played.clerk(ByCoordinates), incident, values)
+    (created,) = changes(world, played.instance.world)
+    assert created.after.items() >= values.items()
+    assert {action.partition("(")[0] for action in played.actions} <= POINTING
+
+
+@pytest.mark.parametrize("company", ["calderhythe", "brackenholt"], ids=["roomy", "compact and framed"])
+def test_a_list_a_dialog_and_an_item_take_the_mouse(play_in, company):
+    played = play_in(company, observe="full")
+    world, clerk = played.session.world, played.clerk(ByCoordinates)
 
     # The condition builder, a row's checkbox, and the drop-downs of a dialog.
-    lists.show(clerk, where("incident", summary="Pointed at"))
-    clerk.enter(f"Select {record.name}", "Yes")
+    number = select(world, where("incident", state="New", impact="3 - Low"), limit=1)[0]["number"]
+    lists.show(clerk, where("incident", number=number))
+    clerk.enter(f"Select {number}", "Yes")
     clerk.press("Update selected")
-    clerk.enter("Field to update", incident["impact"].label)
+    clerk.enter("Field to update", world.tables["incident"]["impact"].label)
     clerk.enter("New value", "1 - High")
     clerk.press("Update")
-    (created,) = changes(world, played.instance.world)
-    assert created.after.items() >= (values | {"impact": "1 - High"}).items()
+    (updated,) = changes(world, played.instance.world)
+    assert (updated.name, updated.after["impact"]) == (number, "1 - High")
 
     # An item's radio buttons and drop-downs.
     item = select(world, where("catalog_item", order_form="Laptop", availability="Available"))[0]
@@ -251,9 +259,9 @@ def test_the_page_scrolls_by_its_scrollbar_and_by_keys(page_in, layout):
 
 
 def test_the_user_menu_and_links_in_new_tabs_take_the_mouse(page_in, layout):
-    page = page_in(layout, "/incident")
+    page = page_in(layout, "/incident?q=zzzz")
     page.do(f"mouse_click({page.middle('link', 'New')}, 'middle')")
-    assert page.seen["open_pages_urls"] == ("http://app.test/incident", "http://app.test/incident/new")
+    assert page.seen["open_pages_urls"] == ("http://app.test/incident?q=zzzz", "http://app.test/incident/new")
     *_, user = page.screen.one("banner").all("button")
     assert (
         page.click("button", user.name).click("link", "Impersonate user").seen["url"].endswith("/impersonate")

@@ -165,25 +165,13 @@ def test_suggestions_tell_namesakes_apart_and_work_by_keyboard(played, clerk):
     assert clerk.heading == "New incident"
 
 
-@pytest.mark.parametrize("table", ["incident", "problem", "change", "user", "hardware", "asset", "expense"])
-def test_saving_an_untouched_form_changes_nothing(played, clerk, table):
-    for row in select(played.session.world, Query(table), limit=3, offset=40):
-        clerk.player.act("goto", f"/{table}/{row['id']}")
-        clerk.press("Save")
-        assert "Saved" in clerk.main.text
+def test_saving_an_untouched_form_changes_nothing(played, clerk):
+    for table in ("incident", "problem", "change", "user", "hardware", "asset", "expense"):
+        for row in select(played.session.world, Query(table), limit=3, offset=40):
+            clerk.player.act("goto", f"/{table}/{row['id']}")
+            clerk.press("Save")
+            assert "Saved" in clerk.main.text, table
     assert net(played) == []
-
-
-def test_a_problem_gets_a_note_and_is_marked_as_a_duplicate(played, clerk):
-    one, other = select(played.session.world, where("problem", state="Open"), limit=2)
-    clerk.player.act("goto", f"/problem/{one['id']}")
-    clerk.enter("Work note", "Seen before.")
-    clerk.press("Save")
-    assert "Seen before." in clerk.main.text
-    clerk.press("Mark as duplicate")
-    clerk.enter("Original record", other["number"])
-    clerk.press("Yes, mark as duplicate")
-    assert net(played)[-1].after == {"state": "Closed", "duplicate_of": other["number"]}
 
 
 def test_a_cart_of_two_items_is_one_request_that_can_be_cancelled(played, clerk):

@@ -16,6 +16,12 @@ DONE = "send_msg_to_user('DONE')"
 ONE_OF_EACH = {company.look.framed: key for key, company in companies().items()}.values()
 
 
+@pytest.fixture(autouse=True)
+def unobserved(monkeypatch):
+    """Only verdicts are read here, and reading a list's tree takes as long as loading it."""
+    monkeypatch.setattr("compbench.env.environment.Environment._sight", lambda env: {})
+
+
 def after(episode, *actions):
     for action in (*actions, DONE):
         assert not episode.step(action)["last_action_error"]

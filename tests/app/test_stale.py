@@ -146,11 +146,11 @@ def test_another_tabs_mark_as_duplicate_is_not_replaced_or_removed_unseen(tab, w
     one, two, three = select(world, where("problem", state="Open"), limit=3)
     late = tab(path := f"/problem/{one['id']}")
     marked = copy(late).press("Mark as duplicate", original=two["number"])
-    assert (
-        f"Duplicate of is {two['number']}" in late.press("Mark as duplicate", original=three["number"]).alert
-    )
+    late.press("Mark as duplicate", original=three["number"])
+    assert f"Duplicate of is {two['number']}" in late.alert
     assert net()[0]["duplicate_of"] == two["number"]
     assert late.press("Try again").alert  # it has to be unmarked first
+    assert net()[0]["duplicate_of"] == two["number"]
     tab(path).press("Unmark as duplicate").press("Mark as duplicate", original=three["number"])
     assert f"Duplicate of is {three['number']}" in marked.press("Unmark as duplicate").alert
     assert net()[0]["duplicate_of"] == three["number"]

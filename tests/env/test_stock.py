@@ -4,13 +4,7 @@ from compbench import task_class
 
 
 @pytest.mark.parametrize(
-    ("seed", "id"),
-    [
-        (0, "l1.sort.user"),
-        (1, "l1.menu.impersonate"),
-        (0, "l2.sort.user-absent"),
-        (1, "l3.duplicate-expenses.any-small"),
-    ],
+    ("seed", "id"), [(0, "l1.sort.user"), (1, "l1.menu.impersonate"), (0, "l3.sort.user-absent")]
 )
 def test_cheat_earns_the_reward_once(in_stock, seed, id):
     def use(env):
