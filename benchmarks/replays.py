@@ -11,9 +11,9 @@ from browsergym.core.env import BrowserEnv
 
 from compbench import task_class
 from compbench.env.actions import ACTION_SET
+from compbench.env.base import Observation
 from compbench.env.browser import Observe
 from compbench.env.environment import Environment
-from compbench.env.stepping import Observation
 from compbench.task.move import Move
 from compbench.task.suites import Suite
 from compbench.world.company import companies

@@ -10,11 +10,11 @@ from browsergym.core.spaces import Unicode
 
 from compbench.app.gateway import COOKIE
 from compbench.env.actions import Action, ActionError, parse
+from compbench.env.base import BaseEnvironment, Observation
 from compbench.env.browser import Observe
 from compbench.env.browser.window import Window
 from compbench.env.episode import ServedEpisode, Terms
 from compbench.env.requester import Requester, by_cues
-from compbench.env.stepping import Observation, Stepping
 from compbench.env.stock import task_class
 from compbench.errors import UsageError
 
@@ -37,7 +37,7 @@ class ActionSpace(Unicode):
         return f"scroll(0, {self.np_random.integers(-300, 300)})"
 
 
-class Environment(Stepping[ServedEpisode], BrowserEnv):
+class Environment(BaseEnvironment[ServedEpisode], BrowserEnv):
     """A `BrowserEnv` that parses actions instead of executing them, and drives the browser directly.
 
     Harnesses pass BrowserGym's own arguments. `action_mapping`, `slow_mo` and `pre_observation_delay` are
@@ -107,7 +107,7 @@ class Environment(Stepping[ServedEpisode], BrowserEnv):
         assert self._window
         self._window.act(action)
 
-    def _sight(self) -> Observation:
+    def _observe_application(self) -> Observation:
         assert self._window
         return self._window.observe(self._observe)
 
@@ -123,5 +123,5 @@ class Windowless(Environment):
             "You work in your own browser. The only actions here are send_msg_to_user and report_infeasible."
         )
 
-    def _sight(self) -> Observation:
+    def _observe_application(self) -> Observation:
         return {}

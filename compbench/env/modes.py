@@ -4,8 +4,8 @@ from typing import Any
 
 import gymnasium as gym
 
+from compbench.env.base import Observation
 from compbench.env.environment import Environment
-from compbench.env.stepping import Observation
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError
 from compbench.task.task import Mode

@@ -13,10 +13,10 @@ from PIL import Image
 from compbench.agents import custom, llm
 from compbench.agents.model import ModelRefusal, Usage
 from compbench.agents.steps import Observation, Player, reply_in, storable
+from compbench.env.base import BaseEnvironment
 from compbench.env.modes import make
 from compbench.env.pictures import png
 from compbench.env.requester import Requester, by_cues
-from compbench.env.stepping import Stepping
 from compbench.errors import ContextOverflow, ServerError, UsageError
 from compbench.runs.format import Job, Settings, Status, Step, Trace
 from compbench.runs.results import judged, result_of, total, usage_columns
@@ -29,7 +29,7 @@ class _Stop(BaseException):
 
 
 class _Recorder:
-    def __init__(self, env: Stepping[Any], observation: Observation) -> None:
+    def __init__(self, env: BaseEnvironment[Any], observation: Observation) -> None:
         self._env = env
         self._messages = len(observation["chat_messages"])
         self.steps: list[Step] = []

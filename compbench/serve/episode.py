@@ -11,10 +11,10 @@ from anyio import CapacityLimiter
 from fastapi import HTTPException
 from PIL import Image
 
+from compbench.env.base import BaseEnvironment, Observation
 from compbench.env.environment import Environment, Windowless
 from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
-from compbench.env.stepping import Observation, Stepping
 from compbench.env.tools.calls import declarations
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import in_one_line
@@ -25,7 +25,7 @@ from compbench.task.registry import get_task
 Clock = Callable[[], float]
 
 
-def _environment(wanted: NewEpisode) -> Stepping[Any]:
+def _environment(wanted: NewEpisode) -> BaseEnvironment[Any]:
     if wanted.mode == "tools":
         return ToolEnvironment(wanted.task, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
     kind = Windowless if wanted.browser == "own" else Environment
@@ -62,7 +62,7 @@ class RemoteEpisode:
         self.tools = declarations(get_task(wanted.task).domains)
         self.turn = CapacityLimiter(1)
         """Requests queue for this, so that those which wait hold no thread that another episode needs."""
-        self._env: Stepping[Any] | None = env
+        self._env: BaseEnvironment[Any] | None = env
         self._clock, self._on_end, self._lock = clock, on_end, threading.Lock()
         self._show(observation)
         self.touch()
@@ -115,7 +115,7 @@ class RemoteEpisode:
             self._end(status, verdict=env.episode.end(None).verdict)
 
     @contextmanager
-    def _playing(self) -> Iterator[Stepping[Any]]:
+    def _playing(self) -> Iterator[BaseEnvironment[Any]]:
         """The caller holds the lock."""
         if not self._env:
             raise self._over()

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 from browsergym.utils.obs import flatten_axtree_to_str
 from pydantic import BaseModel, Field, field_validator, model_validator
 
+from compbench.env.base import Observation
 from compbench.env.browser import Observe
-from compbench.env.stepping import Observation
 from compbench.grading.verdict import Verdict
 from compbench.task.registry import get_task
 from compbench.task.splits import TRAIN_SEEDS

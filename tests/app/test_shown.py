@@ -19,7 +19,7 @@ ONE_OF_EACH = {company.look.framed: key for key, company in companies().items()}
 @pytest.fixture(autouse=True)
 def unobserved(monkeypatch):
     """Only verdicts are read here, and reading a list's tree takes as long as loading it."""
-    monkeypatch.setattr("compbench.env.environment.Environment._sight", lambda env: {})
+    monkeypatch.setattr("compbench.env.environment.Environment._observe_application", lambda env: {})
 
 
 def after(episode, *actions):

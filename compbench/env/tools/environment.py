@@ -7,9 +7,9 @@ import gymnasium as gym
 from browsergym.core.spaces import AnyDict, Unicode
 
 from compbench.env.actions import ActionError
+from compbench.env.base import BaseEnvironment, Observation
 from compbench.env.episode import Episode, Terms
 from compbench.env.requester import Requester, by_cues
-from compbench.env.stepping import Observation, Stepping
 from compbench.env.tools.calls import declarations, parse
 from compbench.errors import UsageError
 from compbench.grading.ending import CLOSING, CLOSING_WITH_TOOLS
@@ -36,7 +36,7 @@ class CallSpace(Unicode):
         return "describe({})"
 
 
-class ToolEnvironment(Stepping[ToolEpisode]):
+class ToolEnvironment(BaseEnvironment[ToolEpisode]):
     def __init__(
         self,
         task_id: str,
@@ -77,7 +77,7 @@ class ToolEnvironment(Stepping[ToolEpisode]):
             self._result = json.dumps({"error": complaint}, ensure_ascii=False)
             raise ActionError(complaint) from None
 
-    def _sight(self) -> Observation:
+    def _observe_application(self) -> Observation:
         """The tools are a copy, since some clients of models alter the declarations that they are given."""
         return {"result": self._result, "tools": tuple(json.loads(self._tools_text))}
 

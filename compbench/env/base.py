@@ -19,7 +19,7 @@ Observation = dict[str, Any]
 E = TypeVar("E", bound=Episode)
 
 
-class Stepping(gym.Env[Observation, str], Generic[E], ABC):
+class BaseEnvironment(gym.Env[Observation, str], Generic[E], ABC):
     metadata = {"render_modes": []}  # noqa: RUF012
 
     def __init__(self, task_id: str, max_steps: int | None, terms: Terms) -> None:
@@ -40,7 +40,7 @@ class Stepping(gym.Env[Observation, str], Generic[E], ABC):
         """An `ActionError` is the agent's mistake."""
 
     @abstractmethod
-    def _sight(self) -> Observation: ...
+    def _observe_application(self) -> Observation: ...
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -89,7 +89,7 @@ class Stepping(gym.Env[Observation, str], Generic[E], ABC):
             "chat_messages": tuple(dict(message) for message in episode.chat.messages),
             "goal": episode.goal,
             "goal_object": ({"type": "text", "text": episode.goal},),
-            **self._sight(),
+            **self._observe_application(),
             "last_action": self.last_action,
             "last_action_error": self.last_action_error,
             "elapsed_time": np.asarray([time.time() - self.start_time]),
