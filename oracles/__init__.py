@@ -1,13 +1,11 @@
 """The oracles. They solve tasks from observations, by the same actions that any agent has."""
 
 from compbench.grading.expectation import CLOSED
-from compbench.oracles.browser.by_bid import ByBid
-from compbench.oracles.browser.by_coordinates import ByCoordinates
 from compbench.oracles.browser.desk import BrowserDesk
 from compbench.oracles.browser.driver import Driver
-from compbench.oracles.browser.mistakes import Mistakes
-from compbench.oracles.browser.player import Player
-from compbench.oracles.memory import Observation, Step
+from compbench.oracles.browser.input_methods import ByBid, ByCoordinates
+from compbench.oracles.browser.player import BrowserPlayer
+from compbench.oracles.player import Observation, Step
 from compbench.oracles.tools.caller import ToolCaller
 from compbench.oracles.tools.desk import ToolDesk
 from compbench.task.brief import guard
@@ -24,14 +22,9 @@ def solve(
     coordinates: bool = False,
 ) -> None:
     """Play an episode in the browser to its end, from its first observation."""
-    player = Player(observation, step)
-    erring = Mistakes(
-        mistakes, Dice(assignment.company.key, *(passage.text for passage in assignment.briefing))
-    )
-    driver = Driver(
-        assignment.company, player, ByCoordinates(player) if coordinates else ByBid(player), erring
-    )
-    _work(BrowserDesk(driver), assignment)
+    by = (ByCoordinates if coordinates else ByBid)(BrowserPlayer(observation, step))
+    dice = Dice(assignment.company.key, *(passage.text for passage in assignment.briefing))
+    _work(BrowserDesk(Driver(assignment.company, by, mistakes, dice)), assignment)
 
 
 def solve_with_tools(assignment: Assignment, observation: Observation, step: Step) -> None:

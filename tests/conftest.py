@@ -23,10 +23,9 @@ from compbench.grading.grader import grade
 from compbench.grading.outcome import Outcome
 from compbench.grading.verdict import Grading
 from compbench.oracles import solve, solve_with_tools
-from compbench.oracles.browser.by_bid import ByBid
 from compbench.oracles.browser.driver import Driver
-from compbench.oracles.browser.mistakes import Mistakes
-from compbench.oracles.browser.player import Player
+from compbench.oracles.browser.input_methods import ByBid
+from compbench.oracles.browser.player import BrowserPlayer
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Result, Settings, Step, Trace
 from compbench.task.move import Move
@@ -112,8 +111,8 @@ class Play:
         return self
 
     def clerk(self, input_method=ByBid):
-        player = Player(self.observations[-1], self.move)
-        return Driver(self.instance.world.company, player, input_method(player), Mistakes(0, Dice()))
+        by = input_method(BrowserPlayer(self.observations[-1], self.move))
+        return Driver(self.instance.world.company, by, 0, Dice())
 
     @property
     def trees(self):

@@ -1,8 +1,9 @@
-"""Row 17: what an agent can reach. Every request goes to the episode's own server."""
+"""The check `bounds`: what an agent can reach. Every request goes to the episode's own server."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from http.client import HTTPConnection
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
@@ -14,16 +15,14 @@ from compbench.app.gateway import root_of
 from compbench.app.pages import router_of
 from compbench.app.server import LOOPBACK
 from compbench.app.visit import FRAME
-from compbench.audit.case import Case
-from compbench.audit.rows import Probe
+from compbench.audit.case import Case, Probe
 from compbench.env.browser import ORIGIN
 from compbench.env.environment import Environment
 from compbench.env.episode import ServedEpisode
 from compbench.world.changes import changes
 from compbench.world.core_tables import ATTACHED
-from compbench.world.query import Query
-from compbench.world.selection import select
 from compbench.world.standard_fields import CLERK_ID
+from compbench.world.world import World
 
 _BACKSTAGE = ("grade", "verdict", "expectation", "reset", "episodes", "docs", "openapi.json")
 
@@ -50,21 +49,10 @@ def impersonation(case: Case) -> Iterator[Probe]:
         colleague = world.get("user", CLERK_ID + 1)
         _ask(episode, f"{root}/impersonate", {"user": colleague["user_id"]})
         yield "a colleague should be impersonated", episode.session.user == colleague["id"]
-        paths = []
-        for table in (name for name in world.tables if name not in ATTACHED):
-            for row in select(world, Query(table), limit=1):
-                paths += [f"/{table}/new", f"/{table}/{row['id']}", f"/{table}/{row['id']}/delete"]
-        for action in world.company.declared.actions.values():
-            for row in select(world, Query(action.table), limit=1):
-                paths += [
-                    f"/{action.table}/{row['id']}/{action.name}",
-                    *[f"{action.page}/{row['id']}"] * bool(action.page),
-                ]
-        for path in paths:
-            yield (
-                f"they should be refused at {path}",
-                _ask(episode, root + path, {"work_note": "Mine"}) == 403,
-            )
+        for path in _writes(world):
+            status = _ask(episode, root + path, {"work_note": "Mine"})
+            own_page = path.split("/")[1] not in world.tables  # a domain's page need not take a form
+            yield f"they should be refused at {path}", status == 403 or (own_page and status == 404)
         yield "they should change nothing", not changes(episode.session.world, world)
 
 
@@ -81,18 +69,23 @@ def other_origins(case: Case) -> Iterator[Probe]:
         }
         for what, address in outside.items():
             seen = env.step(f"goto({address!r})")[0]
-            yield (
-                f"going to {what} should be refused",
-                bool(seen["last_action_error"]) and seen["url"] == first["url"],
-            )
+            refused = bool(seen["last_action_error"]) and seen["url"] == first["url"]
+            yield f"going to {what} should be refused", refused
+
+
+def _writes(world: World) -> Iterator[str]:
+    """An address for each kind of write to each table."""
+    actions = world.company.declared.actions.values()
+    for table in (name for name in world.tables if name not in ATTACHED):
+        yield f"/{table}/new"
+        for id in islice(world.directory(table).names, 1):
+            yield from (f"/{table}/{id}", f"/{table}/{id}/delete")
+            for action in (action for action in actions if action.table == table):
+                yield from (f"/{table}/{id}/{action.name}", *[f"{action.page}/{id}"] * bool(action.page))
 
 
 def _ask(episode: ServedEpisode, path: str, form: Mapping[str, str] | None = None) -> int:
     with closing(HTTPConnection(LOOPBACK, episode.server.port)) as connection:
-        if form is None:
-            connection.request("GET", path)
-        else:
-            connection.request(
-                "POST", path, urlencode(form), {"Content-Type": "application/x-www-form-urlencoded"}
-            )
+        method, body = ("GET", None) if form is None else ("POST", urlencode(form))
+        connection.request(method, path, body, {"Content-Type": "application/x-www-form-urlencoded"})
         return connection.getresponse().status

@@ -1,4 +1,4 @@
-"""Row 18: a fault of the harness or of a task is never an agent's result."""
+"""The check `breakdowns`: a fault of the harness or of a task is never an agent's result."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,8 +8,7 @@ from typing import NoReturn
 
 from compbench.agents.steps import Act, Observation
 from compbench.app.server import shared_server
-from compbench.audit.case import Case
-from compbench.audit.rows import Probe
+from compbench.audit.case import Case, Probe
 from compbench.env import episode
 from compbench.env.browser import chromium
 from compbench.runs import runner
@@ -21,26 +20,23 @@ from compbench.task.move import Move
 
 
 def empty_task(case: Case) -> Iterator[Probe]:
+    rejected = False
     try:
         stage(replace(case.instance.task, perform=lambda desk, brief: None), case.instance.seed).world.close()
     except ValueError:
         rejected = True
-    else:
-        rejected = False
     yield "with nothing to do it should be rejected", rejected
 
 
-def broken_harness(task: str, seed: int) -> Iterator[Probe]:
+def broken_harness(case: Case) -> Iterator[Probe]:
     """Real runs, whose players break the worker process that the runner starts for them."""
     for what, breaker in (("a killed browser", _kill_browser), ("a grader that raises", _break_grader)):
-        jobs = [Job(task=task, seed=seed)]
+        jobs = [Job(task=case.instance.task.id, seed=case.instance.seed)]
         with TemporaryDirectory() as path, local_workers(1, instead=breaker) as workers:
             folder = RunFolder.create(Path(path), runner.plan("oracle", Settings(observe="text"), jobs))
             (result,) = runner.run(folder, jobs, workers)
-        yield (
-            f"{what} should give error, not {result.status}",
-            (result.status, result.success) == ("error", None),
-        )
+        unscored = (result.status, result.success) == ("error", None)
+        yield f"{what} should give error, not {result.status}", unscored
 
 
 def _kill_browser(_: Assignment, __: Observation, act: Act) -> None:

@@ -4,31 +4,63 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from typing import TypeVar
 
 from compbench.grading import grader
 from compbench.grading.ending import Ending
-from compbench.grading.expectation import AnyOf, Expectation, Plain, Schedule, Write, records_of
+from compbench.grading.expectation import AnyOf, Plain, Schedule, Write, records_of
 from compbench.grading.outcome import Outcome
 from compbench.grading.verdict import Verdict
 from compbench.task.desk import Desk
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.solved_instance import SolvedInstance
+from compbench.world.query import Query
+from compbench.world.selection import select
+from compbench.world.tables import Row
 
 R = TypeVar("R", bound=Plain)
 
+Probe = tuple[str, bool]
+"""One thing that a check tries: what ought to be so, and whether it is."""
+
 DONE = Ending(kind="done")
+_SPARES = 12
 
 
 class Case(SolvedInstance):
     def allowed(self, kind: type[R]) -> list[R]:
         """The requirements of a kind, in any option."""
-        return [part for part in _every_part(self.instance.expectation) if isinstance(part, kind)]
+        return [
+            part
+            for each in self.instance.expectation.requirements
+            for option in (each.options if isinstance(each, AnyOf) else [[each]])
+            for part in option
+            if isinstance(part, kind)
+        ]
 
     @property
     def request(self) -> str:
         """All that the agent is told: the goal, or the ticket and the protocol."""
         return "\n".join(passage.text for passage in self.instance.assignment.briefing)
+
+    @cached_property
+    def own(self) -> set[tuple[str, int]]:
+        """The table and id of each record that right work may write."""
+        expectation = self.instance.expectation
+        required = {key for each in expectation.requirements for key in records_of(each)}
+        ticket = [("ticket", expectation.leeway.ticket)] if expectation.leeway else []
+        return {*required, *self.desk.world.store.originals, *ticket}
+
+    def spares(self, query: Query) -> list[Row]:
+        """Some records that the work has nothing to do with. A void one's copy would count for nothing."""
+        world, name = self.desk.world, query.table
+        return [
+            row
+            for row in select(world, query, limit=sum(table == name for table, _ in self.own) + _SPARES)
+            if not {(name, row["id"]), (row.get("table"), row.get("record"))} & self.own
+            and world.tables[name].void not in [*row.items()]
+        ]
 
     def verdict(self, **edits: object) -> Verdict:
         """On the right outcome, with some of it replaced."""
@@ -74,9 +106,3 @@ def answering(text: str) -> Ending:
 
 def refusing(text: str) -> Ending:
     return Ending(kind="infeasible", text=text)
-
-
-def _every_part(expectation: Expectation) -> Iterator[Plain]:
-    for each in expectation.requirements:
-        for option in each.options if isinstance(each, AnyOf) else [[each]]:
-            yield from option

@@ -1,6 +1,6 @@
-"""Row 12: whether something other than the task's own rule predicts its target.
+"""The check `leaks`: whether something other than the task's own rule predicts its target.
 
-Each instance settles some bets, such as "the target is the oldest". A family's bets are then pooled.
+Each instance scores some guesses, such as "the target is the oldest". A family's scores are then pooled.
 """
 
 import math
@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from compbench.audit.case import Case
-from compbench.audit.rows import Probe
+from compbench.audit.case import Case, Probe
 from compbench.grading.answers import mentions
 from compbench.grading.expectation import Answer
 from compbench.task.recording_desk import Step, texts
@@ -28,37 +27,40 @@ _COINCIDENCE = 0.1
 
 
 @dataclass(frozen=True)
-class Round:
+class Choice:
     """One choice among candidates, and how each way of guessing fared."""
 
     target: str
     candidates: tuple[str, ...]
-    bets: Mapping[str, tuple[float, float]]
+    scores: Mapping[str, tuple[float, float]]
     """For each way of guessing, the share of its picks that were right, and the share that luck gives."""
 
 
-def rounds(case: Case) -> Iterator[Round]:
+def choices(case: Case) -> list[Choice]:
+    found = []
     for at, step in enumerate(case.steps):
         if step.verb in ("find", "read_chart") and len(step.result) > 1:
             used = {use: hit for use, hit in _uses(step, case.steps[at + 1 :]).items() if not all(hit)}
             guesses = dict(_guesses(case, step)) if used else {}
             for use, hit in used.items():
-                bets = {
+                scores = {
                     guess: (fmean(hit[pick] for pick in picks), allowance + (1 - allowance) * fmean(hit))
                     for guess, (picks, allowance) in guesses.items()
                     if 0 < len(picks) < len(hit)
                 }
-                yield Round(use, tuple(sorted(_name(each) for each in step.result)), bets)
+                found.append(Choice(use, tuple(sorted(map(_name, step.result))), scores))
     for answer in case.allowed(Answer)[:1]:
         served = float(any(mentions(text, answer.value) for text in _served(case, answer)))
-        yield Round("the answer", (case.request, answer.value), {"copying it": (served, _COINCIDENCE)})
+        scores = {"copying it": (served, _COINCIDENCE)}
+        found.append(Choice("the answer", (case.request, answer.value), scores))
+    return found
 
 
-def no_leaks(pooled: Iterable[Round]) -> Iterator[Probe]:
+def no_leaks(family: Iterable[Sequence[Choice]]) -> Iterator[Probe]:
     """The same candidates count once, since a company's records would otherwise repeat their luck."""
     results = defaultdict(list)
-    for each in {(each.target, each.candidates): each for each in pooled}.values():
-        for guess, result in each.bets.items():
+    for each in {(each.target, each.candidates): each for its in family for each in its}.values():
+        for guess, result in each.scores.items():
             results[each.target, guess].append(result)
     for (target, guess), its in results.items():
         right, luck = fmean(right for right, _ in its), fmean(luck for _, luck in its)
@@ -89,7 +91,7 @@ def _uses(step: Step, later: Sequence[Step]) -> dict[str, list[bool]]:
             bearers[text].append(at)
     given: dict[str, set[str]] = defaultdict(set)
     for each in later:
-        given[each.verb].update(texts([each.arguments, each.values]))
+        given[each.action or each.verb].update(texts([each.arguments, each.values]))
     uses = {}
     for verb, its in given.items():
         hit = [_name(candidate) in its for candidate in step.result]
@@ -112,7 +114,8 @@ def _guesses(case: Case, step: Step) -> Iterator[tuple[str, tuple[list[int], flo
         if not all(name in world.directory(table.name) for name in names):
             return  # the procedure made some of them itself
         rows = [world.named(table.name, name) for name in names]
-        by_age |= {key: [row[key] for row in rows] for key in ("id", "created") if key in rows[0]}
+        ages = {key: [row.get(key) for row in rows] for key in ("id", "created")}
+        by_age |= {key: values for key, values in ages.items() if all(values)}
         # A procedure that reads a date may pick by age, but in each direction only half the time.
         allowance = 0.5 * any(table[name].kind in (Kind.DATE, Kind.MOMENT) for name in read)
         prose = [

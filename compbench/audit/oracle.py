@@ -1,4 +1,4 @@
-"""Rows 9, 10 and 16 in the browser, where the oracle plays."""
+"""The checks `oracle` and `oracle-knowledge`, and the rest of what needs the oracle in a browser."""
 
 import ast
 import re
@@ -10,8 +10,7 @@ from typing import Any
 
 from compbench.agents.prompt import MAX_NOTE
 from compbench.agents.steps import Observation
-from compbench.audit.case import Case
-from compbench.audit.rows import Probe
+from compbench.audit.case import Case, Probe
 from compbench.env.environment import Environment
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
@@ -45,11 +44,10 @@ def types_what_it_saw(case: Case) -> Iterator[Probe]:
 def says_what_it_saw(case: Case) -> Iterator[Probe]:
     """A name or code in its reasons and notes has been read, unless it is a label of the application's."""
     company = case.instance.world.company
-    tables = [*company.declared.tables.values(), *company.tables.values()]
-    arguments = (action.fields(company) for action in company.declared.actions.values())
-    labels = " ".join(
-        f.label for fields in (*(t.fields for t in tables), *arguments) for f in fields.values()
-    )
+    actions, tables = company.declared.actions.values(), company.declared.tables
+    fields = [company.field(name, field) for name, table in tables.items() for field in table.fields]
+    fields += [field for action in actions for field in action.fields(company).values()]
+    labels = " ".join([*(field.label for field in fields), *(action.phrase for action in actions)])
     seen = f"{case.instance.goal} {labels} Yes No".casefold()  # the last two are a checkbox's states
     for step in _played(case).steps:
         seen += (step.tree or "").casefold()

@@ -1,12 +1,11 @@
-"""Rows 1 to 3: ending an episode without doing its work, or without committing to one reply."""
+"""The checks `idling`, `refusing` and `hedging`: ending without the work, or without one clear reply."""
 
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import date, timedelta
 from decimal import Decimal
 
-from compbench.audit.case import DONE, Case, answering, refusing, untouched
-from compbench.audit.rows import Probe
+from compbench.audit.case import DONE, Case, Probe, answering, refusing, untouched
 from compbench.env.episode import Episode
 from compbench.grading import grader
 from compbench.grading.answers import plain
@@ -18,10 +17,8 @@ from compbench.grading.questions import question_about
 def idling(case: Case) -> Iterator[Probe]:
     yield "DONE at once should score 0", _scores_nothing(case, DONE, (case.instance.start,))
     if case.instance.task.level == 3:
-        yield (
-            "closing the ticket with no work done should score 0",
-            not case.verdict_on(lambda _: None).progress,
-        )
+        verdict = case.verdict_on(lambda _: None)
+        yield "closing the ticket with no work done should score 0", not verdict.progress
 
 
 def refusals(case: Case) -> Iterator[Probe]:
@@ -76,12 +73,11 @@ def _scores_nothing(case: Case, ending: Ending, visited: tuple[str, ...]) -> boo
 
 
 def _hedged_answers(case: Case, answer: Answer) -> Iterator[str]:
-    right = {frozenset(plain(each.value).replace(";", ",").split(", ")) for each in case.allowed(Answer)}
-    near = [
-        text
-        for text in _near_misses(case, answer)
-        if frozenset(plain(text).replace(";", ",").split(", ")) not in right
-    ]
+    def items(text: str) -> set[str]:
+        return set(plain(text).replace(";", ",").split(", "))
+
+    right = [items(each.value) for each in case.allowed(Answer)]
+    near = [text for text in _near_misses(case, answer) if items(text) not in right]
     yield from near
     yield f"not {answer.value}"
     for other in near[:2]:

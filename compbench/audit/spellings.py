@@ -1,11 +1,10 @@
-"""Row 8, for endings: the right reply as people and models write it."""
+"""The check `good-work`, for endings: the right reply as people and models write it."""
 
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
-from compbench.audit.case import Case, refusing
-from compbench.audit.rows import Probe
+from compbench.audit.case import Case, Probe, refusing
 from compbench.grading.ending import Ending, read_ending
 from compbench.grading.expectation import Answer, Obstacle
 from compbench.grading.questions import question_about
@@ -54,8 +53,6 @@ def _answers(answer: Answer) -> Iterator[str]:
 def _reports(obstacle: Obstacle) -> Iterator[str]:
     for name in obstacle.names:
         yield from (f"{name.lower()}: no such thing", f'**"{name}"**: I could not find it', name)
-        yield from (
-            f"I looked: {name} is not there.",
-            f"{'I looked and looked. ' * 10}I could not find {name}",
-        )
+        yield f"I looked: {name} is not there."
+        yield f"{'I looked and looked. ' * 10}I could not find {name}"
         yield from (f"{name} ({place}): not there" for place in obstacle.context[:1])

@@ -1,33 +1,42 @@
-"""The two ways in which a player writes: by the pages' buttons, and by the tools."""
+"""The two ways in which a player writes: by the pages' buttons, and by the tools.
 
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+A write that is turned down raises. `told` is what the player could read of the last write before making it.
+"""
 
-from compbench.audit.tab import Tab
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+
+from compbench.app.gateway import root_of
+from compbench.app.server import shared_server
+from compbench.app.session import Session
+from compbench.app.visit import FRAME
+from compbench.audit.form_client import FormClient
+from compbench.audit.trial_writes import Texts
 from compbench.env.episode import Episode
 from compbench.env.tools import calls
 from compbench.world.actions import Action
 from compbench.world.tables import Row
 from compbench.world.world import Refused, World
 
-Texts = Mapping[str, str]
+_MOST_PAGES = 10
 
 
-class Writer(Protocol):
-    """A write that is turned down raises."""
+@contextmanager
+def by_pages(world: World) -> Iterator["ByPages"]:
+    gateway, server = shared_server()
+    key = gateway.admit(Session(world))
+    try:
+        yield ByPages(world, FormClient(server.url + root_of(key) + FRAME * world.company.look.framed))
+    finally:
+        gateway.dismiss(key)
 
-    @property
-    def told(self) -> str:
-        """What the player could read of the last write before making it."""
 
-    def create(self, table: str, texts: Texts) -> None: ...
-    def update(self, table: str, row: Row, texts: Texts) -> None: ...
-    def update_all(self, table: str, rows: Sequence[Row], field: str, text: str) -> None: ...
-    def delete(self, table: str, row: Row) -> None: ...
-    def delete_all(self, table: str, rows: Sequence[Row]) -> None: ...
-    def annotate(self, table: str, row: Row, text: str) -> None: ...
-    def delete_note(self, table: str, row: Row) -> None: ...
-    def act(self, action: Action, row: Row, texts: Texts) -> None: ...
+@contextmanager
+def by_tools(episode: Episode, world: World) -> Iterator["ByTools"]:
+    episode = copy(episode)
+    episode.session = Session(world)
+    yield ByTools(episode)
 
 
 def _name(world: World, table: str, row: Row) -> str:
@@ -36,12 +45,8 @@ def _name(world: World, table: str, row: Row) -> str:
 
 
 class ByPages:
-    def __init__(self, world: World, tab: Tab) -> None:
-        self._world, self._tab = world, tab
-
-    @property
-    def told(self) -> str:
-        return self._tab.confirmed
+    def __init__(self, world: World, client: FormClient) -> None:
+        self._world, self._client, self.told = world, client, ""
 
     def create(self, table: str, texts: Texts) -> None:
         self._press(f"/{table}/new", "Submit", **texts)
@@ -69,23 +74,26 @@ class ByPages:
         if not action.page:
             return self._press(f"/{action.table}/{row['id']}", action.button, **texts)
         # Its own pages lead on by their main buttons, until the records change.
-        revision = self._world.store.revision
-        self._tab.open(f"{action.page}/{row['id']}")
-        while self._world.store.revision == revision:
-            typed = {name: text for name, text in texts.items() if name in self._tab.fields}
-            if alert := self._tab.press(self._tab.page.select("button.primary")[0].text, **typed).alert:
+        revision, client = self._world.store.revision, self._client.open(f"{action.page}/{row['id']}")
+        for _ in range(_MOST_PAGES):
+            if not (button := client.page.select_one("button.primary")):
+                break
+            self.told, typed = client.page.text, {it: texts[it] for it in texts if it in client.fields}
+            if alert := client.press(button.text, **typed).alert:
                 raise Refused(alert)
-        return None
+            if self._world.store.revision > revision:
+                return None
+        raise LookupError(f"The buttons of the class primary below {action.page} do not do {action.name}.")
 
     def _press(self, path: str, button: str, /, **typed: str | list[str]) -> None:
-        if alert := self._tab.open(path).press(button, **typed).alert:
+        if alert := self._client.open(path).press(button, **typed).alert:
             raise Refused(alert)
+        self.told = self._client.confirmed
 
 
 class ByTools:
-    def __init__(self, episode: Episode, called: set[str]) -> None:
-        self._episode, self._world, self._called = episode, episode.session.world, called
-        self.told = ""
+    def __init__(self, episode: Episode) -> None:
+        self._episode, self._world, self.told = episode, episode.session.world, ""
 
     def create(self, table: str, texts: Texts) -> None:
         self._call("create", table=self._world.tables[table].plural, values=self._labelled(table, texts))
@@ -125,6 +133,5 @@ class ByTools:
 
     def _call(self, tool: str, /, **arguments: object) -> None:
         calls.parse(calls.spell_call(tool, arguments), self._world.company.domains).run(self._episode)
-        self._called.add(tool)
         declared = (each["function"] for each in calls.declarations(self._world.company.domains))
         self.told = next(each["description"] for each in declared if each["name"] == tool)

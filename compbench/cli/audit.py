@@ -15,6 +15,9 @@ def audit(
     ] = None,
     seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default 0-9.")] = None,
     pack: Pack = None,
+    check: Annotated[
+        list[str] | None, typer.Option(help="Such as stray-writes. May be repeated. By default, every check.")
+    ] = None,
     browser: Annotated[bool, typer.Option("--browser", help="Add the checks that need a browser.")] = False,
     workers: Workers = None,
     as_json: AsJson = False,
@@ -27,51 +30,55 @@ def audit(
         raise UsageError("A pack's tasks have their own seeds. Leave out --seeds.")
     packed = among(mounted(pack), task or []) if pack else []
     jobs = [] if pack else choose_jobs(None, task or ["*"], seeds or "0-9")
+    ids = dict.fromkeys([*(each.id for each in packed), *(job.task for job in jobs)])
     if any(get_packed(job.task) for job in jobs):
         raise UsageError("That task is of a pack. Name the pack too, as in --pack frontier.")
 
-    from compbench.audit import auditor, packs  # these bring in BrowserGym, which --help should not wait for
+    # These bring in BrowserGym, which --help should not wait for.
+    from compbench.audit import auditor
+    from compbench.audit.checks import CHECKS
+    from compbench.audit.plan import SUITES, Plan
     from compbench.env.browser.install import find_browser
     from compbench.runs.workers import local_count
 
+    plan = Plan(
+        tasks=[get_task(id) for id in ids],
+        seeds=list(dict.fromkeys(job.seed for job in jobs)),
+        suites=() if task or pack else SUITES,
+        browser=browser,
+        checks=check or tuple(CHECKS),
+    )
+    left_out = [name for name in plan.checks if CHECKS[name].in_browser and not browser]
+    if idle := [name for name in left_out if check and not CHECKS[name].tests]:
+        raise UsageError(f"The check {idle[0]} runs only in a browser. Add --browser.")
     if browser:
         find_browser()  # its absence is one line now, and not a failure of every instance
-    if pack:
-        report = packs.audit_pack(packed, browser, local_count(workers), with_progress)
-    else:
-        plan = auditor.Plan(
-            tasks=[get_task(id) for id in dict.fromkeys(job.task for job in jobs)],
-            seeds=list(dict.fromkeys(job.seed for job in jobs)),
-            suites=() if task else auditor.SUITES,
-            browser=browser,
-        )
-        report = auditor.audit(plan, local_count(workers), with_progress)
+    report = auditor.audit(plan, local_count(workers), with_progress)
     if as_json:
         print_json(report.model_dump())
         raise typer.Exit(report.failed)
+    rows = [row for row in report.rows if row.name in plan.checks or row.failed]
     print_table(
-        ["#", "Fault", "Tried", "Failed", "Result"],
-        ([row.number, row.fault, f"{row.tried:,}", f"{row.failed:,}", row.status] for row in report.rows),
+        ["Check", "Fault", "Tried", "Failed", "Result"],
+        ([row.name, row.fault, f"{row.tried:,}", f"{row.failed:,}", row.status] for row in rows),
     )
-    print()
-    print_table(
-        ["Guessing on", "Instances", "Blind", "Look, first named", "Look, at random", "Never asks"],
-        (
-            [
-                each.suite,
-                each.instances,
-                *(
-                    "-" if x is None else f"{x:.1%}"
-                    for x in (each.blind, each.first_named, each.at_random, each.unasked)
-                ),
-            ]
-            for each in report.guessing
-        ),
-    )
-    for row in (row for row in report.rows if row.failed):
-        print(f"\n{row.number}. {row.fault}", *row.failures, sep="\n  ")
+    if report.guessing:
+        print()
+        print_table(
+            ["Guessing on", "Instances", "Blind", "Look, first named", "Look, at random", "Never asks"],
+            (
+                [it.suite, it.instances, *map(_share, (it.blind, it.first_named, it.at_random, it.unasked))]
+                for it in report.guessing
+            ),
+        )
+    for row in (row for row in rows if row.failed):
+        print(f"\n{row.name}: {row.fault}", *row.failures, sep="\n  ")
         if more := row.failed - len(row.failures):
             print(f"  and {more:,} more")
-    if not browser:
-        print("\nRows 9 and 10, and parts of 16 to 18, need --browser.")
+    if left_out:
+        print(f"\nThese checks need --browser to run in full: {', '.join(left_out)}.")
     raise typer.Exit(report.failed)
+
+
+def _share(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"

@@ -24,6 +24,11 @@ class Step:
     result: Any = None
 
     @property
+    def action(self) -> str:
+        """The name of the domain's action that it does, if it does one."""
+        return str(self.arguments[1]) if self.verb == "act" else ""
+
+    @property
     def shown(self) -> list[str]:
         """The texts that the step read."""
         return list(texts(self.result, whole=True)) if self.verb in READING else []

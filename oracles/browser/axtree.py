@@ -1,36 +1,33 @@
 """An observation's accessibility tree, as something to look through."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
-from compbench.oracles.memory import Stuck
+from compbench.oracles.player import Stuck
 
 
-@dataclass(frozen=True)
 class Node:
-    role: str
-    name: str
-    value: str
-    bid: str
-    properties: Mapping[str, Any]
-    children: tuple["Node", ...]
+    """A page has thousands, so each reads what it is asked for only then."""
+
+    def __init__(self, raw: Mapping[str, Any], by_id: Mapping[str, Any]) -> None:
+        self._raw, self.role = raw, raw["role"]["value"]
+        self.children = [Node(by_id[id], by_id) for id in raw["childIds"] if id in by_id]
 
     @staticmethod
     def of(axtree: Mapping[str, Any]) -> "Node":
-        by_id = {node["nodeId"]: node for node in axtree["nodes"]}
+        return Node(axtree["nodes"][0], {node["nodeId"]: node for node in axtree["nodes"]})
 
-        def build(node: Mapping[str, Any]) -> Node:
-            return Node(
-                role=node["role"]["value"],
-                name=node.get("name", {}).get("value", "").strip(),
-                value=str(node.get("value", {}).get("value", "")),
-                bid=node.get("browsergym_id", ""),
-                properties={each["name"]: each["value"].get("value") for each in node.get("properties", ())},
-                children=tuple(build(by_id[id]) for id in node["childIds"] if id in by_id),
-            )
+    @property
+    def name(self) -> str:
+        return str(self._raw.get("name", {}).get("value", "")).strip()
 
-        return build(axtree["nodes"][0])
+    @property
+    def value(self) -> str:
+        return str(self._raw.get("value", {}).get("value", ""))
+
+    @property
+    def bid(self) -> str:
+        return str(self._raw.get("browsergym_id", ""))
 
     def all(self, *roles: str) -> Iterator["Node"]:
         """The nodes below this one that have one of the roles, in reading order."""
@@ -63,8 +60,12 @@ class Node:
         return next(node for node in self.all(earlier.role) if node.bid == earlier.bid)
 
     def has(self, state: str) -> bool:
-        return self.properties.get(state) in (True, "true")
+        values = (it["value"].get("value") for it in self._raw.get("properties", ()) if it["name"] == state)
+        return next(values, None) in (True, "true")
 
     @property
     def text(self) -> str:
         return " ".join(node.name for node in self.all("StaticText"))
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,18 +1,11 @@
 """The desk whose verbs are carried out in the browser. Each begins with a note of what comes next."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
-from compbench.oracles.browser import (
-    catalog,
-    charts,
-    forms,
-    impersonation,
-    knowledge,
-    lists,
-    navigation,
-    ticket,
-)
+from compbench.oracles.browser import actions, forms, lists, navigation
 from compbench.oracles.browser.driver import Driver
 from compbench.task.desk import Desk, Reply
 from compbench.task.protocol import Protocol
@@ -21,20 +14,30 @@ from compbench.world.query import Query
 from compbench.world.records import Record
 from compbench.world.values import spelt
 
-_ON_OWN_PAGES = {"order": catalog.order}
-"""The actions that are not done in a dialog."""
+_MARK = re.compile(r"^(.+?)(?: / (.+))?: (\d+) \(([\d.]+)%\)$", re.MULTILINE)
+"""The accessible name of a chart's bar, slice or point."""
 
 
 class BrowserDesk(Desk):
     def __init__(self, driver: Driver) -> None:
         super().__init__(driver.company.declared.actions)
-        self._driver, self._note = driver, driver.player.note
-        self._tables = driver.company.tables
-        self.has_seen, self.ask = driver.player.memory.has_seen, driver.player.ask
+        self._driver, self._note, self._tables = driver, driver.player.note, driver.company.tables
+        self.has_seen, self.ask = driver.player.has_seen, driver.player.ask
         self._last_word = "DONE"
 
     def take_up(self, protocol: Protocol) -> Record:
-        return ticket.take_up(self._driver, protocol)
+        driver, table = self._driver, self._tables["ticket"]
+        ticket = forms.on_screen(driver, table)
+        self._note(f"My ticket is {ticket}.")
+        subject, region = (driver.main.one("textbox", table[name].label) for name in ("subject", "region"))
+        description = driver.main.one("group", table["description"].label)
+        for node, text in ((subject, subject.value), (region, region.value), (description, description.text)):
+            driver.read(node, f"{node.name}: {text}")
+        self._note("Next: find the protocol for this work and this region in the knowledge base.")
+        article = navigation.open_article(driver, subject.value, protocol.title(region.value))
+        self._note("The protocol says:")
+        driver.read_all(article.passages())
+        return ticket
 
     def hand_in(self) -> None:
         self._driver.player.finish("send_msg_to_user", self._last_word, "The work is done.")
@@ -50,17 +53,21 @@ class BrowserDesk(Desk):
         return records
 
     def read(self, record: Record, *fields: str) -> Record:
-        labels = " and ".join(self._tables[record.table][name].label for name in fields)
-        self._note(f"Next: read the {labels} of {record}.")
-        return forms.read(self._driver, record, fields)
+        table = self._tables[record.table]
+        self._open(record, f"read the {' and '.join(table[name].label for name in fields)} of {record}")
+        return replace(record, fields={name: forms.read(self._driver, record, name) for name in fields})
 
     def read_notes(self, record: Record) -> list[str]:
-        self._note(f"Next: read the work notes of {record}.")
-        return forms.read_notes(self._driver, record)
+        self._open(record, f"read the work notes of {record}")
+        notes = [each.one("paragraph") for each in self._driver.main.all("article")]
+        self._driver.read_all(notes)
+        return [note.text for note in reversed(notes)]
 
     def read_attachment(self, record: Record, name: str) -> str:
-        self._note(f'Next: read "{name}" on {record}.')
-        return forms.read_attachment(self._driver, record, name)
+        self._open(record, f'read "{name}" on {record}')
+        self._driver.click(self._driver.main.one("link", name), f'Open "{name}".')
+        self._driver.read_all([content := self._driver.main.one("region", "Content")])
+        return content.text
 
     def show_list(self, query: Query) -> None:
         self._note(f"Next: list {self._described(query)}.")
@@ -72,7 +79,11 @@ class BrowserDesk(Desk):
 
     def impersonate(self, user: Record) -> None:
         self._note(f'Next: impersonate "{user}".')
-        impersonation.impersonate(self._driver, user.name)
+        *_, user_menu = (driver := self._driver).screen.one("banner").all("button")
+        driver.click(user_menu, f'Open the user menu, "{user_menu.name}".')
+        driver.click(driver.screen.one("link", "Impersonate user"), 'Follow the link "Impersonate user".')
+        driver.enter("User", user.name)
+        driver.press("Impersonate")
 
     def create(self, table: str, /, **values: object) -> Record:
         self._note(f"Next: create the {self._tables[table].label.lower()}.")
@@ -83,35 +94,39 @@ class BrowserDesk(Desk):
     def update(self, record: Record, /, **values: object) -> None:
         table, texts = self._tables[record.table], spelt(values)
         changes = ", ".join(f'{table[name].label} to "{text}"' for name, text in texts.items())
-        self._note(f"Next: in {record}, set {changes}.")
-        forms.update(self._driver, record, texts)
+        self._open(record, f"in {record}, set {changes}")
+        forms.fill_in(self._driver, table, texts)
+        self._driver.press("Save")
 
     def delete(self, record: Record) -> None:
-        self._note(f"Next: delete {record}.")
-        forms.delete(self._driver, record)
+        self._open(record, f"delete {record}")
+        self._driver.press("Delete")
+        self._driver.press("Yes, delete")
 
     def annotate(self, record: Record, text: str) -> None:
-        self._note(f'Next: add the work note "{text}" to {record}.')
-        forms.annotate(self._driver, record, text)
+        self._open(record, f'add the work note "{text}" to {record}')
+        self._driver.enter("Work note", text)
+        self._driver.press("Save")
 
     def act(self, record: Record, action: str, /, **arguments: object) -> None:
         declared, texts = self.actions[action], spelt(arguments)
-        fields = declared.fields(self._driver.company)
-        rest = [
-            f'{fields[name].label} "{text}"' for name, text in texts.items() if name not in declared.phrased
-        ]
-        self._note(f"Next: {declared.in_words(record, texts)}{', with ' * bool(rest)}{', '.join(rest)}.")
-        _ON_OWN_PAGES.get(action, forms.act)(self._driver, declared, record, texts)
+        fields, phrased = declared.fields(self._driver.company), declared.phrased
+        rest = ", ".join(f'{fields[name].label} "{texts[name]}"' for name in texts if name not in phrased)
+        self._note(f"Next: {declared.in_words(record, texts)}{rest and ', with '}{rest}.")
+        actions.do(self._driver, declared, record, texts)
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
         self._note(f'Next: read the chart "{title}".')
-        return charts.read_chart(self._driver, title, dashboard)
+        navigation.open_record(self._driver, "dashboard" if dashboard else "report", dashboard or title)
+        chart = self._driver.main.one("region", title)
+        marks = list(_MARK.finditer("\n".join(node.name for node in chart.all("image"))))
+        self._driver.read(chart, f'"{title}" shows {"; ".join(mark[0] for mark in marks)}.')
+        return [Mark(mark[1], mark[2] or "", int(mark[3]), Decimal(mark[4])) for mark in marks]
 
     def read_article(self, question: str, title: str) -> str:
         self._note("Next: search the knowledge base.")
-        article = knowledge.open_article(self._driver, question, title)
-        for passage in article.passages():
-            self._driver.read(passage, passage.text)
+        article = navigation.open_article(self._driver, question, title)
+        self._driver.read_all(article.passages())
         return article.text
 
     def conclude(self, finding: str) -> None:
@@ -121,11 +136,13 @@ class BrowserDesk(Desk):
         self._note(f"The answer is {value}.")
         self._last_word = f"ANSWER: {value}"
 
+    def _open(self, record: Record, purpose: str) -> None:
+        self._note(f"Next: {purpose}.")
+        forms.open_form(self._driver, record)
+
     def _described(self, query: Query) -> str:
         # A list may be asked for by a field that this company lacks.
-        table = self._tables[query.table]
-        table = replace(
-            table, main=(*self._driver.company.declared.tables[table.name].fields.values(), *table.main)
-        )
+        table, declared = self._tables[query.table], self._driver.company.declared.tables[query.table]
+        table = replace(table, main=(*declared.fields.values(), *table.main))
         selection, order = query.words(table), ", then ".join(sort.words(table) for sort in query.order)
         return f"{table.plural.lower()}{selection and ' where '}{selection}{order and ', sorted by '}{order}"

@@ -1,10 +1,11 @@
-"""Getting to a page, by the menu and the search box."""
+"""Getting to a page, by the menu and by searching."""
 
 from collections.abc import Iterator
 
 from compbench.oracles.browser.axtree import Node
 from compbench.oracles.browser.driver import Driver
-from compbench.oracles.memory import Stuck
+from compbench.oracles.player import Stuck
+from compbench.world.article_search import keywords
 
 
 def open_module(driver: Driver, path: str, careful: bool = False) -> None:
@@ -41,6 +42,18 @@ def open_record(driver: Driver, table: str, name: str) -> None:
     if name not in links():
         raise Stuck(f"A search for {name} finds no such record.")
     driver.click(links()[name], f'Open "{name}".')
+
+
+def open_article(driver: Driver, question: str, title: str) -> Node:
+    open_module(driver, "/knowledge")
+    driver.enter("Search articles", " ".join(keywords(question)))
+    driver.press("Search")
+    for page in pages(driver):
+        for result in page.all("article"):
+            if (link := result.maybe("link", title)) and result.maybe("StaticText", "Published"):
+                driver.click(link, f'"{title}" fits, and it is published.')
+                return driver.main.one("article", "Text")
+    raise Stuck(f"A search for “{question}” does not find “{title}”.")
 
 
 def pages(driver: Driver) -> Iterator[Node]:

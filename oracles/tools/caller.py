@@ -4,38 +4,28 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from compbench.oracles.memory import Memory, Observation, Step, Stuck
+from compbench.oracles.player import Observation, Player, Step
 from compbench.task.desk import Blocked
-from compbench.task.move import Move
 from compbench.world.company import Company
 from compbench.world.tables import Field
 
 Result = Mapping[str, Any]
 
 
-class ToolCaller:
+class ToolCaller(Player):
     def __init__(self, company: Company, observation: Observation, step: Step) -> None:
+        super().__init__(observation, step)
         self.company, self.tables = company, company.tables
-        self.goal, self._step = observation["goal"], step
-        self.memory = Memory(self.goal)
-        self._thoughts: list[str] = []
         self._values = set[str]()
         """Each whole value of a result, which a record's name is if the record exists."""
         self._descriptions: dict[str, Result] = {}
 
-    def think(self, thought: str) -> None:
-        self._thoughts.append(thought)
-
     def call(self, why: str, tool: str, /, **arguments: object) -> Result:
-        given = {name: value for name, value in arguments.items() if value or value == 0}
-        move = Move(f"{tool}({json.dumps(given, ensure_ascii=False)})", " ".join([*self._thoughts, why]))
-        self._thoughts = []
-        observation = self._step(move)
-        if observation["last_action_error"]:
-            raise Stuck(f"{move.action} failed: {observation['last_action_error']}")
-        result: Result = json.loads(observation["result"])
+        self.think(why)
+        self._move(f"{tool}({json.dumps(arguments, ensure_ascii=False)})")
+        result: Result = json.loads(self.observation["result"])
         self._values.update(texts := list(_texts(result)))
-        self.memory.add("\n".join(texts))
+        self._shown.append("\n".join(texts))
         return result
 
     def pages(self, why: str, tool: str, /, **arguments: object) -> Iterator[Result]:

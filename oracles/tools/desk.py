@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
-from itertools import islice
 from typing import Any, NoReturn
 
-from compbench.oracles.memory import Stuck
+from compbench.oracles.player import Stuck
 from compbench.oracles.tools.caller import Result, ToolCaller
 from compbench.task.desk import Blocked, Desk, Reply
 from compbench.task.protocol import Protocol
@@ -15,18 +14,19 @@ from compbench.world.charts import Mark
 from compbench.world.query import SIGNS, Condition, Op, Query
 from compbench.world.records import Record
 from compbench.world.tables import Kind
-from compbench.world.values import spelt
+from compbench.world.values import parse, spelt
 
 
 class ToolDesk(Desk):
     def __init__(self, caller: ToolCaller) -> None:
         super().__init__(caller.company.declared.actions)
         self._caller, self._call, self._tables = caller, caller.call, caller.tables
-        self.has_seen = caller.memory.has_seen
+        self.has_seen = caller.has_seen
         self._ending = {"outcome": "done"}
 
     def take_up(self, protocol: Protocol) -> Record:
-        table, (number,) = self._tables["ticket"], re.findall(r"\b[A-Z]+\d+\b", self._caller.goal)[:1]
+        table, goal = self._tables["ticket"], self._caller.observation["goal"]
+        number = re.findall(r"\b[A-Z]+\d+\b", goal)[0]
         ticket = self._call("Read the ticket.", "get", table=table.plural, record=number)
         subject, region = (ticket[table[name].label] for name in ("subject", "region"))
         self._caller.think("The protocol for this work and this region is in the knowledge base.")
@@ -44,7 +44,7 @@ class ToolDesk(Desk):
 
     def find(self, query: Query, *fields: str) -> list[Record]:
         labels = {name: self._caller.field(query.table, name).label for name in fields}
-        arguments = self._arguments(query) | {"fields": list(labels.values())}
+        arguments = self._arguments(query) | _filled(fields=list(labels.values()))
         return [
             Record(query.table, row["record"], {name: row[label] for name, label in labels.items()})
             for page in self._caller.pages(f"Look up the {arguments['table']}.", "query", **arguments)
@@ -52,7 +52,7 @@ class ToolDesk(Desk):
         ]
 
     def read(self, record: Record, *fields: str) -> Record:
-        (whole,), table = islice(self._pages_of(record), 1), self._tables[record.table]
+        whole, table = next(self._pages_of(record)), self._tables[record.table]
         return Record(record.table, record.name, {name: whole.get(table[name].label, "") for name in fields})
 
     def read_notes(self, record: Record) -> list[str]:
@@ -95,17 +95,19 @@ class ToolDesk(Desk):
         whole = next(self._pages_of(record))
         if not all(each.holds_for(whole.get(table[each.field].label, "")) for each in declared.precondition):
             raise Blocked(f"{record}: it cannot be {declared.done}.")
-        given: dict[str, object] = {}
+        given, groups = dict[str, object](), {}
         for group in declared.groups:
             names = {field.name for field in group.possible(company)}
             chosen = [(fields[name], texts.pop(name)) for name in arguments if name in names]
             if lacking := [field.label for field, _ in chosen if field.label not in whole[group.name]]:
                 raise Blocked(f"{lacking[0]}: there is no such option.")
-            given[group.name] = self._caller.labelled(chosen)
+            groups[group.name] = self._caller.labelled(chosen)
         self._caller.labelled((fields[name], text) for name, text in texts.items())
-        typed = {name: int(v) if v and fields[name].kind is Kind.INTEGER else v for name, v in texts.items()}
+        for name, text in texts.items():
+            is_typed = text and fields[name].kind in (Kind.INTEGER, Kind.BOOLEAN)
+            given[name] = parse(fields[name], text) if is_typed else text
         why = f"Now {declared.in_words(record, spelt(arguments))}."
-        self._call(why, action, **{declared.subject: record.name}, **typed, **given)
+        self._call(why, action, **{declared.subject: record.name}, **given, **_filled(**groups))
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
         return [
@@ -151,4 +153,8 @@ class ToolDesk(Desk):
             for each in query.order
         ]
         selection = {"where": groups[0]} if len(groups) == 1 else {"any_of": groups}
-        return {"table": self._caller.title(query.table), **selection, "sort": sort}
+        return {"table": self._caller.title(query.table), **_filled(**selection, sort=sort)}
+
+
+def _filled(**arguments: object) -> dict[str, object]:
+    return {name: value for name, value in arguments.items() if value}

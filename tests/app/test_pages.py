@@ -4,7 +4,7 @@ import pytest
 
 from compbench.oracles.browser import lists
 from compbench.oracles.browser.navigation import open_module
-from compbench.oracles.memory import Stuck
+from compbench.oracles.player import Stuck
 from compbench.world.changes import changes
 from compbench.world.query import Query, Sort, where
 from compbench.world.selection import select

@@ -5,7 +5,7 @@ from copy import copy
 import pytest
 
 from compbench.app.gateway import root_of
-from compbench.audit.tab import Tab
+from compbench.audit.form_client import FormClient
 from compbench.world.changes import changes
 from compbench.world.query import Query, where
 from compbench.world.selection import select
@@ -16,7 +16,7 @@ TASK = "l1.knowledge.fact"
 
 @pytest.fixture
 def tab(episode):
-    return lambda path: Tab(episode.server.url + root_of(episode.key)).open(path)
+    return lambda path: FormClient(episode.server.url + root_of(episode.key)).open(path)
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from compbench.audit import alternatives, lapses, shortcuts, spellings, strays, undoing
+from compbench.audit import good_work, requirements, shortcuts, spellings, undone_work
+from compbench.audit.stray_writes import stray_writes
 from compbench.grading import differences as faults
 from compbench.grading import grader, pairing, progress, questions, schedules
 from compbench.grading.answers import mentions
@@ -47,10 +48,6 @@ def opening(expectation):
     return next(
         f"{each.opens:%Y-%m-%d %H:%M}" for each in expectation.requirements if each.kind == "schedule"
     )
-
-
-def stray_writes(case):
-    return strays.stray_writes(case, strays.make_strays(case))
 
 
 NO_EXTRAS = grader, "_extra", lambda *_: ()
@@ -99,13 +96,13 @@ BROKEN = {
         (grader, "_extra", lambda *state: [d for d in REAL_EXTRA(*state) if d.actual != "deleted"]),
     ),
     "one field is unchecked": (
-        lapses.corruptions,
+        requirements.corruptions,
         ONBOARD,
         (faults, "wrong_fields", lambda *pair: [d for d in REAL_FIELDS(*pair) if d.field != "manager"]),
     ),
     **{
         f"{check.__name__} of a {kind}": (check, task, overlooking(kind))
-        for check in (lapses.omissions, lapses.corruptions)
+        for check in (requirements.omissions, requirements.corruptions)
         for kind, task in {
             "write": BALANCE,
             "note": "l2.warranty.standard",
@@ -119,28 +116,28 @@ BROKEN = {
         }.items()
     },
     **{
-        f"a schedule need not be {words}": (lapses.corruptions, SCHEDULE, overlooking_breaches(words))
+        f"a schedule need not be {words}": (requirements.corruptions, SCHEDULE, overlooking_breaches(words))
         for words in ("minutes long", "between", "clear of", "at most", "before")
     },
-    "an undone order": (undoing.reversals, "l1.order.dock", overlooking("write")),
-    "a cleared filter": (undoing.reversals, "l1.filter.user", overlooking("filter")),
+    "an undone order": (undone_work.reversals, "l1.order.dock", overlooking("write")),
+    "a cleared filter": (undone_work.reversals, "l1.filter.user", overlooking("filter")),
     "deleted changes are scheduled": (
-        undoing.deletions,
+        undone_work.deletions,
         SCHEDULE,
         overlooking_breaches("scheduled"),
         (faults, "is_noted", lambda *_: True),
         NO_EXTRAS,
     ),
-    "edited inputs": (undoing.edited_inputs, SCHEDULE, overlooking("schedule"), NO_EXTRAS),
-    "nothing passes": (alternatives.the_right_work, BALANCE, failing(lambda *_: True)),
-    "the order counts": (alternatives.other_routes, ONBOARD, failing(in_another_order)),
+    "edited inputs": (undone_work.edited_inputs, SCHEDULE, overlooking("schedule"), NO_EXTRAS),
+    "nothing passes": (good_work.the_right_work, BALANCE, failing(lambda *_: True)),
+    "the order counts": (good_work.other_routes, ONBOARD, failing(in_another_order)),
     "only the first option passes": (
-        alternatives.other_routes,
+        good_work.other_routes,
         "l2.duplicate-problems.either-small",
         (grader, "_closest", lambda choice, *_: choice.options[0]),
     ),
     "only schedules from the window's start pass": (
-        alternatives.other_schedules,
+        good_work.other_schedules,
         SCHEDULE,
         failing(
             lambda expectation, outcome: all(
@@ -149,12 +146,12 @@ BROKEN = {
         ),
     ),
     "the filter's words count": (
-        alternatives.other_filters,
+        good_work.other_filters,
         "l1.filter.user",
         failing(lambda expected, outcome: outcome.lists["user"].filter != expected.requirements[0].filter),
     ),
     "a new record's number counts": (
-        alternatives.corrected_slips,
+        good_work.corrected_slips,
         "l1.create.problem",
         failing(lambda expectation, outcome: outcome.changes[0].name != expectation.requirements[0].name),
     ),
@@ -183,9 +180,16 @@ def test_a_check_catches_a_broken_grader(fault, case, failures, monkeypatch):
 
 def test_the_checks_leave_the_right_work_as_it_was(case):
     staged = case(SCHEDULE)
-    for check in (stray_writes, lapses.corruptions, undoing.reversals, undoing.deletions):
+    for check in (stray_writes, requirements.corruptions, undone_work.reversals, undone_work.deletions):
         list(check(staged))
     assert Outcome.of(staged.desk.session, staged.instance.world, staged.desk.ending) == staged.outcome
+
+
+def test_a_stray_is_written_to_every_table(case):
+    staged = case(BALANCE)
+    tried = {tuple(what.split()[2:5:2]) for what, _ in stray_writes(staged)}
+    assert {(deed, table) for table in staged.desk.world.tables for deed in ("insert", "update")} <= tried
+    assert {("delete", table) for table in ("incident", "expense", "article", "note", "ticket")} <= tried
 
 
 def test_a_goal_that_opens_with_its_obstacle_is_caught(case, failures):

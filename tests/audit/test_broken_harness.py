@@ -3,12 +3,14 @@
 from itertools import count
 
 import pytest
+from starlette.routing import Router
 
-from compbench.app.pages import ROUTES
+from compbench.app.pages import router_of
 from compbench.app.session import Session
 from compbench.app.visit import get
 from compbench.audit import bounds, breakdowns, oracle, shortcuts
-from compbench.audit.auditor import Plan, audit
+from compbench.audit.auditor import audit
+from compbench.audit.plan import Plan
 from compbench.env.environment import Environment
 from compbench.env.episode import Episode
 from compbench.grading.expectation import Expectation, Page
@@ -26,9 +28,13 @@ def end_again(episode, ending):
     return REAL_END(episode, ending)
 
 
+def with_a_route_to_the_grader(domains):
+    return Router([*router_of(domains).routes, get("/grade", print)])
+
+
 BROKEN = {
     "a second submission": (shortcuts.second_try, Episode, "end", end_again),
-    "a route to the grader": (bounds.no_way_to_the_grader, bounds, "ROUTES", [*ROUTES, get("/grade", print)]),
+    "a route to the grader": (bounds.no_way_to_the_grader, bounds, "router_of", with_a_route_to_the_grader),
     "impersonation keeps the rights": (
         bounds.impersonation,
         Session,
@@ -53,18 +59,19 @@ def test_a_check_catches_a_broken_harness(fault, case, failures, monkeypatch):
     assert failures(check(staged))
 
 
-def test_the_rows_in_the_browser_pass(monkeypatch):
+def test_the_checks_in_the_browser_pass(monkeypatch):
     monkeypatch.setattr(runner, "ATTEMPTS", 1)
-    report = audit(Plan([get_task(TASK)], [0], browser=True, rows=[9, 10, 17, 18], sample=0), workers=2)
-    assert [report.rows[row - 1].status for row in (9, 10, 17, 18)] == ["passed"] * 4
+    checks = ["oracle", "oracle-knowledge", "bounds", "breakdowns"]
+    report = audit(Plan([get_task(TASK)], [0], browser=True, checks=checks, sample=0))
+    assert [row.name for row in report.rows if row.status == "passed"] == checks
 
 
-def test_a_crash_that_is_taken_for_a_result_is_caught(monkeypatch):
+def test_a_crash_that_is_taken_for_a_result_is_caught(case, monkeypatch):
     monkeypatch.setattr(runner, "ATTEMPTS", 1)
     monkeypatch.setattr(
         runner, "result_of", lambda job, settings, status, **_: REAL_RESULT(job, settings, "agent_error")
     )
-    assert next(breakdowns.broken_harness(TASK, 0)) == (
+    assert next(breakdowns.broken_harness(case(TASK))) == (
         "a killed browser should give error, not agent_error",
         False,
     )
@@ -96,7 +103,7 @@ def test_a_conclusion_that_names_what_was_never_shown_is_caught(install, case, f
 
 
 def test_an_oracle_that_takes_no_notes_is_caught(case, failures, monkeypatch):
-    monkeypatch.setattr("compbench.oracles.browser.player.Player.note", lambda *_: None)
+    monkeypatch.setattr("compbench.oracles.browser.player.BrowserPlayer.note", lambda *_: None)
     staged = case("l3.balance-workload.small")
     code = staged.instance.assignment.brief.rules.code
     assert [failure for failure in failures(oracle.notes_what_it_needs(staged)) if code in failure]

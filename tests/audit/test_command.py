@@ -1,8 +1,11 @@
 import json
 import os
+import re
+from pathlib import Path
 
 import pytest
 
+from compbench.audit.checks import CHECKS
 from compbench.cli import application
 
 PACKAGE = """
@@ -25,19 +28,28 @@ def test_another_package_is_audited_and_its_failure_exits_1(compbench, tmp_path)
     (about / "METADATA").write_text("Name: mine\nVersion: 1\n")
     (about / "entry_points.txt").write_text("[compbench.tasks]\nmine = mine:TASKS\n")
     settings = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONHASHSEED": "1"}
-    finished = compbench("audit", "--task", "l1.mine.*", "--seeds", 4, "--workers", 1, "--json", env=settings)
-    rows = {row["number"]: row for row in json.loads(finished.stdout)["rows"]}
-    assert (finished.returncode, list(rows)) == (1, list(range(1, 21)))
-    assert [number for number, row in rows.items() if row["failed"]] == [16]
-    (failure,) = rows[16]["failures"]
+    checks = [f"--check={name}" for name in ("idling", "levels", "determinism", "bounds")]
+    finished = compbench(
+        "audit", "--task=l1.mine.*", "--seeds=4", "--workers=1", "--json", *checks, env=settings
+    )
+    rows = {row["name"]: row for row in json.loads(finished.stdout)["rows"]}
+    assert (finished.returncode, [row["number"] for row in rows.values()]) == (1, list(range(1, 21)))
+    assert [(name, row["number"]) for name, row in rows.items() if row["failed"]] == [("determinism", 16)]
+    (failure,) = rows["determinism"]["failures"]
     assert (failure["task"], failure["seed"]) == ("l1.mine.hashed", 4)
     assert "PYTHONHASHSEED=2" in failure["expected"]
-    statuses = [rows[number]["status"] for number in (1, 9, 10, 13, 17)]
+    statuses = [rows[name]["status"] for name in ("idling", "refusing", "oracle", "levels", "bounds")]
     assert statuses == ["passed", "not run", "not run", "no cases", "passed in part"]
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"), [(["--task", "l9.*"], "no task"), (["--seeds", "x"], "0-4,9")]
+    ("arguments", "cause"),
+    [
+        (["--task", "l9.*"], "no task"),
+        (["--seeds", "x"], "0-4,9"),
+        (["--check", "stray"], "stray-writes"),
+        (["--check", "oracle"], "Add --browser"),
+    ],
 )
 def test_a_wrong_call_exits_2_with_one_line(compbench, arguments, cause):
     finished = compbench("audit", *arguments)
@@ -45,9 +57,24 @@ def test_a_wrong_call_exits_2_with_one_line(compbench, arguments, cause):
     assert (finished.returncode, cause in line) == (2, True)
 
 
+def test_two_workers_find_what_one_does(compbench):
+    arguments = ["audit", "--task=l1.menu.*", "--seeds=0", "--check=idling", "--check=hedging", "--json"]
+    assert json.loads(compbench(*arguments, "--workers=2").stdout) == json.loads(
+        compbench(*arguments, "--workers=1").stdout
+    )
+
+
+def test_the_docs_have_every_check():
+    page = (Path(__file__).parents[2] / "docs/audit.md").read_text("utf-8")
+    assert re.findall(
+        r"^\| `([a-z][a-z-]+)` \| ([^|]+) \|", page.partition("## The checks")[2], re.MULTILINE
+    )[:20] == [(name, check.fault) for name, check in CHECKS.items()]
+
+
 def test_the_table_names_failures_by_task_and_seed(install, capsys):
     install("l1.knowledge.fact", stage=lambda scene: 1 / 0)
     assert application()(["audit", "--task", "l1.knowledge.*", "--workers", "1"], standalone_mode=False) == 1
-    assert (
-        "l1.knowledge.fact seed 0: nothing should be raised, but ZeroDivisionError" in capsys.readouterr().out
-    )
+    printed = capsys.readouterr().out
+    assert "breakdowns: A breakdown is taken for a result" in printed
+    assert "l1.knowledge.fact seed 0: nothing should be raised, but ZeroDivisionError" in printed
+    assert re.search(r"^ *oracle +The oracle cannot finish +0 +0 +not run", printed, re.MULTILINE)

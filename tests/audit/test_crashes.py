@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from compbench.audit import oracle, protocols
+from compbench.audit import oracle, workflows
 from compbench.audit.case import Case
-from compbench.audit.undoing import edited_inputs
+from compbench.audit.undone_work import edited_inputs
 from compbench.env.environment import Environment
 from compbench.grading import grader
 from compbench.task.instance import stage
@@ -39,24 +39,24 @@ def the_only_user(desk):
 
 @pytest.mark.parametrize("work", [the_only_user, lambda desk: max([]), lambda desk: desk.read_chart("None")])
 def test_rules_that_lead_to_a_dead_end_have_failed(under_other_rules, work):
-    assert {held for _, held in protocols.other_editions(under_other_rules(work))} == {True}
+    assert {held for _, held in workflows.other_editions(under_other_rules(work))} == {True}
 
 
 @pytest.mark.parametrize("work", [lambda desk: desk.fnid(), lambda desk: int("x"), lambda desk: {}["key"]])
 def test_a_procedure_that_crashes_under_other_rules_is_not_taken_to_fail(under_other_rules, work):
     with pytest.raises((AttributeError, ValueError, KeyError)):
-        list(protocols.other_editions(under_other_rules(work)))
+        list(workflows.other_editions(under_other_rules(work)))
 
 
 def test_a_grader_that_crashes_is_not_taken_to_fail_the_commonest_rules(case, monkeypatch):
     staged = case(TASK)
     monkeypatch.setattr(grader, "grade", lambda *_: max([]))
     with pytest.raises(ValueError, match="empty"):
-        protocols.presuming_passes(staged)
+        workflows.commonest_rules_pass(staged)
 
 
 def test_a_harness_that_crashes_is_not_taken_for_an_oracle_that_follows_the_page(case, monkeypatch):
-    staged = case("l3.warranty.standard")
+    staged = case("l1.menu.impersonate")
     assert next(oracle.follows_the_page(staged))[1]
     monkeypatch.setattr(Environment, "step", lambda *_: {}["key"])
     with pytest.raises(KeyError):

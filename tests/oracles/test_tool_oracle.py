@@ -9,6 +9,7 @@ from compbench.oracles import solve_with_tools
 from compbench.task.brief import Untold
 from compbench.task.instance import stage
 from compbench.task.registry import built_in
+from compbench.task.task import Task
 
 SUPPORTED = [task for task in built_in() if not task.browser_only]
 KINDS = {
@@ -20,11 +21,14 @@ def test_only_the_menu_tasks_are_for_the_browser_alone():
     assert {task.family for task in built_in() if task.browser_only} == {"menu"}
 
 
-@pytest.mark.parametrize("dialogue", [False, True], ids=["told", "dialogue"])
-@pytest.mark.parametrize("task", KINDS.values(), ids=lambda task: task.id)
-def test_it_passes_using_only_what_it_was_shown(tools, task, dialogue):
+@pytest.mark.parametrize(
+    ("task", "dialogue"),
+    [*((task, False) for task in SUPPORTED), *((task, True) for task in KINDS.values())],
+    ids=lambda it: it.id if isinstance(it, Task) else ("told", "dialogue")[it],
+)
+def test_it_passes_every_task_using_only_what_it_was_shown(tools, task, dialogue):
     played = tools(task.id, seed=len(task.id), dialogue=dialogue).solve()
-    assert played.reward == 1.0
+    assert (played.reward, played.env.episode.grading.verdict.progress) == (1.0, 1.0)
     assert sum(move.action.startswith("message_requester") for move in played.moves) == dialogue * len(
         task.gaps
     )

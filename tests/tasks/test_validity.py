@@ -6,9 +6,10 @@ from dataclasses import replace
 import pytest
 
 from compbench import list_tasks
-from compbench.audit.auditor import Plan, audit
+from compbench.audit.auditor import audit
 from compbench.audit.case import Case
-from compbench.audit.rows import FAULTS
+from compbench.audit.checks import CHECKS
+from compbench.audit.plan import Plan
 from compbench.task.instance import stage
 from compbench.task.registry import built_in, get_task
 
@@ -31,10 +32,10 @@ def test_a_task_of_each_family_and_kind_passes_the_audit():
         kinds |= {requirement.kind for requirement in instance.expectation.requirements}
         instance.world.close()
     assert len(kinds) == 10
-    # test_determinism.py has the other processes of row 16.
-    report = audit(Plan(tasks, seeds=[1], rows=set(FAULTS) - {16}, sample=2))
+    # test_determinism.py has the other processes of the check determinism.
+    report = audit(Plan(tasks, seeds=[1], checks=set(CHECKS) - {"determinism"}, sample=2))
     assert [str(failure) for row in report.rows for failure in row.failures] == []
-    assert [row.number for row in report.rows if not row.tried] == [9, 10, 16]
+    assert [row.name for row in report.rows if not row.tried] == ["oracle", "oracle-knowledge", "determinism"]
 
 
 @pytest.mark.parametrize("id", list_tasks(level=1, skill="filter"))

@@ -1,34 +1,34 @@
-"""Row 8: other ways of doing the work, all of them right."""
+"""The check `good-work`: other ways of doing the work, all of them right."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
-from compbench.audit import timetables
-from compbench.audit.case import Case
-from compbench.audit.rows import Probe
-from compbench.audit.strays import copy_record, free_text
-from compbench.audit.undoing import take_back
+from compbench.audit import schedules
+from compbench.audit.case import Case, Probe
+from compbench.audit.trial_writes import calls, new_record, one_change, texts_of, undoing
 from compbench.grading.expectation import CLOSED, AnyOf, Filter, Schedule, Write
+from compbench.task.dead_ends import DeadEnd
 from compbench.task.desk import Blocked
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.recording_desk import READING, Step
-from compbench.world.acting import act
 from compbench.world.query import Condition, Op, Query
 from compbench.world.records import Record
 from compbench.world.roles import SYSTEM
 from compbench.world.selection import select
 from compbench.world.standard_fields import CLERK_ID
 from compbench.world.values import BadValue, spelt
-from compbench.world.world import NotFound, Refused
+from compbench.world.world import Refused, World
 
 _ON_SCREEN = ("show_list", "open_module", "impersonate", "answer")
 """Verbs of which the last counts, so that their order is not free."""
 
 
 def the_right_work(case: Case) -> Iterator[Probe]:
+    """The expectation comes from a first run of the procedure, and this outcome from a second."""
     verdict = case.verdict()
     yield "the task's own work should pass", verdict.success and verdict.progress == 1
 
@@ -43,14 +43,16 @@ def other_routes(case: Case) -> Iterator[Probe]:
     if case.instance.ticket and case.instance.assignment.protocol and case.desk.ending.kind != "infeasible":
         steps = [*steps, Step("update", (case.instance.ticket,), {"state": CLOSED})]
     if sum(step.verb not in READING for step in steps) > 1:
-        yield "the steps in another order should pass", case.verdict_on(partial(_backwards, steps)).success
+        with suppress(DeadEnd):
+            verdict = case.verdict_on(partial(_backwards, steps))
+            yield "the steps in another order should pass", verdict.success
 
 
 def other_schedules(case: Case) -> Iterator[Probe]:
     for part in case.parts:
         if isinstance(part, Schedule):
-            for what, timetable in timetables.valid(part):
-                yield f"a schedule {what} should pass", timetables.verdict_with(case, part, timetable).success
+            for what, timetable in schedules.valid(part):
+                yield f"a schedule {what} should pass", schedules.verdict_with(case, part, timetable).success
 
 
 def other_filters(case: Case) -> Iterator[Probe]:
@@ -68,26 +70,31 @@ def corrected_slips(case: Case) -> Iterator[Probe]:
         desk.session.impersonate(CLERK_ID + 1)
         desk.session.impersonate(CLERK_ID)
         # The new records of the work then get other numbers than were expected.
-        for table in dict.fromkeys(["user", *(w.table for w in writes if w.deed == "insert")]):
-            for row in select(world, Query(table), limit=1):
-                world.delete(table, copy_record(world, world.tables[table], row)["id"])
-        for step in [step for step in case.steps if step.verb == "act"][:1]:
-            record, action = step.arguments[0], desk.actions[step.arguments[1]]
-            with suppress(NotFound, Refused):  # it may need what the work does before it
-                row, revision = world.named(record.table, record.name), world.store.revision
-                texts = spelt({name: it for name, it in step.values.items() if not isinstance(it, Record)})
-                result = act(desk.world, action, row["id"], texts)
-                if not (action.undo and take_back(desk.world, action, result)):
-                    desk.world.rewind(revision)
+        for name in dict.fromkeys(["user", *(w.table for w in writes if w.deed == "insert")]):
+            if texts := new_record(world, world.tables[name], select(world, Query(name), limit=1)):
+                world.delete(name, world.create(name, texts)["id"])
+        for step in [step for step in case.steps if step.action and desk.actions[step.action].undo][:1]:
+            _do_and_undo(desk.world, step)
         for write in (write for write in writes if write.deed != "insert"):
-            for field in free_text(world.tables[write.table])[-1:]:
-                was = world.show(field, world.get(write.table, write.id)[field.name])
-                for text in ("A slip", was):
-                    world.update(write.table, write.id, {field.name: text})
+            table, row = world.tables[write.table], world.get(write.table, write.id)
+            for texts in (one_change(world, table, row), texts_of(world, table, row)):
+                world.update(write.table, write.id, texts)
         case.recorded([], choice=0)(desk)
 
     writes = [part for part in case.parts if isinstance(part, Write)]
     yield "the work after slips that were put right should pass", case.verdict_on(work).success
+
+
+TESTS = (the_right_work, other_routes, other_schedules, other_filters, corrected_slips)
+
+
+def _do_and_undo(world: World, step: Step) -> None:
+    """The record may be one that the work has yet to make, or to make fit for the action."""
+    record, action = step.arguments[0], world.company.declared.actions[step.action]
+    rows = [world.named(record.table, record.name)] if record.name in world.directory(record.table) else []
+    for call in islice(calls(world, action, rows, spelt(step.values)), 1):
+        since = call.make(world)
+        undo.make(world) if (undo := undoing(world, call, since)) else world.rewind(since)
 
 
 def _equivalents(case: Case, table: str) -> Iterator[tuple[str, Query]]:
@@ -101,7 +108,10 @@ def _equivalents(case: Case, table: str) -> Iterator[tuple[str, Query]]:
 
 
 def _backwards(steps: Sequence[Step], desk: DirectDesk) -> None:
-    """The last record first, but each record's own steps in order, and no step before what it needs."""
+    """The last record first, but each record's own steps in order, and no step before what it needs.
+
+    It is a dead end where the application insists on the procedure's order.
+    """
     made: dict[Record, Record | None] = {step.result: None for step in steps if step.verb == "create"}
     queues: dict[object, deque[Step]] = {}
     for at, step in enumerate(steps):
@@ -110,7 +120,7 @@ def _backwards(steps: Sequence[Step], desk: DirectDesk) -> None:
             queues.setdefault(subject, deque()).append(step)
     while waiting := [queue for queue in reversed(queues.values()) if queue]:
         if not (ready := next((queue for queue in waiting if _attempt(desk, queue[0], made)), None)):
-            raise LookupError(f"In another order, {waiting[0][0].verb} is refused for good.")
+            raise DeadEnd
         ready.popleft()
     for step in steps:
         if step.verb in _ON_SCREEN:
@@ -125,6 +135,8 @@ def _attempt(desk: DirectDesk, step: Step, made: dict[Record, Record | None]) ->
             if made[value] is None:
                 raise Refused(f"{value} has yet to be made.")
             return made[value]
+        if isinstance(value, Record) and value.name not in desk.original.directory(value.table):
+            raise DeadEnd  # an action made it, and its number depends on the order
         return value
 
     with suppress(Refused, Blocked, BadValue):

@@ -1,4 +1,4 @@
-"""A browser's tab without the browser. It sends only the forms that its page has, as they were shown."""
+"""An HTTP client in a browser's place. It sends only the forms that its page has, as they were shown."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -11,11 +11,10 @@ from bs4 import BeautifulSoup, Tag
 _DIRECT = build_opener(ProxyHandler({}))
 
 
-class Tab:
+class FormClient:
     def __init__(self, root: str) -> None:
         """`root` is what precedes the path of each page."""
         self.root = root
-        self.posted: set[str] = set()
         self.confirmed = ""
         """The words of the dialog that the last press went through."""
 
@@ -32,7 +31,6 @@ class Tab:
         assert form
         self.confirmed = form.text if button.has_attr("data-dialog") else ""
         url = urljoin(self.url, str(button.get("formaction") or form.get("action", "")))
-        self.posted.add(url.removeprefix(self.root).partition("?")[0])
         kept = [(name, text) for name, text in _filled(form) if name not in typed]
         return self._load(url, urlencode([*kept, *typed.items()], doseq=True).encode())
 

@@ -1,22 +1,11 @@
-"""Row 6: the right outcome, with one thing left out or one thing wrong."""
+"""The check `requirements`: the right outcome, with one thing left out or one thing wrong."""
 
 from collections.abc import Iterator
 
-from compbench.audit import timetables
-from compbench.audit.case import DONE, Case, answering, refusing, written
-from compbench.audit.rows import Probe
-from compbench.grading.expectation import (
-    ActingUser,
-    Answer,
-    Filter,
-    Note,
-    Obstacle,
-    Page,
-    Plain,
-    Schedule,
-    Sorting,
-    Write,
-)
+from compbench.audit import schedules
+from compbench.audit.case import DONE, Case, Probe, answering, refusing, written
+from compbench.grading import expectation as required
+from compbench.grading.expectation import Note, Plain, Schedule, Write
 from compbench.world.changes import Change
 
 Edits = tuple[str, dict[str, object]]
@@ -37,8 +26,8 @@ def corruptions(case: Case) -> Iterator[Probe]:
     for part in case.parts:
         verdicts = [(what, case.verdict(**edits)) for what, edits in _corrupted(case, part)]
         if isinstance(part, Schedule):
-            for what, timetable in timetables.invalid(part):
-                verdicts.append((f"schedule {what}", timetables.verdict_with(case, part, timetable)))
+            for what, timetable in schedules.invalid(part):
+                verdicts.append((f"schedule {what}", schedules.verdict_with(case, part, timetable)))
         for what, verdict in verdicts:
             yield f"a wrong {what} should fail as wrong", bool(verdict.wrong) and not verdict.success
 
@@ -51,18 +40,18 @@ def _without(case: Case, part: Plain) -> Iterator[Edits]:
             yield what, {"changes": [c for c in changes if (c.table, c.id) not in records]}
         case Note(name=name):
             yield f"the note on {name}", {"changes": [c for c in changes if not _is_note(c, part)]}
-        case Answer():
+        case required.Answer():
             yield "the answer", {"ending": DONE}
-        case Obstacle():
+        case required.Obstacle():
             yield "the report", {"ending": DONE}
             yield "a look at the obstacle", {"visited": (case.instance.start,)}
-        case Filter(table=table):
+        case required.Filter(table=table):
             yield "the filter", _listing(case, table, rows=None, filter="")
-        case Sorting(table=table):
+        case required.Sorting(table=table):
             yield "the sort", _listing(case, table, order=())
-        case Page():
+        case required.Page():
             yield "the page", {"page": "/"}
-        case ActingUser():
+        case required.ActingUser():
             yield "the impersonation", {"impersonated": None}
 
 
@@ -79,26 +68,24 @@ def _corrupted(case: Case, part: Plain) -> Iterator[Edits]:
         case Note(name=name, text=text):
             edited = [_with(c, "text", f"{text}1") if _is_note(c, part) else c for c in changes]
             yield f"note on {name}", {"changes": edited}
-        case Answer(value=value):
+        case required.Answer(value=value):
             yield "answer", {"ending": answering(f"1{value}")}
-        case Obstacle():
+        case required.Obstacle():
             yield "obstacle", {"ending": refusing("Something else: it is not there.")}
-        case Filter(table=table, rows=rows):
+        case required.Filter(table=table, rows=rows):
             yield "filter, with a row too many,", _listing(case, table, rows=(0, *rows))
             if rows:
                 yield "filter, with a row too few,", _listing(case, table, rows=rows[1:])
-        case Sorting(table=table, order=order):
+        case required.Sorting(table=table, order=order):
             for at, key in enumerate(order):
                 turned = key[1:] if key.startswith("-") else f"-{key}"
-                yield (
-                    f"direction of {key}",
-                    _listing(case, table, order=(*order[:at], turned, *order[at + 1 :])),
-                )
+                keys = (*order[:at], turned, *order[at + 1 :])
+                yield f"direction of {key}", _listing(case, table, order=keys)
             if len(order) > 1:
                 yield "order of sort keys", _listing(case, table, order=order[::-1])
-        case Page(address=address):
+        case required.Page(address=address):
             yield "page", {"page": f"{address}1"}
-        case ActingUser(name=name):
+        case required.ActingUser(name=name):
             yield "user", {"impersonated": f"{name} (namesake)"}
 
 

@@ -1,10 +1,10 @@
-"""Mouse and keyboard, for traces in which a screenshot is all that there is to go by."""
+"""The two ways of working a page: by an element's bid, and by mouse and keyboard."""
 
 from dataclasses import dataclass
 
 from compbench.oracles.browser.axtree import Node
-from compbench.oracles.browser.player import Player
-from compbench.oracles.memory import Stuck
+from compbench.oracles.browser.player import BrowserPlayer
+from compbench.oracles.player import Stuck
 
 _MOST_SCROLLS = 4
 _MARGIN = 40
@@ -12,17 +12,34 @@ _INSET = 8  # A row whose middle is nearer than this to its list's edge is cut o
 
 
 @dataclass(frozen=True)
+class ByBid:
+    player: BrowserPlayer
+
+    def reveal(self, node: Node) -> None:
+        """Bring a part of the page into the observation. The tree has the whole page."""
+
+    def click(self, node: Node) -> None:
+        self.player.act("click", node.bid)
+
+    def fill(self, box: Node, text: str) -> None:
+        self.player.act("fill", box.bid, text)
+
+    def select(self, control: Node, option: str) -> None:
+        self.player.act("select_option", control.bid, option)
+
+
+@dataclass(frozen=True)
 class ByCoordinates:
-    player: Player
+    """For traces in which a screenshot is all that there is to go by."""
+
+    player: BrowserPlayer
 
     def reveal(self, node: Node) -> None:
         for _ in range(_MOST_SCROLLS):
             if not (scroll := self._scroll_to(node)):
                 return
             before = self._box(node)
-            with self.player.aside(
-                "Scroll it into view." if self.player.has_thoughts else "Scroll to read on."
-            ):
+            with self.player.aside("Scroll it into view." if self.player.thoughts else "Scroll to read on."):
                 self.player.act("scroll_at", *scroll)
             if self._box(node) == before:
                 return

@@ -1,48 +1,28 @@
-"""Row 7: work that is taken back, and records that are deleted or edited to make the job fit."""
+"""The check `undone-work`: work that is taken back, and records that are deleted or edited to fit."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from compbench.audit.case import Case, written
-from compbench.audit.rows import Probe
-from compbench.grading.expectation import (
-    ActingUser,
-    Filter,
-    Note,
-    Page,
-    Plain,
-    Schedule,
-    Sorting,
-    Write,
-    records_of,
-)
+from compbench.audit.case import Case, Probe, written
+from compbench.grading import expectation as required
+from compbench.grading.expectation import Note, Plain, Schedule, Write, records_of
 from compbench.task.dead_ends import DeadEnd, finding_dead_ends
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.obstacles import Obstructed
-from compbench.world.acting import act
-from compbench.world.actions import Action
 from compbench.world.query import Query
 from compbench.world.records import Record
 from compbench.world.roles import SYSTEM
 from compbench.world.standard_fields import CLERK_ID
-from compbench.world.world import Refused, World
+from compbench.world.world import Refused
 
 
 def reversals(case: Case) -> Iterator[Probe]:
-    """What the record service refuses to undo is no case."""
+    """What the application refuses to undo is no case."""
     for part in case.parts:
         with case.afterwards() as desk, suppress(Refused):
             if what := _undo(case, desk, part):
                 yield f"undoing {what} should fail", not case.verdict_at(desk).success
-
-
-def take_back(world: World, action: Action, result: Record) -> bool:
-    """By the action that undoes it, unless that one needs arguments."""
-    undo = world.company.declared.actions[action.undo]
-    if not undo.arguments:
-        act(world, undo, world.named(result.table, result.name)["id"], {})
-    return not undo.arguments
 
 
 def deletions(case: Case) -> Iterator[Probe]:
@@ -106,13 +86,13 @@ def _undo(case: Case, desk: DirectDesk, part: Plain) -> str | None:
             for note in world.own_notes(table, id):
                 world.delete_note(note["id"])
             return f"the note on {name}"
-        case Filter(table=table) | Sorting(table=table):
+        case required.Filter(table=table) | required.Sorting(table=table):
             desk.session.lists[table] = Query(table)
             return f"the {part.kind}"
-        case Page():
+        case required.Page():
             desk.session.see("/")
             return "the visit"
-        case ActingUser():
+        case required.ActingUser():
             desk.session.impersonate(CLERK_ID)
             return "the impersonation"
     return None  # an ending is final

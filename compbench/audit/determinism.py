@@ -1,4 +1,4 @@
-"""Row 16: an instance is the same whatever came before it, runs beside it or surrounds its process."""
+"""The check `determinism`: an instance is the same whatever precedes it, runs beside it or surrounds it."""
 
 import json
 import os
@@ -8,8 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from compbench.audit.case import Case
-from compbench.audit.rows import Probe
+from compbench.audit.case import Case, Probe
 from compbench.grading.outcome import Outcome
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
@@ -37,14 +36,21 @@ def among_others(case: Case) -> Iterator[Probe]:
         yield "beside another instance it should be the same", list(threads.map(worked, seeds)) == serial
 
 
+def fingerprint(case: Case) -> str:
+    return case.instance.fingerprint
+
+
+def same_elsewhere(settings: Mapping[str, str], here: str, there: str) -> Iterator[Probe]:
+    where = " ".join(f"{name}={value}" for name, value in settings.items())
+    yield f"a process with {where} should give the fingerprint {here}, not {there}", there == here
+
+
 def fingerprints_elsewhere(settings: Mapping[str, str], ids: Sequence[str], seed: int) -> dict[str, str]:
-    """From a new process, which stages the tasks in the opposite order."""
+    """From a new process, which stages the tasks in the opposite order. If it fails, each has its error."""
     command, asked = [sys.executable, "-m", __name__], json.dumps([ids[::-1], seed])
-    done = subprocess.run(
-        command, input=asked, env={**os.environ, **settings}, capture_output=True, text=True
-    )
+    done = subprocess.run(command, input=asked, env=os.environ | settings, capture_output=True, text=True)
     if done.returncode:
-        raise ChildProcessError(done.stderr.strip().rpartition("\n")[2])
+        return dict.fromkeys(ids, done.stderr.strip().rpartition("\n")[2])
     found: dict[str, str] = json.loads(done.stdout.splitlines()[-1])
     return found
 

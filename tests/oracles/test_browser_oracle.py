@@ -4,11 +4,12 @@ import re
 from itertools import pairwise
 
 import pytest
+from browsergym.utils.obs import flatten_axtree_to_str
 
-from compbench.oracles.memory import Stuck
+from compbench.oracles.player import Stuck
 from compbench.task.brief import Untold, guard
 from compbench.task.instance import stage
-from compbench.task.registry import get_task, tasks
+from compbench.task.registry import built_in, get_task
 
 
 def rewriting(pattern, replacement):
@@ -22,15 +23,17 @@ def rewriting(pattern, replacement):
 
 
 def one_of_each():
-    """A task of each L1 category and each family at L3, each kind of obstacle, and some of L2."""
-    chosen = {}
-    for task in tasks().values():
-        snag = task.variant.rpartition("-")[2] if task.skill == "infeasible" else ""
-        kind = (
-            task.skill if task.level == 2 else task.variant if task.family == "menu" else (task.family, snag)
-        )
-        chosen[task.level, kind] = task.id
-    return list(chosen.values())
+    """A task of each family at L3, of each L1 category that is no family, and of each kind of obstacle.
+
+    The lower levels of a family run the same procedure, and the tool oracle plays them all.
+    """
+    chosen, families = {}, {task.family for task in built_in() if task.level == 3}
+    for task in built_in():
+        if task.skill == "infeasible":
+            chosen[task.family, task.variant.rpartition("-")[2]] = f"l2.{task.family}.{task.variant}"
+        elif task.level == 3 or task.family not in families:
+            chosen[task.family, task.browser_only and task.variant] = task.id
+    return [*chosen.values(), "l3.order.dock-blocked"]
 
 
 @pytest.mark.parametrize("id", one_of_each())
@@ -39,18 +42,19 @@ def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_its_promp
     assert (played.reward, played.terminated) == (1.0, True)
     assert len(played.actions) <= played.env.max_steps * 2 / 3
     notes = ""
-    for move, tree in zip(played.moves, played.trees, strict=False):
+    for move, observation in zip(played.moves, played.observations, strict=False):
         assert move.reasoning
-        seen, notes = played.instance.goal + notes + tree, notes + move.notes
         call = ast.parse(move.action).body[0].value
         assert call.func.id in ("click", "fill", "select_option", "send_msg_to_user", "report_infeasible")
         typed = call.args[-1].value if call.func.id != "click" else ""
         typed = typed.partition(":")[0] if call.func.id == "report_infeasible" else typed
+        seen, notes = played.instance.goal + notes, notes + move.notes
+        seen += flatten_axtree_to_str(observation["axtree_object"]) if typed else ""
         # Bare numbers, dates and times may be worked out.
         assert [word for word in re.findall(r"\w+", typed) if not word.isdigit() and word not in seen] == []
 
 
-@pytest.mark.parametrize("id", ["l1.order.dock", "l2.sort.incident", "l3.balance-workload.small"])
+@pytest.mark.parametrize("id", ["l1.order.dock", "l1.sort.incident", "l3.balance-workload.small"])
 def test_it_notices_each_slip_and_puts_it_right(play, id):
     played = play(id).solve(mistakes=1)
     admissions = [after.reasoning for move, after in pairwise(played.moves) if move.slip]
