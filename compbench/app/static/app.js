@@ -51,7 +51,7 @@ on("keydown", "[role=tab]", (tab, event) => {
 
 function showConditionalFields() {
   for (const field of all("[data-when]")) {
-    const other = document.getElementById(`field-${field.dataset.when}`);
+    const other = field.closest("form").querySelector(`[id$="-${field.dataset.when}"]`);
     field.hidden = (other.type === "checkbox" && !other.checked ? "No" : other.value) !== field.dataset.is;
   }
 }
