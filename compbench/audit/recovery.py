@@ -44,10 +44,10 @@ def undos_restore(case: Case) -> Iterator[Probe]:
     for name, step in {step.action: step for step in reversed(case.steps) if step.action}.items():
         if name in authors and (action := case.desk.actions[name]).undo:
             with case.afterwards() as desk:
-                (world := desk.world).rewind(since := authors.index(name))
+                (world := desk.world).rewind(authors.index(name))
                 before, row = state(world), Records(world).row(step.arguments[0])
-                (done := Call(action, row, spelt(step.values))).make(world)
-                if undo := undoing(world, done, since):
+                done = Call(action, row, spelt(step.values))
+                if undo := undoing(world, done, since=done.make(world)):
                     undo.make(world)
                 left = ", ".join(sorted({record for record, _ in state(world) ^ before}))
             yield f"{action.undo} should take {name} back, but {left} stays changed", not left
@@ -67,10 +67,10 @@ class Trial:
         self.writer.create(table.name, texts)
         return self.world.store.made(table.name)[-1]
 
-    def calls(self, action: Action, *likely: Texts) -> Iterator[Call]:
+    def calls(self, action: Action, rows: list[Row], *likely: Texts) -> Iterator[Call]:
         """An action may refuse arguments that are made up, so those of the work come first."""
         own = (spelt(step.values) for step in self.case.steps if step.action == action.name)
-        return calls(self.world, action, self.case.spares(action.on), *likely, *own)
+        return calls(self.world, action, rows, *likely, *own)
 
     @property
     def passes(self) -> bool:
@@ -163,14 +163,15 @@ def _deletion(size: int, trial: Trial) -> Iterator[None]:
 
 
 def _action(action: Action, trial: Trial) -> Iterator[None]:
-    for call in islice(trial.calls(action), 1):
+    for call in islice(trial.calls(action, trial.case.spares(action.on)), 1):
         yield from _done_and_undone(call, trial)
 
 
 def _action_with_new(action: Action, field: Field, trial: Trial) -> Iterator[None]:
+    rows = trial.case.spares(action.on)
     if new := trial.create(trial.world.tables[field.target]):
         name = trial.world.name(field.target, new)
-        for call in islice(trial.calls(action, {field.name: name}), 1):
+        for call in islice(trial.calls(action, rows, {field.name: name}), 1):
             yield from _done_and_undone(call, trial)
             trial.writer.delete(field.target, new)
 

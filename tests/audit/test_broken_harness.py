@@ -45,7 +45,7 @@ BROKEN = {
         breakdowns.empty_task,
         instance,
         "_expect",
-        lambda *_: Expectation(requirements=[Page(address="/")]),
+        lambda *_: (Expectation(requirements=[Page(address="/")]), None),
     ),
     "any address is taken": (bounds.other_origins, Environment, "_act", lambda *_: None),
 }
@@ -104,9 +104,8 @@ def test_a_conclusion_that_names_what_was_never_shown_is_caught(install, case, f
 
 def test_an_oracle_that_takes_no_notes_is_caught(case, failures, monkeypatch):
     monkeypatch.setattr("compbench.oracles.browser.player.BrowserPlayer.note", lambda *_: None)
-    staged = case("l3.balance-workload.small")
-    code = staged.instance.assignment.brief.rules.code
-    assert [failure for failure in failures(oracle.notes_what_it_needs(staged)) if code in failure]
+    staged = case("l3.order.dock")
+    assert [it for it in failures(oracle.notes_what_it_needs(staged)) if it.split("'")[1] in staged.request]
 
 
 def test_an_amount_that_is_typed_without_its_commas_was_still_read(case, failures):
