@@ -20,7 +20,7 @@ Json = dict[str, Any]
 
 _REPLY = re.compile(rb'\{"id":(\d+)')
 _DOCUMENT_GONE = re.compile(
-    "context was destroyed|navigated or closed|Cannot find context|Session with given id"
+    "context was destroyed|navigated or closed|Cannot find (default execution )?context|Session with given id"
 )
 
 
@@ -29,7 +29,7 @@ class BrowserError(RuntimeError):
 
 
 class DocumentGoneError(BrowserError):
-    """The page navigated or closed before it could answer."""
+    """The page navigated or closed before it could answer, or a new tab has no document yet."""
 
 
 @dataclass
