@@ -14,14 +14,14 @@ from compbench.agents.steps import storable
 from compbench.errors import ServerError, fault_in
 from compbench.factory import drafting
 from compbench.factory.drafting import Plan, Slot
-from compbench.factory.knowledge import Wording, intents, knowledge
+from compbench.factory.knowledge import intents, knowledge
 from compbench.task.packs import nodes as n
 from compbench.task.packs.format import Packed, Text
 from compbench.task.packs.graph import Graph, deliverables, givens, split_of
 from compbench.task.packs.procedure import Defect, Kind
 from compbench.world.core_tables import ATTACHED
 
-PLANS = 5
+_PLANNINGS = 5
 
 _PLANNING = """\
 Plan an office task for this intent: {intent}
@@ -47,11 +47,6 @@ keep them from the one right result, or give it away? Reply with a JSON list of 
 {schema}
 
 {documents}"""
-
-
-class _Plan(BaseModel, extra="forbid"):
-    wording: Wording
-    graph: Graph
 
 
 class _Complaint(BaseModel):
@@ -80,14 +75,14 @@ class Assistant:
     def plans(self, slot: Slot) -> Iterator[Plan | Defect]:
         """A plan that is refused is a defect, and the model is told why."""
         messages = _asking(_planning(str(self.intent), slot))
-        for _ in range(PLANS):
+        for _ in range(_PLANNINGS):
             reply = self._say(messages)
             try:
-                plan = _Plan.model_validate_json(reply)
+                plan = Plan.model_validate_json(reply)
                 refusal = _refusal(plan.graph, slot)
             except ValidationError as error:
                 refusal = fault_in(error)
-            yield Defect("broken derivation", refusal) if refusal else Plan(plan.wording, plan.graph)
+            yield Defect("broken derivation", refusal) if refusal else plan
             again = f"{refusal or 'The records do not bear that plan.'} Plan again."
             messages += [{"role": "assistant", "content": reply}, *_asking(again)]
 
@@ -136,14 +131,12 @@ def _planning(intent: str, slot: Slot) -> str:
     other = replace(
         slot, intent=slot.dice("example").choice(list(intents())), difficulty=drafting.Difficulty()
     )
-    example = next(drafting.plans(other))
-    wording = example.wording.model_dump(include=set(Wording.model_fields))
     return _PLANNING.format(
         intent=intent,
-        schema=json.dumps(_Plan.model_json_schema()),
+        schema=json.dumps(Plan.model_json_schema()),
         tables=json.dumps(tables),
         reports=json.dumps([report.model_dump() for report in knowledge().reports]),
-        example=json.dumps({"wording": wording, "graph": [node.model_dump() for node in example.graph]}),
+        example=next(drafting.plans(other)).model_dump_json(),
     )
 
 

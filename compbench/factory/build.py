@@ -73,7 +73,8 @@ def make(slot: Slot, assistant: Assistant | None = None) -> Attempts:
     drafts: list[Rounds] = []
     for attempt, plan in enumerate(islice(plans, PLANS)):
         task, rounds = _draft(slot, plan, attempt, assistant)
-        drafts += [rounds] if rounds else []
+        if rounds:
+            drafts.append(rounds)
         if not task or rounds[-1]:
             continue
         mount([task])

@@ -12,7 +12,7 @@ from compbench.factory.knowledge import Wording, intents
 from compbench.factory.planner import BadDraw
 from compbench.factory.writer import write
 from compbench.task.packs.format import Packed
-from compbench.task.packs.graph import inferences, sources, split_of
+from compbench.task.packs.graph import Graph, inferences, sources, split_of
 from compbench.task.packs.nodes import Node
 from compbench.task.splits import TEST_SEEDS, TRAIN_SEEDS, Split, company_key
 from compbench.task.task import STEP_LIMITS
@@ -68,10 +68,9 @@ class Slot:
         return company_world(companies()[company_key(self.intent, self.variant, self.seed)])
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(BaseModel, frozen=True, extra="forbid"):
     wording: Wording
-    graph: tuple[Node, ...]
+    graph: Graph
 
 
 def is_too_long(graph: Sequence[Node]) -> bool:
@@ -95,7 +94,7 @@ def plans(slot: Slot) -> Iterator[Plan]:
             if split_of(graph) != slot.split or is_too_long(graph):
                 continue
             if inferences(graph) >= depth and len(sources(graph) - _USUAL_SOURCES) >= breadth:
-                yield Plan(intent, graph)
+                yield Plan(wording=intent, graph=graph)
 
 
 def draft(slot: Slot, plan: Plan, dice: Dice) -> Packed | None:

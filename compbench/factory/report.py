@@ -1,9 +1,9 @@
 """The report of a build: what was made, and the defects before and after repair."""
 
 from collections import Counter
-from typing import get_args
+from typing import Annotated, get_args
 
-from pydantic import BaseModel, Field, computed_field
+from pydantic import BaseModel, PlainSerializer
 
 from compbench.factory.build import Attempts
 from compbench.task.packs.graph import inferences, shape, sources
@@ -28,12 +28,7 @@ class BuildReport(BaseModel):
     intents: Counter[str] = Counter()
     inferences: Counter[int] = Counter()
     sources: Counter[int] = Counter()
-    seen_shapes: set[str] = Field(default=set(), exclude=True)
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def shapes(self) -> int:
-        return len(self.seen_shapes)
+    shapes: Annotated[set[str], PlainSerializer(len)] = set()
 
     def add(self, made: Attempts) -> None:
         self.drafts += len(made.drafts)
@@ -44,7 +39,7 @@ class BuildReport(BaseModel):
         if task := made.task:
             self.tasks, self.repaired = self.tasks + 1, self.repaired + bool(made.drafts[-1][0])
             self.demonstrations += made.demonstration is not None
-            self.seen_shapes.add(shape(task.graph))
+            self.shapes.add(shape(task.graph))
             self.intents[task.intent] += 1
             self.inferences[inferences(task.graph)] += 1
             self.sources[len(sources(task.graph))] += 1
@@ -52,7 +47,7 @@ class BuildReport(BaseModel):
     @property
     def summary(self) -> str:
         return (
-            f"{self.tasks:,} tasks in {self.shapes:,} graph shapes, with {self.demonstrations:,} "
+            f"{self.tasks:,} tasks in {len(self.shapes):,} graph shapes, with {self.demonstrations:,} "
             f"demonstrations. Of {self.drafts:,} drafts, {self.tasks - self.repaired:,} were sound, "
             f"{self.repaired:,} were repaired and {self.drafts - self.tasks:,} were discarded."
         )

@@ -25,7 +25,7 @@ _Trial = tuple[str, Sequence[Node], dict[Document, str]]
 def leaks(solver: Solver, subject: str) -> Iterator[Defect]:
     """What a solver should work out, and a document says. If they differ, the records are the authority."""
     calls, first = solver.calls(), dict[str, str]()
-    texts = solver.texts | {"ticket": f"{subject}\n{solver.texts['ticket']}"}
+    texts: dict[Document, str] = {**solver.texts, "ticket": f"{subject}\n{solver.texts['ticket']}"}
     for node in (each for each in solver.graph if each.term in solver.values):
         term, value = node.term, solver.values[node.term]
         for document, sentence, said in stated(texts, term) if node.op != "given" else ():

@@ -51,10 +51,8 @@ def task_of(packed: Packed) -> Task:
     documents, asked = packed.papers, packed.asked_for
     protocol = documents.texts["protocol"]
     before, *_, after = _BULLETS.split(f"{protocol}\n", maxsplit=1)
-    editions = (
-        Rules(protocol),
-        *(Rules(f"{before}{rules}\n{after}".strip()) for rules in documents.other_rules),
-    )
+    others = (f"{before}{rules}\n{after}".strip() for rules in documents.other_rules)
+    editions = tuple(map(Rules, (protocol, *others)))
     article = Article(title=documents.titles["protocol"], category=documents.category, body=_PROTOCOL)
     cues = tuple(word for term in asked for word in term.split() if len(word) > 3)
     return Task(
@@ -73,16 +71,14 @@ def task_of(packed: Packed) -> Task:
 
 
 def _cited(documents: Documents) -> Iterator[Edition]:
+    def edition(body: str, version: int, age: int) -> Edition:
+        about = {"title": documents.titles["article"], "category": documents.category}
+        return {**about, "body": body, "version": version, "created": str(TODAY - timedelta(age))}
+
     if "article" in documents.texts:
-        edition: Edition = {"title": documents.titles["article"], "category": documents.category}
-        yield edition | {
-            "body": documents.texts["article"],
-            "version": 3,
-            "created": str(TODAY - timedelta(75)),
-        }
+        yield edition(documents.texts["article"], version=3, age=75)
         if documents.retired_article:
-            edition |= {"body": documents.retired_article, "state": "Retired"}
-            yield edition | {"version": 2, "created": str(TODAY - timedelta(430))}
+            yield edition(documents.retired_article, version=2, age=430) | {"state": "Retired"}
 
 
 def _stage(id: str, documents: Documents, scene: Scene) -> Brief:
