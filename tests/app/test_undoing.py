@@ -1,6 +1,6 @@
 import pytest
 
-from compbench.oracles.memory import Stuck
+from compbench.oracles.player import Stuck
 from compbench.world.changes import changes
 from compbench.world.query import Query, where
 from compbench.world.selection import select
