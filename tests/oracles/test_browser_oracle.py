@@ -54,7 +54,7 @@ def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_its_promp
         assert [word for word in re.findall(r"\w+", typed) if not word.isdigit() and word not in seen] == []
 
 
-@pytest.mark.parametrize("id", ["l1.order.dock", "l1.sort.incident", "l3.balance-workload.small"])
+@pytest.mark.parametrize("id", ["l1.order.dock", "l2.sort.incident", "l3.balance-workload.small"])
 def test_it_notices_each_slip_and_puts_it_right(play, id):
     played = play(id).solve(mistakes=1)
     admissions = [after.reasoning for move, after in pairwise(played.moves) if move.slip]
