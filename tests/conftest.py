@@ -1,3 +1,4 @@
+import gc
 import json
 import signal
 from contextlib import ExitStack, closing
@@ -44,6 +45,12 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 SLOWEST_FIRST = ["docs", "oracles", "app", "env", "study", "judge", "factory", "tasks", "audit", "runs"]
+
+
+def pytest_collection_finish():
+    """Collecting garbage among all the modules and tests would take a fifth of the time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(items):

@@ -40,7 +40,7 @@ UNMARK_DUPLICATE = Action(
     "unmark_duplicate",
     where("problem", Condition("duplicate_of", Op.FILLED)),
     _unmark,
-    "Take a duplicate's link to its original away. If it is still closed, it gets back its earlier state.",
+    "Remove a duplicate's link to its original. If it is still closed, it gets back its earlier state.",
     done="unmarked",
     undo="mark_duplicate",
     label="Unmark as duplicate",
