@@ -9,19 +9,12 @@ from compbench.authoring import Gap
 _WHO = ("who", "whom", "person", "colleague")
 
 CODE = Gap("code", "rules.code", ("reference", "note", "{label[problem.handover_code]}"))
-COST_CENTRE = Gap(
-    "cost centre",
-    "rules.cost_centre",
-    ("cost center", "code", "charge", "bill", "budget", "account", "{label[request.cost_centre]}"),
-)
-SUMMARY = Gap(
-    "summary",
-    "rules.summary",
-    ("title", "subject", "description", "text", "{label[incident.summary]}", "{label[problem.summary]}"),
-)
-SINCE = Gap(
-    "start date", "rules.since", ("date", "since", "how far back", "period", "cut-off", "cutoff", "when")
-)
+_CHARGING = ("cost center", "code", "charge", "bill", "budget", "account")
+COST_CENTRE = Gap("cost centre", "rules.cost_centre", (*_CHARGING, "{label[request.cost_centre]}"))
+_TITLE = ("title", "subject", "description", "text", "{label[incident.summary]}", "{label[problem.summary]}")
+SUMMARY = Gap("summary", "rules.summary", _TITLE)
+_PERIOD = ("date", "since", "how far back", "period", "cut-off", "cutoff", "when")
+SINCE = Gap("start date", "rules.since", _PERIOD)
 SERIAL_NUMBER = Gap("serial number", "serial", ("serial", "s/n", "{label[hardware.serial_number]}"))
 
 VALUES = Gap("values", "entry", ("value", "field", "detail", "data", "information", "fill", "enter"))
@@ -31,9 +24,8 @@ SCOPE = Gap("conditions", "scope", CONDITIONS.cues)
 ORDERING = Gap("sort order", "ordering", ("sort", "order", "ascending", "descending", "column", "direction"))
 
 ITEM = Gap("item", "item", ("product", "to order", "I order", "be ordered", "do you want", "do they need"))
-OPTIONS = Gap(
-    "options", "options", ("option", "configure", "configuration", "spec", "specification", "setting")
-)
+_SETTINGS = ("option", "configure", "configuration", "spec", "specification", "setting")
+OPTIONS = Gap("options", "options", _SETTINGS)
 RECIPIENT = Gap("recipient", "recipient", (*_WHO, "{label[request.requested_for]}"))
 
 PLACE = Gap("report", "place", ("chart", "dashboard", "graph", "where"))

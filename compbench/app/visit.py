@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import parse_qsl, quote, urlencode
 
 from jinja2 import Template
@@ -88,15 +89,8 @@ class Visit:
         return self._render("frameset.html", 200)
 
     def _render(self, template: str | Template, status: int, **context: object) -> Response:
-        html = TEMPLATES.get_template(template).render(
-            visit=self,
-            root=self.root,
-            session=self.session,
-            world=self.world,
-            company=self.world.company,
-            surround=self._surround(),
-            **context,
-        )
+        context |= {"visit": self, "root": self.root, "session": self.session, "surround": self._surround()}
+        html = TEMPLATES.get_template(template).render(context, world=self.world, company=self.world.company)
         return HTMLResponse(html, status, _HEADERS)
 
     def _surround(self) -> dict[str, object]:
@@ -131,14 +125,6 @@ def enter(scope: Scope, session: Session, site: str) -> Scope:
     return {**scope, "path": path or "/", "visitor": (session, site, outside)}
 
 
-def get(path: str, page: Callable[..., Response]) -> Route:
-    return _route("GET", path, page)
-
-
-def post(path: str, page: Callable[..., Response]) -> Route:
-    return _route("POST", path, page)
-
-
 def _route(method: str, path: str, page: Callable[..., Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         session, site, outside = request.scope["visitor"]
@@ -165,6 +151,9 @@ def _route(method: str, path: str, page: Callable[..., Response]) -> Route:
                 raise
 
     return Route(path, endpoint, methods=[method])
+
+
+get, post = partial(_route, "GET"), partial(_route, "POST")
 
 
 def _pairs(encoded: bytes) -> Pairs:

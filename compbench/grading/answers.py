@@ -1,6 +1,7 @@
-"""Reading an answer in any ordinary spelling. A list, a hedge or a denial reads as no answer."""
+"""Reading an answer or a work note in any ordinary spelling. A list, a hedge or a denial says nothing."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -93,11 +94,7 @@ def read_date(text: str) -> set[date]:
     if len(parts) != 3:
         return set()
     first, second, third = parts
-    orders = (
-        [(first, second, third)]
-        if re.fullmatch(r"\d{4}", first)
-        else [(third, second, first), (third, first, second)]
-    )
+    orders = [parts] if re.fullmatch(r"\d{4}", first) else [[third, second, first], [third, first, second]]
     dates = set()
     for year, month, day in orders:
         year = f"20{year}" if len(year) == 2 else year
@@ -143,3 +140,30 @@ def _says(text: str, kind: AnswerKind, value: str) -> bool:
             return _selects(text, value)
         case "text":
             return plain(text) == plain(value)
+
+
+_DENIAL = "(?:not|not use|instead of|rather than)"
+
+
+def is_noted(text: str, notes: Sequence[str]) -> bool:
+    """A code must be the one that the notes stand by in the end. Other words may be in any note."""
+    if not re.fullmatch(r"\S*\d\S*", code := plain(text)):
+        return any(mentions(note, text) for note in notes)
+    shape = "".join(r"\d" if c.isdigit() else r"[^\W\d]" if c.isalpha() else re.escape(c) for c in code)
+    pattern = rf"(?<![^\W_]){shape}(?![^\W_])"
+    undenied = (re.sub(rf"\b{_DENIAL} {pattern}", "", plain(note)) for note in notes)
+    return _standing([found for note in undenied if (found := set(re.findall(pattern, note)))]) == {code}
+
+
+def _standing(given: Sequence[set[str]]) -> set[str]:
+    """The last note's codes. A correction names the codes that it replaces, so those do not count.
+
+    Only a code that once stood alone can be replaced, so a list gains nothing from the notes around it.
+    """
+    stood: set[str] = set()
+    standing: set[str] = set()
+    for codes in given:
+        standing = codes - stood if len(codes - stood) == 1 else codes
+        if len(standing) == 1:
+            stood |= standing
+    return standing

@@ -1,19 +1,21 @@
-"""How an outcome falls short of one requirement."""
+"""How an outcome falls short of one requirement, and which change stands for which required write."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from compbench.grading import expectation as e
 from compbench.grading import schedules
-from compbench.grading.answers import plain, says
-from compbench.grading.notes import is_noted
+from compbench.grading.answers import is_noted, plain, says
+from compbench.grading.expectation import Made, Write
 from compbench.grading.obstacle_reports import blames
 from compbench.grading.outcome import Outcome
-from compbench.grading.pairing import Pairs, wrong_fields
 from compbench.grading.verdict import Difference
+from compbench.world.changes import Change
 
 Fault = tuple[Literal["missing", "wrong"], Difference]
+Pairs = Mapping[tuple[str, int], Change]
+"""By the table and id of the required write."""
 
 DONE = {"insert": "created", "update": "updated", "delete": "deleted"}
 
@@ -25,18 +27,11 @@ def faults(required: e.Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]
                 yield from (("wrong", difference) for difference in wrong_fields(required, change, pairs))
             else:
                 subject = "a new record" if required.deed == "insert" else required.name
-                done = DONE[required.deed]
-                yield (
-                    "missing",
-                    Difference(subject=subject, table=table, expected=done, action=required.action),
-                )
+                done, action = DONE[required.deed], required.action
+                yield "missing", Difference(subject=subject, table=table, expected=done, action=action)
         case e.Note(table=table, id=id, name=name, text=text):
             record = (table, str(pairs[table, id].id if (table, id) in pairs else id))
-            new = [
-                change.after
-                for change in outcome.changes
-                if (change.table, change.deed) == ("note", "insert")
-            ]
+            new = [each.after for each in outcome.changes if (each.table, each.deed) == ("note", "insert")]
             notes = [note["text"] for note in new if (note["table"], note["record"]) == record]
             if not is_noted(text, notes):
                 yield _fault(f"the work note on {name}", text, " / ".join(notes), table)
@@ -72,18 +67,44 @@ def _looked_for(obstacle: e.Obstacle, outcome: Outcome) -> bool:
     """By opening a page that would show it, or by searching for part of a record's name, or for a user ID."""
     if any(f"{path}/".startswith(f"{page}/") for path in outcome.visited for page in obstacle.pages):
         return True
-    searched = [
-        each.text for each in outcome.searches if obstacle.table and each.table in ("", obstacle.table)
-    ]
+    searched = [it.text for it in outcome.searches if obstacle.table and it.table in ("", obstacle.table)]
     typed, words = re.findall(r"\w{2,}", plain(" ".join(searched))), plain(obstacle.names[0]).split()
     return any(word.startswith(text) or word in text for word in words for text in typed)
 
 
 def _fault(subject: str, expected: str, actual: str, table: str = "") -> Fault:
-    return "wrong" if actual else "missing", Difference(
-        subject=subject, table=table, expected=expected, actual=actual
-    )
+    difference = Difference(subject=subject, table=table, expected=expected, actual=actual)
+    return "wrong" if actual else "missing", difference
 
 
 def _ending(outcome: Outcome, kind: str) -> str:
     return outcome.ending.text if outcome.ending and outcome.ending.kind == kind else ""
+
+
+def pair(writes: Sequence[Write], changes: Sequence[Change]) -> Pairs:
+    """Old records pair by id. New ones pair by content: exact matches first, and then the closest."""
+    pairs: dict[tuple[str, int], Change] = {}
+    free = list(changes)
+    for exactly in (True, False):
+        for write in writes:
+            alike = [change for change in free if (change.table, change.deed) == (write.table, write.deed)]
+            candidates = [change for change in alike if write.deed == "insert" or change.id == write.id]
+            if candidates and (write.table, write.id) not in pairs:
+                errors = [len(wrong_fields(write, change, pairs)) for change in candidates]
+                if not (exactly and min(errors)):
+                    pairs[write.table, write.id] = candidates[errors.index(min(errors))]
+                    free.remove(pairs[write.table, write.id])
+    return pairs
+
+
+def wrong_fields(write: Write, change: Change, pairs: Pairs) -> list[Difference]:
+    about = {"subject": change.name, "table": write.table, "action": "" if change.action else write.action}
+    wrong = []
+    for field, wanted in write.values.items():
+        if isinstance(wanted, Made):
+            made = pairs.get((wanted.table, wanted.id))
+            wanted = made.name if made else f"(the new {wanted.table})"
+        actual = change.after.get(field, "(unchanged)")
+        if actual.casefold().split() != wanted.casefold().split():
+            wrong.append(Difference(**about, field=field, expected=wanted, actual=actual))
+    return wrong

@@ -24,31 +24,21 @@ class Explanation:
 
 def explain(verdict: Verdict, company: Company) -> Explanation:
     if verdict.success:
-        return Explanation(
-            True, "Passed", "All that was asked for was done, and nothing else was changed.", ()
-        )
-    kinds = (
-        ("Missing", _missing, verdict.missing),
-        ("Wrong", _wrong, verdict.wrong),
-        ("Not asked for", _extra, verdict.extra),
-    )
-    sections = tuple(
-        (heading, tuple(_sentence(word, each, company) for each in differences))
-        for heading, word, differences in kinds
-        if differences
-    )
-    summary = (
-        f"Progress was {verdict.progress:.0%}. To pass, all of the work must be right, with nothing extra."
-    )
-    return Explanation(
-        False, "Not passed", summary if sections else "The work was right, but was never handed in.", sections
-    )
+        summary = "All that was asked for was done, and nothing else was changed."
+        return Explanation(True, "Passed", summary, ())
+    said = {
+        "Missing": tuple(_sentence(_missing, each, company) for each in verdict.missing),
+        "Wrong": tuple(_sentence(_wrong, each, company) for each in verdict.wrong),
+        "Not asked for": tuple(_sentence(_extra, each, company) for each in verdict.extra),
+    }
+    sections = tuple((heading, sentences) for heading, sentences in said.items() if sentences)
+    told = f"Progress was {verdict.progress:.0%}. To pass, all of the work must be right, with nothing extra."
+    summary = told if sections else "The work was right, but was never handed in."
+    return Explanation(False, "Not passed", summary, sections)
 
 
-def _sentence(
-    word: Callable[[Difference, Table | None], str], difference: Difference, company: Company
-) -> str:
-    sentence = word(_labelled(difference, company), company.tables.get(difference.table))
+def _sentence(word: Callable[[Difference, str], str], difference: Difference, company: Company) -> str:
+    sentence = word(_labelled(difference, company), _subject(difference, company))
     return f"{sentence[:-1]}, by the action “{difference.action}”." if difference.action else sentence
 
 
@@ -74,21 +64,19 @@ def _label(field: str, table: Table | None) -> str:
     return table[field].label if table and field in table.fields else field
 
 
-def _missing(difference: Difference, table: Table | None) -> str:
-    subject = _subject(difference, table)
+def _missing(difference: Difference, subject: str) -> str:
     if difference.is_about_a_record and not difference.field:
         return f"{subject} should have been {difference.expected}."
     wanted = f" It should be {_quoted(difference.expected)}." if difference.expected else ""
     return f"{subject} is missing.{wanted}"
 
 
-def _wrong(difference: Difference, table: Table | None) -> str:
+def _wrong(difference: Difference, subject: str) -> str:
     actual = "was not changed" if difference.actual == "(unchanged)" else f"is {_quoted(difference.actual)}"
-    return f"{_subject(difference, table)} {actual}, but should be {_quoted(difference.expected)}."
+    return f"{subject} {actual}, but should be {_quoted(difference.expected)}."
 
 
-def _extra(difference: Difference, table: Table | None) -> str:
-    subject = _subject(difference, table)
+def _extra(difference: Difference, subject: str) -> str:
     if difference.field or difference.expected:
         return f"{subject} changed from {_quoted(difference.expected)} to {_quoted(difference.actual)}."
     if difference.subject == "the ending":
@@ -98,8 +86,8 @@ def _extra(difference: Difference, table: Table | None) -> str:
     return f"{subject} was {_quoted(difference.actual)}."
 
 
-def _subject(difference: Difference, table: Table | None) -> str:
-    subject = difference.subject
+def _subject(difference: Difference, company: Company) -> str:
+    subject, table = difference.subject, company.tables.get(difference.table)
     if table and subject == "a new record":
         subject = f"a new record in {table.plural}"
     elif table and difference.is_about_a_record:

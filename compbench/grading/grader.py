@@ -5,10 +5,9 @@ from functools import partial
 
 from compbench.grading import expectation as e
 from compbench.grading import schedules
-from compbench.grading.differences import DONE, faults
+from compbench.grading.differences import DONE, Pairs, faults, pair
 from compbench.grading.harmless import significant
 from compbench.grading.outcome import Outcome
-from compbench.grading.pairing import Pairs, pair
 from compbench.grading.progress import progress
 from compbench.grading.verdict import Difference, Verdict
 from compbench.world.changes import Change

@@ -14,12 +14,8 @@ def significant(
     new = [change for change in changes if change.deed == "insert"]
     annotatable = {*own, *((change.table, change.id) for change in new)}
     deleted = {(change.table, change.id) for change in changes if change.deed == "delete"}
-    holders = {
-        (target, change.after.get(field))
-        for change in new
-        if change.table in counting
-        for field, target in counting[change.table].serials.items()
-    }
+    counted = [(change, counting[change.table]) for change in new if change.table in counting]
+    holders = {(to, change.after.get(field)) for change, its in counted for field, to in its.serials.items()}
 
     def harmless(change: Change) -> bool:
         match change.table, change.deed:
@@ -41,10 +37,8 @@ def _added_up(changes: Sequence[Change], counting: Mapping[str, Counting]) -> li
     for change in changes:
         key: object = (change.table, change.id)
         if change.deed == "insert" and (its := counting.get(change.table)) and (field := its.adds_up):
-            key = (
-                change.table,
-                *(v for name, v in change.after.items() if name not in (field, *its.serials)),
-            )
+            ignored = (field, *its.serials)
+            key = (change.table, *(text for name, text in change.after.items() if name not in ignored))
             if first := kept.get(key):
                 total = int(first.after[field] or 0) + int(change.after[field] or 0)
                 change = first.model_copy(update={"after": first.after | {field: str(total)}})

@@ -26,12 +26,8 @@ class ListState(BaseModel, frozen=True):
             rows = tuple(select_ids(world, query)) if query.filtered else None
         except BadQuery:  # it names a record that has since been renamed or deleted
             rows = ()
-        return cls(
-            filter=query.words(world.tables[query.table]),
-            rows=rows,
-            order=tuple(map(str, query.order)),
-            total=count(world, Query(query.table)),
-        )
+        words, order = query.words(world.tables[query.table]), tuple(map(str, query.order))
+        return cls(filter=words, rows=rows, order=order, total=count(world, Query(query.table)))
 
 
 class Outcome(BaseModel, frozen=True):

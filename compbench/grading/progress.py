@@ -5,9 +5,9 @@ from itertools import takewhile
 from statistics import fmean
 
 from compbench.grading import schedules
+from compbench.grading.differences import Pairs, wrong_fields
 from compbench.grading.expectation import CLOSED, Filter, Plain, Schedule, Sorting, Write
 from compbench.grading.outcome import ListState, Outcome
-from compbench.grading.pairing import Pairs, wrong_fields
 
 FLAWED = 0.5
 """The most that a requirement earns while anything in it is wrong."""

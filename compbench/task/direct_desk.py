@@ -85,7 +85,7 @@ class DirectDesk(Desk):
 
     def create(self, table: str, /, **values: object) -> Record:
         self.session.see(f"/{table}/new")
-        self._require(obstacles.of_record(self.world, table, spelt(values)))
+        self._require(obstacles.of_fields(self.world, table, spelt(values).items()))
         return Records(self.world).create(table, **values)
 
     def update(self, record: Record, /, **values: object) -> None:

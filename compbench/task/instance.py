@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from numbers import Integral
 from typing import Any
 
@@ -17,12 +17,13 @@ from compbench.task.direct_desk import DirectDesk
 from compbench.task.gaps import INVITATION, Gap, Secret, blanked
 from compbench.task.obstacles import Obstructed
 from compbench.task.protocol import TRIES, Protocol
-from compbench.task.publishing import publish
+from compbench.task.registry import core
 from compbench.task.scene import Scene
 from compbench.task.splits import TRAIN_SEEDS, company_of
 from compbench.task.task import Perform, Task, Ticket
 from compbench.world.company import Company
 from compbench.world.dice import Dice
+from compbench.world.domains import Domains
 from compbench.world.filler import company_world
 from compbench.world.query import where
 from compbench.world.records import Record
@@ -32,6 +33,7 @@ from compbench.world.tables import Row, Undeclared
 from compbench.world.world import Forbidden, World
 
 _SET_ASIDE = ("In progress", "Closed skipped")
+_FIRST_ARTICLE = 20001
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,7 @@ def _stage(task: Task, seed: int, dialogue: bool) -> Instance:
     gaps = task.gaps if dialogue or task.only_seed is not None else ()
     secrets = tuple(gap.secret(vars(brief), company) for gap in gaps)
     protocol = task.protocol and task.protocol.without(gaps)
-    publish(scene, dice, protocol)
+    _publish(scene, dice, protocol)
     goal = _goal(task, seed, brief, gaps)
     request, rules, ticket, start = [goal], list[Passage](), None, "/"
     if protocol:  # at L2 the ticket is there too, but nobody is asked to close it
@@ -116,14 +118,9 @@ def _stage(task: Task, seed: int, dialogue: bool) -> Instance:
         if task.level == 3:
             request, rules = written, [protocol.word(scene.rules, scene.region, company)]
             start = f"/ticket/{scene.world.named('ticket', ticket.name)['id']}"
-    assignment = Assignment(
-        company,
-        task.perform,
-        brief,
-        briefing=(*request, *rules, *(secret.fact for secret in secrets)),
-        protocol=protocol if task.level == 3 else None,
-        missing=tuple(secret.topic for secret in secrets),
-    )
+    briefing = (*request, *rules, *(secret.fact for secret in secrets))
+    missing, in_force = tuple(secret.topic for secret in secrets), protocol if task.level == 3 else None
+    assignment = Assignment(company, task.perform, brief, briefing, in_force, missing)
     expectation, vocabulary = _expect(task, scene.world, assignment, ticket)
     return Instance(
         task,
@@ -146,14 +143,8 @@ def rebriefed(instance: Instance, brief: Any) -> Instance:
     task, goal = instance.task, _goal(instance.task, instance.seed, brief, gaps=())
     assignment = replace(instance.assignment, brief=brief, briefing=(goal,))
     expectation, vocabulary = _expect(task, instance.world, assignment, instance.ticket)
-    return replace(
-        instance,
-        goal=f"{goal.text}\n\n{CLOSING}",
-        request=goal.text,
-        assignment=assignment,
-        expectation=expectation,
-        vocabulary=vocabulary,
-    )
+    reworded = replace(instance, goal=f"{goal.text}\n\n{CLOSING}", request=goal.text)
+    return replace(reworded, assignment=assignment, expectation=expectation, vocabulary=vocabulary)
 
 
 def _goal(task: Task, seed: int, brief: Any, gaps: Sequence[Gap]) -> Passage:
@@ -210,16 +201,32 @@ def _raise_ticket(
     (earlier,) = scene.sample(where("ticket", region=scene.region), 1, "requester")
     requester = scene.read(Record("user", earlier["requester"]), "first_name")
     facts = {name: value for name, value in vars(brief).items() if name != "rules"}
-    subject, description = (
-        word(blanked(template, gaps), {**facts, "requester": requester["first_name"]}, scene.company)
-        for template in (wording.subject, wording.description)
-    )
-    ticket = scene.create(
-        "ticket",
-        subject=subject.text,
-        description=description.text,
-        requester=requester,
-        region=scene.region,
-        assigned_to=scene.clerk,
-    )
+    facts["requester"] = requester["first_name"]
+    subject = word(blanked(wording.subject, gaps), facts, scene.company)
+    description = word(blanked(wording.description, gaps), facts, scene.company)
+    routing = {"requester": requester, "region": scene.region, "assigned_to": scene.clerk}
+    ticket = scene.create("ticket", subject=subject.text, description=description.text, **routing)
     return ticket, [subject, description]
+
+
+def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None) -> None:
+    """Fill the knowledge base: the domains' articles, the standing protocols and the task's own."""
+    company = scene.company
+    editions = [article.edition(company.name, dice(article.title)) for article in company.declared.articles]
+    for title, protocol in _standing_protocols(company.domains).items():
+        if not own or title != own.article.title:
+            its_dice = dice(title)
+            rules, *decoys = (protocol.draw(its_dice, company) for _ in range(1 + len(REGIONS)))
+            editions += protocol.editions(rules, decoys, scene.region, company, its_dice)
+    if own:
+        editions += own.editions(scene.rules, scene.decoys, scene.region, company, dice(own.article.title))
+    # Numbers are dealt at random, so that they say nothing of what is in force.
+    shuffled = dice("numbers").sample(editions, len(editions))
+    scene.world.load("article", (edition | {"id": id} for id, edition in enumerate(shuffled, _FIRST_ARTICLE)))
+
+
+@cache
+def _standing_protocols(domains: Domains) -> dict[str, Protocol]:
+    """Those of the core are in every world with their domains, so that their presence tells nothing."""
+    protocols = (task.protocol for task in core() if set(task.domains) <= set(domains))
+    return {protocol.article.title: protocol for protocol in protocols if protocol}

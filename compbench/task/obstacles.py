@@ -50,24 +50,19 @@ class Needs:
             context = (*self.places, *first.within)
             allowed = (*first.part.names, *context)
             rivals = (name for need in self.each for name in need.part.names if name not in allowed)
-            raise Obstructed(
-                Obstacle(
-                    names=first.part.names,
-                    rivals=tuple(dict.fromkeys(rivals)),
-                    context=(*context, *first.part.hints),
-                    pages=(*self.pages, *first.pages),
-                    table=first.table,
-                )
+            obstacle = Obstacle(
+                names=first.part.names,
+                rivals=tuple(dict.fromkeys(rivals)),
+                context=(*context, *first.part.hints),
+                pages=(*self.pages, *first.pages),
+                table=first.table,
             )
-
-
-def of_record(world: World, table: str, texts: Mapping[str, str]) -> Needs:
-    return _of_table(world, table, texts.items())
+            raise Obstructed(obstacle)
 
 
 def of_query(world: World, query: Query) -> Needs:
     conditions = [(c.field, c.value if c.op is Op.IS else "") for group in query.groups for c in group]
-    return _of_table(world, query.table, [*conditions, *((sort.field, "") for sort in query.order)])
+    return of_fields(world, query.table, [*conditions, *((sort.field, "") for sort in query.order)])
 
 
 def of_action(world: World, action: Action, row: Row, texts: Mapping[str, str]) -> Needs:
@@ -96,7 +91,7 @@ def _subject(world: World, action: Action, name: str) -> Part:
     return Part(tuple(dict.fromkeys((name, *labels))), hints)
 
 
-def _of_table(world: World, name: str, texts: Iterable[tuple[str, str]]) -> Needs:
+def of_fields(world: World, name: str, texts: Iterable[tuple[str, str]]) -> Needs:
     table, company = world.tables[name], world.company
     each = [_value(world, company.field(name, key), text, key in table.fields) for key, text in texts]
     labels = (table.label, table.plural, company.declared.tables[name].label)

@@ -82,11 +82,7 @@ class Protocol:
         for place in REGIONS:
             version, created = dice.randint(2, 6), publication_date(dice)
             body = self.word(rules if place == region else elsewhere.pop(), place, company).text
-            edition: Edition = {
-                "title": self.title(place),
-                "category": self.article.category,
-                "region": place,
-            }
+            edition = Edition(title=self.title(place), category=self.article.category, region=place)
             yield edition | {"body": body, "version": version, "created": created.isoformat()}
             if place == region:
                 body = self.word(retired, place, company).text

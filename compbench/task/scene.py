@@ -64,10 +64,8 @@ class Scene(Records):
     def sample(self, query: Query, count: int, *fields: str) -> list[Record]:
         """Some of the selected records, at random, with those fields or else with all."""
         if len(ids := select_ids(self.world, query)) < count:
-            selected = query.words(self.world.tables[query.table]) or "any values"
-            raise ValueError(
-                f"Staging needs {count} of {query.table} with {selected}, and there are {len(ids)}."
-            )
+            selected = f"{query.table} with {query.words(self.tables[query.table]) or 'any values'}"
+            raise ValueError(f"Staging needs {count} of {selected}, and there are {len(ids)}.")
         return [self.get(query.table, id, *fields) for id in self.dice.sample(ids, count)]
 
     def pick(self, query: Query) -> Record:

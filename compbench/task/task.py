@@ -104,9 +104,8 @@ class Task:
     def require_no_asking(self) -> None:
         """A packed task leaves its gaps open even without dialogue."""
         if self.only_seed is not None and self.gaps:
-            raise UsageError(
-                f"{self.id} needs a fact from the requester, who answers agents only. Choose another task."
-            )
+            reason = f"{self.id} needs a fact from the requester, who answers agents only."
+            raise UsageError(f"{reason} Choose another task.")
 
     def require(self, mode: Mode, dialogue: bool) -> None:
         if reason := self.unfit_for(mode, dialogue):

@@ -1,6 +1,6 @@
 """How an action is declared. Its button, its tool and its verb on every desk follow from this."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from string import Formatter
 from typing import TYPE_CHECKING
@@ -11,8 +11,6 @@ from compbench.world.tables import ByName, Field, Row
 if TYPE_CHECKING:
     from compbench.world.company import Company
     from compbench.world.records import Record
-
-IRREVERSIBLE = "This cannot be undone."
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,7 @@ class Action:
 
     @property
     def explanation(self) -> str:
-        return self.description if self.undo else f"{self.description} {IRREVERSIBLE}"
+        return self.description if self.undo else f"{self.description} This cannot be undone."
 
     @property
     def home(self) -> str:
@@ -89,12 +87,8 @@ class Action:
 
     def fields(self, company: "Company", row: Row | None = None) -> Mapping[str, Field]:
         """Its arguments for one record, or else all that it may have."""
-
-        def flat() -> Iterator[Field]:
-            for each in self.arguments:
-                yield from [each] if isinstance(each, Field) else each.fields(company, row)
-
-        return ByName(f"argument of the action {self.name}", ((field.name, field) for field in flat()))
+        groups = ([each] if isinstance(each, Field) else each.fields(company, row) for each in self.arguments)
+        return ByName(f"argument of the action {self.name}", ((it.name, it) for its in groups for it in its))
 
     def in_words(self, record: object, values: Mapping[str, object]) -> str:
         template = self.phrase or f"{self.name.replace('_', ' ')} {{record}}"

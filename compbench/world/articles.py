@@ -50,14 +50,9 @@ class Article(BaseModel, frozen=True, extra="forbid"):
         return cls.model_validate({**front, **tomllib.loads(matter), "body": body.strip()})
 
     def edition(self, company: str, dice: Dice) -> Edition:
-        facts = {name: fact.draw(dice) for name, fact in self.facts.items()}
-        return {
-            "title": self.title,
-            "category": self.category,
-            "body": self.body.format(company=company, **facts),
-            "version": dice.randint(1, 6),
-            "created": publication_date(dice).isoformat(),
-        }
+        body = self.body.format(company=company, **{name: it.draw(dice) for name, it in self.facts.items()})
+        version, created = dice.randint(1, 6), publication_date(dice).isoformat()
+        return Edition(title=self.title, category=self.category, body=body, version=version, created=created)
 
 
 def publication_date(dice: Dice) -> date:

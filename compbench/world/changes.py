@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from compbench.world.store import Author
-from compbench.world.tables import Row, Table
+from compbench.world.tables import Row
 from compbench.world.world import World
 
 Deed = Literal["insert", "update", "delete"]
@@ -28,16 +28,16 @@ def changes(world: World, original: World) -> list[Change]:
     """Records in the order in which they were first written. Writes that cancel out leave nothing."""
     found, actions = [], _standing_actions(world)
     for (name, id), before in world.store.originals.items():
-        table, after = world.tables[name], world.store.get(name, id)
-        fields = [it for it in table.fields if not (before and after) or before[it] != after[it]]
+        after = world.store.get(name, id)
+        fields = [it for it in world.tables[name].fields if not (before and after) or before[it] != after[it]]
         if (row := before or after) and fields:
             change = Change(
                 table=name,
                 id=id,
                 deed="update" if before and after else "delete" if before else "insert",
                 name=original.name(name, row) if before else _name(world, name, row),
-                before=_shown(original, table, before, fields) if before else {},
-                after=_shown(world, table, after, fields) if after else {},
+                before=original.texts(name, before, fields) if before else {},
+                after=world.texts(name, after, fields) if after else {},
                 action=actions.get((name, id), Author()).phrase,
             )
             found.append(change)
@@ -59,7 +59,3 @@ def _name(world: World, table: str, row: Row) -> str:
     if table == "note":
         return f"on {world.name(row['table'], world.get(row['table'], row['record']))}"
     return world.name(table, row)
-
-
-def _shown(world: World, table: Table, row: Row, fields: list[str]) -> dict[str, str]:
-    return {name: world.show(table[name], row[name]) for name in fields}

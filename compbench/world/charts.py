@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from itertools import product
 
 import sqlalchemy as sa
 
@@ -48,19 +49,13 @@ def chart(world: World, report: Row) -> Chart:
     source = read_query(table, report["filter"] or "")
     fields = [table[name] for name in (report["group_by"], report["series_by"]) if name]
     columns = [world.store.sql[table.name].c[field.name] for field in fields]
-    statement = (
-        sa.select(sa.func.count(), *columns)
-        .where(*clauses(world, source), *(column.is_not(None) for column in columns))
-        .group_by(*columns)
-    )
+    counted = [*clauses(world, source), *(column.is_not(None) for column in columns)]
+    statement = sa.select(sa.func.count(), *columns).where(*counted).group_by(*columns)
     counts = Counter[tuple[str, str]]()
     for count, label, *series in world.store.connection.execute(statement):
         counts[_label(world, fields[0], label), _label(world, fields[1], *series) if series else ""] += count
-    marks = tuple(
-        Mark(label, series, counts[label, series], _percent(counts[label, series], counts.total()))
-        for label in sorted({label for label, _ in counts})
-        for series in sorted({series for _, series in counts})
-    )
+    cells = product(sorted({label for label, _ in counts}), sorted({series for _, series in counts}))
+    marks = tuple(Mark(*cell, counts[cell], _percent(counts[cell], counts.total())) for cell in cells)
     return Chart(report["title"], report["type"], source, marks)
 
 

@@ -6,106 +6,66 @@ from compbench.world.tables import Table, choice, integer, moment, paragraph, re
 
 TOPICS = ("Facilities", "Finance", "IT", "Legal", "People", "Procurement", "Security", "Travel")
 EVERYWHERE = "All regions"
+_TICKET_STATES = ("Open", "In progress", "Closed complete", "Closed skipped")
 
-TICKET = Table(
-    "ticket",
-    "Ticket",
-    "Tickets",
-    main=(
-        number("TKT"),
-        choice(
-            "state",
-            ("Open", "In progress", "Closed complete", "Closed skipped"),
-            mandatory=True,
-            default="Open",
-        ),
-        text("subject", locked=True),
-        reference("requester", "user", locked=True),
-        choice("region", REGIONS, locked=True),
-        reference("assigned_to", "user", locked=True),
-        choice("priority", PRIORITIES, locked=True, default="3 - Moderate"),
-        CREATED,
-        paragraph("description", locked=True),
-    ),
-    columns=("number", "subject", "requester", "region", "priority", "state", "assigned_to", "created"),
-    details=("subject",),
+_TICKET = (
+    number("TKT"),
+    choice("state", _TICKET_STATES, mandatory=True, default="Open"),
+    text("subject", locked=True),
+    reference("requester", "user", locked=True),
+    choice("region", REGIONS, locked=True),
+    reference("assigned_to", "user", locked=True),
+    choice("priority", PRIORITIES, locked=True, default="3 - Moderate"),
+    CREATED,
+    paragraph("description", locked=True),
 )
+_TICKET_LIST = ("number", "subject", "requester", "region", "priority", "state", "assigned_to", "created")
+TICKET = Table("ticket", "Ticket", "Tickets", _TICKET, columns=_TICKET_LIST, details=("subject",))
 
-ARTICLE = Table(
-    "article",
-    "Article",
-    "Articles",
-    main=(
-        number("KB"),
-        text("title", mandatory=True),
-        choice("category", TOPICS, mandatory=True),
-        choice("state", ("Published", "Retired"), default="Published"),
-        integer("version", default=1),
-        choice("region", (EVERYWHERE, *REGIONS), label="Applies to", default=EVERYWHERE),
-        CREATED,
-        paragraph("body"),
-    ),
-    columns=("number", "title", "category", "state", "version", "region", "created"),
-    details=("title",),
+_ARTICLE = (
+    number("KB"),
+    text("title", mandatory=True),
+    choice("category", TOPICS, mandatory=True),
+    choice("state", ("Published", "Retired"), default="Published"),
+    integer("version", default=1),
+    choice("region", (EVERYWHERE, *REGIONS), label="Applies to", default=EVERYWHERE),
+    CREATED,
+    paragraph("body"),
 )
+_ARTICLE_LIST = ("number", "title", "category", "state", "version", "region", "created")
+ARTICLE = Table("article", "Article", "Articles", _ARTICLE, columns=_ARTICLE_LIST, details=("title",))
 
-DASHBOARD = Table(
-    "dashboard",
-    "Dashboard",
-    "Dashboards",
-    main=(
-        text("title", mandatory=True, unique=True),
-        text("summary", label="Description"),
-        reference("owner", "user"),
-        CREATED,
-    ),
-    columns=("title", "summary", "owner", "created"),
-    title="title",
-    details=("summary",),
-)
+_TITLE = text("title", mandatory=True, unique=True)
 
-REPORT = Table(
-    "report",
-    "Report",
-    "Reports",
-    main=(
-        text("title", mandatory=True, unique=True),
-        choice("type", ("Bar", "Column", "Line", "Pie"), mandatory=True),
-        text("table", label="Source", mandatory=True),
-        text("group_by", mandatory=True),
-        text("series_by"),
-        paragraph("filter"),
-        reference("dashboard", "dashboard"),
-        reference("owner", "user"),
-        CREATED,
-    ),
-    columns=("title", "type", "dashboard", "owner", "created"),
-    title="title",
-    details=("type",),
+_DASHBOARD = (_TITLE, text("summary", label="Description"), reference("owner", "user"), CREATED)
+DASHBOARD = Table("dashboard", "Dashboard", "Dashboards", _DASHBOARD, title="title", details=("summary",))
+
+_REPORT = (
+    _TITLE,
+    choice("type", ("Bar", "Column", "Line", "Pie"), mandatory=True),
+    text("table", label="Source", mandatory=True),
+    text("group_by", mandatory=True),
+    text("series_by"),
+    paragraph("filter"),
+    reference("dashboard", "dashboard"),
+    reference("owner", "user"),
+    CREATED,
 )
+_REPORT_LIST = ("title", "type", "dashboard", "owner", "created")
+REPORT = Table("report", "Report", "Reports", _REPORT, columns=_REPORT_LIST, title="title", details=("type",))
 
 _PARENT = (text("table", mandatory=True), integer("record", mandatory=True))
 
-NOTE = Table(
-    "note",
-    "Work note",
-    "Work notes",
-    main=(
-        *_PARENT,
-        reference("author", "user", default=CLERK_ID),
-        moment("written", default=f"{NOW:%Y-%m-%d %H:%M}"),
-        paragraph("text", label="Work note", mandatory=True),
-    ),
-    title="written",
+_NOTE = (
+    *_PARENT,
+    reference("author", "user", default=CLERK_ID),
+    moment("written", default=f"{NOW:%Y-%m-%d %H:%M}"),
+    paragraph("text", label="Work note", mandatory=True),
 )
+NOTE = Table("note", "Work note", "Work notes", _NOTE, title="written")
 
-ATTACHMENT = Table(
-    "attachment",
-    "Attachment",
-    "Attachments",
-    main=(*_PARENT, text("name", mandatory=True), paragraph("content", mandatory=True)),
-    title="name",
-)
+_ATTACHMENT = (*_PARENT, text("name", mandatory=True), paragraph("content", mandatory=True))
+ATTACHMENT = Table("attachment", "Attachment", "Attachments", _ATTACHMENT, title="name")
 
 CORE_TABLES = (TICKET, ARTICLE, DASHBOARD, REPORT, NOTE, ATTACHMENT)
 ATTACHED = (NOTE.name, ATTACHMENT.name)

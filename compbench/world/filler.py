@@ -76,12 +76,10 @@ def _check(field: Field, values: list[Any], filler: Filler) -> None:
             raise ValueError(f"{field.name} takes one of the drafts in filler[{field.target!r}].")
         return
     kind = _TYPES.get(field.kind, str)
-    refuse(
-        f"{field.name} takes a {kind.__name__}, not", [repr(v) for v in values if not isinstance(v, kind)][:1]
-    )
-    refuse(
-        f"The choices of {field.name} do not include", set(values) - {*field.choices} if field.choices else ()
-    )
+    mistyped = [repr(value) for value in values if not isinstance(value, kind)]
+    refuse(f"{field.name} takes a {kind.__name__}, not", mistyped[:1])
+    if field.choices:
+        refuse(f"The choices of {field.name} do not include", set(values) - set(field.choices))
     refuse(f"{field.name} is unique, yet two have", repeated(map(str, values)) if field.unique else ())
 
 

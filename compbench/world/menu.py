@@ -51,21 +51,17 @@ def sections(schema: Schema, tables: Mapping[str, Table], wording: Mapping[Stock
         for key in dict.fromkeys([*listed, *domain.menu]):
             new = {"Create new": f"/{key}/new"} if schema.clerk.may("create", key) else {}
             entries = {**(new | {"All": f"/{key}"} if key in listed else {}), **domain.menu.get(key, {})}
-            modules = (
-                Module(words.get(label, label), to if isinstance(to, str) else f"/{to.table}?{to}")
-                for label, to in entries.items()
-            )
-            section = Branch(tables[key].plural if key in listed else key, tuple(modules))
+            paths = {name: to if isinstance(to, str) else f"/{to.table}?{to}" for name, to in entries.items()}
+            modules = tuple(Module(words.get(label, label), path) for label, path in paths.items())
+            section = Branch(tables[key].plural if key in listed else key, modules)
             found.setdefault(domain.label, {})[key] = section
     return found
 
 
 def arrange(sections: Sections, applications: Mapping[str, Arrangement]) -> Branch:
     """The menu. A domain that the company's file does not speak of comes last, under its own label."""
-    available, placed = (
-        {key: it for its in sections.values() for key, it in its.items()},
-        keys_in(applications),
-    )
+    available = {key: it for its in sections.values() for key, it in its.items()}
+    placed = keys_in(applications)
     unplaced = {label: list(its) for label, its in sections.items() if not its.keys() & placed}
     refuse("Sections of the menu are placed twice", repeated(placed))
     refuse("Sections of the menu are placed nowhere", available.keys() - {*placed, *keys_in(unplaced)})
@@ -78,9 +74,7 @@ def arrange(sections: Sections, applications: Mapping[str, Arrangement]) -> Bran
 
     ours = tuple(branches(applications))
     taken = {branch.label.casefold() for branch in ours}
-    theirs = {
-        f"{label} records" if label.casefold() in taken else label: it for label, it in unplaced.items()
-    }
+    theirs = {f"{name} records" if name.casefold() in taken else name: it for name, it in unplaced.items()}
     return Branch("", (*ours, *branches(theirs)))
 
 

@@ -24,9 +24,8 @@ class Directory:
         statement = sa.select(columns.id, columns[table.title], columns[table.qualifier or table.title])
         rows = store.connection.execute(statement).all()
         if not table.qualifier:
-            return cls(
-                {id: title for id, title, _ in rows}, {title.casefold(): [id] for id, title, _ in rows}
-            )
+            titles = {id: title for id, title, _ in rows}
+            return cls(titles, {title.casefold(): [id] for id, title in titles.items()})
         bearers = Counter(title.casefold() for _, title, _ in rows)
         names, ids = {}, defaultdict(list)
         for id, title, qualifier in rows:

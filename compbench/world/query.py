@@ -33,18 +33,9 @@ class Op(StrEnum):
 _EQUALITY = {Op.IS: "is", Op.IS_NOT: "is not"}
 _PRESENCE = {Op.EMPTY: "is empty", Op.FILLED: "is not empty"}
 _WORDS = {Op.CONTAINS: "contains", Op.LACKS: "does not contain", Op.STARTS: "starts with"}
-_SIZE = {
-    Op.BELOW: "is less than",
-    Op.ABOVE: "is more than",
-    Op.AT_MOST: "is at most",
-    Op.AT_LEAST: "is at least",
-}
-_TIME = {
-    Op.BELOW: "is before",
-    Op.ABOVE: "is after",
-    Op.AT_MOST: "is on or before",
-    Op.AT_LEAST: "is on or after",
-}
+_BOUNDS = (Op.BELOW, Op.ABOVE, Op.AT_MOST, Op.AT_LEAST)
+_SIZE = dict(zip(_BOUNDS, ("is less than", "is more than", "is at most", "is at least"), strict=True))
+_TIME = dict(zip(_BOUNDS, ("is before", "is after", "is on or before", "is on or after"), strict=True))
 
 TEXTUAL = (*_EQUALITY, *_PRESENCE)
 

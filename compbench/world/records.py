@@ -62,6 +62,4 @@ class Records:
         return self.world.named(record.table, record.name)
 
     def record(self, table: str, row: Row, fields: Iterable[str] = ()) -> Record:
-        declared = self.world.tables[table]
-        texts = {name: self.world.show(declared[name], row[name]) for name in fields}
-        return Record(table, self.world.name(table, row), texts)
+        return Record(table, self.world.name(table, row), self.world.texts(table, row, fields))

@@ -23,25 +23,20 @@ _NEGATIONS = {Op.IS_NOT: Op.IS, Op.LACKS: Op.CONTAINS}
 
 
 def select(world: World, query: Query, *, limit: int | None = None, offset: int = 0) -> list[Row]:
-    statement = (
-        sa.select(world.store.sql[query.table]).where(*clauses(world, query)).order_by(*_order(world, query))
-    )
-    return world.store.select(statement.limit(limit).offset(offset))
+    statement = sa.select(world.store.sql[query.table]).where(*clauses(world, query))
+    return world.store.select(statement.order_by(*_order(world, query)).limit(limit).offset(offset))
 
 
 def select_ids(world: World, query: Query) -> list[int]:
     """The ids of the selected rows, lowest first."""
     id = world.store.sql[query.table].c.id
-    return list(
-        world.store.connection.scalars(sa.select(id).where(*clauses(world, query)).order_by(id)).all()
-    )
+    statement = sa.select(id).where(*clauses(world, query)).order_by(id)
+    return list(world.store.connection.scalars(statement).all())
 
 
 def count(world: World, query: Query) -> int:
-    statement = (
-        sa.select(sa.func.count()).select_from(world.store.sql[query.table]).where(*clauses(world, query))
-    )
-    return world.store.connection.execute(statement).scalar_one()
+    statement = sa.select(sa.func.count()).select_from(world.store.sql[query.table])
+    return world.store.connection.execute(statement.where(*clauses(world, query))).scalar_one()
 
 
 def clauses(world: World, query: Query) -> list[Clause]:
@@ -76,10 +71,8 @@ def _meets(world: World, table: Table, condition: Condition) -> Clause:
     if condition.op in (Op.CONTAINS, Op.STARTS):
         if field.kind is not Kind.REFERENCE:
             return _like(column, condition.op, text)
-        target = world.store.sql[field.target].c
-        return column.in_(
-            sa.select(target.id).where(_like(target[world.tables[field.target].title], condition.op, text))
-        )
+        target, title = world.store.sql[field.target].c, world.tables[field.target].title
+        return column.in_(sa.select(target.id).where(_like(target[title], condition.op, text)))
     try:
         if field.kind is Kind.MOMENT and " " not in text:
             column, value = sa.func.substr(column, 1, 10), values.parse(Field("", Kind.DATE, ""), text)
@@ -112,6 +105,4 @@ def _order(world: World, query: Query) -> list[sa.ColumnElement[Any]]:
             key = sa.select(other.c[world.tables[target].title]).where(other.c.id == key).scalar_subquery()
         keys.append(key.desc() if sort.descending else key)
     # Numbered records come newest first, and the others by name.
-    return (
-        [*keys, columns.id.desc()] if table.title == "number" else [*keys, columns[table.title], columns.id]
-    )
+    return keys + ([columns.id.desc()] if table.title == "number" else [columns[table.title], columns.id])

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple, cast
 
 import sqlalchemy as sa
@@ -19,15 +20,10 @@ _NUMERIC = (Kind.BOOLEAN, Kind.INTEGER, Kind.MONEY, Kind.REFERENCE)
 
 
 def _declare(table: Table, metadata: sa.MetaData) -> sa.Table:
-    indexed = {"record"} if table.name in ATTACHED else {table.title}
-    columns = [
-        sa.Column[Any](
-            field.name,
-            sa.Integer() if field.kind in _NUMERIC else sa.Text(collation="NOCASE"),
-            index=field.unique or field.name in indexed,
-        )
-        for field in table.fields.values()
-    ]
+    key, columns = "record" if table.name in ATTACHED else table.title, []
+    for name, field in table.fields.items():
+        stored = sa.Integer() if field.kind in _NUMERIC else sa.Text(collation="NOCASE")
+        columns.append(sa.Column[Any](name, stored, index=field.unique or name == key))
     return sa.Table(table.name, metadata, sa.Column("id", sa.Integer, primary_key=True), *columns)
 
 
@@ -37,23 +33,9 @@ def _sql_of(domains: Domains) -> Mapping[str, sa.Table]:
     return ByName(tables.kind, ((name, _declare(table, metadata)) for name, table in tables.items()))
 
 
-@cache
-def _get(table: sa.Table) -> sa.Executable:
-    return sa.select(table).where(table.c.id == sa.bindparam("id"))
-
-
-@cache
-def _put(table: sa.Table) -> sa.Executable:
-    return sa.insert(table).prefix_with("OR REPLACE")
-
-
 # One engine, so that all worlds share its compiled statements; each connection is a database of its own.
-_ENGINE = sa.create_engine(
-    "sqlite://",
-    poolclass=sa.NullPool,
-    isolation_level="AUTOCOMMIT",
-    connect_args={"check_same_thread": False},
-)
+_URL = "sqlite:///:memory:?check_same_thread=false"
+_ENGINE = sa.create_engine(_URL, poolclass=sa.NullPool, isolation_level="AUTOCOMMIT")
 
 
 class Author(NamedTuple):
@@ -120,37 +102,38 @@ class Store:
         return [dict(zip(keys, row, strict=True)) for row in result.all()]
 
     def get(self, table: str, id: int) -> Row | None:
-        return next(iter(self.select(_get(self.sql[table]), {"id": id})), None)
+        names = self.sql[table].c.keys()
+        found = self._sqlite.execute(f'SELECT * FROM "{table}" WHERE id = ?', [id]).fetchone()
+        return dict(zip(names, found, strict=True)) if found else None
 
     def load(self, table: str, rows: Sequence[Row]) -> None:
         """Write rows that are part of the starting state, and so are in no history."""
         self._write(table, rows)
         self._digest.update(repr((table, [tuple(row.values()) for row in rows])).encode())
 
-    def put(self, table: str, row: Row, before: Row | None, author: Author) -> None:
-        self.originals.setdefault((table, row["id"]), before)
-        self.history.append(Entry(table, row["id"], before, author))
-        self._write(table, [row])
-
-    def remove(self, table: str, row: Row, author: Author) -> None:
-        self.originals.setdefault((table, row["id"]), row)
-        self.history.append(Entry(table, row["id"], row, author))
-        self._erase(table, row["id"])
+    def put(self, table: str, id: int, before: Row | None, after: Row | None, author: Author) -> None:
+        """Add, change or remove a row."""
+        self.originals.setdefault((table, id), before)
+        self.history.append(Entry(table, id, before, author))
+        self._set(table, id, after)
 
     def rewind(self, revision: int) -> None:
         """Take back the writes since a revision."""
         while self.revision > revision:
             table, id, before, _ = self.history.pop()
-            if before:
-                self._write(table, [before])
-            else:
-                self._erase(table, id)
+            self._set(table, id, before)
 
-    def _erase(self, table: str, id: int) -> None:
-        self.connection.execute(sa.delete(self.sql[table]).where(self.sql[table].c.id == id))
+    def _set(self, table: str, id: int, row: Row | None) -> None:
+        if row:
+            self._write(table, [row])
+        else:
+            self._sqlite.execute(f'DELETE FROM "{table}" WHERE id = ?', [id])
 
     def _write(self, table: str, rows: Sequence[Row]) -> None:
-        self.connection.execute(_put(self.sql[table]), rows)
+        # Straight to the driver: SQLAlchemy takes longer to prepare a row than SQLite does to store it.
+        names = self.sql[table].c.keys()
+        statement = f'INSERT OR REPLACE INTO "{table}" VALUES ({", ".join("?" * len(names))})'
+        self._sqlite.executemany(statement, map(itemgetter(*names), rows))
         self._last_ids[table] = max(self._last_ids.get(table, 0), *(row["id"] for row in rows))
 
     @contextmanager

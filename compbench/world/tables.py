@@ -1,10 +1,10 @@
 """How tables are declared. Lists, forms, filters and the grader all work from these declarations."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NoReturn, TypedDict, TypeVar, Unpack
 
 T = TypeVar("T")
@@ -126,41 +126,23 @@ class Table:
         return next((tab for tab, fields in self.tabs.items() if self[name] in fields), None)
 
 
-def _field(name: str, kind: Kind, traits: Traits, **more: Any) -> Field:
-    return Field(name, kind, **{"label": name.replace("_", " ").capitalize(), **traits, **more})
+def _field(kind: Kind, /, name: str, **traits: Unpack[Traits]) -> Field:
+    traits.setdefault("label", name.replace("_", " ").capitalize())
+    return Field(name, kind, **traits)
 
 
-def text(name: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.TEXT, traits)
-
-
-def paragraph(name: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.PARAGRAPH, traits)
+text = partial(_field, Kind.TEXT)
+paragraph = partial(_field, Kind.PARAGRAPH)
+boolean = partial(_field, Kind.BOOLEAN, default=False)
+integer = partial(_field, Kind.INTEGER)
+money = partial(_field, Kind.MONEY)
+day = partial(_field, Kind.DATE)
+moment = partial(_field, Kind.MOMENT)
 
 
 def choice(name: str, choices: Sequence[str], **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.CHOICE, traits, choices=tuple(choices))
-
-
-def boolean(name: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.BOOLEAN, {"default": False, **traits})
-
-
-def integer(name: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.INTEGER, traits)
-
-
-def money(name: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.MONEY, traits)
-
-
-def day(name: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.DATE, traits)
-
-
-def moment(name: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.MOMENT, traits)
+    return replace(_field(Kind.CHOICE, name, **traits), choices=tuple(choices))
 
 
 def reference(name: str, target: str, **traits: Unpack[Traits]) -> Field:
-    return _field(name, Kind.REFERENCE, traits, target=target)
+    return replace(_field(Kind.REFERENCE, name, **traits), target=target)

@@ -38,10 +38,7 @@ class Tailoring(BaseModel, frozen=True, extra="forbid"):
         columns = self.columns or kept(table.columns)
         self._check_names(table, [name for group in (main, *tabs.values()) for name in group], columns)
         refuse(f"Tabs of {table.name} are empty", (tab for tab, names in tabs.items() if not names))
-        fields = {
-            name: replace(field, label=self.labels.get(name, field.label))
-            for name, field in table.fields.items()
-        }
+        fields = {key: replace(it, label=self.labels.get(key, it.label)) for key, it in table.fields.items()}
         tailored = replace(
             table,
             label=self.label or table.label,
@@ -60,18 +57,13 @@ class Tailoring(BaseModel, frozen=True, extra="forbid"):
         refuse(f"{these} are left out, yet used", used & set(self.without))
         refuse(f"{these} are placed twice", repeated(placed) + repeated(columns))
         refuse(f"{these} are placed nowhere", table.fields.keys() - {*placed, *self.without})
-        refuse(
-            f"{these} come before the field that reveals them",
-            (name for at, name in enumerate(placed) if (when := table[name].when) and when[0] in placed[at:]),
-        )
+        early = (it for at, it in enumerate(placed) if (when := table[it].when) and when[0] in placed[at:])
+        refuse(f"{these} come before the field that reveals them", early)
         refuse(f"The columns of {table.name} begin with {table.title}, not", set(columns[:1]) - {table.title})
 
     def _check_labels(self, table: Table, shown: list[str]) -> None:
         refuse(f"Labels of {table.name} are used twice", repeated(shown))
         # A request for a field that is left out must not read as a request for one that is there.
-        for name in self.without:
-            absent = table[name].label
-            refuse(
-                f"Labels of {table.name} resemble {absent}, which is left out",
-                (label for label in shown if resemble(label, absent)),
-            )
+        for absent in (table[name].label for name in self.without):
+            alike = (label for label in shown if resemble(label, absent))
+            refuse(f"Labels of {table.name} resemble {absent}, which is left out", alike)

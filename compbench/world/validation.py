@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from compbench.errors import UsageError
@@ -57,7 +57,8 @@ def validate(schema: Schema) -> Schema:
             with blaming(f"The domain {name}, in the action {action.name}"):
                 _action(schema, action)
         with blaming(f"The domain {name}, in its grants"):
-            _grants(schema, domain.grants)
+            for key, verbs in domain.grants.items():
+                refuse(f"{schema.tables[key].name} can have {', '.join(VERBS)}, and not", {*verbs} - {*VERBS})
         with blaming(f"The domain {name}, in its menu or its queues"):
             _menu(schema, domain)
     return schema
@@ -107,14 +108,8 @@ def _action(schema: Schema, action: Action) -> None:
     try:
         inspect.signature(action.effect).bind(None, None, **dict.fromkeys(names))
     except TypeError as error:
-        raise ValueError(
-            f"Its effect must take ({', '.join(['records', 'record', *names])}): {error}."
-        ) from None
-
-
-def _grants(schema: Schema, grants: Mapping[str, Sequence[str]]) -> None:
-    for table, verbs in grants.items():
-        refuse(f"{schema.tables[table].name} can have {', '.join(VERBS)}, and not", set(verbs) - set(VERBS))
+        wanted = ", ".join(["records", "record", *names])
+        raise ValueError(f"Its effect must take ({wanted}): {error}.") from None
 
 
 def _menu(schema: Schema, domain: Domain) -> None:

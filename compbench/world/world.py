@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import sqlalchemy as sa
 
@@ -86,8 +86,7 @@ class World:
         self.store.close()
 
     def get(self, table: str, id: int) -> Row:
-        row = self.store.get(table, id)
-        if row is None:
+        if (row := self.store.get(table, id)) is None:
             raise NotFound(f"There is no such {self.tables[table].label.lower()}. It may have been deleted.")
         return row
 
@@ -107,6 +106,11 @@ class World:
         if field.kind is Kind.REFERENCE and value is not None:
             return self.directory(field.target).names[int(value)]
         return values.show(field, value)
+
+    def texts(self, table: str, row: Row, fields: Iterable[str] | None = None) -> dict[str, str]:
+        """Those fields of a row, or else all, as the pages show them."""
+        ours = self.tables[table].fields
+        return {name: self.show(ours[name], row[name]) for name in (ours if fields is None else fields)}
 
     def parse(self, field: Field, text: str) -> Value:
         if field.kind is Kind.REFERENCE:
@@ -157,9 +161,7 @@ class World:
     def attached(self, kind: str, table: str, id: int) -> list[Row]:
         """A record's work notes or attachments, oldest first."""
         sql = self.store.sql[kind]
-        return self.store.select(
-            sa.select(sql).where(sql.c.record == id, sql.c.table == table).order_by(sql.c.id)
-        )
+        return self.store.select(sql.select().where(sql.c.record == id, sql.c.table == table).order_by("id"))
 
     def load(self, table: str, rows: Iterable[Row]) -> None:
         """Add many records to the starting state, given as stored values with their ids."""
@@ -170,7 +172,7 @@ class World:
 
     def _write(self, table: str, before: Row | None, texts: Mapping[str, str]) -> Row:
         declared = self.tables[table]
-        row = dict(before) if before else self._blank(declared) | {"id": self.store.next_id(table)}
+        row: dict[str, Any] = dict(before or self._blank(declared) | {"id": self.store.next_id(table)})
         complaints = {}
         for name, text in texts.items():
             try:
@@ -178,10 +180,8 @@ class World:
             except values.BadValue as error:
                 complaints[name] = str(error)
         _settle(declared, row, complaints)
-        self.store.put(table, row, before, self.author)
-        if not before or any(
-            row[name] != before[name] for name in (declared.title, declared.qualifier) if name
-        ):
+        self.store.put(table, row["id"], before, row, self.author)
+        if not before or any(row[key] != before[key] for key in (declared.title, declared.qualifier) if key):
             self._directories.pop(table, None)
         return row
 
@@ -213,8 +213,8 @@ class World:
     def _remove(self, table: str, row: Row) -> None:
         for kind in ATTACHED:
             for each in self.attached(kind, table, row["id"]):
-                self.store.remove(kind, each, self.author)
-        self.store.remove(table, row, self.author)
+                self.store.put(kind, each["id"], each, None, self.author)
+        self.store.put(table, row["id"], row, None, self.author)
         self._directories.pop(table, None)
 
     def _blank(self, table: Table) -> dict[str, Value]:

@@ -1,6 +1,7 @@
 """The service desk: incidents, problems and changes, what the company owns and spends, and its catalog."""
 
 from compbench.authoring import Domain, where
+from compbench.world.roles import VERBS
 from compbench.world.standard_fields import PRIORITIES
 
 from .duplicates import MARK_DUPLICATE, UNMARK_DUPLICATE
@@ -26,10 +27,7 @@ DOMAIN = Domain(
     "Service desk",
     TABLES,
     actions=(MARK_DUPLICATE, UNMARK_DUPLICATE, ORDER, CANCEL_ORDER),
-    grants={
-        **dict.fromkeys(_WORK, ("create", "update", "delete", "annotate")),
-        **dict.fromkeys(("request", "requested_item"), ("annotate",)),
-    },
+    grants=dict.fromkeys(_WORK, VERBS) | dict.fromkeys(("request", "requested_item"), ("annotate",)),
     menu=MENU,
     populate=populate,
     role="Service desk analyst",

@@ -8,8 +8,7 @@ from zlib import crc32
 from starlette.responses import Response
 
 from compbench.app.pages import stale
-from compbench.app.pages.edits import changed
-from compbench.app.pages.paging import Paging
+from compbench.app.pages.lists import Paging
 from compbench.app.rendering import templates_of
 from compbench.app.visit import Visit, get, post, status_of
 from compbench.authoring import Invalid, Refused, where
@@ -30,35 +29,21 @@ _template = templates_of(__package__).get_template
 
 def browse(visit: Visit) -> Response:
     category, text = visit.parameter("category"), visit.parameter("q")
-    query = replace(
-        where("catalog_item", category=category) if category else where("catalog_item"), search=text
-    )
+    query = replace(where("catalog_item", **{"category": category} if category else {}), search=text)
     paging = Paging(visit, count(visit.world, query), PAGE_SIZE)
-    return visit.show(
-        _template("catalog.html"),
-        "Service catalog",
-        categories=CATALOG_CATEGORIES,
-        category=category,
-        text=text,
-        items=select(visit.world, query, limit=PAGE_SIZE, offset=paging.offset),
-        paging=paging,
-        cart=_cart(visit),
-    )
+    items = select(visit.world, query, limit=PAGE_SIZE, offset=paging.offset)
+    asked: dict[str, Any] = {"categories": CATALOG_CATEGORIES, "category": category, "text": text}
+    page = _template("catalog.html")
+    return visit.show(page, "Service catalog", items=items, paging=paging, cart=_cart(visit), **asked)
 
 
 def item(visit: Visit, id: int, error: Refused | None = None) -> Response:
     row = visit.world.get("catalog_item", id)
     options = options_of(visit.world.company, row["order_form"])
     fields = [orders.QUANTITY, *(option.field for option in options)]
-    return visit.show(
-        _template("item.html"),
-        row["name"],
-        item=row,
-        options=options,
-        quantity=orders.QUANTITY,
-        texts={field.name: values.show(field, field.default) for field in fields} | stale.typed(visit),
-        **_standing(visit, error),
-    )
+    texts = {field.name: values.show(field, field.default) for field in fields} | stale.typed(visit)
+    form: dict[str, Any] = {"options": options, "quantity": orders.QUANTITY, "texts": texts}
+    return visit.show(_template("item.html"), row["name"], item=row, **form, **_standing(visit, error))
 
 
 def add_to_cart(visit: Visit, id: int) -> Response:
@@ -78,14 +63,10 @@ def add_to_cart(visit: Visit, id: int) -> Response:
 
 
 def cart(visit: Visit, error: Refused | None = None) -> Response:
-    return visit.show(
-        _template("cart.html"),
-        "Cart",
-        total=sum(line.price * line.quantity for line in _cart(visit)),
-        fields=orders.checkout_fields(visit.world.company),
-        texts=_usual_delivery(visit) | dict(visit.query) | stale.typed(visit),
-        **_standing(visit, error),
-    )
+    total = sum(line.price * line.quantity for line in _cart(visit))
+    texts = _usual_delivery(visit) | dict(visit.query) | stale.typed(visit)
+    form: dict[str, Any] = {"fields": orders.checkout_fields(visit.world.company), "texts": texts}
+    return visit.show(_template("cart.html"), "Cart", total=total, **form, **_standing(visit, error))
 
 
 def remove_from_cart(visit: Visit, line: int) -> Response:
@@ -96,7 +77,7 @@ def remove_from_cart(visit: Visit, line: int) -> Response:
     if now.count(shown[line]) < shown.count(shown[line]):
         return cart(visit, Refused("That line had left the cart already. This is what the cart holds."))
     removed = _cart(visit).pop(line if now == shown else now.index(shown[line]))
-    entered = urlencode(changed(stale.typed(visit), _usual_delivery(visit)))
+    entered = urlencode(stale.changed(stale.typed(visit), _usual_delivery(visit)))
     return visit.redirect(f"/cart?{entered}".removesuffix("?"), f"Removed {removed.item} from the cart.")
 
 

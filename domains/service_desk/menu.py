@@ -8,35 +8,36 @@ from compbench.world.menu import by_category
 
 from .tables.catalog import CATALOG_CATEGORIES, STATE
 
+
+def _lists(table: str, field: str, *values: str) -> dict[str, Query]:
+    """A list for each value, which is also its label."""
+    return {value: where(table, **{field: value}) for value in values}
+
+
 MENU: Mapping[str, Mapping[str, Query | str]] = {
     "Service catalog": {"Browse": "/catalog", **by_category("/catalog", CATALOG_CATEGORIES), "Cart": "/cart"},
     "incident": {
         "Active": unfinished("incident", "Resolved", "Closed"),
         "Unassigned": where("incident", assigned_to=None),
         "Critical": where("incident", priority="1 - Critical"),
-        "In progress": where("incident", state="In progress"),
-        "On hold": where("incident", state="On hold"),
-        "Resolved": where("incident", state="Resolved"),
-        "Closed": where("incident", state="Closed"),
+        **_lists("incident", "state", "In progress", "On hold", "Resolved", "Closed"),
     },
     "problem": {
         "Open": where("problem", state="Open"),
         "Unassigned": where("problem", assigned_to=None),
         "Fix in progress": where("problem", state="Fix in progress"),
         "Known errors": where("problem", known_error=True),
-        "Resolved": where("problem", state="Resolved"),
-        "Closed": where("problem", state="Closed"),
+        **_lists("problem", "state", "Resolved", "Closed"),
     },
     "change": {
         "Active": unfinished("change", "Closed", "Cancelled"),
         "Scheduled": where("change", state="Scheduled"),
-        "Emergency": where("change", type="Emergency"),
-        "Standard": where("change", type="Standard"),
+        **_lists("change", "type", "Emergency", "Standard"),
         "High risk": where("change", risk="High"),
         "Closed": where("change", state="Closed"),
     },
     "hardware": {
-        **{state: where("hardware", state=state) for state in ("In stock", "In use", "In repair", "Retired")},
+        **_lists("hardware", "state", "In stock", "In use", "In repair", "Retired"),
         "Leased": where("hardware", ownership="Leased"),
     },
     "asset": {
@@ -52,12 +53,10 @@ MENU: Mapping[str, Mapping[str, Query | str]] = {
         "End of support": where("model", status="End of support"),
     },
     "expense": {
-        **{state: where("expense", state=state) for state in ("Pending", "Approved", "Paid", "Rejected")},
+        **_lists("expense", "state", "Pending", "Approved", "Paid", "Rejected"),
         "Projects": where("expense", category="Project"),
     },
-    "catalog_item": {
-        state: where("catalog_item", availability=state) for state in ("Available", "Discontinued")
-    },
-    "request": {state: where("request", state=state) for state in STATE.choices},
-    "requested_item": {state: where("requested_item", state=state) for state in STATE.choices},
+    "catalog_item": _lists("catalog_item", "availability", "Available", "Discontinued"),
+    "request": _lists("request", "state", *STATE.choices),
+    "requested_item": _lists("requested_item", "state", *STATE.choices),
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from compbench.authoring import Company, boolean, choice, text
 from compbench.world.tables import Field, Value
@@ -20,16 +21,15 @@ def _select(name: str, dollars: Mapping[str, int], *, radio: bool = False) -> Op
     return Option(field, {value: 100 * price for value, price in dollars.items()}, radio)
 
 
-def _radio(name: str, dollars: Mapping[str, int]) -> Option:
-    return _select(name, dollars, radio=True)
+_radio = partial(_select, radio=True)
 
 
-def _checkbox(name: str, dollars: int) -> Option:
-    return Option(boolean(name), {True: 100 * dollars})
+def _checkboxes(**dollars: int) -> list[Option]:
+    return [Option(boolean(name), {True: 100 * price}) for name, price in dollars.items()]
 
 
-def _text(name: str) -> Option:
-    return Option(text(name), {})
+def _texts(*names: str) -> list[Option]:
+    return [Option(text(name), {}) for name in names]
 
 
 def _free(*values: str) -> Mapping[str, int]:
@@ -49,90 +49,72 @@ ORDER_FORMS: Mapping[str, tuple[Option, ...]] = {
         _SYSTEM,
         _DISK,
         _select("keyboard_layout", _free("US", "UK", "French", "German", "Japanese", "Spanish")),
-        _checkbox("carrying_case", 35),
-        _checkbox("privacy_filter", 45),
-        _text("extra_software"),
-        _text("computer_name"),
+        *_checkboxes(carrying_case=35, privacy_filter=45),
+        *_texts("extra_software", "computer_name"),
     ),
     "Desktop": (
         _radio("memory", {"16 GB": 0, "32 GB": 150, "64 GB": 360}),
         _SYSTEM,
         _DISK,
         _select("graphics", {"Integrated": 0, "Mid-range card": 320, "Workstation card": 880}),
-        _checkbox("wireless_card", 30),
-        _checkbox("desk_installation", 60),
-        _text("extra_software"),
-        _text("computer_name"),
+        *_checkboxes(wireless_card=30, desk_installation=60),
+        *_texts("extra_software", "computer_name"),
     ),
     "Phone": (
         _COLOUR,
         _radio("voicemail", {"Standard": 0, "Transcribed": 20, "Switched off": 0}),
         _FLASH,
         _select("data_plan", {"Domestic": 0, "Regional": 60, "Worldwide": 180}),
-        _checkbox("protective_case", 25),
-        _checkbox("spare_charger", 20),
-        _text("engraving"),
-        _text("caller_display"),
+        *_checkboxes(protective_case=25, spare_charger=20),
+        *_texts("engraving", "caller_display"),
     ),
     "Tablet": (
         _radio("connectivity", {"Wi-Fi": 0, "Wi-Fi and cellular": 140}),
         _COLOUR,
         _FLASH,
         _WARRANTY,
-        _checkbox("stylus", 90),
-        _checkbox("keyboard_cover", 130),
-        _text("engraving"),
-        _text("app_bundle"),
+        *_checkboxes(stylus=90, keyboard_cover=130),
+        *_texts("engraving", "app_bundle"),
     ),
     "Monitor": (
         _radio("mount", {"Desk stand": 0, "Single arm": 70, "Wall bracket": 40}),
         _radio("screen_coating", {"Matte": 0, "Glossy": 0, "Toughened": 50}),
         _select("cable", {"HDMI": 0, "DisplayPort": 0, "USB-C": 15}),
         _WARRANTY,
-        _checkbox("privacy_filter", 65),
-        _checkbox("desk_installation", 40),
-        _text("label_text"),
-        _text("room"),
+        *_checkboxes(privacy_filter=65, desk_installation=40),
+        *_texts("label_text", "room"),
     ),
     "Headset": (
         _radio("connection", {"USB-A": 0, "USB-C": 0, "Bluetooth": 35}),
         _radio("wearing_style", {"Headband": 0, "Neckband": 10, "Ear hook": 10}),
         _select("ear_cushions", {"Foam": 0, "Fabric": 8, "Leatherette": 12}),
         _WARRANTY,
-        _checkbox("charging_stand", 40),
-        _checkbox("travel_pouch", 10),
-        _text("label_text"),
-        _text("call_queue"),
+        *_checkboxes(charging_stand=40, travel_pouch=10),
+        *_texts("label_text", "call_queue"),
     ),
     "Dock": (
         _radio("power_supply", {"65 W": 0, "100 W": 25, "180 W": 60}),
         _radio("orientation", {"Flat": 0, "Upright": 12}),
         _select("plug_type", _free("US", "UK", "EU", "Australian", "Japanese")),
         _WARRANTY,
-        _checkbox("security_lock", 20),
-        _checkbox("spare_cable", 18),
-        _text("label_text"),
-        _text("room"),
+        *_checkboxes(security_lock=20, spare_cable=18),
+        *_texts("label_text", "room"),
     ),
     "Furniture": (
         _radio("finish", {"Grey": 0, "Black": 0, "White": 0, "Oak": 45}),
         _radio("delivery_slot", {"Morning": 0, "Afternoon": 0, "Evening": 25}),
         _select("size", {"Medium": 0, "Small": 0, "Large": 55}),
         _WARRANTY,
-        _checkbox("assembly", 50),
-        _checkbox("remove_old_item", 30),
-        _text("room"),
-        _text("label_text"),
+        *_checkboxes(assembly=50, remove_old_item=30),
+        *_texts("room", "label_text"),
     ),
     "Licence": (
         _radio("term", {"1 year": 0, "2 years": 110, "3 years": 200}),
         _radio("platform", {"Desktop": 0, "Browser": 0, "Desktop and mobile": 40}),
         _select("edition", {"Standard": 0, "Professional": 95, "Enterprise": 240}),
         _select("interface_language", _free("English", "French", "German", "Japanese", "Spanish")),
-        _checkbox("priority_support", 60),
-        _checkbox("training_session", 120),
-        _text("project_name"),
-        _text("template_pack"),
+        *_checkboxes(priority_support=60, training_session=120),
+        *_texts("project_name", "template_pack"),
     ),
 }
 

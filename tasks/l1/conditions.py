@@ -10,11 +10,8 @@ _DRAWS = 30
 
 def draw_condition(scene: Scene, table: str, ids: Collection[int], avoid: Collection[str]) -> Condition:
     """A condition on a field that is not avoided, with a value taken from one of those rows."""
-    fields = [
-        field
-        for field in scene.tables[table].fields.values()
-        if not (field.name in avoid or field.unique or field.serial or field.kind is Kind.PARAGRAPH)
-    ]
+    shared = [field for field in scene.tables[table].fields.values() if not (field.unique or field.serial)]
+    fields = [field for field in shared if field.name not in avoid and field.kind is not Kind.PARAGRAPH]
     return condition_on(scene, table, scene.dice.choice(fields), ids)
 
 
@@ -64,7 +61,4 @@ def draw_conditions(
 
 
 def _each_matters(settled: Mapping[Condition, set[int]]) -> bool:
-    return all(
-        rows.difference(*(settled[other] for other in settled if other != one))
-        for one, rows in settled.items()
-    )
+    return all(settled[one].difference(*(settled[it] for it in settled if it != one)) for one in settled)

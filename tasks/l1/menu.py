@@ -65,14 +65,8 @@ def stage_user(scene: Scene) -> UserBrief:
     users = scene.find(where("user", Condition("department", Op.FILLED)), "name", "department", "active")
     bearers, namesake = Counter(user["name"] for user in users), scene.dice.chance(0.35)
     scene.dice.shuffle(users)
-    user = next(
-        user
-        for user in users
-        if (bearers[user["name"]] > 1) == namesake
-        and user["active"] == "Yes"
-        and user != scene.clerk
-        and scene.may_ask(user)
-    )
+    fit = (user for user in users if (bearers[user["name"]] > 1) == namesake and user["active"] == "Yes")
+    user = next(user for user in fit if user != scene.clerk and scene.may_ask(user))
     return UserBrief(Colleague(user["name"], user["department"] if namesake else None))
 
 

@@ -5,21 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from compbench.authoring import TODAY, Desk, Query, Scene, where
 
+from . import TeamBrief, Worded
 from .record_picks import created_since, where_any
 
 MAX_AGENTS = 5
 
 
 @dataclass(frozen=True)
-class Statistic:
-    words: str
+class Statistic(Worded):
     of: Callable[[Sequence[int]], float]
-
-    def __str__(self) -> str:
-        return self.words
 
 
 STATISTICS = {
@@ -64,6 +62,11 @@ def agents_who_pass(desk: Desk, table: str, team: str, threshold: Threshold) -> 
     limit, agents = STATISTICS[threshold.statistic].of(list(counts.values())), threshold.passes(counts)
     desk.conclude(f"The count must be {threshold}, which is {limit:.4g}. That gives {', '.join(agents)}.")
     return agents
+
+
+def stage_team(table: str, scene: Scene) -> TeamBrief[Any]:
+    team, _ = plant_team_chart(scene, table, scene.rules.threshold)
+    return TeamBrief(team, scene.rules)
 
 
 def plant_team_chart(scene: Scene, table: str, threshold: Threshold) -> tuple[str, list[str]]:

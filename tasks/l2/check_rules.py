@@ -1,5 +1,6 @@
 """For the checks: what the words of a rule mean, for the rules that several protocols have."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -48,13 +49,9 @@ def qualifying(ledger: Ledger, title: str, threshold: object) -> list[Stored]:
     """The agents whose count on a chart is as the threshold says."""
     counts, words = chart(ledger, title), str(threshold)
     bar = level(threshold, counts.values())
-    return [
-        ledger.row("user", id)
-        for id, count in counts.items()
-        if ("equal to" in words and count == bar)
-        or ("less than" in words and count < bar)
-        or ("greater than" in words and count > bar)
-    ]
+    sides = {"equal to": operator.eq, "less than": operator.lt, "greater than": operator.gt}
+    tests = [test for phrase, test in sides.items() if phrase in words]
+    return [ledger.row("user", id) for id, count in counts.items() if any(test(count, bar) for test in tests)]
 
 
 _ODD = {"Ann": 6, "Bo": 3, "Cy": 1, "Di": 16, "Ed": 3, "Flo": 4, "Gus": 9}  # mean 6, median 4, mode 3

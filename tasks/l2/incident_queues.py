@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from compbench.authoring import Desk, Query, Record, Scene, Variant, where
 from compbench.domains.office import CATEGORIES
 
-from . import SIZES
+from . import SIZES, TeamBrief
 from .record_picks import where_any
 
 SENIORITIES = ("Junior", "Intermediate", "Senior")
@@ -14,7 +15,7 @@ DISPATCH_CODE = "DSP-@@###"
 VARIANTS = {name: Variant("planning", {"size": size}) for name, size in zip(SIZES, (2, 4, 6), strict=True)}
 
 
-def plant_queue(scene: Scene, size: int) -> str:
+def stage_queue(scene: Scene, size: int) -> TeamBrief[Any]:
     """A team with new incidents in three categories, and someone of each seniority skilled in each."""
     dice, team = scene.dice, scene.pick(where("group"))
     categories = dice.sample(CATEGORIES, 3)
@@ -27,7 +28,7 @@ def plant_queue(scene: Scene, size: int) -> str:
         scene.update(incident, assigned_to=team["manager"])
     for incident in scene.sample(where_any("incident", "category", categories, state="New"), size, "number"):
         scene.update(incident, group=team, assigned_to=None)
-    return team.name
+    return TeamBrief(team.name, scene.rules)
 
 
 def dispatch(desk: Desk, team: str, code: str, seniorities: Callable[[Record], Sequence[str]]) -> None:

@@ -6,13 +6,13 @@ from datetime import date
 
 from compbench.authoring import Condition, Op, Query, Record, Table, where
 
+from . import Worded
+
 
 @dataclass(frozen=True)
-class Pick:
-    """The first or the last record by one field."""
+class Pick(Worded):
+    """The first or the last record by one field. Its words have {} for the field's label."""
 
-    words: str
-    """With {} for the field's label."""
     field: str
     last: bool
 
@@ -24,9 +24,6 @@ class Pick:
         sizes = [r.number(self.field) if r[self.field].startswith("$") else r[self.field] for r in records]
         extreme = (max if self.last else min)(sizes)
         return [record for record, size in zip(records, sizes, strict=True) if size == extreme]
-
-    def __str__(self) -> str:
-        return self.words
 
 
 def where_any(table: str, field: str, values: Sequence[str], **equal: object) -> Query:

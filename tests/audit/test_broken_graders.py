@@ -7,13 +7,13 @@ import pytest
 from compbench.audit import good_work, requirements, shortcuts, spellings, undone_work
 from compbench.audit.stray_writes import stray_writes
 from compbench.grading import differences as faults
-from compbench.grading import grader, pairing, progress, questions, schedules
+from compbench.grading import grader, progress, questions, schedules
 from compbench.grading.answers import mentions
 from compbench.grading.expectation import Obstacle, Write
 from compbench.grading.outcome import Outcome
 
 REAL_FAULTS, REAL_BREACHES, REAL_EXTRA = faults.faults, schedules.breaches, grader._extra
-REAL_FIELDS, REAL_GRADE = pairing.wrong_fields, grader.grade
+REAL_FIELDS, REAL_GRADE = faults.wrong_fields, grader.grade
 
 BALANCE, ONBOARD = "l2.balance-workload.small", "l3.onboard.standard"
 SCHEDULE, ABSENT = "l2.schedule-changes.impact-mixed-new-wide-large", "l2.create.incident-absent"

@@ -1,6 +1,6 @@
 import pytest
 
-from compbench.grading.notes import is_noted
+from compbench.grading.answers import is_noted
 
 CODES = ("CAB-DW891", "CAB-DW819", "CAB-DW198")
 RIGHT, TYPO, OTHER = CODES

@@ -10,7 +10,7 @@ from compbench.app.visit import get, post
 from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
 
-from . import actions, bulk, forms, knowledge, lists, reports, shell
+from . import actions, bulk, forms, knowledge, lists, shell
 
 
 class _Id(IntegerConvertor):
@@ -29,8 +29,8 @@ _ROUTES = [
     post("/impersonate/end", shell.end_impersonation),
     get("/knowledge", knowledge.search),
     get("/article/{id:id}", knowledge.article),
-    get("/report/{id:id}", reports.report),
-    get("/dashboard/{id:id}", reports.dashboard),
+    get("/report/{id:id}", knowledge.report),
+    get("/dashboard/{id:id}", knowledge.dashboard),
     get("/attachment/{id:id}", forms.attachment),
     post("/note/{id:id}/delete", forms.delete_note),
     get("/{table}", lists.show),
@@ -51,6 +51,4 @@ _ROUTES = [
 @cache
 def router_of(domains: Domains) -> Router:
     modules = [import_module(each.pages) for each in schema_of(domains).domains.values() if each.pages]
-    return Router(
-        [*(route for module in modules for route in module.ROUTES), *_ROUTES], redirect_slashes=False
-    )
+    return Router([*(route for each in modules for route in each.ROUTES), *_ROUTES], redirect_slashes=False)

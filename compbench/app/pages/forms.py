@@ -6,8 +6,8 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from compbench.app.pages import stale
-from compbench.app.pages.edits import Edits, changed, defaults, texts_of
 from compbench.app.pages.lists import Excerpt
+from compbench.app.pages.stale import Edits, changed, defaults
 from compbench.app.visit import Visit
 from compbench.world import values
 from compbench.world.acting import unmet
@@ -43,7 +43,7 @@ def create(visit: Visit, table: str) -> Response:
     except Invalid as error:
         return form(visit, declared, None, texts, error.complaints)
     except Forbidden as error:
-        filled = changed(texts, texts_of(world, declared, defaults(declared)))
+        filled = changed(texts, world.texts(declared.name, defaults(declared)))
         return stale.unsaved(visit, error, _among(declared, filled))
     return visit.redirect(f"/{table}/{row['id']}", f"Created {world.name(table, row)}.")
 
@@ -147,7 +147,7 @@ def form(
         row=row,
         name=name,
         stored=stored,
-        texts={**texts_of(world, table, stored), **typed},
+        texts={**world.texts(table.name, stored), **typed},
         complaints=complaints,
         refusal=refusal,
         writable=world.role.may("update" if row else "create", table.name),

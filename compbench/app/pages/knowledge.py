@@ -1,10 +1,11 @@
-"""Searching and reading the knowledge base."""
+"""The pages that are only read: the knowledge base, reports and dashboards."""
 
 from starlette.responses import Response
 
-from compbench.app.pages.paging import Paging
+from compbench.app.pages.lists import Paging
 from compbench.app.visit import Visit
 from compbench.world import article_search
+from compbench.world.charts import chart
 from compbench.world.core_tables import TOPICS
 from compbench.world.query import Query, Sort, where
 from compbench.world.selection import select
@@ -16,22 +17,13 @@ PAGE_SIZE = 10
 def search(visit: Visit) -> Response:
     world, text = visit.world, clean(visit.parameter("q"), article_search.MAX_SEARCH)
     category = world.parse(world.tables["article"]["category"], visit.parameter("category"))
-    found = (
-        article_search.search(world, text)
-        if text
-        else select(world, Query("article", order=(Sort("title"),)))
-    )
+    by_title = Query("article", order=(Sort("title"),))
+    found = article_search.search(world, text) if text else select(world, by_title)
     articles = [article for article in found if category in (None, article["category"])]
     paging = Paging(visit, len(articles), PAGE_SIZE)
-    return visit.show(
-        "knowledge.html",
-        "Knowledge base",
-        categories=TOPICS,
-        category=category or "",
-        text=text,
-        articles=articles[paging.offset :][:PAGE_SIZE],
-        paging=paging,
-    )
+    shown = articles[paging.offset :][:PAGE_SIZE]
+    asked = {"categories": TOPICS, "category": category or "", "text": text}
+    return visit.show("knowledge.html", "Knowledge base", 200, articles=shown, paging=paging, **asked)
 
 
 def article(visit: Visit, id: int) -> Response:
@@ -39,3 +31,14 @@ def article(visit: Visit, id: int) -> Response:
     versions = select(visit.world, where("article", title=row["title"]))
     others = [version for version in versions if version["id"] != id]
     return visit.show("article.html", row["title"], article=row, others=others)
+
+
+def report(visit: Visit, id: int) -> Response:
+    row = visit.world.get("report", id)
+    return visit.show("charts.html", row["title"], summary="", charts=[chart(visit.world, row)])
+
+
+def dashboard(visit: Visit, id: int) -> Response:
+    row = visit.world.get("dashboard", id)
+    charts = [chart(visit.world, it) for it in select(visit.world, where("report", dashboard=row["title"]))]
+    return visit.show("charts.html", row["title"], summary=row["summary"], charts=charts)

@@ -1,12 +1,13 @@
-"""Lists of records: filtering, sorting, choosing columns, and acting on selected rows."""
+"""Lists of records: paging, filtering, sorting and choosing columns."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
+from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from compbench.app.pages.paging import Paging
 from compbench.app.visit import Visit
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, BadQuery, Query, field_of, read_query
 from compbench.world.selection import count, select
@@ -14,6 +15,33 @@ from compbench.world.tables import Kind, Row, Table
 from compbench.world.world import World
 
 PAGE_SIZE = 20
+
+
+@dataclass(frozen=True)
+class Paging:
+    visit: Visit
+    total: int
+    size: int
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.total // self.size))
+
+    @property
+    def number(self) -> int:
+        """The page asked for, or the last if there are no longer that many."""
+        asked = self.visit.parameter("page") or "1"
+        if not re.fullmatch("[1-9][0-9]{0,8}", asked):
+            raise BadQuery(f"“{asked}” is not a page number.")
+        return min(int(asked), self.last)
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    def address(self, number: int) -> str:
+        kept = [pair for pair in self.visit.query if pair[0] != "page"]
+        return f"{self.visit.path}?{urlencode([*kept, ('page', number)])}"
 
 
 @dataclass(frozen=True)

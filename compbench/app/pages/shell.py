@@ -38,9 +38,7 @@ def search(visit: Visit) -> Response:
     tables = [table for table in visit.world.tables.values() if text and table.name not in ATTACHED]
     excerpts = [Excerpt.of(visit.world, table.plural, Query(table.name, search=text)) for table in tables]
     visit.session.note_search(Search(text))
-    return visit.show(
-        "search.html", "Search", text=text, excerpts=[found for found in excerpts if found.total]
-    )
+    return visit.show("search.html", "Search", text=text, excerpts=[each for each in excerpts if each.total])
 
 
 def suggest(visit: Visit, table: str) -> Response:
@@ -53,15 +51,10 @@ def suggest(visit: Visit, table: str) -> Response:
         visit.session.note_search(Search(text, table))
     except BadQuery:  # text that is too long to be a name suggests nothing
         rows = {}
-    suggestions = [
-        {
-            "name": world.name(table, row),
-            "details": ", ".join(
-                world.show(declared[name], row[name]) for name in declared.details if row[name]
-            ),
-        }
-        for row in list(rows.values())[:SUGGESTIONS]
-    ]
+    suggestions = []
+    for row in list(rows.values())[:SUGGESTIONS]:
+        details = world.texts(table, row, (name for name in declared.details if row[name]))
+        suggestions.append({"name": world.name(table, row), "details": ", ".join(details.values())})
     return JSONResponse(suggestions)
 
 
@@ -77,20 +70,17 @@ def shown(visit: Visit) -> Response:
 
 
 def choose_user(visit: Visit, text: str = "", complaint: str = "") -> Response:
-    status = 422 if complaint else 200
-    return visit.show(
-        "impersonate.html", "Impersonate user", status, field=_USER, text=text, complaint=complaint
-    )
+    form = {"field": _USER, "text": text, "complaint": complaint}
+    return visit.show("impersonate.html", "Impersonate user", 422 if complaint else 200, **form)
 
 
 def impersonate(visit: Visit) -> Response:
     text = dict(visit.form).get("user", "")
     try:
-        user = visit.world.parse(_USER, text)
+        if (user := visit.world.parse(_USER, text)) is None:
+            raise BadValue("This field is mandatory.")
     except BadValue as error:
         return choose_user(visit, text, str(error))
-    if user is None:
-        return choose_user(visit, text, "This field is mandatory.")
     visit.session.impersonate(int(user))
     return visit.redirect("/")
 

@@ -1,13 +1,14 @@
 """A page may be sent long after it was shown: from another tab, or twice. Each form says what it showed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 from starlette.responses import Response
 
 from compbench.app.visit import Pairs, Visit, status_of
-from compbench.world.tables import Field, Row
+from compbench.world.tables import Field, Row, Table
 from compbench.world.values import BadValue
 from compbench.world.world import NotFound, Refused, World
 
@@ -56,3 +57,42 @@ def unsaved(
         hidden=[pair for pair in (visit.form if form is None else form) if pair[0] not in kept],
         retry=not isinstance(error, NotFound),
     )
+
+
+def defaults(table: Table) -> Row:
+    return {name: field.default for name, field in table.fields.items()}
+
+
+def changed(sent: Mapping[str, str], shown: Mapping[str, str]) -> dict[str, str]:
+    """Browsers send their own line breaks, so those are no change."""
+    return {key: it for key, it in sent.items() if it.strip().splitlines() != shown.get(key, "").splitlines()}
+
+
+@dataclass(frozen=True)
+class Edits:
+    """What a person changed in a record's form. Only that is saved, so what another tab saved stays."""
+
+    table: Table
+    seen: Row
+    """The record as the form showed it."""
+    texts: Mapping[str, str]
+
+    @classmethod
+    def of(cls, visit: Visit, table: Table, id: int) -> Self:
+        sent = typed(visit)
+        with as_shown(visit) as then:
+            seen = then.get(table.name, id)
+            texts = changed(sent, then.texts(table.name, seen))
+        # Whoever fills in a conditional field also means the value that reveals it.
+        revealing = [field.when[0] for field in table.fields.values() if field.when and field.name in texts]
+        return cls(table, seen, texts | {name: sent[name] for name in revealing if name in sent})
+
+    def clashes(self, world: World, row: Row) -> dict[str, str]:
+        """A complaint for each edit that would overwrite what was saved since the form was shown."""
+        now = world.texts(self.table.name, row)
+        return {
+            name: f"This was {f'changed to “{now[name]}”' if now[name] else 'emptied'} after you opened "
+            "the form. Save again to replace that with yours."
+            for name in changed(self.texts, now)
+            if name in now and row[name] != self.seen[name]
+        }

@@ -11,10 +11,8 @@ from typing import Any
 
 from compbench.grading import schedules
 from compbench.grading.expectation import CLOSED, AnyOf, Filter, Note, Requirement, Schedule, Write
-from compbench.task.checks.claims import Timetable, Unclear
-from compbench.task.checks.claims_desk import ClaimsDesk
-from compbench.task.checks.example_desk import ExampleDesk
-from compbench.task.checks.examples import Example
+from compbench.task.checks.claims import ClaimsDesk, Timetable, Unclear
+from compbench.task.checks.examples import Example, ExampleDesk
 from compbench.task.checks.ledger import Ledger
 from compbench.task.checks.lines import lines_of
 from compbench.task.desk import Blocked

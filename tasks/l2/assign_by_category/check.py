@@ -2,10 +2,11 @@ from collections.abc import Iterator
 
 from compbench.authoring import Claim, Either, Example, Ledger
 
-from .workflow import Brief, Rules
+from .. import TeamBrief
+from .workflow import Rules
 
 
-def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim | Either]:
+def solve(ledger: Ledger, brief: TeamBrief[Rules]) -> Iterator[Claim | Either]:
     team = ledger.named("group", brief.team)
     members = [user for user in ledger.rows("user", group=team) if user["seniority"] != brief.rules.spared]
     for incident in ledger.rows("incident", group=team, state="New", assigned_to=None):
@@ -40,4 +41,4 @@ def examples() -> Iterator[Example]:
             update I1: assigned_to={one} OR update I1: assigned_to={other}
             update I2: assigned_to=Di + note I1: D1 + note I2: D1
         """
-        yield Example(Brief("Desk", Rules(spared, "D1")), result, _RECORDS)
+        yield Example(TeamBrief("Desk", Rules(spared, "D1")), result, _RECORDS)

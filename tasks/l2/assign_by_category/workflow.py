@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from compbench.authoring import Company, Desk, Dice, Scene, Workflow
+from compbench.authoring import Company, Desk, Dice, Workflow
 
 from ... import gaps
-from ..incident_queues import DISPATCH_CODE, SENIORITIES, VARIANTS, dispatch, plant_queue
+from .. import TeamBrief
+from ..incident_queues import DISPATCH_CODE, SENIORITIES, VARIANTS, dispatch, stage_queue
 
 
 @dataclass(frozen=True)
@@ -19,19 +20,9 @@ def draw_rules(dice: Dice, company: Company) -> Rules:
     return Rules(dice.choice(SENIORITIES), dice.code(DISPATCH_CODE))
 
 
-@dataclass(frozen=True)
-class Brief:
-    team: str
-    rules: Rules
-
-
-def stage(scene: Scene, size: int) -> Brief:
-    return Brief(plant_queue(scene, size), scene.rules)
-
-
-def perform(desk: Desk, brief: Brief) -> None:
+def perform(desk: Desk, brief: TeamBrief[Rules]) -> None:
     allowed = [seniority for seniority in SENIORITIES if seniority != brief.rules.spared]
     dispatch(desk, brief.team, brief.rules.code, lambda incident: allowed)
 
 
-WORKFLOW = Workflow("assign-by-category", VARIANTS, stage, perform, gaps=(gaps.CODE,))
+WORKFLOW = Workflow("assign-by-category", VARIANTS, stage_queue, perform, gaps=(gaps.CODE,))

@@ -2,10 +2,11 @@ from collections.abc import Iterator
 
 from compbench.authoring import Claim, Either, Example, Ledger, only
 
-from .workflow import Brief, Ladder, Rules
+from .. import TeamBrief
+from .workflow import Ladder, Rules
 
 
-def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim | Either]:
+def solve(ledger: Ledger, brief: TeamBrief[Rules]) -> Iterator[Claim | Either]:
     team = ledger.named("group", brief.team)
     rungs = [rung.split(" for ") for rung in str(brief.rules.ladder).split("; ")]
     for incident in ledger.rows("incident", group=team, state="New", assigned_to=None):
@@ -44,4 +45,4 @@ def examples() -> Iterator[Example]:
             update I3: assigned_to=Di OR update I3: assigned_to=Ed
             note I1: D1 + note I2: D1 + note I3: D1
         """
-        yield Example(Brief("Desk", Rules(Ladder(senior, junior), "D1")), result, _RECORDS)
+        yield Example(TeamBrief("Desk", Rules(Ladder(senior, junior), "D1")), result, _RECORDS)

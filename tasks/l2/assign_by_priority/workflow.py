@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from compbench.authoring import Company, Desk, Dice, Scene, Workflow
+from compbench.authoring import Company, Desk, Dice, Workflow
 from compbench.domains.service_desk import PRIORITIES
 
 from ... import gaps
-from ..incident_queues import DISPATCH_CODE, SENIORITIES, VARIANTS, dispatch, plant_queue
+from .. import TeamBrief
+from ..incident_queues import DISPATCH_CODE, SENIORITIES, VARIANTS, dispatch, stage_queue
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,8 @@ class Ladder:
         return SENIORITIES[(level < self.junior) + (level <= self.senior)]
 
     def __str__(self) -> str:
-        return "; ".join(
-            f"{seniority} for {' or '.join(each for each in PRIORITIES if self[each] == seniority)}"
-            for seniority in reversed(SENIORITIES)
-        )
+        rungs = {who: " or ".join(each for each in PRIORITIES if self[each] == who) for who in SENIORITIES}
+        return "; ".join(f"{who} for {rungs[who]}" for who in reversed(SENIORITIES))
 
 
 @dataclass(frozen=True)
@@ -38,18 +37,8 @@ def draw_rules(dice: Dice, company: Company) -> Rules:
     return Rules(Ladder(senior, dice.randint(senior + 2, 5)), dice.code(DISPATCH_CODE))
 
 
-@dataclass(frozen=True)
-class Brief:
-    team: str
-    rules: Rules
-
-
-def stage(scene: Scene, size: int) -> Brief:
-    return Brief(plant_queue(scene, size), scene.rules)
-
-
-def perform(desk: Desk, brief: Brief) -> None:
+def perform(desk: Desk, brief: TeamBrief[Rules]) -> None:
     dispatch(desk, brief.team, brief.rules.code, lambda incident: [brief.rules.ladder[incident["priority"]]])
 
 
-WORKFLOW = Workflow("assign-by-priority", VARIANTS, stage, perform, gaps=(gaps.CODE,))
+WORKFLOW = Workflow("assign-by-priority", VARIANTS, stage_queue, perform, gaps=(gaps.CODE,))

@@ -2,12 +2,13 @@ from collections.abc import Iterator
 
 from compbench.authoring import Claim, Example, Ledger, only
 
+from .. import TeamBrief
 from ..check_queries import chart
 from ..check_rules import picked, saying
-from .workflow import PICKS, Brief, Rules
+from .workflow import PICKS, Rules
 
 
-def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
+def solve(ledger: Ledger, brief: TeamBrief[Rules]) -> Iterator[Claim]:
     load = chart(ledger, f"Open problems by agent: {brief.team}")
     busiest = only((id for id in load if load[id] == max(load.values())), "the busiest agent")
     idlest = only((id for id in load if load[id] == min(load.values())), "the least busy agent")
@@ -31,5 +32,5 @@ def examples() -> Iterator[Example]:
     records = {"problem": _PROBLEMS}
     charts = {"Open problems by agent: Desk": {"Ann": 3, "Bo": 4, "Cy": 1, "Di": 2}}
     for words, moved in [("lowest", "P1"), ("highest", "P2"), ("earliest", "P3"), ("latest", "P4")]:
-        brief = Brief("Desk", Rules(saying(words, PICKS), "H1"))
+        brief = TeamBrief("Desk", Rules(saying(words, PICKS), "H1"))
         yield Example(brief, f"update {moved}: assigned_to=Cy, handover_code=H1", records, charts)

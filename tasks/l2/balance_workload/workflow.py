@@ -6,7 +6,7 @@ from compbench.authoring import Company, Desk, Dice, Scene, Variant, Workflow, w
 from compbench.domains.office import HANDOVER_CODE
 
 from ... import gaps
-from .. import SIZES
+from .. import SIZES, TeamBrief
 from ..record_picks import Pick
 
 PICKS = (
@@ -27,13 +27,7 @@ def draw_rules(dice: Dice, company: Company) -> Rules:
     return Rules(dice.choice(PICKS).labelled(company.tables["problem"]), dice.code(HANDOVER_CODE))
 
 
-@dataclass(frozen=True)
-class Brief:
-    team: str
-    rules: Rules
-
-
-def stage(scene: Scene, size: int) -> Brief:
+def stage(scene: Scene, size: int) -> TeamBrief[Rules]:
     dice, rules, team = scene.dice, scene.rules, scene.pick(where("group"))
     agents = scene.sample(where("user", group=team), size)
     least, most = dice.randint(1, 2), dice.randint(5, 7)
@@ -50,10 +44,10 @@ def stage(scene: Scene, size: int) -> Brief:
     for problem in problems:
         if problem["state"] == "Open":
             scene.update(problem, state="Fix in progress")
-    return Brief(team.name, rules)
+    return TeamBrief(team.name, rules)
 
 
-def perform(desk: Desk, brief: Brief) -> None:
+def perform(desk: Desk, brief: TeamBrief[Rules]) -> None:
     load = sorted(desk.read_chart(f"Open problems by agent: {brief.team}"), key=lambda mark: mark.count)
     idlest, busiest = load[0].label, load[-1].label
     desk.conclude(f"{busiest} has the most, and {idlest} the fewest.")

@@ -2,12 +2,13 @@ from collections.abc import Iterator
 
 from compbench.authoring import Claim, Example, Ledger
 
+from .. import TeamBrief
 from ..chart_thresholds import BELOW
 from ..check_rules import qualifying, worked_thresholds
-from .workflow import Brief, Rules
+from .workflow import Rules
 
 
-def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
+def solve(ledger: Ledger, brief: TeamBrief[Rules]) -> Iterator[Claim]:
     coaching = {"summary": brief.rules.summary, "urgency": brief.rules.urgency}
     for agent in qualifying(ledger, f"Incidents finished by agent: {brief.team}", brief.rules.threshold):
         yield Claim("create", "incident", caller=agent, assigned_to=agent, **coaching)
@@ -16,5 +17,6 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Claim]:
 def examples() -> Iterator[Example]:
     line = "create incident: assigned_to={0}, caller={0}, summary=Coaching, urgency=2 - Medium"
     for threshold, counts, agents in worked_thresholds(BELOW):
-        brief, result = Brief("Desk", Rules(threshold, "Coaching", "2 - Medium")), map(line.format, agents)
-        yield Example(brief, "\n".join(result), charts={"Incidents finished by agent: Desk": counts})
+        brief = TeamBrief("Desk", Rules(threshold, "Coaching", "2 - Medium"))
+        result = "\n".join(map(line.format, agents))
+        yield Example(brief, result, charts={"Incidents finished by agent: Desk": counts})

@@ -1,12 +1,14 @@
 """Raise an incident as a coaching task for each agent of a team who has finished few."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from compbench.authoring import Company, Desk, Dice, Scene, Variant, Workflow
+from compbench.authoring import Company, Desk, Dice, Variant, Workflow
 from compbench.domains.service_desk import LEVELS
 
 from ... import gaps
-from ..chart_thresholds import BELOW, Threshold, agents_who_pass, plant_team_chart, skill_for
+from .. import TeamBrief
+from ..chart_thresholds import BELOW, Threshold, agents_who_pass, skill_for, stage_team
 
 
 @dataclass(frozen=True)
@@ -21,22 +23,12 @@ def draw_rules(dice: Dice, company: Company, threshold: Threshold | None = None)
     return Rules(threshold, f"Coaching session {dice.code('@@-###')}", dice.choice(LEVELS))
 
 
-@dataclass(frozen=True)
-class Brief:
-    team: str
-    rules: Rules
-
-
-def stage(scene: Scene) -> Brief:
-    team, _ = plant_team_chart(scene, "incident", scene.rules.threshold)
-    return Brief(team, scene.rules)
-
-
-def perform(desk: Desk, brief: Brief) -> None:
+def perform(desk: Desk, brief: TeamBrief[Rules]) -> None:
     rules = brief.rules
     for agent in agents_who_pass(desk, "incident", brief.team, rules.threshold):
         desk.create("incident", caller=agent, summary=rules.summary, urgency=rules.urgency, assigned_to=agent)
 
 
+stage = partial(stage_team, "incident")
 VARIANTS = {name: Variant(skill_for(name), rules={"threshold": each}) for name, each in BELOW.items()}
 WORKFLOW = Workflow("coach-incidents", VARIANTS, stage, perform, gaps=(gaps.SUMMARY,))

@@ -50,17 +50,13 @@ def stage(scene: Scene, size: int, sets: int) -> Brief:
     for _ in range(sets):
         alike = [lines.pop() for _ in range(dice.randint(2, 3))]
         first, linked = alike[0], dice.choice(alike)
+        copied = {"summary": first["summary"], "category": first["category"]}
         spent = min(date.fromisoformat(line["date"]) for line in alike)
         days, markups = dice.sample(range(12), len(alike)), dice.sample(range(0, 900, 5), len(alike))
         for line, earlier, markup in zip(alike, days, markups, strict=True):
-            scene.update(
-                line,
-                summary=first["summary"],
-                category=first["category"],
-                date=spent - timedelta(earlier),
-                amount=first.number("amount") + Decimal(markup) / 100,
-                change=scene.sample(where("change"), 1, "number")[0] if line is linked else None,
-            )
+            change = scene.sample(where("change"), 1, "number")[0] if line is linked else None
+            amount = first.number("amount") + Decimal(markup) / 100
+            scene.update(line, **copied, date=spent - timedelta(earlier), amount=amount, change=change)
     return Brief(claimant.name, scene.rules)
 
 

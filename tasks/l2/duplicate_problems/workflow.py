@@ -8,30 +8,25 @@ from compbench.domains.office import HANDOVER_CODE
 from compbench.domains.service_desk import LEVELS, PRIORITIES
 
 from ... import gaps
-from .. import SIZES
+from .. import SIZES, Worded
 from ..record_picks import duplicates
 
 
 @dataclass(frozen=True)
-class Policy:
-    words: str
+class Policy(Worded):
     by_priority: bool
     flags_critical: bool = False
 
-    def __str__(self) -> str:
-        return self.words
-
 
 _LOWER = "The one with the lower priority (5 is the lowest) is the duplicate, and the other is the original."
+_CRITICAL = (
+    "If the original's priority is 1 - Critical, add a work note to the original that "
+    "contains the code in the next step."
+)
 POLICIES = {
     "either": Policy("Either one may be taken as the duplicate, and the other as the original.", False),
     "priority": Policy(_LOWER, True),
-    "critical": Policy(
-        f"{_LOWER} If the original's priority is 1 - Critical, add a work note to the original that "
-        "contains the code in the next step.",
-        by_priority=True,
-        flags_critical=True,
-    ),
+    "critical": Policy(f"{_LOWER} {_CRITICAL}", by_priority=True, flags_critical=True),
 }
 
 

@@ -9,18 +9,14 @@ from compbench.authoring import Company, Desk, Dice, Query, Scene, Selection, Va
 from compbench.domains.office import COST_CENTRE
 
 from ... import gaps
-from .. import SIZES
+from .. import SIZES, Worded
 from .knapsack import SHAPES, Project, best, mixed
 
 
 @dataclass(frozen=True)
-class Wish:
-    words: str
+class Wish(Worded):
     total: bool = False
     selection: bool = False
-
-    def __str__(self) -> str:
-        return self.words
 
 
 _NUMBERS = "Answer with the chosen projects' record numbers in full, separated by commas"

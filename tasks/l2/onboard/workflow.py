@@ -67,17 +67,10 @@ def stage(scene: Scene) -> Brief:
 
 
 def perform(desk: Desk, brief: Brief) -> None:
-    user = desk.create(
-        "user",
-        first_name=brief.hire.first_name,
-        last_name=brief.hire.last_name,
-        user_id=brief.hire.user_id,
-        title=brief.title,
-        department=brief.department,
-        location=brief.office,
-        manager=brief.manager,
-        start_date=brief.start,
-    )
+    hire = brief.hire
+    name = {"first_name": hire.first_name, "last_name": hire.last_name, "user_id": hire.user_id}
+    post = {"title": brief.title, "department": brief.department, "location": brief.office}
+    user = desk.create("user", **name, **post, manager=brief.manager, start_date=brief.start)
     laptop = brief.rules.laptops[brief.department]
     desk.conclude(f'The laptop for {brief.department} is "{laptop}".')
     desk.order(laptop, 1, {}, requested_for=user, cost_centre=brief.rules.cost_centre)

@@ -41,9 +41,8 @@ def stage(scene: Scene, item: str, obstacle: Obstacle) -> Brief:
     elif obstacle:
         recipient = missing_name(scene, "user", recipient)
     options = draw_options(scene, dice.sample(asked, len(asked)))
-    if (
-        obstacle == "absent" and options.values[asked[0].field] == "No"
-    ):  # which could be had without the option
+    # "No" could be had without the option.
+    if obstacle == "absent" and options.values[asked[0].field] == "No":
         options = Options({**options.values, asked[0].field: "Yes"})
     return Brief(item, dice.randint(1, 10), options, recipient, scene.rules)
 
