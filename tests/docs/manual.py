@@ -25,9 +25,10 @@ from compbench.task.suites import suite
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-# All that the tests change in a command is its size. `run` plays one instance of a short task.
+# All that the tests change is sizes. `run`, and the slow stock BrowserEnv, play one instance of a short task.
 SIZES = {"--episodes": "1", "--repeats": "1", "--count": "1", "--workers": "1"}
 SHORT_TASK = "l1.dashboard.single-value"
+STOCK_TASK = re.compile(r'(?<=task_class\(")[^"]+')
 
 ONLY_PARSED = {
     "it serves until it is stopped": {"play", "serve", "view", "mcp", "study serve"},
@@ -180,7 +181,7 @@ class Reader:
                 self._make([*SOME_RUN.split(), path], path)
 
     def _make(self, words, out):
-        key = tuple(word for word in words if word != out)
+        key = repr(sorted({**parse(words)[1], "out": None}.items()))
         if key in self._runs and not Path(out).exists():
             shutil.copytree(self._runs[key], out)
         else:
@@ -202,4 +203,6 @@ class Reader:
 def _execute(block):
     os.environ["PLAYWRIGHT_BROWSERS_PATH"] = str(playwright_browsers(Path.cwd()))  # for a stock BrowserEnv
     sys.path.insert(0, "")
-    exec(compile("\n" * (block.line - 1) + block.text, block.page, "exec"), {"__name__": "__main__"})
+    assert all(map(match_tasks, STOCK_TASK.findall(block.text)))
+    source = "\n" * (block.line - 1) + STOCK_TASK.sub(SHORT_TASK, block.text)
+    exec(compile(source, block.page, "exec"), {"__name__": "__main__"})
