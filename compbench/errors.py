@@ -31,10 +31,8 @@ def unknown(kind: str, name: str, known: Iterable[str], remedy: str) -> UsageErr
 
 def require_known(place: object, version: int, newest: int) -> None:
     if version > newest:
-        raise UsageError(
-            f"{place} has format version {version}, and this compbench reads up to {newest}. "
-            "Upgrade compbench."
-        )
+        cause = f"{place} has format version {version}, and this compbench reads up to {newest}"
+        raise UsageError(f"{cause}. Upgrade compbench.")
 
 
 def fault_in(error: ValidationError) -> str:
@@ -48,6 +46,5 @@ def fault_in(error: ValidationError) -> str:
 
 def missing_extra(extra: str, needed_by: str) -> UsageError:
     """The line names the clone, because compbench is in no package index."""
-    return UsageError(
-        f"{needed_by} needs the extra {extra!r}. In the clone of compbench, run `pip install '.[{extra}]'`."
-    )
+    remedy = f"In the clone of compbench, run `pip install '.[{extra}]'`."
+    return UsageError(f"{needed_by} needs the extra {extra!r}. {remedy}")

@@ -111,9 +111,8 @@ def _client_for(model: Model) -> "OpenAI":
     # Local servers need no key, but the client insists on one.
     key = os.environ.get(model.options.key, "").strip() or "none"
     if not (key.isascii() and key.isprintable()):
-        raise ModelRefusal(
-            f"{model.options.key} has a character that no key has, perhaps an invisible one. Set it again."
-        )
+        flaw = "has a character that no key has, perhaps an invisible one"
+        raise ModelRefusal(f"{model.options.key} {flaw}. Set it again.")
     address, _, stored = model.base_url.partition("?")
     query = dict(parse_qsl(f"{stored}&{_secret_query(model)}", keep_blank_values=True))
     is_azure = "api-version" in query
@@ -145,9 +144,8 @@ def _secret_query(model: Model) -> str:
 def _http_client(host: str, follow_redirects: bool) -> Any:
     from openai import DefaultHttpxClient
 
-    client = partial(
-        DefaultHttpxClient, event_hooks={"response": [_advise]}, follow_redirects=follow_redirects
-    )
+    hooks = {"response": [_advise]}
+    client = partial(DefaultHttpxClient, event_hooks=hooks, follow_redirects=follow_redirects)
     if _is_this_machine(host) or proxy_bypass(host):
         # Blind to the environment, the client would miss SSL_CERT_FILE too, which OpenSSL reads by itself.
         return client(trust_env=False, verify=ssl.create_default_context())
@@ -159,10 +157,8 @@ def _http_client(host: str, follow_redirects: bool) -> Any:
         raise ModelRefusal(f"SSL_CERT_FILE names no certificates that can be read: {error}") from None
     except Exception:  # noqa: BLE001  (its class depends on the release, and it quotes the proxy's password)
         remedy = "A proxy is like http://HOST:PORT."
-    names = sorted(name for name in os.environ if name.lower().endswith("_proxy"))
-    raise ModelRefusal(
-        f"The proxy in {' or '.join(names)} cannot be used. {remedy} Or put {host} in NO_PROXY."
-    )
+    names = " or ".join(sorted(name for name in os.environ if name.lower().endswith("_proxy")))
+    raise ModelRefusal(f"The proxy in {names} cannot be used. {remedy} Or put {host} in NO_PROXY.")
 
 
 def _is_this_machine(host: str) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ from compbench.task.move import Move
 Message = dict[str, Any]
 
 INSTRUCTIONS = """\
-You work in a company's service desk application, through tools. Tables and fields have the names that its \
+You work in a company's office application, through tools. Tables and fields have the names that its \
 pages give them, and `describe` lists them. Where a request names a page of the menu, use its table."""
 LEFT_OUT = json.dumps({"left out": "There is no more room for this result."})
 TOO_LONG = json.dumps({"left out": "The result is too long to show. Ask for fewer fields."})
@@ -40,9 +41,8 @@ class Origin:
         fields = {**(self.message or {}), **(self.call or {})}
         if self.call is not None and isinstance(fields.get("content"), str):
             del fields["content"]  # it is counted as the move's reasoning
-        return max(
-            (len(json.dumps(each, ensure_ascii=False).encode()) for each in fields.values()), default=0
-        )
+        texts = (json.dumps(each, ensure_ascii=False) for each in fields.values())
+        return max((len(text.encode()) for text in texts), default=0)
 
 
 @dataclass(frozen=True)
@@ -102,10 +102,9 @@ def _by_reply(history: Sequence[Exchange]) -> list[list[Exchange]]:
     """The calls of one message stay or go together, as a signature on the first is for them all."""
     replies: list[list[Exchange]] = []
     for each in history:
-        if each.origin and each.origin.message is None:
-            replies[-1].append(each)
-        else:
-            replies.append([each])
+        if not each.origin or each.origin.message is not None:
+            replies.append([])
+        replies[-1].append(each)
     return replies
 
 
@@ -142,11 +141,10 @@ def _messages(reply: Sequence[Exchange], first: int) -> list[Message]:
     if origin and origin.call is None:  # a call made up for it would lack its signature
         return [said, {"role": "user", "content": reply[0].result}]
     calls = [_call(each.move, number, each.origin) for number, each in enumerate(reply, first)]
-    results = (
-        {"role": "tool", "tool_call_id": call["id"], "content": each.result}
-        for call, each in zip(calls, reply, strict=True)
-    )
-    return [said | {"tool_calls": calls}, *results]
+    messages = [said | {"tool_calls": calls}]
+    for call, each in zip(calls, reply, strict=True):
+        messages.append({"role": "tool", "tool_call_id": call["id"], "content": each.result})
+    return messages
 
 
 def calling(move: Move, number: int) -> Message:
@@ -156,10 +154,8 @@ def calling(move: Move, number: int) -> Message:
 def _call(move: Move, number: int, origin: Origin | None) -> Message:
     """Servers parse the calls of a conversation again, and would refuse a malformed name or arguments."""
     name, arguments = split_call(move.action)
-    function = {
-        "name": re.sub(r"[^\w-]", "_", name[:64], flags=re.ASCII) or "_",
-        "arguments": json.dumps(arguments or {}, ensure_ascii=False),
-    }
+    name = re.sub(r"[^\w-]", "_", name[:64], flags=re.ASCII) or "_"
+    function = {"name": name, "arguments": json.dumps(arguments or {}, ensure_ascii=False)}
     given = (origin.call if origin else None) or {}
     # Mistral's servers and templates insist on nine letters and digits.
     id = given.get("id") or f"call{number:05}"
@@ -168,8 +164,7 @@ def _call(move: Move, number: int, origin: Origin | None) -> Message:
 
 def for_template(message: Message) -> Message:
     """Chat templates take a call's arguments as an object, where the API has them as text."""
-    calls = [
-        call | {"function": call["function"] | {"arguments": json.loads(call["function"]["arguments"])}}
-        for call in message.get("tool_calls", ())
-    ]
-    return message | ({"tool_calls": calls} if calls else {})
+    message = deepcopy(message)
+    for call in message.get("tool_calls", ()):
+        call["function"]["arguments"] = json.loads(call["function"]["arguments"])
+    return message

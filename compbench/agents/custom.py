@@ -66,7 +66,9 @@ class _Process:
         started, alarm = time.monotonic(), threading.Timer(self.seconds_left, self.close)
         alarm.start()
         try:
-            return self._answer_to(call, arguments)
+            with suppress(ConnectionError):  # what it said before it ended can still be read
+                self._calls.send((call, arguments))
+            return self._answer()
         finally:
             alarm.cancel()
             self.seconds_left -= time.monotonic() - started
@@ -74,24 +76,17 @@ class _Process:
                 self.close()
                 raise OutOfTime
 
-    def _answer_to(self, call: Call, arguments: tuple[object, ...]) -> Any:
-        with suppress(ConnectionError):  # what it said before it ended can still be read
-            self._calls.send((call, arguments))
+    def _answer(self) -> Any:
         signalled_itself = False
-        while True:
-            try:
-                answer, value = self._calls.recv()
-            except (EOFError, OSError):
-                raise self._crash(signalled_itself) from None
-            match answer:
-                case "returned":
-                    return value
-                case "raised":
-                    raise Crash(*value)
-                case "server failed":
-                    raise ServerError(value)
-                case "signals itself":
-                    signalled_itself = True
+        try:
+            while (told := self._calls.recv())[0] == "signals itself":
+                signalled_itself = True
+        except (EOFError, OSError):
+            raise self._crash(signalled_itself) from None
+        answer, value = told
+        if answer == "returned":
+            return value
+        raise Crash(*value) if answer == "raised" else ServerError(value)
 
     def close(self) -> None:
         """It ends with all that it has started. Any thread may call this."""

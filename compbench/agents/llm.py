@@ -21,7 +21,7 @@ from compbench.task.instance import Assignment
 from compbench.task.task import Mode
 
 _REQUESTER = """\
-You are an office worker. You sent the request below to the service desk, and its agent now writes to you.
+You are an office worker. You sent the request below, and the agent who handles it now writes to you.
 Answer only what you are asked, in a sentence or two. Give one of your facts when the agent asks for it, and \
 never otherwise. Copy it exactly, with every line. If you are asked anything else, say that you do not know. \
 Do not do the work, and do not say whether it is right.
@@ -79,10 +79,8 @@ def reply_as_requester(model: Model, talk: Talk) -> str | None:
     """The model is told the request and its missing facts, and nothing else."""
     facts = "\n\n".join(f"The {secret.topic}:\n{secret.fact.text}" for secret in talk.secrets)
     messages = [{"role": "system", "content": _REQUESTER.format(request=talk.request, facts=facts)}]
-    messages += [
-        {"role": "assistant" if turn % 2 else "user", "content": text}
-        for turn, text in enumerate(talk.messages)
-    ]
+    for turn, text in enumerate(talk.messages):
+        messages.append({"role": "assistant" if turn % 2 else "user", "content": text})
     try:
         return storable(answer(model, messages, proven=len(talk.messages) > 1))
     except Blocked:  # what the agent wrote must not keep its episode out of the score

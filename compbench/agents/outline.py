@@ -14,11 +14,11 @@ _STATES = {"expanded=True": " open", "selected=True": " selected", "disabled=Tru
 
 @dataclass(frozen=True)
 class _Node:
-    bid: str
-    role: str
-    name: str
-    value: str
-    states: str
+    bid: str = ""
+    role: str = ""
+    name: str = ""
+    value: str = ""
+    states: str = ""
     children: list["_Node"] = field(default_factory=list)
 
     def below(self, *roles: str) -> Iterator["_Node"]:
@@ -45,12 +45,9 @@ def outline(tree: str, wanted: str, room: int) -> list[str]:
     Controls come before data, and of each kind, those that share most words with what is `wanted`.
     """
     lines, words = list(_lines(_parse(tree))), set(keywords(wanted))
-
-    def worth(index: int) -> tuple[bool, int]:
-        return lines[index].essential, len(words.intersection(keywords(lines[index].text)))
-
+    worth = [(line.essential, len(words.intersection(keywords(line.text)))) for line in lines]
     kept = []
-    for index in sorted(range(len(lines)), key=worth, reverse=True):
+    for index in sorted(range(len(lines)), key=lambda index: worth[index], reverse=True):
         if (size := len(lines[index].text.encode()) + 1) <= room:
             kept.append(index)
             room -= size
@@ -65,7 +62,7 @@ def element(tree: str, bid: str) -> str:
 
 
 def _parse(tree: str) -> _Node:
-    ancestors = [_Node("", "", "", "", "")]
+    ancestors = [_Node()]
     for found in filter(None, map(_LINE.match, tree.split("\n"))):
         indent, bid, role, name, value, states = found.groups("")
         del ancestors[len(indent) + 1 :]

@@ -59,12 +59,14 @@ def moves_in(reply: Reply) -> list[Move]:
     """Each call is a step. Text with no call is a message, which may end the episode as in the browser."""
     text, calls = storable(reply.text).strip(), reply.calls
     if calls and not (reply.defect and _is_unfinished(calls[-1])):
-        return _moves(text, [_spelt(call) for call in calls])
-    if reply.defect or not (said := without_thought(text)):
-        return _moves(text, [*map(_spelt, calls[:-1]), _no_action(reply)])
-    if (ending := read_ending(said)) and not ending.may_mean_one_step:
+        actions = [_spelt(call) for call in calls]
+    elif reply.defect or not (said := without_thought(text)):
+        actions = [*map(_spelt, calls[:-1]), _no_action(reply)]
+    elif (ending := read_ending(said)) and not ending.may_mean_one_step:
         return [Move(spell_call("finish", {"outcome": ending.kind, "text": ending.text}))]
-    return [Move(spell_call("message_requester", {"text": said}))]
+    else:
+        return [Move(spell_call("message_requester", {"text": said}))]
+    return [Move(actions[0], text), *map(Move, actions[1:])]
 
 
 def _notes(text: str) -> str:
@@ -73,10 +75,6 @@ def _notes(text: str) -> str:
 
 def _unfenced(action: str) -> str:
     return re.sub(rf"^{_OPENING_FENCE}|^`+|`+$", "", action.strip()).strip()
-
-
-def _moves(reasoning: str, actions: list[str]) -> list[Move]:
-    return [Move(actions[0], reasoning), *map(Move, actions[1:])]
 
 
 def _spelt(call: Function) -> str:

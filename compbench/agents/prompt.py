@@ -32,6 +32,7 @@ You will not see this page or your reasoning again, so put what you need later b
 
 # Actions
 {actions}"""
+_OMISSION = "({} lines are left out for lack of room.)"
 _TREE = "In its accessibility tree, [42] is the bid of an element."
 _PIXELS_ALONE = (
     "Click a field before you type in it. Click a drop-down to open it, and then click an option. "
@@ -99,9 +100,8 @@ def prompt(
     tokens = form.budget - (PICTURE_TOKENS if picture else 0)
     room = int(tokens * BYTES_PER_TOKEN) - _size([instructions, goal]) - _FRAMING
     if room < _LEAST_ROOM:
-        raise BudgetTooSmall(
-            f"{form.budget:,} tokens do not hold the instructions, the goal and a little of the page."
-        )
+        needed = "the instructions, the goal and a little of the page"
+        raise BudgetTooSmall(f"{form.budget:,} tokens do not hold {needed}.")
     page = tree.split("\n") if tree else ["See the screenshot."]
     # However long the page is, actions keep a sixth of the room, and notes a third, or in the compact form
     # two thirds, as its outline of the page loses the least useful lines first.
@@ -114,10 +114,8 @@ def prompt(
     else:
         page = _cut(page, room)
     sections = {"Goal": [goal], "Your notes": notes, "Actions so far": echoes, "Page": page}
-    request = "\n\n".join(
-        f"# {heading}\n" + ("\n".join(lines) or "None.") for heading, lines in sections.items()
-    )
-    return instructions, request
+    texts = (f"# {heading}\n" + ("\n".join(lines) or "None.") for heading, lines in sections.items())
+    return instructions, "\n\n".join(texts)
 
 
 def _instructions(tree: bool, picture: bool, compact: bool) -> str:
@@ -126,12 +124,9 @@ def _instructions(tree: bool, picture: bool, compact: bool) -> str:
         brief = _BRIEF_INSTRUCTIONS.format(_BY_BID if tree else _BY_COORDINATES)
         return brief if tree else f"{brief} {SCREEN}"
     sight = [_TREE, *[SCREEN] * picture] if tree else [SCREEN, _PIXELS_ALONE]
-    actions = (
-        action.signature
-        for action in ACTION_SET.action_set.values()
-        if (tree or "bid: " not in action.signature)
-        and (picture or not _AIMS_AT_A_POINT.search(action.signature))
-    )
+    actions = [action.signature for action in ACTION_SET.action_set.values()]
+    actions = [each for each in actions if tree or "bid: " not in each]
+    actions = [each for each in actions if picture or not _AIMS_AT_A_POINT.search(each)]
     return _INSTRUCTIONS.format(sight=" ".join(sight), actions="\n".join(actions))
 
 
@@ -159,16 +154,12 @@ def _latest(lines: list[str], room: int) -> list[str]:
 def _cut(lines: list[str], room: int) -> list[str]:
     if _size(lines) <= room:
         return lines
-    kept, room = [], room - _size([_omission(len(lines))])
+    kept, room = [], room - _size([_OMISSION.format(len(lines))])
     for line in lines:
         if (room := room - _size([line])) < 0:
             break
         kept.append(line)
-    return [*kept, _omission(len(lines) - len(kept))]
-
-
-def _omission(count: int) -> str:
-    return f"({count} lines are left out for lack of room.)"
+    return [*kept, _OMISSION.format(len(lines) - len(kept))]
 
 
 def _size(lines: Iterable[str]) -> int:

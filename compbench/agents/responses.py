@@ -98,7 +98,7 @@ def failure_in(status: int, content: str) -> Failure | None:
     try:
         body = _body(content)
     except ValueError:
-        return Failure(502, f"This is no chat completion: {content}")
+        body = _Body()
     if error := body.error or (body.choice and body.choice.error):
         code = str(error.get("code")) if isinstance(error, dict) else ""
         return failure_in(int(code) if re.fullmatch(r"[45]\d\d", code) else 502, _as_text(error))

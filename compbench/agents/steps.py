@@ -22,9 +22,8 @@ Player = Callable[[Assignment, Observation, Act], None]
 
 def reply_in(observation: Observation, after: int) -> str:
     """What the requester has said since the chat had that many messages."""
-    return " ".join(
-        each["message"] for each in observation["chat_messages"][after:] if each["role"] == "user"
-    )
+    since = observation["chat_messages"][after:]
+    return " ".join(each["message"] for each in since if each["role"] == "user")
 
 
 def storable(text: str) -> str:

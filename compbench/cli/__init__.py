@@ -8,14 +8,16 @@ import typer
 from compbench.cli.output import guarded, print_uncaught
 from compbench.errors import UsageError
 
-# Each is a function, or a group of them, in the module of its name.
+# Each is a function, or a group of them, in the module of its name, unless it shares one.
 _COMMANDS = """
     tasks run report view regrade replay export pool play serve mcp audit install-browser study factory judge
 """
+_SHARED = {"play": "view", "rechecking": "regrade replay", "serve": "mcp", "training": "export pool"}
+_MODULES = {name: module for module, names in _SHARED.items() for name in names.split()}
 
 
 def application(asked: str = "") -> typer.Typer:
-    """If a command is asked for, it alone is imported."""
+    """If a command is asked for, its module alone is imported."""
     app = typer.Typer(
         help="A browser benchmark and training ground for agents that do enterprise work.",
         epilog="Example: compbench run --agent oracle --suite smoke --out runs/first",
@@ -25,8 +27,8 @@ def application(asked: str = "") -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in [asked] if asked in _COMMANDS.split() else _COMMANDS.split():
-        module = name.replace("-", "_")
-        command = getattr(import_module(f"{__name__}.{module}"), module)
+        function = name.replace("-", "_")
+        command = getattr(import_module(f"{__name__}.{_MODULES.get(name, function)}"), function)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

@@ -1,8 +1,6 @@
 """Options that several commands share, and their checks."""
 
 import os
-import re
-import sys
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -10,13 +8,15 @@ from urllib.parse import urlsplit
 import typer
 
 from compbench.agents.model import KEY, QUERY_OF
+from compbench.cli.output import notify
 from compbench.errors import UsageError
 from compbench.task.packs.format import FILE, Packed, read_pack
-from compbench.task.registry import frontier, mount
+from compbench.task.registry import frontier, get_task, mount
 from compbench.task.splits import TRAIN_SEEDS
 from compbench.task.task import Task
 from compbench.task.version import BENCHMARK_VERSION
 
+TaskId = Annotated[str, typer.Argument(metavar="ID", help="A task id.")]
 Pack = Annotated[
     Path | None, typer.Option(help="A folder that `compbench factory build` wrote, or frontier.")
 ]
@@ -43,17 +43,15 @@ def mounted(pack: Path | None) -> list[Packed]:
         return list(frontier().values())
     header, tasks = read_pack(pack)
     if header.benchmark_version < BENCHMARK_VERSION:
-        print(
-            f"{pack} was built on an older benchmark version. Check it with `compbench audit`.",
-            file=sys.stderr,
-        )
+        notify(f"{pack} was built on an older benchmark version. Check it with `compbench audit`.")
     mount(tasks)
     return tasks
 
 
-def seed_of(task: Task, asked: int | None) -> int:
-    task.require_seed(asked)
-    return task.first_seed if asked is None else asked
+def chosen_instance(id: str, seed: int | None, pack: Path | None) -> tuple[Task, int]:
+    mounted(pack)
+    (task := get_task(id)).require_seed(seed)
+    return task, task.first_seed if seed is None else seed
 
 
 def checked_url(url: str, flag: str = "--base-url", key: str = KEY) -> str:
@@ -70,8 +68,3 @@ def checked_url(url: str, flag: str = "--base-url", key: str = KEY) -> str:
     os.environ[QUERY_OF[key]] = "&".join(pair for pair in pairs if pair not in versions)
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     return parts._replace(path=path, query="&".join(versions), fragment="").geturl()
-
-
-def check_host(host: str) -> None:
-    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
-        raise UsageError(f"--host is a name or an address, such as 127.0.0.1, not {host!r}.")

@@ -6,9 +6,7 @@ No text of an agent, a model, a server or a file may steer the terminal.
 import json
 import re
 import sys
-import threading
 import traceback
-import webbrowser
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Annotated, Any, TextIO, TypeVar
@@ -27,6 +25,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 _STEERING = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
+def notify(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
@@ -39,30 +41,21 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in rows:
         table.add_row(*map(_cell, row))
     with unguarded():
-        Console(
-            markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 1000
-        ).print(table)
+        width = None if sys.stdout.isatty() else 1000
+        Console(markup=False, highlight=False, emoji=False, width=width).print(table)
 
 
 def _cell(value: object) -> str:
     return "\n".join(map(inert, str(value).split("\n")))
 
 
-def with_progress(items: Iterable[T], total: int, description: str) -> Iterable[T]:
+def with_progress(items: Iterable[T], total: int, description: str) -> Iterator[T]:
     with unguarded():
         console = Console(file=sys.stderr)
     # While the bar is shown, Rich takes over the streams, and would act on the codes in what is printed.
-    with (
-        Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as progress,
-        guarded(),
-    ):
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console) as progress, guarded():
         yield from progress.track(items, total, description=description)
-
-
-def open_in_browser(url: str, invitation: str, as_json: bool = False) -> None:
-    print(invitation, url, file=sys.stderr if as_json else sys.stdout, flush=True)
-    # Some browsers' commands return only when their window closes.
-    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def inert(text: str) -> str:

@@ -1,21 +1,26 @@
+"""The commands that open a page in the user's own browser."""
+
 import sys
-from contextlib import closing
+import threading
+import webbrowser
+from contextlib import closing, suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
+from starlette.types import ASGIApp
 
-from compbench.cli.options import Pack, Seed, mounted, seed_of
-from compbench.cli.output import AsJson, inert, open_in_browser, print_json
-from compbench.cli.view import show_until_stopped
+from compbench.cli.options import Pack, Seed, TaskId, chosen_instance
+from compbench.cli.output import AsJson, inert, notify, print_json
 from compbench.grading.explanation import explain
 from compbench.grading.verdict import Verdict
-from compbench.task.registry import get_task
+from compbench.runs.folder import RunFolder
 from compbench.task.task import Task
 from compbench.world.company import Company
 
 
 def play(
-    id: Annotated[str, typer.Argument(metavar="ID", help="A task id.")],
+    id: TaskId,
     seed: Seed = None,
     pack: Pack = None,
     oracle: Annotated[bool, typer.Option("--oracle", help="Watch the oracle do it, until Ctrl-C.")] = False,
@@ -25,9 +30,7 @@ def play(
 
     Example: compbench play l3.onboard.standard --seed 7
     """
-    mounted(pack)
-    task = get_task(id)
-    (_watch if oracle else _attempt)(task, seed_of(task, seed), as_json)
+    (_watch if oracle else _attempt)(*chosen_instance(id, seed, pack), as_json)
 
 
 def _attempt(task: Task, seed: int, as_json: bool) -> None:
@@ -39,18 +42,16 @@ def _attempt(task: Task, seed: int, as_json: bool) -> None:
     with closing(ServedEpisode(task, seed)) as episode:
         site, verdict = attempt(episode)
         with published(site) as url:
-            open_in_browser(url, "Do the task at", as_json)
+            _open_in_browser(url, "Do the task at", as_json)
             _print_verdict(verdict.result(), episode.instance.world.company, as_json)
 
 
 def _watch(task: Task, seed: int, as_json: bool) -> None:
     from compbench.play.demonstration import demonstrate, slideshow
 
-    shown = demonstrate(
-        task.id, seed, lambda number, slide: print(f"{number:3}. {inert(slide.caption)}", file=sys.stderr)
-    )
+    shown = demonstrate(task.id, seed, lambda number, slide: notify(f"{number:3}. {inert(slide.caption)}"))
     _print_verdict(shown.verdict, shown.instance.world.company, as_json)
-    show_until_stopped(slideshow(shown), "watch the oracle", as_json)
+    _show_until_stopped(slideshow(shown), "watch the oracle", as_json)
 
 
 def _print_verdict(verdict: Verdict, company: Company, as_json: bool) -> None:
@@ -59,3 +60,27 @@ def _print_verdict(verdict: Verdict, company: Company, as_json: bool) -> None:
     else:
         print("", *map(inert, explain(verdict, company).lines()), sep="\n")
     sys.stdout.flush()
+
+
+def view(runs: Annotated[list[Path], typer.Argument(metavar="DIR", help="One or more run folders.")]) -> None:
+    """Browse runs in your own browser, and step through their episodes, until Ctrl-C.
+
+    Example: compbench view runs/first runs/second
+    """
+    from compbench.view.pages import viewer  # brings in FastAPI, which --help should not wait for
+
+    _show_until_stopped(viewer([RunFolder.open(run) for run in runs]), "browse the episodes")
+
+
+def _show_until_stopped(site: ASGIApp, invitation: str, as_json: bool = False) -> None:
+    from compbench.play.pages import published  # brings in uvicorn
+
+    with suppress(KeyboardInterrupt), published(site) as url:
+        _open_in_browser(url, f"Until Ctrl-C, {invitation} at", as_json)
+        threading.Event().wait()
+
+
+def _open_in_browser(url: str, invitation: str, as_json: bool) -> None:
+    print(invitation, url, file=sys.stderr if as_json else sys.stdout, flush=True)
+    # Some browsers' commands return only when their window closes.
+    threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

@@ -1,10 +1,9 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from compbench.cli.output import AsJson, print_json, print_table
+from compbench.cli.output import AsJson, notify, print_json, print_table
 from compbench.report.saving import check_targets, save
 
 
@@ -40,6 +39,6 @@ def report(
                 print()
     finally:  # a reader such as `head` closes the pipe early
         for warning in summarised.warnings:
-            print(f"Warning: {warning}", file=sys.stderr)
+            notify(f"Warning: {warning}")
         for file in save(texts):
-            print(f"Wrote {file}", file=sys.stderr)
+            notify(f"Wrote {file}")

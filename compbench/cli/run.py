@@ -7,7 +7,7 @@ import typer
 
 from compbench.agents.model import KEY, REPLY_SECONDS, REPLY_TOKENS, REQUESTER_KEY, Model, default_budget
 from compbench.cli.options import Compact, Dialogue, Pack, PromptTokens, checked_url, mounted
-from compbench.cli.output import AsJson, print_json, print_table, with_progress
+from compbench.cli.output import AsJson, notify, print_json, print_table, with_progress
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs import runner
@@ -52,8 +52,7 @@ def run(
     ] = TIME_LIMIT,
     give_protocol: Annotated[bool, typer.Option("--give-protocol", help="Put it in L3 goals.")] = False,
     workers: Annotated[
-        int | None,
-        typer.Option(min=1, help="Episodes at once. By default one a core, up to 4 locally."),
+        int | None, typer.Option(min=1, help="Episodes at once. By default one a core, up to 4 locally.")
     ] = None,
     ray: Annotated[str | None, typer.Option(help="Play on this Ray cluster: auto, or HOST:PORT.")] = None,
     mistakes: Annotated[float, typer.Option(min=0, max=1, help="For oracle: how often it slips.")] = 0,
@@ -89,11 +88,17 @@ def run(
         )
     elif model or base_url or compact or prompt_tokens or model_timeout or temperature is not None:
         raise UsageError("--model and --base-url go together, with --agent llm. So do the options for llm.")
+    requester = None
+    if requester_model and requester_url:
+        url = checked_url(requester_url, "--requester-url", REQUESTER_KEY)
+        requester = Model(name=requester_model, base_url=url, part="requester")
+    elif requester_model or requester_url:
+        raise UsageError("--requester-model and --requester-url go together.")
     settings = Settings(
         mode=mode,
         observe=observe or ("text" if served or mode == "tools" else "full"),
         dialogue=dialogue,
-        requester=_requester(requester_model, requester_url),
+        requester=requester,
         max_steps=max_steps,
         timeout=timeout,
         give_protocol=give_protocol,
@@ -122,11 +127,8 @@ def run(
         print_table(_HEADINGS, map(_row, scores))
         print(f"\nThe results are in {out.resolve()}")
     if missing := sum(score.missing for score in scores):
-        print(
-            f"The run is incomplete: {missing:,} of {len(jobs):,} episodes have no verdict. "
-            "Repeat the command to play them.",
-            file=sys.stderr,
-        )
+        lack = f"{missing:,} of {len(jobs):,} episodes have no verdict"
+        notify(f"The run is incomplete: {lack}. Repeat the command to play them.")
     raise typer.Exit(bool(missing))
 
 
@@ -134,11 +136,9 @@ def _pooled(file: Path, settings: Settings) -> list[tuple[str, int]]:
     pool = Pool.read(file)
     if (pool.mode, pool.dialogue) != (settings.mode, settings.dialogue):
         manner = f"--mode {pool.mode}{' --dialogue' * pool.dialogue}"
-        print(f"{file} was probed with {manner}, and this run is played otherwise.", file=sys.stderr)
+        notify(f"{file} was probed with {manner}, and this run is played otherwise.")
     if pool.benchmark_version != BENCHMARK_VERSION:
-        print(
-            f"{file} was probed on another benchmark version, so its instances may differ.", file=sys.stderr
-        )
+        notify(f"{file} was probed on another benchmark version, so its instances may differ.")
     return [(member.task, member.seed) for member in pool.members]
 
 
@@ -146,16 +146,8 @@ def _that_fit(jobs: list[Job], settings: Settings) -> list[Job]:
     chosen = {job.task for job in jobs}
     fitting = set(playable(sorted(chosen), settings))
     if others := sorted(chosen - fitting):
-        print(f"Left out, as they cannot be played in this mode: {', '.join(others)}.", file=sys.stderr)
+        notify(f"Left out, as they cannot be played in this mode: {', '.join(others)}.")
     return [job for job in jobs if job.task in fitting]
-
-
-def _requester(name: str | None, url: str | None) -> Model | None:
-    if bool(name) != bool(url):
-        raise UsageError("--requester-model and --requester-url go together.")
-    if not (name and url):
-        return None
-    return Model(name=name, base_url=checked_url(url, "--requester-url", REQUESTER_KEY), part="requester")
 
 
 def _play(
@@ -165,7 +157,7 @@ def _play(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with claim(out, runner.plan(agent, settings, jobs)) as (folder, left):
         if len(left) < len(jobs):
-            print(f"{len(jobs) - len(left):,} of {len(jobs):,} episodes are there already.", file=sys.stderr)
+            notify(f"{len(jobs) - len(left):,} of {len(jobs):,} episodes are there already.")
         try:
             if ray is None:
                 hired = local_workers(local_count(workers, len(left)))
@@ -176,25 +168,19 @@ def _play(
             with hired as pool:
                 for result in with_progress(runner.run(folder, left, pool), len(left), "Episodes"):
                     if result.error:
-                        told = f"{result.task} seed {result.seed}: {result.status}: {result.cause}"
-                        print(told, file=sys.stderr)
+                        notify(f"{result.task} seed {result.seed}: {result.status}: {result.cause}")
         except KeyboardInterrupt:
-            print("Stopped. Finished episodes are stored: repeat the command to go on.", file=sys.stderr)
+            notify("Stopped. Finished episodes are stored: repeat the command to go on.")
             raise typer.Exit(130) from None
         return list(folder.results())
 
 
 def _row(score: LevelScore) -> list[object]:
-    return [
-        f"L{score.level}",
-        score.episodes,
-        score.passed,
-        _share(score.success, score.success_at_least, score.success_at_most),
-        _share(score.progress, score.progress_at_least, score.progress_at_most),
-        "-" if score.steps is None else f"{score.steps:.1f}",
-        score.crashes,
-        score.missing,
-    ]
+    success = _share(score.success, score.success_at_least, score.success_at_most)
+    progress = _share(score.progress, score.progress_at_least, score.progress_at_most)
+    steps = "-" if score.steps is None else f"{score.steps:.1f}"
+    counts = (score.episodes, score.passed)
+    return [f"L{score.level}", *counts, success, progress, steps, score.crashes, score.missing]
 
 
 def _share(exact: float | None, least: float, most: float) -> str:

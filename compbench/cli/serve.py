@@ -1,16 +1,25 @@
+"""The commands that serve episodes to an agent in another program."""
+
+import ipaddress
 import os
 import re
 import secrets
 import signal
 import sys
 import threading
+import time
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from compbench.cli.options import Pack, check_host, mounted
+from compbench.cli.options import Dialogue, Pack, Seed, TaskId, chosen_instance, mounted
+from compbench.cli.output import inert, notify
 from compbench.errors import UsageError
+from compbench.grading.explanation import explain
+from compbench.task.registry import get_task
+from compbench.task.splits import company_of
 
 if TYPE_CHECKING:
     from compbench.serve.schemas import State
@@ -34,7 +43,7 @@ def serve(
     """
     mounted(pack)
     token, shown = token_of("COMPBENCH_TOKEN")
-    check_host(host)
+    _check_host(host)
     if port and port == app_port:
         raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
 
@@ -42,10 +51,8 @@ def serve(
     from compbench.serve.server import serving
 
     limits = Limits(max_episodes, idle_timeout)
-    with (
-        suppress(KeyboardInterrupt),
-        serving(token, limits, _report, host=host, port=port, application_port=app_port) as urls,
-    ):
+    server = serving(token, limits, _log, host=host, port=port, application_port=app_port)
+    with suppress(KeyboardInterrupt), server as urls:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         print(f"API:              {urls[0]}")
         print(f"Application:      {urls[1]}")
@@ -62,6 +69,99 @@ def token_of(variable: str) -> tuple[str, str]:
     return chosen, f"that of {variable}"
 
 
-def _report(state: "State") -> None:
+def _log(state: "State") -> None:
     score = "no score" if state.verdict is None else "passed" if state.verdict.success else "failed"
-    print(f"{state.id}  {state.task} seed {state.seed}: {state.status}, {score}", file=sys.stderr)
+    notify(f"{state.id}  {state.task} seed {state.seed}: {state.status}, {score}")
+
+
+def mcp(
+    id: TaskId,
+    seed: Seed = None,
+    pack: Pack = None,
+    dialogue: Dialogue = False,
+    max_steps: Annotated[
+        int | None, typer.Option(min=1, max=10_000, help="The most calls. By level, 50, 150 or 200.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Use HTTP in place of stdio. 0 takes a free port.")
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(help="The name or address that clients use. By default 127.0.0.1.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Append the verdict to this file, as a line of JSON.")
+    ] = None,
+) -> None:
+    """Serve one episode of tool mode to an MCP client, and explain the verdict on standard error.
+
+    With --port, the client's token is COMPBENCH_MCP_TOKEN, or else one that is made and printed.
+
+    Example: compbench mcp l3.onboard.standard --seed 7 --out verdicts.jsonl
+    """
+    task, seed = chosen_instance(id, seed, pack)
+    task.require("tools", dialogue)
+    if host is not None:
+        _check_reachable(host, port)
+    if out:
+        _append(out, "")
+
+    from compbench.serve.episode import RemoteEpisode  # brings in BrowserGym, which is slow for --help
+    from compbench.serve.mcp import mcp_server, over_http, over_stdio
+    from compbench.serve.schemas import NewEpisode
+
+    wanted = NewEpisode(task=id, seed=seed, mode="tools", dialogue=dialogue, max_steps=max_steps)
+    episode = RemoteEpisode(wanted, "", time.monotonic, lambda ended: _report(ended.state, out))
+    server = mcp_server(episode)
+    with suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        if port is None:
+            over_stdio(server)
+        else:
+            token, shown = token_of("COMPBENCH_MCP_TOKEN")
+            with over_http(server, token, host or "127.0.0.1", port) as url:
+                print(f"Until Ctrl-C, the episode is served at {url}")
+                print(f"Client's token: {shown}", flush=True)
+                threading.Event().wait()
+    # A client that has closed standard input soon sends a signal too, which must not cost the verdict.
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_IGN)
+    episode.abandon()
+    raise typer.Exit(0 if episode.state.verdict else 1)
+
+
+def _check_host(host: str) -> None:
+    if not re.fullmatch(r"[\w.:%-]+", host, re.ASCII):
+        raise UsageError(f"--host is a name or an address, such as 127.0.0.1, not {host!r}.")
+
+
+def _check_reachable(host: str, port: int | None) -> None:
+    if port is None:
+        raise UsageError("--host needs --port. Without one, the episode is served over stdio.")
+    _check_host(host)
+    try:
+        everywhere = ipaddress.ip_address(host).is_unspecified
+    except ValueError:  # it is a name
+        return
+    if everywhere:
+        raise UsageError(f"--host is the name or address that clients use, not {host}: any other is refused.")
+
+
+def _append(file: Path, text: str) -> None:
+    try:
+        with file.open("a", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise UsageError(f"Cannot write to {file}: {error.strerror}.") from None
+
+
+def _report(state: "State", out: Path | None) -> None:
+    # The file comes first, since a client that has left may have closed standard error.
+    if out:
+        for_http = {"id", "token", "mode", "observe", "browser", "application_url"}
+        _append(out, state.model_dump_json(exclude=for_http) + "\n")
+    lines = [f"{state.task} seed {state.seed}: {state.status} at step {state.steps}."]
+    if state.verdict:
+        lines += explain(state.verdict, company_of(get_task(state.task), state.seed)).lines()
+    else:
+        lines.append(f"The harness failed, so there is no score. {state.error}")
+    print(*map(inert, lines), sep="\n", file=sys.stderr, flush=True)

@@ -1,5 +1,4 @@
 import signal
-import sys
 import threading
 from contextlib import suppress
 from dataclasses import asdict
@@ -8,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from compbench.cli.output import AsJson, print_json, print_table
+from compbench.cli.output import AsJson, notify, print_json, print_table
 from compbench.errors import UsageError
 from compbench.runs.format import TIME_LIMIT
 from compbench.runs.jobs import choose_jobs
@@ -78,9 +77,9 @@ def serve(
     with suppress(KeyboardInterrupt), serving(opened, forms, host, port) as server:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         if forms.has_sample_consent:
-            print(f"Warning: {folder / CONSENT} is the sample. It names no researcher.", file=sys.stderr)
+            notify(f"Warning: {folder / CONSENT} is the sample. It names no researcher.")
         if not opened.point_links(address or server.url):
-            print(f"Warning: {LINKS} was edited, and does not lead to this address.", file=sys.stderr)
+            notify(f"Warning: {LINKS} was edited, and does not lead to this address.")
         print(f"Serving the links in {folder / LINKS} at {server.url}", flush=True)
         threading.Event().wait()
 

@@ -58,9 +58,8 @@ def cluster_workers(
         def play(agent: str, settings: Settings, job: Job) -> Trace | Loss:
             # The keys are an argument, because Ray logs and displays a job's environment.
             keys = {name: os.environ[name] for name in SECRETS if os.environ.get(name)}
-            played: Future[Trace | Loss] = task.remote(
-                _RELEASE, keys, agent, settings, job, packed(job.task)
-            ).future()
+            episode = task.remote(_RELEASE, keys, agent, settings, job, packed(job.task))
+            played: Future[Trace | Loss] = episode.future()
             try:
                 return wait([played, stopped], return_when=FIRST_COMPLETED).done.pop().result()
             except RayTaskError as error:
@@ -85,18 +84,15 @@ def _joined(address: str, agent: str) -> Iterator[None]:
     # Even an empty folder is sent: given none, Ray puts this folder's path first in each node's sys.path.
     folder = {"working_dir": str(Path.cwd()), "excludes": _NOT_SENT if is_here else ["*"]}
     on_sigterm = signal.getsignal(signal.SIGTERM)
-    try:
+    with ExitStack() as leaving:
+        leaving.callback(ray.shutdown)
         try:
             ray.init(address, runtime_env=folder, log_to_driver=False, logging_level="error")
         except RuntimeEnvSetupError as error:
-            raise UsageError(
-                f"Cannot send this folder to the cluster ({_last_line(error)}). "
-                "List what the agent does not need in .rayignore."
-            ) from None
+            cause, remedy = _last_line(error), "List what the agent does not need in .rayignore."
+            raise UsageError(f"Cannot send this folder to the cluster ({cause}). {remedy}") from None
         signal.signal(signal.SIGTERM, on_sigterm)  # Ray has put in a handler of its own
         yield
-    finally:
-        ray.shutdown()
 
 
 def _knock(address: str) -> None:
@@ -116,10 +112,8 @@ def _knock(address: str) -> None:
         cause = str(error)
     else:
         return
-    raise UsageError(
-        f"Cannot join a Ray cluster at {address} ({cause}). "
-        "Check the address, and that this machine is one of its nodes."
-    )
+    remedy = "Check the address, and that this machine is one of its nodes."
+    raise UsageError(f"Cannot join a Ray cluster at {address} ({cause}). {remedy}")
 
 
 def _inspect(nodes: list[dict[str, Any]], mode: Mode) -> None:
@@ -133,10 +127,8 @@ def _inspect(nodes: list[dict[str, Any]], mode: Mode) -> None:
         except RayError as error:
             if isinstance(error, RayTaskError) and isinstance(error.cause, UsageError):
                 raise error.cause from None
-            raise UsageError(
-                f"The node {node['NodeManagerAddress']} cannot run compbench ({_last_line(error)}). "
-                f"Install {_RELEASE} where its Ray is."
-            ) from None
+            cause = f"The node {node['NodeManagerAddress']} cannot run compbench ({_last_line(error)})"
+            raise UsageError(f"{cause}. Install {_RELEASE} where its Ray is.") from None
 
 
 def _last_line(told: object) -> str:

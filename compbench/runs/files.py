@@ -36,9 +36,8 @@ def read_rows(file: Path, model: type[Stored]) -> Iterator[Stored]:
             except ValidationError as error:
                 if not line.endswith(b"\n"):  # it is still being written, or the runner was killed
                     return
-                raise UsageError(
-                    f"Line {number} of {file} is damaged: {fault_in(error)} Mend or remove it."
-                ) from None
+                cause = fault_in(error)
+                raise UsageError(f"Line {number} of {file} is damaged: {cause} Mend or remove it.") from None
 
 
 @contextmanager
@@ -46,18 +45,15 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UsageError(
-            f"Cannot write to {path}: {error.strerror}. Mend that and try again, or choose another folder."
-        ) from None
+        remedy = "Mend that and try again, or choose another folder."
+        raise UsageError(f"Cannot write to {path}: {error.strerror}. {remedy}") from None
 
 
 def replace_file(file: Path, content: bytes) -> None:
     """The file is left as it was or as it should be, whenever the process or the machine stops."""
     partial = file.with_name(f"{file.name}.partial")
-    with partial.open("wb") as stream:
-        stream.write(content)
-        stream.flush()
-        os.fsync(stream.fileno())
+    partial.write_bytes(b"")
+    append(partial, content, sync=True)
     partial.replace(file)
 
 
@@ -83,9 +79,8 @@ def held(path: Path) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise UsageError(
-                f"Another run is writing to {path}. Wait for it, or name another folder."
-            ) from None
+            remedy = "Wait for it, or name another folder."
+            raise UsageError(f"Another run is writing to {path}. {remedy}") from None
         yield
 
 

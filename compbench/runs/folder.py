@@ -15,7 +15,7 @@ from compbench.errors import UsageError
 from compbench.grading.verdict import Grading
 from compbench.runs.files import append, is_held, read_rows, read_versioned, replace_file, writing
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Discarded, Job, Manifest, Result, Step, Trace
-from compbench.runs.study_format import has_event_logs
+from compbench.runs.study_format import EVENT_LOGS, PLAN
 from compbench.runs.study_progress import abandoned_tasks, read_progress
 from compbench.task.packs.format import FILE as PACK
 from compbench.task.packs.format import read_pack
@@ -92,8 +92,7 @@ class RunFolder:
             replace_file(self.path / DISCARDED, _lines(self.discarded()))
 
     def results(self) -> Iterator[Result]:
-        file = self.path / RESULTS
-        if not file.is_file():
+        if not (file := self.path / RESULTS).is_file():
             raise UsageError(f"{file} is missing. Copy the whole run folder.")
         yield from read_rows(file, Result)
 
@@ -115,7 +114,9 @@ class RunFolder:
         return tuple(job for it in read_progress(self.path) if not it.is_spare for job in it.seat.tasks)
 
     def _is_study(self) -> bool:
-        return self.manifest.agent == PEOPLE and has_event_logs(self.path)
+        """A published copy of a study has neither the plan nor the logs."""
+        has_logs = all((self.path / name).exists() for name in (PLAN, EVENT_LOGS))
+        return self.manifest.agent == PEOPLE and has_logs
 
     def discard(self, attempt: Discarded) -> None:
         with writing(self.path):
@@ -197,7 +198,6 @@ def load_run(path: str | os.PathLike[str]) -> "pd.DataFrame":
     import pandas as pd  # slow to import, and workers have no use for it
 
     rows = [result.model_dump(mode="json") for result in RunFolder.open(Path(path)).counted_results()]
-    frame = pd.DataFrame(rows, columns=list(Result.model_fields)).astype(
-        {"success": "boolean", "progress": float}
-    )
+    frame = pd.DataFrame(rows, columns=list(Result.model_fields))
+    frame = frame.astype({"success": "boolean", "progress": float})
     return frame.sort_values(["task", "seed", "repeat"], ignore_index=True)

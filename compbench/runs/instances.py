@@ -43,13 +43,14 @@ class _Sheet:
     def __init__(self, rows: list[_Row], separator: str) -> None:
         self.rows, self._separator, self._header = rows, separator, rows[0]
         self._task, self._seed = map(self._header.names.index, ("task", "seed"))
-        self._numbers_follow = any(
-            _NUMBER.fullmatch(row[self._seed + 1]) and not self._may_be_split(row) for row in rows
-        )
+        whole = (row for row in rows if not self._may_be_split(row))
+        self._numbers_follow = any(_NUMBER.fullmatch(row[self._seed + 1]) for row in whole)
 
     def instance(self, row: _Row) -> tuple[str, int] | None:
         below = row.text.rstrip().split("\n")[1:]
-        if any(map(self._is_like_a_row, below)) or (below and row.text.count('"') % 2):
+        inner = (each for line in below for each in _rows([line], self._separator))
+        has_rows = any(_TASK.fullmatch(it[self._task]) and _SEED.fullmatch(it[self._seed]) for it in inner)
+        if has_rows or (below and row.text.count('"') % 2):
             raise UsageError("A quote that opens there takes in the rows below. Close or remove it.")
         if not any(row.cells) or row.names == self._header.names:
             return None
@@ -57,17 +58,9 @@ class _Sheet:
             raise UsageError("It has more cells than the header. Name every column, or mend the seed.")
         seed, beside = row[self._seed], row[self._seed + 1]
         if self._may_be_split(row) and (beside.startswith("0") or not self._numbers_follow):
-            raise UsageError(
-                f"{seed},{beside} may be one seed or two cells. "
-                f'Write {seed}{beside} for the first, or {seed},"{beside}" for the second.'
-            )
+            remedy = f'Write {seed}{beside} for the first, or {seed},"{beside}" for the second.'
+            raise UsageError(f"{seed},{beside} may be one seed or two cells. {remedy}")
         return get_task(row[self._task].lower()).id, _seed(seed)
-
-    def _is_like_a_row(self, line: str) -> bool:
-        return any(
-            _TASK.fullmatch(row[self._task]) and _SEED.fullmatch(row[self._seed])
-            for row in _rows([line], self._separator)
-        )
 
     def _may_be_split(self, row: _Row) -> bool:
         joined = f"{row[self._seed]},{row[self._seed + 1]}"
@@ -115,16 +108,10 @@ def _rows(lines: list[str], separator: str) -> Iterator[_Row]:
 
 
 def _seed(text: str) -> int:
-    found = _SEED.fullmatch(_without_exponent(text))
+    # 1.0007E+04 shows every digit of its number. 1.23E+06 may have been rounded, and is refused.
+    is_exact = (power := _EXPONENT.fullmatch(text)) and len(power[1] or "") >= int(power[2])
+    found = _SEED.fullmatch(f"{Decimal(text).normalize():f}" if is_exact else text)
     if not found or (seed := int(re.sub(r"\D", "", found[1] or found[2]))) >= TRAIN_SEEDS.stop:
-        raise UsageError(
-            f"{text!r} is not a seed. Write a whole number from 0 to {TRAIN_SEEDS[-1]}, in digits alone."
-        )
+        remedy = f"Write a whole number from 0 to {TRAIN_SEEDS[-1]}, in digits alone."
+        raise UsageError(f"{text!r} is not a seed. {remedy}")
     return seed
-
-
-def _without_exponent(text: str) -> str:
-    """1.0007E+04 shows every digit of its number. 1.23E+06 may have been rounded, and stays as it is."""
-    if (found := _EXPONENT.fullmatch(text)) and len(found[1] or "") >= int(found[2]):
-        return f"{Decimal(text).normalize():f}"
-    return text

@@ -9,10 +9,10 @@ from pathlib import Path
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Settings
 from compbench.runs.instances import read_instances
+from compbench.task import suites
 from compbench.task.packs.format import Packed
 from compbench.task.registry import get_task, match_tasks
 from compbench.task.splits import HELD_OUT_FAMILIES, TEST_SEEDS, TRAIN_SEEDS, Split, is_for_training
-from compbench.task.suites import suite
 from compbench.world.dice import Dice
 
 MAX_JOBS = 1_000_000
@@ -21,27 +21,20 @@ _USUAL = Settings()
 
 
 def choose_jobs(
-    suite_name: str | None,
-    patterns: Sequence[str],
-    seeds: str | None,
-    file: Path | None = None,
-    repeats: int = 1,
+    suite: str | None, patterns: Sequence[str], seeds: str | None, file: Path | None = None, repeats: int = 1
 ) -> list[Job]:
     """A file's or a suite's instances, or the matching tasks on seed 0. `seeds` replaces those seeds."""
-    if sum(map(bool, (suite_name, patterns, file))) != 1:
-        raise UsageError(
-            "Say what to run with one of --suite, --task and --instances, such as --suite smoke."
-        )
+    if sum(map(bool, (suite, patterns, file))) != 1:
+        ways = "--suite, --task and --instances"
+        raise UsageError(f"Say what to run with one of {ways}, such as --suite smoke.")
     if file and seeds is not None:
         raise UsageError("The file of --instances has the seeds. Leave out --seeds.")
     if file:
         instances = read_instances(file)
+    elif suite:
+        instances = suites.suite(suite)
     else:
-        instances = (
-            suite(suite_name)
-            if suite_name
-            else [(task.id, task.first_seed) for p in patterns for task in match_tasks(p)]
-        )
+        instances = [(task.id, task.first_seed) for pattern in patterns for task in match_tasks(pattern)]
     if seeds is not None:
         ids, ranges = dict.fromkeys(id for id, _ in instances), read_seeds(seeds)
         _limit(len(ids) * sum(map(len, ranges)))
@@ -76,13 +69,11 @@ def draw_jobs(
         if split == "test" or is_for_training(task.family, pool[0]):
             families.setdefault((task.level, task.family), []).append(task.id)
     if not families:
-        raise UsageError(
-            f"Those tasks are held out of training, as are all of {', '.join(HELD_OUT_FAMILIES)}."
-        )
+        held_out = ", ".join(HELD_OUT_FAMILIES)
+        raise UsageError(f"Those tasks are held out of training, as are all of {held_out}.")
     if count > (most := len(families) * min(map(len, families.values())) * len(pool)):
-        raise UsageError(
-            f"Those tasks and seeds give {most:,} balanced instances. Ask for fewer, or add seeds."
-        )
+        remedy = "Ask for fewer, or add seeds."
+        raise UsageError(f"Those tasks and seeds give {most:,} balanced instances. {remedy}")
     turns = [_instances(families[key], pool) for key in Dice(split).sample(sorted(families), len(families))]
     return jobs_of([next(family) for family in islice(cycle(turns), count)], repeats)
 
@@ -120,9 +111,7 @@ def read_seeds(text: str) -> list[range]:
         found = re.fullmatch(r"\s*([0-9]{1,10})(?:\s*-\s*([0-9]{1,10}))?\s*", part)
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (1, 0)
         if not first <= last < TRAIN_SEEDS.stop:
-            raise UsageError(
-                f"{part.strip()!r} is not a seed or a rising range of seeds up to {TRAIN_SEEDS[-1]}. "
-                "Write them like 0-4,9."
-            )
+            wanted = f"a seed or a rising range of seeds up to {TRAIN_SEEDS[-1]}"
+            raise UsageError(f"{part.strip()!r} is not {wanted}. Write them like 0-4,9.")
         ranges.append(range(first, last + 1))
     return ranges

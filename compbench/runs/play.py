@@ -19,7 +19,7 @@ from compbench.env.pictures import png
 from compbench.env.requester import Requester, by_cues
 from compbench.errors import ContextOverflow, ServerError, UsageError
 from compbench.runs.format import Job, Settings, Status, Step, Trace
-from compbench.runs.results import judged, result_of, total, usage_columns
+from compbench.runs.results import judged, result_of, usage_columns
 from compbench.task.move import Move
 from compbench.world.installed import part
 
@@ -70,16 +70,15 @@ class _Recorder:
         if picture:
             self.screenshots[picture] = png(Image.fromarray(observation["screenshot"]))
         tree = observation.get("axtree_object")
-        self.steps.append(
-            Step(
-                url=observation.get("url", ""),
-                tree=flatten_axtree_to_str(tree) if tree else None,
-                screenshot=picture,
-                last_action_error=observation["last_action_error"],
-                reply=reply_in(observation, after=self._messages),
-                result=observation.get("result"),
-            )
+        step = Step(
+            url=observation.get("url", ""),
+            tree=flatten_axtree_to_str(tree) if tree else None,
+            screenshot=picture,
+            last_action_error=observation["last_action_error"],
+            reply=reply_in(observation, after=self._messages),
+            result=observation.get("result"),
         )
+        self.steps.append(step)
         self._messages = len(observation["chat_messages"])
 
 
@@ -112,15 +111,9 @@ def record(plays: Player, requester: Requester, settings: Settings, job: Job) ->
         instance, recorder = env.episode.instance, _Recorder(env, observation)
         status, error = _ending(lambda: plays(instance.assignment, observation, recorder.step), recorder)
         grading = env.episode.end(None)
-        result = result_of(
-            job,
-            settings,
-            status,
-            **judged(instance, grading, recorder.steps),
-            seconds=round(time.monotonic() - started, 3),
-            error=error and storable(error),
-            **usage_columns(total(step.usage for step in recorder.steps)),
-        )
+        columns = judged(instance, grading, recorder.steps) | usage_columns(it.usage for it in recorder.steps)
+        seconds = round(time.monotonic() - started, 3)
+        result = result_of(job, settings, status, **columns, seconds=seconds, error=error and storable(error))
     return Trace(result, grading, recorder.steps, recorder.screenshots)
 
 

@@ -39,13 +39,6 @@ class Replay(Job, frozen=True):
     differences: tuple[Difference, ...] = ()
 
 
-def replayable(folder: RunFolder) -> list[Result]:
-    """An episode with no files left nothing to replay."""
-    folder.require_agent("replayed")
-    folder.mount_pack()
-    return [result for result in folder.results() if result.fingerprint]
-
-
 def replay_all(folder: RunFolder, results: Sequence[Result], workers: int) -> Iterator[Replay]:
     # The plan, which may be long, would otherwise be sent along with each episode.
     folder = RunFolder(folder.path, folder.manifest.model_copy(update={"jobs": ()}))

@@ -17,16 +17,11 @@ from compbench.task.splits import company_of
 
 def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> Result:
     task = get_task(job.task)
-    about = {
-        "level": task.level,
-        "skill": task.skill,
-        "family": task.family,
-        "company": company_of(task, job.seed).key,
-        "mode": settings.mode,
-        "dialogue": settings.dialogue,
-        "pack": (packed := get_packed(job.task)) and packed.pack,
-    }
-    return Result.model_validate({**dict(job), **about, "status": status, **measured})
+    about = {"level": task.level, "skill": task.skill, "family": task.family}
+    about["company"] = company_of(task, job.seed).key
+    about["pack"] = packed.pack if (packed := get_packed(job.task)) else None
+    manner = settings.model_dump(include={"mode", "dialogue"})
+    return Result.model_validate({**dict(job), **about, **manner, "status": status, **measured})
 
 
 def judged(instance: Instance, grading: Grading, steps: Sequence[Step]) -> dict[str, Any]:
@@ -49,18 +44,18 @@ def total(usages: Iterable[Usage | None]) -> Usage | None:
     """A sum with a part missing would pass for the whole, so it is left out."""
     if not (told := [usage for usage in usages if usage]):
         return None
-    return Usage(
-        prompt_tokens=_sum([usage.prompt_tokens for usage in told]),
-        completion_tokens=_sum([usage.completion_tokens for usage in told]),
-        seconds=round(sum(usage.seconds for usage in told), 3),
-    )
+    prompt = _sum([usage.prompt_tokens for usage in told])
+    completion = _sum([usage.completion_tokens for usage in told])
+    seconds = round(sum(usage.seconds for usage in told), 3)
+    return Usage(prompt_tokens=prompt, completion_tokens=completion, seconds=seconds)
 
 
 def _sum(counts: Sequence[int | None]) -> int | None:
     return None if None in counts else sum(filter(None, counts))
 
 
-def usage_columns(usage: Usage | None) -> dict[str, Any]:
+def usage_columns(usages: Iterable[Usage | None]) -> dict[str, Any]:
+    usage = total(usages)
     return {**usage.model_dump(exclude={"seconds"}), "model_seconds": usage.seconds} if usage else {}
 
 
@@ -87,13 +82,12 @@ class LevelScore(BaseModel, frozen=True):
 
 def scores_by_level(planned: Sequence[Job], results: Sequence[Result]) -> list[LevelScore]:
     levels = {task: get_task(task).level for task in {job.task for job in planned}}
-    return [
-        _level_score(level, episodes, [result for result in results if result.level == level])
-        for level, episodes in sorted(Counter(levels[job.task] for job in planned).items())
-    ]
+    counts = Counter(levels[job.task] for job in planned)
+    return [_level_score(level, counts[level], results) for level in sorted(counts)]
 
 
-def _level_score(level: int, episodes: int, played: Sequence[Result]) -> LevelScore:
+def _level_score(level: int, episodes: int, results: Sequence[Result]) -> LevelScore:
+    played = [result for result in results if result.level == level]
     graded = [result for result in played if result.status != "error"]
     missing, passed = episodes - len(graded), sum(bool(result.success) for result in graded)
     progress = sum(result.progress or 0 for result in graded)

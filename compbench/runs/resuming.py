@@ -24,10 +24,8 @@ def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]
             raise UsageError(f"{path} is not empty, and holds no run. Give --out a new folder.")
         # Opened before locking, to leave no lock in another program's folder.
         if MANIFEST in present and GRADER in RunFolder.open(path).manifest.versions:
-            raise UsageError(
-                f"{path} is a regraded copy, which takes no more episodes. "
-                "Give --out the original run, or a new folder."
-            )
+            remedy = "Give --out the original run, or a new folder."
+            raise UsageError(f"{path} is a regraded copy, which takes no more episodes. {remedy}")
     with held(path):
         with writing(path):
             folder, kept = _take_over(path, manifest)
@@ -55,18 +53,16 @@ def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]
     """Rows of `error` go, so that their episodes are played again. So does a row that was cut short."""
     if not (path / MANIFEST).exists():
         if (path / RESULTS).exists() and (path / RESULTS).stat().st_size:
-            raise UsageError(
-                f"{path} has results but no {MANIFEST}. Put it back, or give --out a new folder."
-            )
+            remedy = "Put it back, or give --out a new folder."
+            raise UsageError(f"{path} has results but no {MANIFEST}. {remedy}")
         return RunFolder.begin(path, manifest), []
     folder = RunFolder.open(path)
     folder.require_agent("resumed")
     kept = [result for result in folder.results() if result.status != "error"]
     if difference := _difference(folder.manifest, manifest):
         if kept:
-            raise UsageError(
-                f"{path} holds a run with {difference}. Repeat its command, or give --out a new folder."
-            )
+            remedy = "Repeat its command, or give --out a new folder."
+            raise UsageError(f"{path} holds a run with {difference}. {remedy}")
         return RunFolder.begin(path, manifest), []  # it has nothing to lose, as after a misspelt model
     folder.keep(kept)
     if folder.manifest.settings != manifest.settings:
@@ -84,10 +80,8 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
 
 def _flattened(manifest: Manifest) -> dict[str, object]:
     settings = manifest.settings.model_dump()
-    model = {
-        f"{part} {name}": value
-        for part in ("model", "requester")
-        for name, value in (settings.pop(part) or {}).items()
-        if name != "timeout"  # a slow server calls for a longer one, and it decides no score
-    }
-    return {"benchmark version": manifest.benchmark_version, "agent": manifest.agent, **settings, **model}
+    for part in ("model", "requester"):
+        model = settings.pop(part) or {}
+        model.pop("timeout", None)  # a slow server calls for a longer one, and it decides no score
+        settings |= {f"{part} {name}": value for name, value in model.items()}
+    return {"benchmark version": manifest.benchmark_version, "agent": manifest.agent, **settings}

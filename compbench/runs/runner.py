@@ -16,7 +16,7 @@ from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, in_one_line, unknown
 from compbench.runs.folder import DISCARDED, RunFolder
 from compbench.runs.format import Discarded, Job, Manifest, Result, Settings, Trace
-from compbench.runs.results import result_of, total, usage_columns
+from compbench.runs.results import result_of, usage_columns
 from compbench.runs.workers import Loss, Workers
 from compbench.task.version import BENCHMARK_VERSION
 
@@ -42,9 +42,8 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
     if settings.coordinates and settings.observe != "full":
         raise UsageError("--coordinates needs --observe full.")
-    if settings.mode == "tools" and (
-        settings.observe != "text" or (settings.model and settings.model.compact)
-    ):
+    is_compact = settings.model and settings.model.compact
+    if settings.mode == "tools" and (settings.observe != "text" or is_compact):
         raise UsageError("--mode tools has no pages. Leave out --observe and --compact.")
     if settings.requester and not settings.dialogue:
         raise UsageError("--requester-model needs --dialogue.")
@@ -109,18 +108,18 @@ class _Run:
         if _has_action(outcome):
             yield from self._release()
         if isinstance(outcome, Trace):
-            spent = total([*self._spent(job), *(step.usage for step in outcome.steps)])
-            result = outcome.result.model_copy(update={"attempts": attempts, **usage_columns(spent)})
+            spent = usage_columns([*self._spent(job), *(step.usage for step in outcome.steps)])
+            trace = replace(outcome, result=outcome.result.model_copy(update={"attempts": attempts, **spent}))
             if self._has_acted:
-                yield self._folder.add(replace(outcome, result=result))
+                yield self._folder.add(trace)
             else:
-                self._hold(replace(outcome, result=result))
+                self._hold(trace)
             return
         self._discard(Discarded(**dict(job), error=outcome.cause, usage=outcome.usage))
         if attempts < ATTEMPTS:
             self._begin(job, [*losses, outcome])
         else:
-            told = {"attempts": attempts, "error": outcome.cause, **usage_columns(total(self._spent(job)))}
+            told = {"attempts": attempts, "error": outcome.cause, **usage_columns(self._spent(job))}
             yield self._folder.add(result_of(job, self._settings, "error", **told))
 
     def _discard(self, attempt: Discarded) -> None:
@@ -177,13 +176,9 @@ def _spread_over(waiting: Sequence[Job], tried: set[Job]) -> list[Job]:
 
 
 def _outcome(future: Future[Trace | Loss]) -> Trace | Loss:
-    match future.exception():
-        case None:
-            return future.result()
-        case UsageError() as refusal:
-            raise refusal
-        case fault:
-            return Loss(storable(f"The worker hung or was killed ({in_one_line(fault)})."))
+    if (fault := future.exception()) and not isinstance(fault, UsageError):
+        return Loss(storable(f"The worker hung or was killed ({in_one_line(fault)})."))
+    return future.result()
 
 
 def _has_action(outcome: Trace | Loss) -> bool:

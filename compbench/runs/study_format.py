@@ -137,8 +137,3 @@ def read_plan(folder: Path) -> Plan:
 
 def read_events(log: Path) -> Iterator[Event]:
     return (line.root for line in (read_rows(log, _Line) if log.is_file() else ()))
-
-
-def has_event_logs(folder: Path) -> bool:
-    """A published copy of a study has neither the plan nor the logs."""
-    return all((folder / name).exists() for name in (PLAN, EVENT_LOGS))

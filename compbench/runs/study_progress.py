@@ -23,15 +23,10 @@ class Progress:
     """What a participant's event log comes to."""
 
     def __init__(self, folder: Path, plan: events.Plan, seat: events.Seat) -> None:
-        def numbered(phase: Phase, title: str, jobs: tuple[Job, ...]) -> list[ScheduledTask]:
-            return [ScheduledTask(phase, job, f"{title} {n} of {len(jobs)}") for n, job in enumerate(jobs, 1)]
-
         self.seat = seat
-        self.schedule = [
-            ScheduledTask("tutorial", plan.tutorial, "Tutorial"),
-            *numbered("practice", "Practice task", plan.practice),
-            *numbered("tasks", "Task", seat.tasks),
-        ]
+        self.schedule = [ScheduledTask("tutorial", plan.tutorial, "Tutorial")]
+        self._schedule("practice", "Practice task", plan.practice)
+        self._schedule("tasks", "Task", seat.tasks)
         self.phase: Phase = "invited"
         self.answers: dict[str, str] = {}
         self.ended: list[events.Ended] = []
@@ -40,6 +35,10 @@ class Progress:
         self.last_seen = 0.0
         for event in events.read_events(seat.event_log(folder)):
             self.apply(event)
+
+    def _schedule(self, phase: Phase, title: str, jobs: tuple[Job, ...]) -> None:
+        for number, job in enumerate(jobs, 1):
+            self.schedule.append(ScheduledTask(phase, job, f"{title} {number} of {len(jobs)}"))
 
     def apply(self, event: events.Event) -> None:
         if not (isinstance(event, events.Ended) and event.timed_out):

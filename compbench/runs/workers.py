@@ -77,10 +77,10 @@ def process_pool(count: int) -> Iterator[ProcessPool]:
 
 def _end_with_parent() -> None:
     """A runner that is killed cannot stop its workers. Each one's browser and agent then end with it."""
+    parent = multiprocessing.parent_process()
+    assert parent
 
     def watch() -> None:
-        parent = multiprocessing.parent_process()
-        assert parent
         parent.join()
         os._exit(1)
 
