@@ -88,11 +88,9 @@ def _post(model: Model, messages: Sequence[Any], tools: Sequence[Any]) -> str | 
     import openai  # slow to import, and most runs have no use for it
 
     limit = "max_completion_tokens" if model in _reasoners else "max_tokens"
-    request: dict[str, Any] = {"model": model.name, "messages": messages}
-    if model.temperature is not None:
-        request["temperature"] = model.temperature
-    if tools:
-        request["tools"] = tools
+    optional = {"temperature": model.temperature, "tools": tools or None}
+    request: dict[str, Any] = {name: value for name, value in optional.items() if value is not None}
+    request |= {"model": model.name, "messages": messages}
     completions = _client_for(model).chat.completions.with_raw_response
     try:
         # The client's oldest releases have no argument of the newer name.
@@ -164,10 +162,9 @@ def _http_client(host: str, follow_redirects: bool) -> Any:
 def _is_this_machine(host: str) -> bool:
     with suppress(OSError):  # 127.1 is an address too
         host = socket.inet_ntoa(socket.inet_aton(host.removeprefix("::ffff:")))
-    try:
+    with suppress(ValueError):
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host.rstrip(".").rpartition(".")[2] == "localhost"
+    return host.rstrip(".").rpartition(".")[2] == "localhost"
 
 
 def _advise(response: Any) -> None:

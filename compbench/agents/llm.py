@@ -61,10 +61,9 @@ def play_with_tools(model: Model, observation: Observation, step: Act) -> NoRetu
     while True:
         messages = conversation(goal, fitted(goal, tools, history, model.prompt_tokens))
         reply = _ask_after(reply, model, messages, tools)
-        usage = reply.usage
         for place, move in enumerate(moves_in(reply)):
+            usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0) if place else reply.usage
             history.append(exchange(move, step(move, usage)["result"], reply.message, place))
-            usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0)
 
 
 def _ask_after(last: Reply | None, model: Model, messages: Sequence[Any], tools: Sequence[Any] = ()) -> Reply:

@@ -34,7 +34,7 @@ def broken_harness(case: Case) -> Iterator[Probe]:
         jobs = [Job(task=case.instance.task.id, seed=case.instance.seed)]
         with TemporaryDirectory() as path, local_workers(1, instead=breaker) as workers:
             folder = RunFolder.create(Path(path), runner.plan("oracle", Settings(observe="text"), jobs))
-            (result,) = runner.run(folder, jobs, workers)
+            (result,) = runner.Run(folder, jobs, workers)
         unscored = (result.status, result.success) == ("error", None)
         yield f"{what} should give error, not {result.status}", unscored
 

@@ -1,11 +1,12 @@
 """The `compbench` command. Each subcommand parses, calls the library and prints."""
 
 import sys
+import traceback
 from importlib import import_module
 
 import typer
 
-from compbench.cli.output import guarded, print_uncaught
+from compbench.cli.output import guarded
 from compbench.errors import UsageError
 
 # Each is a function, or a group of them, in the module of its name, unless it shares one.
@@ -46,6 +47,6 @@ def main() -> None:
     except typer.TyperException as error:
         message = " ".join(error.format_message().split())
     finally:
-        sys.excepthook = print_uncaught  # Typer has put in a hook of its own
+        sys.excepthook = guarded()(traceback.print_exception)  # Typer has put in a hook of its own
     print(f"compbench: {message}", file=sys.stderr)
     sys.exit(2)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-import typer
+from typer import Argument, Option
 
 from compbench.agents.model import KEY, QUERY_OF
 from compbench.cli.output import notify
@@ -16,22 +16,18 @@ from compbench.task.splits import TRAIN_SEEDS
 from compbench.task.task import Task
 from compbench.task.version import BENCHMARK_VERSION
 
-TaskId = Annotated[str, typer.Argument(metavar="ID", help="A task id.")]
-Pack = Annotated[
-    Path | None, typer.Option(help="A folder that `compbench factory build` wrote, or frontier.")
-]
+TaskId = Annotated[str, Argument(metavar="ID", help="A task id.")]
+Pack = Annotated[Path | None, Option(help="A folder that `compbench factory build` wrote, or frontier.")]
 Seed = Annotated[
     int | None,
-    typer.Option(min=0, max=TRAIN_SEEDS[-1], help="Which instance. By default 0, or a packed task's own."),
+    Option(min=0, max=TRAIN_SEEDS[-1], help="Which instance. By default 0, or a packed task's own."),
 ]
-Dialogue = Annotated[
-    bool, typer.Option("--dialogue", help="Leave a fact out of the request, to be asked for.")
-]
-Workers = Annotated[int | None, typer.Option(min=1, help="Processes. By default one a core, up to 4.")]
-Compact = Annotated[bool, typer.Option("--compact", help="The short prompt, for small models.")]
+Dialogue = Annotated[bool, Option("--dialogue", help="Leave a fact out of the request, to be asked for.")]
+Workers = Annotated[int | None, Option(min=1, help="Processes. By default one a core, up to 4.")]
+Compact = Annotated[bool, Option("--compact", help="The short prompt, for small models.")]
 PromptTokens = Annotated[
     int | None,
-    typer.Option(min=1, help="The most in a prompt. By default 32,000, or 4,000 if it is compact."),
+    Option(min=1, help="The most in a prompt. By default 32,000, or 4,000 if it is compact."),
 ]
 
 

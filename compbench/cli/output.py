@@ -6,7 +6,6 @@ No text of an agent, a model, a server or a file may steer the terminal.
 import json
 import re
 import sys
-import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Annotated, Any, TextIO, TypeVar
@@ -87,8 +86,3 @@ def unguarded() -> Iterator[None]:
     out, err = (each.stream if isinstance(each, _Guarded) else each for each in (sys.stdout, sys.stderr))
     with redirect_stdout(out), redirect_stderr(err):
         yield
-
-
-def print_uncaught(*uncaught: Any) -> None:
-    with guarded():
-        traceback.print_exception(*uncaught)

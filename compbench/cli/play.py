@@ -7,8 +7,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from starlette.types import ASGIApp
+from typer import Argument, Option
 
 from compbench.cli.options import Pack, Seed, TaskId, chosen_instance
 from compbench.cli.output import AsJson, inert, notify, print_json
@@ -23,7 +23,7 @@ def play(
     id: TaskId,
     seed: Seed = None,
     pack: Pack = None,
-    oracle: Annotated[bool, typer.Option("--oracle", help="Watch the oracle do it, until Ctrl-C.")] = False,
+    oracle: Annotated[bool, Option("--oracle", help="Watch the oracle do it, until Ctrl-C.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Do a task yourself in your own browser, and have the verdict explained.
@@ -62,7 +62,7 @@ def _print_verdict(verdict: Verdict, company: Company, as_json: bool) -> None:
     sys.stdout.flush()
 
 
-def view(runs: Annotated[list[Path], typer.Argument(metavar="DIR", help="One or more run folders.")]) -> None:
+def view(runs: Annotated[list[Path], Argument(metavar="DIR", help="One or more run folders.")]) -> None:
     """Browse runs in your own browser, and step through their episodes, until Ctrl-C.
 
     Example: compbench view runs/first runs/second

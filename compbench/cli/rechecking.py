@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from compbench.cli.options import Workers
 from compbench.cli.output import AsJson, inert, print_json, print_table, with_progress
@@ -14,12 +14,12 @@ from compbench.runs import regrade as library
 from compbench.runs.folder import RunFolder
 from compbench.runs.workers import local_count
 
-Run = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder. It is never changed.")]
+Run = Annotated[Path, Argument(metavar="DIR", help="A run folder. It is never changed.")]
 
 
 def regrade(
     run: Run,
-    out: Annotated[Path | None, typer.Option(help="A new folder for the run with its new verdicts.")] = None,
+    out: Annotated[Path | None, Option(help="A new folder for the run with its new verdicts.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Grade a stored run again, with no browser, and list the verdicts that changed.
@@ -72,7 +72,7 @@ def replay(run: Run, workers: Workers = None, as_json: AsJson = False) -> None:
     same = len(results) - len(faulty)
     if as_json:
         print_json({"episodes": len(results), "same": same, "others": [each.model_dump() for each in faulty]})
-        raise typer.Exit(bool(faulty))
+        raise Exit(bool(faulty))
     rows = [
         [each.task, each.seed, each.repeat, it.step, it.part, inert(it.stored), inert(it.replayed)]
         for each in faulty
@@ -84,4 +84,4 @@ def replay(run: Run, workers: Workers = None, as_json: AsJson = False) -> None:
         if each.refusal:
             print(inert(f"{each.task} seed {each.seed} was not replayed. {each.refusal}"))
     print(f"{same:,} of {len(results):,} episodes replay the same.")
-    raise typer.Exit(bool(faulty))
+    raise Exit(bool(faulty))

@@ -1,17 +1,17 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from compbench.cli.output import AsJson, notify, print_json, print_table
 from compbench.report.saving import check_targets, save
 
 
 def report(
-    runs: Annotated[list[Path], typer.Argument(metavar="DIR", help="Run folders.")],
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one page, with plots.")] = None,
-    markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the tables.")] = None,
-    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each figure.")] = None,
+    runs: Annotated[list[Path], Argument(metavar="DIR", help="Run folders.")],
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write one page, with plots.")] = None,
+    markdown: Annotated[Path | None, Option(metavar="FILE", help="Write the tables.")] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each figure.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score runs, with 95% intervals, and compare each with the first.

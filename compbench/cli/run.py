@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Exit, Option
 
 from compbench.agents.model import KEY, REPLY_SECONDS, REPLY_TOKENS, REQUESTER_KEY, Model, default_budget
 from compbench.cli.options import Compact, Dialogue, Pack, PromptTokens, checked_url, mounted
@@ -26,48 +26,44 @@ _HEADINGS = ("Level", "Episodes", "Passed", "Success", "Progress", "Steps", "Cra
 
 
 def run(
-    agent: Annotated[str, typer.Option(help="oracle, llm, or module:attribute for a BrowserGym agent.")],
-    out: Annotated[Path, typer.Option(help="A new folder, or that of the same run, to go on with it.")],
-    suite: Annotated[str | None, typer.Option(help="A named set of instances, such as smoke.")] = None,
-    task: Annotated[list[str] | None, typer.Option(help="A task id or glob. May be repeated.")] = None,
-    instances: Annotated[Path | None, typer.Option(help="A CSV file with the columns task and seed.")] = None,
-    pool: Annotated[Path | None, typer.Option(help="A file that `compbench pool` wrote.")] = None,
+    agent: Annotated[str, Option(help="oracle, llm, or module:attribute for a BrowserGym agent.")],
+    out: Annotated[Path, Option(help="A new folder, or that of the same run, to go on with it.")],
+    suite: Annotated[str | None, Option(help="A named set of instances, such as smoke.")] = None,
+    task: Annotated[list[str] | None, Option(help="A task id or glob. May be repeated.")] = None,
+    instances: Annotated[Path | None, Option(help="A CSV file with the columns task and seed.")] = None,
+    pool: Annotated[Path | None, Option(help="A file that `compbench pool` wrote.")] = None,
     pack: Pack = None,
-    seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
-    split: Annotated[Split | None, typer.Option(help="Draw --episodes instances from this split.")] = None,
-    episodes: Annotated[int | None, typer.Option(min=1, help="How many, balanced over families.")] = None,
-    repeats: Annotated[int, typer.Option(min=1, help="How often each instance is played.")] = 1,
-    mode: Annotated[Mode, typer.Option(help="Pages, or tool calls on the same records.")] = "browser",
+    seeds: Annotated[str | None, Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
+    split: Annotated[Split | None, Option(help="Draw --episodes instances from this split.")] = None,
+    episodes: Annotated[int | None, Option(min=1, help="How many, balanced over families.")] = None,
+    repeats: Annotated[int, Option(min=1, help="How often each instance is played.")] = 1,
+    mode: Annotated[Mode, Option(help="Pages, or tool calls on the same records.")] = "browser",
     dialogue: Dialogue = False,
-    requester_model: Annotated[str | None, typer.Option(help="A model to play the requester.")] = None,
-    requester_url: Annotated[
-        str | None, typer.Option(help=f"Its server. The key is {REQUESTER_KEY}.")
-    ] = None,
-    observe: Annotated[
-        Observe | None, typer.Option(help="By default text for llm, and otherwise full.")
-    ] = None,
-    max_steps: Annotated[int | None, typer.Option(min=1, help="By default 50, 150 or 200 by level.")] = None,
+    requester_model: Annotated[str | None, Option(help="A model to play the requester.")] = None,
+    requester_url: Annotated[str | None, Option(help=f"Its server. The key is {REQUESTER_KEY}.")] = None,
+    observe: Annotated[Observe | None, Option(help="By default text for llm, and otherwise full.")] = None,
+    max_steps: Annotated[int | None, Option(min=1, help="By default 50, 150 or 200 by level.")] = None,
     timeout: Annotated[
-        int, typer.Option(min=1, max=_YEAR, help="For your own agent: its seconds for an episode.")
+        int, Option(min=1, max=_YEAR, help="For your own agent: its seconds for an episode.")
     ] = TIME_LIMIT,
-    give_protocol: Annotated[bool, typer.Option("--give-protocol", help="Put it in L3 goals.")] = False,
+    give_protocol: Annotated[bool, Option("--give-protocol", help="Put it in L3 goals.")] = False,
     workers: Annotated[
-        int | None, typer.Option(min=1, help="Episodes at once. By default one a core, up to 4 locally.")
+        int | None, Option(min=1, help="Episodes at once. By default one a core, up to 4 locally.")
     ] = None,
-    ray: Annotated[str | None, typer.Option(help="Play on this Ray cluster: auto, or HOST:PORT.")] = None,
-    mistakes: Annotated[float, typer.Option(min=0, max=1, help="For oracle: how often it slips.")] = 0,
-    coordinates: Annotated[bool, typer.Option("--coordinates", help="For oracle: no bids.")] = False,
-    model: Annotated[str | None, typer.Option(help="For llm: the model's name on its server.")] = None,
-    base_url: Annotated[str | None, typer.Option(help=f"For llm: the server. The key is {KEY}.")] = None,
+    ray: Annotated[str | None, Option(help="Play on this Ray cluster: auto, or HOST:PORT.")] = None,
+    mistakes: Annotated[float, Option(min=0, max=1, help="For oracle: how often it slips.")] = 0,
+    coordinates: Annotated[bool, Option("--coordinates", help="For oracle: no bids.")] = False,
+    model: Annotated[str | None, Option(help="For llm: the model's name on its server.")] = None,
+    base_url: Annotated[str | None, Option(help=f"For llm: the server. The key is {KEY}.")] = None,
     compact: Compact = False,
     prompt_tokens: PromptTokens = None,
-    reply_tokens: Annotated[int, typer.Option(min=1, help="For llm: the most in a reply.")] = REPLY_TOKENS,
+    reply_tokens: Annotated[int, Option(min=1, help="For llm: the most in a reply.")] = REPLY_TOKENS,
     temperature: Annotated[
-        float | None, typer.Option(min=0, max=2, help="For llm: by default the server's.")
+        float | None, Option(min=0, max=2, help="For llm: by default the server's.")
     ] = None,
     model_timeout: Annotated[
         int | None,
-        typer.Option(min=1, max=_YEAR, help=f"For llm: seconds for a reply. By default {REPLY_SECONDS}."),
+        Option(min=1, max=_YEAR, help=f"For llm: seconds for a reply. By default {REPLY_SECONDS}."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -129,7 +125,7 @@ def run(
     if missing := sum(score.missing for score in scores):
         lack = f"{missing:,} of {len(jobs):,} episodes have no verdict"
         notify(f"The run is incomplete: {lack}. Repeat the command to play them.")
-    raise typer.Exit(bool(missing))
+    raise Exit(bool(missing))
 
 
 def _pooled(file: Path, settings: Settings) -> list[tuple[str, int]]:
@@ -166,12 +162,12 @@ def _play(
 
                 hired = cluster_workers(ray, agent, workers, settings.mode)
             with hired as pool:
-                for result in with_progress(runner.run(folder, left, pool), len(left), "Episodes"):
+                for result in with_progress(runner.Run(folder, left, pool), len(left), "Episodes"):
                     if result.error:
                         notify(f"{result.task} seed {result.seed}: {result.status}: {result.cause}")
         except KeyboardInterrupt:
             notify("Stopped. Finished episodes are stored: repeat the command to go on.")
-            raise typer.Exit(130) from None
+            raise Exit(130) from None
         return list(folder.results())
 
 

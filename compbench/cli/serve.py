@@ -12,12 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
+from typer import Exit, Option
 
 from compbench.cli.options import Dialogue, Pack, Seed, TaskId, chosen_instance, mounted
 from compbench.cli.output import inert, notify
 from compbench.errors import UsageError
 from compbench.grading.explanation import explain
+from compbench.runs.files import writing
 from compbench.task.registry import get_task
 from compbench.task.splits import company_of
 
@@ -26,13 +27,13 @@ if TYPE_CHECKING:
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The API's port. 0 takes a free one.")] = 8800,
-    host: Annotated[str, typer.Option(help="The address that both ports listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="The API's port. 0 takes a free one.")] = 8800,
+    host: Annotated[str, Option(help="The address that both ports listen on.")] = "127.0.0.1",
     app_port: Annotated[
-        int, typer.Option(min=0, max=65535, help="The application's port. 0 takes a free one.")
+        int, Option(min=0, max=65535, help="The application's port. 0 takes a free one.")
     ] = 0,
-    max_episodes: Annotated[int, typer.Option(min=1, help="Episodes running at once.")] = 32,
-    idle_timeout: Annotated[int, typer.Option(min=1, help="Seconds until an idle episode expires.")] = 900,
+    max_episodes: Annotated[int, Option(min=1, help="Episodes running at once.")] = 32,
+    idle_timeout: Annotated[int, Option(min=1, help="Seconds until an idle episode expires.")] = 900,
     pack: Pack = None,
 ) -> None:
     """Serve episodes over HTTP and OpenEnv's WebSocket, until Ctrl-C.
@@ -42,7 +43,7 @@ def serve(
     Example: compbench serve --port 8800
     """
     mounted(pack)
-    token, shown = token_of("COMPBENCH_TOKEN")
+    token, shown = _token_of("COMPBENCH_TOKEN")
     _check_host(host)
     if port and port == app_port:
         raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
@@ -60,7 +61,7 @@ def serve(
         threading.Event().wait()
 
 
-def token_of(variable: str) -> tuple[str, str]:
+def _token_of(variable: str) -> tuple[str, str]:
     """The token, and what to print of it. Only one that is made here is printed."""
     if not (chosen := os.environ.get(variable)):
         return (made := secrets.token_urlsafe(24)), made
@@ -80,16 +81,16 @@ def mcp(
     pack: Pack = None,
     dialogue: Dialogue = False,
     max_steps: Annotated[
-        int | None, typer.Option(min=1, max=10_000, help="The most calls. By level, 50, 150 or 200.")
+        int | None, Option(min=1, max=10_000, help="The most calls. By level, 50, 150 or 200.")
     ] = None,
     port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="Use HTTP in place of stdio. 0 takes a free port.")
+        int | None, Option(min=0, max=65535, help="Use HTTP in place of stdio. 0 takes a free port.")
     ] = None,
     host: Annotated[
-        str | None, typer.Option(help="The name or address that clients use. By default 127.0.0.1.")
+        str | None, Option(help="The name or address that clients use. By default 127.0.0.1.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Append the verdict to this file, as a line of JSON.")
+        Path | None, Option(metavar="FILE", help="Append the verdict to this file, as a line of JSON.")
     ] = None,
 ) -> None:
     """Serve one episode of tool mode to an MCP client, and explain the verdict on standard error.
@@ -117,7 +118,7 @@ def mcp(
         if port is None:
             over_stdio(server)
         else:
-            token, shown = token_of("COMPBENCH_MCP_TOKEN")
+            token, shown = _token_of("COMPBENCH_MCP_TOKEN")
             with over_http(server, token, host or "127.0.0.1", port) as url:
                 print(f"Until Ctrl-C, the episode is served at {url}")
                 print(f"Client's token: {shown}", flush=True)
@@ -126,7 +127,7 @@ def mcp(
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, signal.SIG_IGN)
     episode.abandon()
-    raise typer.Exit(0 if episode.state.verdict else 1)
+    raise Exit(0 if episode.state.verdict else 1)
 
 
 def _check_host(host: str) -> None:
@@ -138,20 +139,16 @@ def _check_reachable(host: str, port: int | None) -> None:
     if port is None:
         raise UsageError("--host needs --port. Without one, the episode is served over stdio.")
     _check_host(host)
-    try:
+    everywhere = False
+    with suppress(ValueError):  # it is a name
         everywhere = ipaddress.ip_address(host).is_unspecified
-    except ValueError:  # it is a name
-        return
     if everywhere:
         raise UsageError(f"--host is the name or address that clients use, not {host}: any other is refused.")
 
 
 def _append(file: Path, text: str) -> None:
-    try:
-        with file.open("a", encoding="utf-8") as stream:
-            stream.write(text)
-    except OSError as error:
-        raise UsageError(f"Cannot write to {file}: {error.strerror}.") from None
+    with writing(file, remedy=""), file.open("a", encoding="utf-8") as stream:
+        stream.write(text)
 
 
 def _report(state: "State", out: Path | None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option, Typer
 
 from compbench.cli.output import AsJson, notify, print_json, print_table
 from compbench.errors import UsageError
@@ -15,10 +15,10 @@ from compbench.study.folder import DEFAULT_PORT, LINKS, Study, checked_origin
 from compbench.study.questionnaire import CONSENT, Questionnaire
 from compbench.study.status import statuses
 
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The study's folder.")]
-Url = Annotated[str | None, typer.Option(help="Where participants find the server. It goes into the links.")]
+Folder = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
+Url = Annotated[str | None, Option(help="Where participants find the server. It goes into the links.")]
 
-study = typer.Typer(
+study = Typer(
     help="Have people do the tasks, with nothing but a link each.",
     epilog="Example: compbench study create studies/first --suite human --participants 15",
 )
@@ -27,16 +27,16 @@ study = typer.Typer(
 @study.command()
 def create(
     folder: Folder,
-    participants: Annotated[int, typer.Option(min=1, max=1000, help="How many links to make.")],
-    suite: Annotated[str | None, typer.Option(help="A named set of instances. By default human.")] = None,
-    task: Annotated[list[str] | None, typer.Option(help="A task id or glob. May be repeated.")] = None,
-    instances: Annotated[Path | None, typer.Option(help="A CSV file with the columns task and seed.")] = None,
-    seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
-    tasks_each: Annotated[int, typer.Option(min=1, max=50, help="The most tasks for one person.")] = 7,
-    deal: Annotated[int, typer.Option(help="A number that fixes who gets which tasks.")] = 0,
-    timeout: Annotated[int, typer.Option(min=1, max=10**7, help="Seconds for a task.")] = TIME_LIMIT,
+    participants: Annotated[int, Option(min=1, max=1000, help="How many links to make.")],
+    suite: Annotated[str | None, Option(help="A named set of instances. By default human.")] = None,
+    task: Annotated[list[str] | None, Option(help="A task id or glob. May be repeated.")] = None,
+    instances: Annotated[Path | None, Option(help="A CSV file with the columns task and seed.")] = None,
+    seeds: Annotated[str | None, Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
+    tasks_each: Annotated[int, Option(min=1, max=50, help="The most tasks for one person.")] = 7,
+    deal: Annotated[int, Option(help="A number that fixes who gets which tasks.")] = 0,
+    timeout: Annotated[int, Option(min=1, max=10**7, help="Seconds for a task.")] = TIME_LIMIT,
     url: Url = None,
-    indicator: Annotated[bool, typer.Option("--indicator", help="Show when a task is solved.")] = False,
+    indicator: Annotated[bool, Option("--indicator", help="Show when a task is solved.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Deal tasks to participants, and write a link for each.
@@ -60,8 +60,8 @@ def create(
 @study.command()
 def serve(
     folder: Folder,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = DEFAULT_PORT,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = DEFAULT_PORT,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     url: Url = None,
 ) -> None:
     """Serve a study until Ctrl-C. Started again, it goes on where everyone was.

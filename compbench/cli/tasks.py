@@ -1,6 +1,6 @@
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from compbench.cli.output import AsJson, print_json, print_table
 from compbench.task import suites
@@ -11,9 +11,9 @@ _COLUMNS = ("id", "level", "skill", "family")
 
 
 def tasks(
-    level: Annotated[int | None, typer.Option(help="Only this level: 1, 2 or 3.")] = None,
-    skill: Annotated[str | None, typer.Option(help="Only this skill, or this category at L1.")] = None,
-    suite: Annotated[str | None, typer.Option(help="This suite's instances, each with its seed.")] = None,
+    level: Annotated[int | None, Option(help="Only this level: 1, 2 or 3.")] = None,
+    skill: Annotated[str | None, Option(help="Only this skill, or this category at L1.")] = None,
+    suite: Annotated[str | None, Option(help="This suite's instances, each with its seed.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the tasks.
@@ -22,12 +22,8 @@ def tasks(
     """
     rows = [_row(get_task(id)) for id in list_tasks(level, skill)]
     if suite:
-        instances = [(get_task(id), seed) for id, seed in suites.suite(suite)]
-        rows = [
-            _row(task) | {"seed": seed}
-            for task, seed in instances
-            if level in (None, task.level) and skill in (None, task.skill)
-        ]
+        rows = [_row(get_task(id)) | {"seed": seed} for id, seed in suites.suite(suite)]
+        rows = [row for row in rows if level in (None, row["level"]) and skill in (None, row["skill"])]
     if as_json:
         print_json(rows)
     else:

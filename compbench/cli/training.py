@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from compbench.cli.options import Compact, PromptTokens
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
@@ -14,17 +14,17 @@ from compbench.train.pool import KEPT, freeze
 
 
 def export(
-    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")],
-    out: Annotated[Path, typer.Option(help="A new .jsonl or .parquet file.")],
-    format: Annotated[Format, typer.Option(help="For TRL, or for LLaMA-Factory.")] = "trl",
-    per: Annotated[Per, typer.Option(help="What a row holds.")] = "step",
-    observe: Annotated[Observe | None, typer.Option(help="By default what the player went by.")] = None,
+    run: Annotated[Path, Argument(metavar="DIR", help="A run folder.")],
+    out: Annotated[Path, Option(help="A new .jsonl or .parquet file.")],
+    format: Annotated[Format, Option(help="For TRL, or for LLaMA-Factory.")] = "trl",
+    per: Annotated[Per, Option(help="What a row holds.")] = "step",
+    observe: Annotated[Observe | None, Option(help="By default what the player went by.")] = None,
     compact: Compact = False,
     prompt_tokens: PromptTokens = None,
     think: Annotated[
-        bool, typer.Option("--think", help="For sharegpt in tool mode: each reason goes in <think>.")
+        bool, Option("--think", help="For sharegpt in tool mode: each reason goes in <think>.")
     ] = False,
-    allow_test: Annotated[bool, typer.Option("--allow-test", help="Export test instances too.")] = False,
+    allow_test: Annotated[bool, Option("--allow-test", help="Export test instances too.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a run's successful episodes as fine-tuning data, with a data card and a trainer's settings.
@@ -44,8 +44,8 @@ def export(
 
 
 def pool(
-    run: Annotated[Path, typer.Argument(metavar="DIR", help="A run on train seeds, with 4 repeats or more.")],
-    out: Annotated[Path, typer.Option(help="A new .json file.")],
+    run: Annotated[Path, Argument(metavar="DIR", help="A run on train seeds, with 4 repeats or more.")],
+    out: Annotated[Path, Option(help="A new .json file.")],
     as_json: AsJson = False,
 ) -> None:
     """Freeze the instances that an agent sometimes passes, for reinforcement learning.

@@ -41,12 +41,11 @@ def read_rows(file: Path, model: type[Stored]) -> Iterator[Stored]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
+def writing(path: Path, remedy: str = "Mend that and try again, or choose another folder.") -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        remedy = "Mend that and try again, or choose another folder."
-        raise UsageError(f"Cannot write to {path}: {error.strerror}. {remedy}") from None
+        raise UsageError(f"Cannot write to {path}: {error.strerror}. {remedy}".strip()) from None
 
 
 def replace_file(file: Path, content: bytes) -> None:

@@ -16,6 +16,7 @@ from compbench.grading.expectation import Obstacle
 from compbench.grading.grader import grade
 from compbench.grading.obstacle_reports import blames
 from compbench.grading.verdict import Grading, Verdict
+from compbench.runs.files import writing
 from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Trace
 from compbench.task.packs.format import FILE as PACK
@@ -83,7 +84,7 @@ def successor(folder: RunFolder, out: Path) -> Iterator[RunFolder]:
     # The instances are the old ones, so the benchmark version stays, and the grader's is recorded apart.
     grader = {GRADER: str(BENCHMARK_VERSION), "regraded_by_compbench": version("compbench")}
     manifest = folder.manifest.model_copy(update={"versions": folder.manifest.versions | grader})
-    try:
+    with writing(out, "Give --out another folder."):
         if (target := out.resolve()).is_relative_to(folder.path.resolve()):
             raise UsageError(f"{out} would alter the run itself. Give --out a folder outside {folder.path}.")
         if target.exists() and any(target.iterdir()):
@@ -95,5 +96,3 @@ def successor(folder: RunFolder, out: Path) -> Iterator[RunFolder]:
                 shutil.copy(folder.path / PACK, new.path)
             yield new
             new.path.rename(target)
-    except OSError as error:
-        raise UsageError(f"Cannot write to {out}: {error.strerror}. Give --out another folder.") from None

@@ -85,8 +85,7 @@ def _differences(episode: StoredEpisode, steps: Sequence[Step], again: Trace) ->
     yield from _first_change(len(steps) - 1, "verdict", *verdicts)
 
 
-def _first_change(step: int, part: str, stored: str, replayed: str) -> Iterator[Difference]:
-    for old, new in zip_longest(stored.split("\n"), replayed.split("\n"), fillvalue=""):
-        if old != new:
-            yield Difference(step=step, part=part, stored=old.strip(), replayed=new.strip())
-            return
+def _first_change(step: int, part: str, stored: str, replayed: str) -> list[Difference]:
+    pairs = zip_longest(stored.split("\n"), replayed.split("\n"), fillvalue="")
+    changed = [(old.strip(), new.strip()) for old, new in pairs if old != new]
+    return [Difference(step=step, part=part, stored=old, replayed=new) for old, new in changed[:1]]

@@ -17,7 +17,7 @@ from compbench.task.splits import company_of
 
 def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> Result:
     task = get_task(job.task)
-    about = {"level": task.level, "skill": task.skill, "family": task.family}
+    about: dict[str, object] = {"level": task.level, "skill": task.skill, "family": task.family}
     about["company"] = company_of(task, job.seed).key
     about["pack"] = packed.pack if (packed := get_packed(job.task)) else None
     manner = settings.model_dump(include={"mode", "dialogue"})

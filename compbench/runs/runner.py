@@ -61,12 +61,9 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     )
 
 
-def run(folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> Iterator[Result]:
-    """Play the episodes, and yield each result once it is stored."""
-    return _Run(folder, jobs, workers).results()
+class Run:
+    """Iterating over it plays the episodes, and yields each result once it is stored."""
 
-
-class _Run:
     def __init__(self, folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> None:
         self._folder, self._workers = folder, workers
         self._agent, self._settings = folder.manifest.agent, folder.manifest.settings
@@ -80,7 +77,7 @@ class _Run:
         self._held: list[Trace] = []
         self._sample: deque[Job] = deque()
 
-    def results(self) -> Iterator[Result]:
+    def __iter__(self) -> Iterator[Result]:
         while True:
             # Only a few are queued at once, so that a long run takes no more memory than a short one.
             next_up = self._sample if self._held else self._waiting
@@ -139,8 +136,8 @@ class _Run:
     def _release(self) -> Iterator[Result]:
         """The agent can act, so it has failed the episodes in which it did not."""
         self._has_acted = True
-        while self._sample:
-            self._waiting.appendleft(self._sample.pop())
+        self._waiting.extendleft(reversed(self._sample))
+        self._sample.clear()
         while self._held:
             yield self._folder.add(self._held.pop(0))
 

@@ -103,7 +103,7 @@ def test_a_worker_that_is_killed_between_episodes_is_replaced(tmp_path):
         (worker,) = set(multiprocessing.active_children()) - others
         worker.kill()
         worker.join()
-        assert [row.success for row in runner.run(folder, left, pool)] == [True]
+        assert [row.success for row in runner.Run(folder, left, pool)] == [True]
 
 
 def test_an_agent_that_hangs_fails_and_keeps_its_episode_even_if_it_cannot_be_interrupted(write_agent, run):
@@ -250,7 +250,7 @@ def hang_the_grader(_, __, act):
 
     manifest = runner.plan("oracle", Settings(mode="tools", observe="text", timeout=1), [JOB])
     with claim(Path("out"), manifest) as (folder, left), workers.local_workers(1, hang_the_grader) as pool:
-        (row,) = runner.run(folder, left, pool)
+        (row,) = runner.Run(folder, left, pool)
     assert (row.status, row.success) == ("error", None)
     assert "hang_the_grader" in capfd.readouterr().err
 
