@@ -1,15 +1,18 @@
 import ast
 import json
 import re
+from contextlib import closing
 from itertools import pairwise
 
 import pytest
 from browsergym.utils.obs import flatten_axtree_to_str
 
+from compbench.oracles.browser.desk import BrowserDesk
 from compbench.oracles.player import Stuck
 from compbench.task.brief import Untold, guard
 from compbench.task.instance import stage
 from compbench.task.registry import built_in, get_task
+from compbench.task.solved_instance import SolvedInstance
 
 
 def rewriting(pattern, replacement):
@@ -22,21 +25,52 @@ def rewriting(pattern, replacement):
     return tamper
 
 
-def one_of_each():
-    """A task of each family at L3, of each L1 category that is no family, and of each kind of obstacle.
+FEASIBLE = [task for task in built_in() if task.skill != "infeasible"]
+FAMILIES = {task.family: task.id for task in FEASIBLE if task.level == 3}
+# The tool oracle plays every procedure. Here it is enough to play each verb with each kind of field.
+IN_FULL = (
+    *(
+        "onboard",
+        "offboard",
+        "assign-by-category",
+        "balance-workload",
+        "duplicate-expenses",
+        "duplicate-problems",
+    ),
+    *("same-as-colleague", "schedule-changes", "warranty"),
+)
+ATOMIC = {(it.family, it.browser_only and it.variant): it.id for it in FEASIBLE if it.level == 1}
+OBSTACLES = {
+    (it.family, it.variant.rpartition("-")[2]): it.id
+    for it in built_in()
+    if it.level == 2 and it.skill == "infeasible"
+}
+PLAYED = [*map(FAMILIES.get, IN_FULL), *ATOMIC.values(), *OBSTACLES.values(), "l3.order.dock-blocked"]
 
-    The lower levels of a family run the same procedure, and the tool oracle plays them all.
-    """
-    chosen, families = {}, {task.family for task in built_in() if task.level == 3}
-    for task in built_in():
-        if task.skill == "infeasible":
-            chosen[task.family, task.variant.rpartition("-")[2]] = f"l2.{task.family}.{task.variant}"
-        elif task.level == 3 or task.family not in families:
-            chosen[task.family, task.browser_only and task.variant] = task.id
-    return [*chosen.values(), "l3.order.dock-blocked"]
+
+def verbs_and_kinds(ids):
+    for id in ids:
+        with closing(SolvedInstance(stage(get_task(id), 3))) as solved:
+            for step in solved.steps:
+                yield step.action or step.verb
+                if step.verb in ("find", "read", "update"):
+                    table = solved.instance.world.tables[step.arguments[0].table]
+                    yield from ((step.verb, table[name].kind) for name in (*step.arguments[1:], *step.values))
 
 
-@pytest.mark.parametrize("id", one_of_each())
+def test_the_tasks_that_are_played_use_every_verb_and_kind_of_field_that_any_family_does():
+    assert set(verbs_and_kinds(FAMILIES.values())) - set(verbs_and_kinds(PLAYED)) == set()
+
+
+@pytest.mark.parametrize("family", sorted(FAMILIES.keys() - set(IN_FULL)))
+def test_it_finds_the_protocol_of_each_other_family_and_is_shown_the_whole_brief(play, family):
+    played = play(FAMILIES[family], seed=3)
+    desk, assignment = BrowserDesk(played.clerk()), played.instance.assignment
+    assert desk.take_up(assignment.protocol) == played.instance.ticket
+    guard(assignment.brief, assignment.briefing, desk.has_seen)
+
+
+@pytest.mark.parametrize("id", PLAYED)
 def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_its_prompt_holds(play, id):
     played = play(id, seed=3).solve()
     assert (played.reward, played.terminated) == (1.0, True)
@@ -54,7 +88,7 @@ def test_the_oracle_passes_in_two_thirds_of_the_limit_typing_only_what_its_promp
         assert [word for word in re.findall(r"\w+", typed) if not word.isdigit() and word not in seen] == []
 
 
-@pytest.mark.parametrize("id", ["l1.order.dock", "l2.sort.incident", "l3.balance-workload.small"])
+@pytest.mark.parametrize("id", ["l3.order.dock", "l2.sort.incident"])
 def test_it_notices_each_slip_and_puts_it_right(play, id):
     played = play(id).solve(mistakes=1)
     admissions = [after.reasoning for move, after in pairwise(played.moves) if move.slip]
