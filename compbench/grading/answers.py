@@ -90,8 +90,7 @@ def _read_words(text: str) -> set[Decimal]:
 def read_date(text: str) -> set[date]:
     """The dates that the text may mean: 03/04/2026 is two, as both conventions are ordinary."""
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|the)\b", "", _WEEKDAY.sub("", plain(text)))
-    parts = re.split(r"[-/., ]+", text.strip())
-    if len(parts) != 3:
+    if len(parts := re.split(r"[-/., ]+", text.strip())) != 3:
         return set()
     first, second, third = parts
     orders = [parts] if re.fullmatch(r"\d{4}", first) else [[third, second, first], [third, first, second]]

@@ -163,7 +163,7 @@ class DirectDesk(Desk):
         needs.require()
 
     def _id(self, record: Record) -> int:
-        return int(self.world.named(record.table, record.name)["id"])
+        return int(Records(self.world).row(record)["id"])
 
     def _writes(self) -> Iterator[e.Write]:
         choices = [asked for asked in self.asked if isinstance(asked, e.AnyOf | e.Schedule)]

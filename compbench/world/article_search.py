@@ -34,8 +34,7 @@ def keywords(text: str) -> list[str]:
 
 def search(world: World, text: str) -> list[Row]:
     """Articles that have any of the words, best first. No character has a special meaning."""
-    words = keywords(text)
-    if not words:
+    if not (words := keywords(text)):
         return []
     if not world.store.select(_HAS_INDEX):
         world.store.connection.execute(_CREATE)

@@ -40,11 +40,9 @@ class Directory:
         return str(name).casefold() in self._ids
 
     def find(self, text: str, table: Table) -> int | None:
-        name = " ".join(clean(text, limit=1000).split())
-        if not name:
+        if not (name := " ".join(clean(text, limit=1000).split())):
             return None
-        ids = self._ids.get(name.casefold(), [])
-        if not ids:
+        if not (ids := self._ids.get(name.casefold(), [])):
             raise BadValue(f"No {table.label.lower()} is called “{name}”. Search for the exact name.")
         if len(ids) > 1:
             namesakes = ", ".join(self.names[id] for id in ids)

@@ -65,8 +65,7 @@ def _meets(world: World, table: Table, condition: Condition) -> Clause:
     if condition.op in _NEGATIONS:
         opposite = Condition(field.name, _NEGATIONS[condition.op], condition.value)
         return sa.or_(column.is_(None), ~_meets(world, table, opposite))
-    text = _clean(field.label, condition.value)
-    if not text:
+    if not (text := _clean(field.label, condition.value)):
         raise BadQuery(f"{field.label}: Enter a value, or choose “is empty”.")
     if condition.op in (Op.CONTAINS, Op.STARTS):
         if field.kind is not Kind.REFERENCE:

@@ -45,8 +45,7 @@ def look_up(article: Article, fact: str, text: str) -> Reply:
     lead = re.split(r"\n(?:[-*] |\d+\. )?|\}", "\n" + article.body.partition(f"{{{fact}}}")[0])[-1]
     kind = article.facts[fact].kind
     shape = {"date": r"\d+ \w+ \d+", "code": r"\S*\w"}.get(kind, r"\$?\d+(?:,\d{3})*")
-    found = re.search(f"{re.escape(lead)}({shape})", text)
-    if not found:
+    if not (found := re.search(f"{re.escape(lead)}({shape})", text)):
         raise LookupError(f"The article does not say {lead!r}.")
     if kind == "code":
         return found[1]

@@ -49,10 +49,8 @@ def _for_selected(visit: Visit, table: Table, did: str, write: Write, typed: Seq
 def _overtaken(moved: Sequence[str], left: Sequence[str], did: str) -> Refused | NotFound:
     if not left:
         return NotFound(f"Deleted since you opened the list: {', '.join(moved)}.")
-    return Refused(
-        f"Changed or deleted since you opened the list: {', '.join(moved)}. "
-        f"If you try again, {', '.join(left)} will be {did.lower()}."
-    )
+    again = f"If you try again, {', '.join(left)} will be {did.lower()}."
+    return Refused(f"Changed or deleted since you opened the list: {', '.join(moved)}. {again}")
 
 
 def _rehearse(world: World, table: Table, names: dict[int, str], write: Write) -> None:

@@ -73,19 +73,10 @@ def show(visit: Visit, table: str) -> Response:
         rows = select(visit.world, query, limit=PAGE_SIZE, offset=paging.offset)
         displaced, visit.session.lists[table] = visit.session.lists.get(table, ""), query
         listed = {"data-table": table, "data-arrangement": str(query), "data-displaced": str(displaced)}
-    return visit.show(
-        "list.html",
-        declared.plural,
-        400 if complaint else 200,
-        table=declared,
-        query=query,
-        columns=visit.session.columns.get(table, declared.columns),
-        rows=rows,
-        paging=paging,
-        complaint=complaint,
-        listed=listed,
-        builder=_for_builder(declared, query),
-    )
+    columns = visit.session.columns.get(table, declared.columns)
+    grid = {"table": declared, "columns": columns, "rows": rows, "paging": paging, "listed": listed}
+    filtering = {"query": query, "complaint": complaint, "builder": _for_builder(declared, query)}
+    return visit.show("list.html", declared.plural, 400 if complaint else 200, **grid, **filtering)
 
 
 def _for_builder(table: Table, query: Query) -> dict[str, Any]:

@@ -47,16 +47,10 @@ def unsaved(
 ) -> Response:
     """Says why a form was refused, and holds what was typed in those fields, ready to be sent again."""
     kept = {field.name: replace(field, when=None) for field in fields}
-    return visit.show(
-        "unsaved.html",
-        "Nothing was saved",
-        status_of(error),
-        message=str(error),
-        fields=kept.values(),
-        texts=dict(visit.form),
-        hidden=[pair for pair in (visit.form if form is None else form) if pair[0] not in kept],
-        retry=not isinstance(error, NotFound),
-    )
+    hidden = [pair for pair in (visit.form if form is None else form) if pair[0] not in kept]
+    again = {"fields": kept.values(), "texts": dict(visit.form), "hidden": hidden}
+    why = {"message": str(error), "retry": not isinstance(error, NotFound)}
+    return visit.show("unsaved.html", "Nothing was saved", status_of(error), **why, **again)
 
 
 def defaults(table: Table) -> Row:

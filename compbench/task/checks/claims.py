@@ -45,8 +45,7 @@ class Unclear(Exception):
 
 def only(candidates: Iterable[T], what: str) -> T:
     """The one candidate, where the words take it for granted that there is exactly one."""
-    found = list(candidates)
-    if len(found) != 1:
+    if len(found := list(candidates)) != 1:
         raise Unclear(f"{len(found)} candidates for {what}")
     return found[0]
 

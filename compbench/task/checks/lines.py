@@ -49,8 +49,7 @@ def line(head: str, values: Mapping[str, object]) -> str:
 
 def alternatives(options: Iterable[Iterable[str]]) -> list[str]:
     """The lines that all options share, and then one line for what they do not."""
-    distinct = {frozenset(option) for option in options}
-    if not distinct:
+    if not (distinct := {frozenset(option) for option in options}):
         raise Unclear("a choice has no option")
     shared = frozenset.intersection(*distinct)
     rest = " OR ".join(sorted(" + ".join(sorted(option - shared)) or "nothing" for option in distinct))

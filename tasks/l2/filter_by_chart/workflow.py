@@ -12,10 +12,8 @@ from ..record_picks import created_since, where_any
 # A state of each list's records that the chart does not count.
 _IN_HAND = {"change": "Scheduled", "hardware": "In use", "incident": "In progress", "problem": "Open"}
 _DECOYS = 7
-THRESHOLDS = {
-    **{name if name == "min" else f"at-most-{name}": threshold for name, threshold in BELOW.items()},
-    **{name if name == "max" else f"at-least-{name}": threshold for name, threshold in ABOVE.items()},
-}
+THRESHOLDS = {name if name == "min" else f"at-most-{name}": each for name, each in BELOW.items()}
+THRESHOLDS |= {name if name == "max" else f"at-least-{name}": each for name, each in ABOVE.items()}
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,8 @@ from ... import gaps
 from ...l1.order import ITEMS as CATALOG
 from ..chart_thresholds import STATISTICS, Statistic, plant_report, skill_for
 
-ITEMS = {
-    **{name: item for name, item in CATALOG.items() if name not in ("chair", "licence")},
-    "standard-laptop": "Standard Laptop",
-    "travel-laptop": "Travel Laptop",
-}
+_STOCKED = {name: item for name, item in CATALOG.items() if name not in ("chair", "licence")}
+ITEMS = {**_STOCKED, "standard-laptop": "Standard Laptop", "travel-laptop": "Travel Laptop"}
 LEVEL_NAMES = ("max", "mean", "median", "mode")
 
 
