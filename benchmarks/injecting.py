@@ -6,8 +6,7 @@ from itertools import islice
 from typing import get_args
 
 from compbench.factory.build import make, slots
-from compbench.factory.drafting import Difficulty, Slot
-from compbench.factory.repair import repair
+from compbench.factory.drafting import Difficulty, Slot, repair
 from compbench.task.packs.format import Packed
 from compbench.task.packs.procedure import Kind
 

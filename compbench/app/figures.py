@@ -1,7 +1,6 @@
 """The geometry of charts. The template turns a figure into SVG."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from compbench.world.charts import Chart, Mark
@@ -53,9 +52,8 @@ def _box(x: float, y: float, width: float, height: float) -> str:
     return f"M{x:.1f} {y:.1f}h{max(width, 1):.1f}v{max(height, 1):.1f}h{-max(width, 1):.1f}z"
 
 
-def _by_label(chart: Chart) -> Iterator[tuple[int, str, Sequence[Mark]]]:
-    for index, label in enumerate(chart.labels):
-        yield index, label, [mark for mark in chart.marks if mark.label == label]
+def _by_label(chart: Chart) -> list[list[Mark]]:
+    return [[mark for mark in chart.marks if mark.label == label] for label in chart.labels]
 
 
 def _share(chart: Chart, mark: Mark) -> float:
@@ -66,7 +64,7 @@ def _bars(chart: Chart, legend: dict[str, str]) -> Figure:
     thickness, left = (14 if legend else 22), 170
     pitch = thickness * len(chart.series) + 10
     figure = Figure(_WIDE if legend else _WIDTH, pitch * len(chart.labels) + 8, legend)
-    for index, label, marks in _by_label(chart):
+    for index, (label, marks) in enumerate(zip(chart.labels, _by_label(chart), strict=True)):
         top = 8 + index * pitch
         figure.captions.append(Caption(left - 8, top + pitch / 2 - 1, label, "end"))
         for row, mark in enumerate(marks):
@@ -85,10 +83,9 @@ def _axes(chart: Chart, legend: dict[str, str]) -> tuple[Figure, list[float]]:
     crowded = 7 * max(map(len, chart.labels)) > slot
     figure = Figure(width, _FLOOR + (80 if crowded else 24), legend)
     figure.shapes.append(Shape(f"M40 {_FLOOR}H{figure.width - 10}", "#b9c1cc"))
+    anchor = "end" if crowded else "middle"
     for x, label in zip(middles, chart.labels, strict=True):
-        figure.captions.append(
-            Caption(x + 8 * crowded, _FLOOR + 16, label, "end" if crowded else "middle", crowded)
-        )
+        figure.captions.append(Caption(x + 8 * crowded, _FLOOR + 16, label, anchor, crowded))
     return figure, middles
 
 
@@ -106,9 +103,9 @@ def _value(figure: Figure, x: float, y: float, mark: Mark) -> None:
 def _columns(chart: Chart, legend: dict[str, str]) -> Figure:
     figure, middles = _axes(chart, legend)
     thickness = min(48, 0.8 * (figure.width - 50) / len(chart.marks))
-    for index, _, marks in _by_label(chart):
+    for middle, marks in zip(middles, _by_label(chart), strict=True):
         for column, mark in enumerate(marks):
-            x, y = middles[index] + (column - len(marks) / 2) * thickness, _level(chart, mark)
+            x, y = middle + (column - len(marks) / 2) * thickness, _level(chart, mark)
             figure.shapes.append(Shape(_box(x, y, thickness - 1, _FLOOR - y), figure.colour(mark), mark))
             _value(figure, x + thickness / 2, y, mark)
     return figure
@@ -120,8 +117,7 @@ def _lines(chart: Chart, legend: dict[str, str]) -> Figure:
         marks = [mark for mark in chart.marks if mark.series == series]
         points = (f"{x:.1f} {_level(chart, mark):.1f}" for x, mark in zip(middles, marks, strict=True))
         figure.shapes.append(Shape("M" + "L".join(points), figure.colour(marks[0])))
-    for index, _, at_label in _by_label(chart):
-        x = middles[index]
+    for x, at_label in zip(middles, _by_label(chart), strict=True):
         for mark in at_label:
             dot = f"M{x - 4:.1f} {_level(chart, mark):.1f}a4 4 0 1 0 8 0a4 4 0 1 0-8 0"
             figure.shapes.append(Shape(dot, figure.colour(mark), mark))

@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 from rich.console import Console
+from rich.text import Text
+from rich.tree import Tree
 
-from compbench.agents.model import KEY, Model, default_budget
+from compbench.agents.model import KEY, Model
 from compbench.cli.options import Pack, Workers, checked_url, mounted
 from compbench.cli.output import AsJson, inert, print_json, print_table, unguarded, with_progress
 from compbench.errors import ServerError, UsageError
-from compbench.factory.drawing import drawing
-from compbench.task.packs.format import MAX_TASKS
+from compbench.task.packs import nodes as n
+from compbench.task.packs.format import MAX_TASKS, Packed
+from compbench.task.packs.graph import deliverables, inferences, sources
 from compbench.task.registry import get_packed, get_task
 from compbench.task.splits import Split
 
@@ -58,9 +61,8 @@ def build(
 
     assistant, report = None, BuildReport(asked=count)
     if model and base_url:
-        limits = {"prompt_tokens": default_budget(compact=False), "reply_tokens": 8192, "timeout": 300}
-        served = {"name": model, "base_url": checked_url(base_url), "temperature": None, "part": "factory"}
-        assistant = Assistant(Model.model_validate(served | limits), intent, reword, probe, teach)
+        served = Model(name=model, base_url=checked_url(base_url), reply_tokens=8192, part="factory")
+        assistant = Assistant(served, intent, reword, probe, teach)
     difficulty = Difficulty(depth=depth, breadth=breadth, distractors=distractors)
     slots = building.slots(count, seed, split, difficulty, assistant)
     progress = building.build(out, slots, assistant, local_count(workers, count))
@@ -106,3 +108,35 @@ def show(
     else:
         with unguarded():
             Console(width=None if sys.stdout.isatty() else 200).print(drawing(task))
+
+
+def drawing(task: Packed) -> Tree:
+    """A task's graph as a tree that grows backward from the deliverable."""
+    nodes, drawn = {node.term: node for node in task.graph}, set[str]()
+
+    def grow(parent: Tree, node: n.Node) -> None:
+        if node.term in drawn:
+            parent.add(Text(f"{node.term} (above)", "dim"))
+            return
+        drawn.add(node.term)
+        branch = parent.add(_label(node, task.values.get(node.term)))
+        for term in node.inputs.values():
+            grow(branch, nodes[term])
+
+    about = f"{inferences(task.graph)} inferences deep, from {len(sources(task.graph))} sources"
+    tree = Tree(Text(f"{task.id}, seed {task.seed}: {about}", "bold"))
+    for node in deliverables(task.graph):
+        grow(tree, node)
+    return tree
+
+
+def _label(node: n.Node, value: str | None) -> Text:
+    own = node.model_dump(exclude={"term", "op", "type", "carrier", "slot", *node.inputs}, exclude_none=True)
+    details = " ".join(f"{name}={each}" for name, each in own.items() if each != "")
+    carrier = n.carrier_of(node)
+    return Text.assemble(
+        (node.term, "bold"),
+        f" = {value}" if value else "",
+        (f"  {node.op} {details}".rstrip() if node.op != "given" else "", "cyan"),
+        (f"  [{carrier}]" if carrier else "", "green"),
+    )

@@ -12,7 +12,7 @@ from compbench.runs.files import new_file
 from compbench.runs.folder import RunFolder
 
 if TYPE_CHECKING:
-    from compbench.judge.metrics import Metrics
+    from compbench.judge.evaluation import Metrics
     from compbench.judge.predictions import Judge
 
 judge = typer.Typer(
@@ -126,8 +126,8 @@ def train(
     source = Dataset.open(data)
     examples = source.examples("train")
     write, samples = new_file(out, ".json"), fitting.samples(source, examples, pruning, workers)
-    networks = fitting.fit_all(list(with_progress(samples, len(examples), "Examples")))
-    views = dict(with_progress(networks, len(VIEWS), "Networks"))
+    read = list(with_progress(samples, len(examples), "Examples"))
+    views = {view: fitting.fit(read, view) for view in with_progress(read[0].views, len(VIEWS), "Networks")}
     write(Stored(pruning=pruning, views=views).model_dump_json().encode())
     summary = {"out": str(out), "examples": len(examples)}
     print_json(summary) if as_json else print(f"Wrote {out}, fitted on {len(examples):,} examples.")
@@ -215,9 +215,9 @@ def _judge(kind: _Kind, name: str, url: str | None, pruning: _Comparison | None,
     if url:
         from compbench.judge.served import ServedJudge
 
-        limits = {"prompt_tokens": 0, "reply_tokens": tokens, "temperature": None, "timeout": 600}
-        served = {"name": name, "base_url": checked_url(url), "part": "judge", **limits}
-        return ServedJudge(Model.model_validate(served), pruning)
+        url = checked_url(url)
+        model = Model(name=name, base_url=url, reply_tokens=tokens, timeout=600, part="judge")
+        return ServedJudge(model, pruning)
     if kind == "local":
         from compbench.judge.local import LocalJudge
 

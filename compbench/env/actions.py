@@ -93,23 +93,21 @@ def _only_call(text: object) -> tuple[str, ast.Call]:
 
 
 def _literal(node: ast.expr) -> object:
-    if isinstance(node, ast.List | ast.Tuple):
-        return [_scalar(item) for item in node.elts]
-    return _scalar(node)
+    return [_scalar(item) for item in node.elts] if isinstance(node, ast.List | ast.Tuple) else _scalar(node)
 
 
-def _scalar(node: ast.expr) -> object:
+def _scalar(node: ast.expr) -> Any:
     match node:
         case ast.Constant(str(text)):
             return _checked(text)
         case ast.Constant(None):
             return None
         case ast.Constant(int(number) | float(number)):
-            return _bounded(number)
-        case ast.UnaryOp(ast.UAdd(), ast.Constant(int(number) | float(number))):
-            return _bounded(number)
-        case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
-            return -_bounded(number)
+            if number > MAX_NUMBER:
+                raise ActionError(f"A number lies between -{MAX_NUMBER:,} and {MAX_NUMBER:,}.")
+            return number
+        case ast.UnaryOp(ast.UAdd() | ast.USub() as sign, ast.Constant(int() | float()) as size):
+            return -_scalar(size) if isinstance(sign, ast.USub) else _scalar(size)
     raise ActionError("An argument is a quoted string, a number, True, False or a list of strings.")
 
 
@@ -119,12 +117,6 @@ def _checked(text: str) -> str:
     if _NOT_TEXT.search(text):
         raise ActionError("An action cannot contain a NUL character or a lone surrogate.")
     return text
-
-
-def _bounded(number: float) -> float:
-    if number > MAX_NUMBER:
-        raise ActionError(f"A number lies between -{MAX_NUMBER:,} and {MAX_NUMBER:,}.")
-    return number
 
 
 @cache

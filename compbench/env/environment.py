@@ -64,9 +64,8 @@ class Environment(BaseEnvironment[ServedEpisode], BrowserEnv):
         if observe not in get_args(Observe):
             raise UsageError(f"observe is 'full', 'text' or 'screenshot', not {observe!r}.")
         if refused := [name for name, value in as_they_are.items() if not _changes_nothing(name, value)]:
-            raise UsageError(
-                f"compbench's environment has no {refused[0]}. Use task_class in a stock BrowserEnv."
-            )
+            remedy = "Use task_class in a stock BrowserEnv."
+            raise UsageError(f"compbench's environment has no {refused[0]}. {remedy}")
         BrowserEnv.__init__(self, task_class(task_id), headless=headless)
         super().__init__(task_id, max_steps, Terms(give_protocol, dialogue, requester))
         self._task.require("browser", dialogue)
@@ -74,9 +73,8 @@ class Environment(BaseEnvironment[ServedEpisode], BrowserEnv):
         self._size = (viewport["width"], viewport["height"]) if viewport else (1280, 720)
         self.action_space = ActionSpace()  # type: ignore[no-untyped-call]
         assert isinstance(self.observation_space, gym.spaces.Dict)
-        self.observation_space = gym.spaces.Dict(
-            {key: space for key, space in self.observation_space.items() if key not in _LEFT_OUT[observe]}
-        )
+        spaces = {key: it for key, it in self.observation_space.items() if key not in _LEFT_OUT[observe]}
+        self.observation_space = gym.spaces.Dict(spaces)
         self._window: Window | None = None
 
     def close(self) -> None:
@@ -119,9 +117,8 @@ class Windowless(Environment):
         pass
 
     def _act(self, action: Action) -> None:
-        raise ActionError(
-            "You work in your own browser. The only actions here are send_msg_to_user and report_infeasible."
-        )
+        actions = "send_msg_to_user and report_infeasible"
+        raise ActionError(f"You work in your own browser. The only actions here are {actions}.")
 
     def _observe_application(self) -> Observation:
         return {}

@@ -96,8 +96,7 @@ class Episode:
 
     def end(self, ending: Ending | None) -> Grading:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""
-        if self.grading is None:
-            self.grading = self.grade(ending)
+        self.grading = self.grading or self.grade(ending)
         return self.grading
 
     def grade(self, ending: Ending | None) -> Grading:

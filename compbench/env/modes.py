@@ -12,12 +12,9 @@ from compbench.task.task import Mode
 
 
 def make(task_id: str, mode: Mode = "browser", **arguments: Any) -> Environment | ToolEnvironment:
-    match mode:
-        case "browser":
-            return Environment(task_id, **arguments)
-        case "tools":
-            return ToolEnvironment(task_id, **arguments)
-    raise UsageError(f"mode is 'browser' or 'tools', not {mode!r}.")
+    if mode not in ("browser", "tools"):
+        raise UsageError(f"mode is 'browser' or 'tools', not {mode!r}.")
+    return Environment(task_id, **arguments) if mode == "browser" else ToolEnvironment(task_id, **arguments)
 
 
 class SharedStepLimit(gym.Wrapper[Observation, str, Observation, str], gym.utils.RecordConstructorArgs):

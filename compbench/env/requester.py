@@ -42,11 +42,10 @@ def by_cues(talk: Talk) -> str | None:
         lead = "I can only repeat" if any(secret.fact.text in each for each in said) else "Here is"
         return f"{lead} what I have on the {secret.topic}:\n{secret.fact.text}"
 
-    return "\n".join(told(secret) for secret in talk.secrets if _names(asked, secret.cues)) or None
+    def is_asked_for(secret: Secret) -> bool:
+        return any(re.search(rf"\b{re.escape(plain(cue))}(?:s|e?d|ing)?\b", asked) for cue in secret.cues)
 
-
-def _names(text: str, cues: Sequence[str]) -> bool:
-    return any(re.search(rf"\b{re.escape(plain(cue))}(?:s|e?d|ing)?\b", text) for cue in cues)
+    return "\n".join(map(told, filter(is_asked_for, talk.secrets))) or None
 
 
 def reply(requester: Requester, talk: Talk, how_to_end: str) -> str:

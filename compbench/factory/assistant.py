@@ -13,7 +13,7 @@ from compbench.agents.model import TRIES, Model
 from compbench.agents.steps import storable
 from compbench.errors import ServerError, fault_in
 from compbench.factory import drafting
-from compbench.factory.drafting import Plan, Slot
+from compbench.factory.drafting import Difficulty, Plan, Slot
 from compbench.factory.knowledge import intents, knowledge
 from compbench.task.packs import nodes as n
 from compbench.task.packs.format import Packed, Text
@@ -110,8 +110,7 @@ class Assistant:
         raise ServerError(f"The second probe's reply was no list of complaints. It was asked {TRIES} times.")
 
     def _say(self, messages: list[dict[str, str]]) -> str:
-        text = storable(answer(self.model, messages))
-        return re.sub(r"^```\w*\s*|\s*```$", "", text)
+        return re.sub(r"^```\w*\s*|\s*```$", "", storable(answer(self.model, messages)))
 
 
 def _asking(text: str) -> list[dict[str, str]]:
@@ -128,9 +127,7 @@ def _planning(intent: str, slot: Slot) -> str:
         for name, table in slot.world.tables.items()
         if name not in ATTACHED
     }
-    other = replace(
-        slot, intent=slot.dice("example").choice(list(intents())), difficulty=drafting.Difficulty()
-    )
+    other = replace(slot, intent=slot.dice("example").choice(list(intents())), difficulty=Difficulty())
     return _PLANNING.format(
         intent=intent,
         schema=json.dumps(Plan.model_json_schema()),

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from compbench.factory import drafting
 from compbench.factory.assistant import Assistant
-from compbench.factory.drafting import FREE_INTENT, Difficulty, Plan, Slot
+from compbench.factory.drafting import FREE_INTENT, Difficulty, Plan, Rounds, Slot, repair
 from compbench.factory.knowledge import intents
-from compbench.factory.repair import Rounds, repair
 from compbench.runs import runner
 from compbench.runs.files import append, writing
 from compbench.runs.folder import RunFolder

@@ -1,8 +1,9 @@
-"""From a slot in a pack to drafts of its task: a graph of the right difficulty, values and documents."""
+"""From a slot in a pack to drafts of its task: a graph, values and documents, and their repair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -11,9 +12,11 @@ from compbench.factory.grounding import ground
 from compbench.factory.knowledge import Wording, intents
 from compbench.factory.planner import BadDraw
 from compbench.factory.writer import write
+from compbench.task.packs.checking import SecondProbe, defects_of
 from compbench.task.packs.format import Packed
 from compbench.task.packs.graph import Graph, inferences, sources, split_of
 from compbench.task.packs.nodes import Node
+from compbench.task.packs.procedure import Defect
 from compbench.task.splits import TEST_SEEDS, TRAIN_SEEDS, Split, company_key
 from compbench.task.task import STEP_LIMITS
 from compbench.world.company import companies
@@ -22,6 +25,10 @@ from compbench.world.filler import company_world
 from compbench.world.world import World
 
 FREE_INTENT = "custom"
+REPAIRS = 3
+
+Rounds = list[list[Defect]]
+"""What was found at first, and after each repair. The draft is sound if the last is empty."""
 
 _PLANNINGS = 3000
 _GROUNDINGS = 25
@@ -105,14 +112,33 @@ def draft(slot: Slot, plan: Plan, dice: Dice) -> Packed | None:
             values, result = ground(plan.graph, world, dice)
             noise = dice.randint(0, 4) if distractors is None else distractors
             documents = write(plan.wording, plan.graph, values, world, dice, noise)
-            return Packed(
-                pack=slot.pack,
-                intent=slot.intent,
-                variant=slot.variant,
-                seed=slot.seed,
-                graph=plan.graph,
-                papers=documents,
-                values=values,
-                result=result,
-            )
+            task = partial(Packed, pack=slot.pack, intent=slot.intent, variant=slot.variant, seed=slot.seed)
+            return task(graph=plan.graph, papers=documents, values=values, result=result)
     return None
+
+
+def repair(
+    draft: Packed, planned: Packed, redraw: Callable[[], Packed | None], second: SecondProbe | None = None
+) -> tuple[Packed, Rounds]:
+    """Repair until the probe finds no defect. `planned` has the documents before anyone reworded them.
+
+    A repair never touches the graph, and is probed afresh. So one that took out a step or a premise is found
+    as a broken derivation, and one that gave an answer away as a leak.
+    """
+    rounds = [defects_of(draft, second)]
+    while rounds[-1] and len(rounds) <= REPAIRS:
+        if draft != planned:
+            draft = _restored(draft, planned, rounds[-1])
+        elif redrawn := redraw():  # the documents are as planned, so the values are at fault
+            draft = planned = redrawn
+        else:
+            break
+        rounds.append(defects_of(draft, second))
+    return draft, rounds
+
+
+def _restored(draft: Packed, planned: Packed, defects: Sequence[Defect]) -> Packed:
+    """With the blamed documents as planned or, if that changes nothing, with all."""
+    blamed = {defect.document for defect in defects}
+    mended = draft.with_texts({name: text for name, text in planned.papers.texts.items() if name in blamed})
+    return planned if mended == draft else mended

@@ -124,7 +124,7 @@ class _Planner:
             yield from [lambda term, _: n.Peak(term=term, report=report, table=type, highest=highest)] * 2
         if depth > 1:
             yield from (partial(self._pick, side) for side in known.lists if side.table == type)
-        # A shift of a shift would be deeper on document only.
+        # A shift of a shift would be deeper on paper only.
         if type == "date" and term not in known.terms["start"]:
             yield from [self._shift] * 3
         if type == "amount" and term not in known.terms["whole"]:

@@ -10,7 +10,7 @@ from compbench.task.packs import nodes as n
 from compbench.task.packs import phrases
 from compbench.task.packs.domain import ordering, type_of_field
 from compbench.task.packs.format import Documents
-from compbench.task.packs.graph import deliverables, givens
+from compbench.task.packs.graph import Graph, deliverables, givens
 from compbench.task.packs.nodes import Document, Node
 from compbench.world.clock import MONTHS
 from compbench.world.dice import Dice
@@ -34,12 +34,7 @@ _NEAR_MISSES: Mapping[Document, tuple[str, ...]] = {
 
 
 def write(
-    wording: Wording,
-    graph: Sequence[Node],
-    values: Mapping[str, str],
-    world: World,
-    dice: Dice,
-    distractors: int,
+    wording: Wording, graph: Graph, values: Mapping[str, str], world: World, dice: Dice, distractors: int
 ) -> Documents:
     noisy = [node for node in givens(graph) if node.carrier in _NEAR_MISSES and node.type != "ticket"]
     writer = _Writer(graph, values, world, dice, dice.sample(noisy, min(distractors, len(noisy))))
@@ -85,7 +80,7 @@ def _filled(template: str, term: str, type: str, value: str) -> str:
 
 @dataclass(frozen=True)
 class _Writer:
-    graph: Sequence[Node]
+    graph: Graph
     values: Mapping[str, str]
     world: World
     dice: Dice

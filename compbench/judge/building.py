@@ -100,9 +100,8 @@ def _chosen(runs: Sequence[RunFolder]) -> tuple[dict[tuple[str, int], tuple[RunF
 
 
 def _play_episode(run: RunFolder, result: Result, out: Path) -> EpisodeExamples:
-    of = partial(
-        EpisodeExamples, task=result.task, seed=result.seed, coordinates=run.manifest.settings.coordinates
-    )
+    coordinates = run.manifest.settings.coordinates
+    of = partial(EpisodeExamples, task=result.task, seed=result.seed, coordinates=coordinates)
     try:
         return of(examples=tuple(examples_of(run, result, out)))
     except Unusable as reason:

@@ -23,13 +23,9 @@ class Checkpoint(Generic[Entry]):
             except ValidationError:
                 message = f"{file} is damaged, or is another program's. Give --out a new name."
                 raise UsageError(message) from None
-            replace_file(file, b"".join(_line(entry) for entry in self.entries))
+            replace_file(file, "".join(f"{each.model_dump_json()}\n" for each in self.entries).encode())
 
     def add(self, entry: Entry) -> None:
         with writing(self._file):
-            append(self._file, _line(entry))
+            append(self._file, f"{entry.model_dump_json()}\n".encode())
         self.entries.append(entry)
-
-
-def _line(entry: BaseModel) -> bytes:
-    return f"{entry.model_dump_json()}\n".encode()

@@ -64,10 +64,8 @@ class Dataset:
 
     @classmethod
     def write(cls, path: Path, examples: Sequence[Example], left_out: Iterable[str]) -> Self:
-        splits = {
-            split: [each for each in examples if each.split == split] for split in get_args(DatasetSplit)
-        }
-        splits = {split: its for split, its in splits.items() if its}
+        every = {split: [it for it in examples if it.split == split] for split in get_args(DatasetSplit)}
+        splits = {split: its for split, its in every.items() if its}
         for split, its in splits.items():
             replace_file(path / f"{split}.jsonl", "".join(f"{each.row()}\n" for each in its).encode())
         entry = {"formatting": "sharegpt", "columns": {"messages": "conversations", "videos": "videos"}}
@@ -91,8 +89,8 @@ class Dataset:
             raise UsageError(f"{self.path} has no {split} examples. Add a larger run with --split {seeds}.")
         file = self.path / f"{split}.jsonl"
         try:
-            lines = [line for line in file.read_text("utf-8-sig").split("\n") if line.strip()]
-            examples = [Example.model_validate_json(line) for line in lines]
+            lines = filter(str.strip, file.read_text("utf-8-sig").split("\n"))
+            examples = list(map(Example.model_validate_json, lines))
         except (OSError, ValueError):
             examples = []
         if Counter(each.kind for each in examples) != self.card.examples[split]:

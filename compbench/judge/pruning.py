@@ -43,10 +43,9 @@ def prune(frames: Frames, comparison: Comparison = "cosine") -> Pruning:
     whole = padded(frames)
     patches = np.stack([_background(frame) for frame in whole])
     count, rows, columns = (side // 2 for side in patches.shape)
-    return Pruning(
-        background=np.all(patches.reshape(count, 2, rows, 2, columns, 2), axis=(1, 3, 5)),
-        repeated=_repeated(whole.reshape(count, 2, rows, TOKEN, columns, TOKEN * 3), comparison),
-    )
+    background = np.all(patches.reshape(count, 2, rows, 2, columns, 2), axis=(1, 3, 5))
+    repeated = _repeated(whole.reshape(count, 2, rows, TOKEN, columns, TOKEN * 3), comparison)
+    return Pruning(background, repeated)
 
 
 def padded(frames: Frames) -> Frames:
@@ -68,9 +67,8 @@ def contact_sheet(frames: Frames, kept: Mask) -> Image.Image:
     for second, frame in enumerate(frames):
         veiled = (frame * (1 - _VEILED) + _VEIL * _VEILED).astype(np.uint8)
         tile = Image.fromarray(np.where(over(frame, kept[second // 2])[..., None], frame, veiled)).reduce(2)
-        ImageDraw.Draw(tile).text(
-            (6, tile.height - 24), f"{second} s", "white", font_size=16, stroke_width=2, stroke_fill="black"
-        )
+        draw, corner = ImageDraw.Draw(tile), (6, tile.height - 24)
+        draw.text(corner, f"{second} s", "white", font_size=16, stroke_width=2, stroke_fill="black")
         row, column = divmod(second, _SHEET_COLUMNS)
         sheet.paste(tile, (column * width + _SHEET_GAP, row * height + _SHEET_GAP))
     return sheet

@@ -32,14 +32,11 @@ class ServedJudge:
         kept = prune(frames, self.pruning).kept if self.pruning and len(frames) else None
         for second, frame in enumerate(frames):
             time = f"<{second:.1f} seconds>"
+            is_repeat = second > 0 and np.array_equal(frame, frames[second - 1])
             if kept is None:
                 yield time, frame
-            elif (pixels := over(frame, kept[second // 2])).any() and not _repeats(frames, second):
+            elif (pixels := over(frame, kept[second // 2])).any() and not is_repeat:
                 rows, columns = (np.flatnonzero(pixels.any(axis=axis)) for axis in (1, 0))
                 part = frame[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
                 where = f" Only what is new, from x={columns[0]}, y={rows[0]}."
                 yield time + where * (part.shape != frame.shape), part
-
-
-def _repeats(frames: Frames, second: int) -> bool:
-    return second > 0 and np.array_equal(frames[second], frames[second - 1])

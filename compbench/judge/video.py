@@ -1,6 +1,6 @@
 """MP4 files with one frame a second. Frame n shows the screen after n steps."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -83,7 +83,7 @@ def read(path: Path) -> Frames:
         raise UsageError(f"{path} is empty. Give a recording of the screen.")
     try:
         with path.open("rb") as file, av.open(file, "r", options=_CONTAINERS) as container:
-            frames = list(islice(_each_second(_timed(container)), MAX_FRAMES + 1))
+            frames = list(islice(_each_second(container), MAX_FRAMES + 1))
     except (OSError, av.FFmpegError) as error:
         remedy = "Give an MP4, WebM, AVI or GIF file."
         raise UsageError(f"Cannot read {path} as a video: {error.strerror}. {remedy}") from None
@@ -97,22 +97,18 @@ def read(path: Path) -> Frames:
     return np.stack([reformatter.reformat(frame, width, height, "rgb24").to_ndarray() for frame in frames])
 
 
-def _timed(container: av.container.InputContainer) -> Iterator[tuple[float, av.VideoFrame]]:
-    """An AVI file has a fixed rate, and no times at which to show its frames."""
+def _each_second(container: av.container.InputContainer) -> Iterator[av.VideoFrame]:
+    shown, due = None, 0.0
     for stream in container.streams.video[:1]:
+        # An AVI file has a fixed rate, and no times at which to show its frames.
         rate = stream.average_rate if container.format.name == "avi" else None
         for number, frame in enumerate(container.decode(stream)):
-            yield float(number / rate) if rate else frame.time, frame
-
-
-def _each_second(frames: Iterable[tuple[float, av.VideoFrame]]) -> Iterator[av.VideoFrame]:
-    shown, due = None, 0.0
-    for time, frame in frames:
-        if not shown:
-            due = time
-        while shown and due < time - 1e-3:
-            yield shown
-            due += 1
-        shown = frame
+            time = float(number / rate) if rate else frame.time
+            if not shown:
+                due = time
+            while shown and due < time - 1e-3:
+                yield shown
+                due += 1
+            shown = frame
     if shown:
         yield shown

@@ -7,9 +7,8 @@ import pytest
 from benchmarks.injection import inject
 from compbench.domains.office.filler.codes import COST_CENTRE
 from compbench.factory.build import make, slots
-from compbench.factory.drafting import Difficulty, plans
+from compbench.factory.drafting import REPAIRS, Difficulty, plans, repair
 from compbench.factory.knowledge import intents, knowledge
-from compbench.factory.repair import REPAIRS, repair
 from compbench.task.packs.checking import defects_of
 from compbench.task.packs.graph import inferences, shape, sources, split_of
 from compbench.task.packs.procedure import Kind

@@ -1,7 +1,7 @@
 import pytest
 
 from compbench.judge.dataset import Example
-from compbench.judge.metrics import Metrics, by_fault, iou
+from compbench.judge.evaluation import Metrics, by_fault, iou
 from compbench.judge.predictions import Prediction, question
 
 

@@ -106,7 +106,10 @@ class Chromium:
                 )
             self.connection = Connection(commands, messages)
             try:
-                self._hold_new_tabs()
+                # Have every new tab wait until its window has prepared it.
+                channel = Channel(self.connection, _PATIENCE, on_event=lambda event: None)
+                holding = {"autoAttach": True, "waitForDebuggerOnStart": True, "flatten": True}
+                channel.send("Target.setAutoAttach", **holding, filter=[{"type": "page"}]).result()
             except BrowserError as error:
                 self.kill()
                 log.seek(0)
@@ -134,16 +137,6 @@ class Chromium:
                 os.killpg(self._process.pid, signal.SIGKILL)
             self._process.wait()
         shutil.rmtree(self._profile, ignore_errors=True)
-
-    def _hold_new_tabs(self) -> None:
-        """Have every new tab wait until its window has prepared it."""
-        Channel(self.connection, _PATIENCE, on_event=lambda event: None).send(
-            "Target.setAutoAttach",
-            autoAttach=True,
-            waitForDebuggerOnStart=True,
-            flatten=True,
-            filter=[{"type": "page"}],
-        ).result()
 
 
 def _reason(log: str) -> str:

@@ -4,9 +4,8 @@ import time
 
 from compbench.env.actions import Action, ActionError
 
-from .keyboard import Keyboard
+from .devices import Keyboard, Mouse
 from .keys import Key, combination, key_named
-from .mouse import Mouse
 from .origin import ORIGIN, within_origin
 from .shortcuts import NO_CONTEXT_MENU, NO_ZOOM, Command, browser_command
 from .tab import Tab
@@ -36,11 +35,23 @@ class Controls:
 
     # Elements
 
-    def click(self, bid: str, button: str, modifiers: list[str]) -> None:
-        self._click(bid, button, modifiers, times=1)
+    def click(self, bid: str, button: str, modifiers: list[str], times: int = 1) -> None:
+        keys = list(dict.fromkeys(map(key_named, modifiers)))
+        if others := [key.name for key in keys if not key.is_modifier]:
+            raise ActionError(f"The modifiers are Alt, Control, Meta and Shift, and not {others[0]!r}.")
+        x, y = self._tab.run("pointToClick", bid)
+        for key in keys:
+            self._keyboard.down(key)
+        self._mouse.move(x, y)
+        self._mouse.click(button, times)
+        if keys:
+            # Key events take a shorter way to the page, and would overtake the click.
+            self._tab.flush()
+        for key in keys:
+            self._keyboard.up(key)
 
     def dblclick(self, bid: str, button: str, modifiers: list[str]) -> None:
-        self._click(bid, button, modifiers, times=2)
+        self.click(bid, button, modifiers, times=2)
 
     def hover(self, bid: str) -> None:
         self._mouse.move(*self._tab.run("pointToHover", bid))
@@ -78,21 +89,6 @@ class Controls:
         self._command(combination(key_comb))  # Refuse the keys before the focus moves.
         self._tab.run("focusForKeys", bid)
         self.keyboard_press(key_comb)
-
-    def _click(self, bid: str, button: str, modifiers: list[str], times: int) -> None:
-        keys = list(dict.fromkeys(map(key_named, modifiers)))
-        if others := [key.name for key in keys if not key.is_modifier]:
-            raise ActionError(f"The modifiers are Alt, Control, Meta and Shift, and not {others[0]!r}.")
-        x, y = self._tab.run("pointToClick", bid)
-        for key in keys:
-            self._keyboard.down(key)
-        self._mouse.move(x, y)
-        self._mouse.click(button, times)
-        if keys:
-            # Key events take a shorter way to the page, and would overtake the click.
-            self._tab.flush()
-        for key in keys:
-            self._keyboard.up(key)
 
     # Mouse
 
@@ -153,9 +149,8 @@ class Controls:
 
     def keyboard_type(self, text: str) -> None:
         if len(text) > MAX_KEYSTROKES:
-            raise ActionError(
-                f"keyboard_type takes at most {MAX_KEYSTROKES:,} characters. Use fill for more."
-            )
+            most = f"keyboard_type takes at most {MAX_KEYSTROKES:,} characters."
+            raise ActionError(f"{most} Use fill for more.")
         self._keyboard.type(text)
 
     def keyboard_insert_text(self, text: str) -> None:
@@ -179,9 +174,9 @@ class Controls:
                 self.tab_focus(others[name])
             case str(action):
                 getattr(self, action)()
+            case int(number) if number > count:
+                raise ActionError(f"Control+{number} needs {number} open tabs.")
             case int(number):
-                if number > count:
-                    raise ActionError(f"Control+{number} needs {number} open tabs.")
                 self.tab_focus(number - 1)
         return command is not None
 

@@ -22,22 +22,15 @@ _APT_PACKAGE = "chromium-headless-shell"
 # The headless shell comes first: it starts in half the time and memory.
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell", "headless_shell")
 _FULL_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
-_PLAYWRIGHT_SHELLS = (
-    "chromium_headless_shell-*/*/chrome-headless-shell",
-    "chromium_headless_shell-*/*/headless_shell",
-)
-_PLAYWRIGHT_FULL_BROWSERS = (
-    "chromium-*/chrome-linux*/chrome",
-    "chromium-*/chrome-mac*/*.app/Contents/MacOS/*",
-)
+_PLAYWRIGHT_SHELLS = tuple(f"chromium_headless_shell-*/*/{name}" for name in _SHELLS[1:])
+_PLAYWRIGHT_BROWSERS = ("chromium-*/chrome-linux*/chrome", "chromium-*/chrome-mac*/*.app/Contents/MacOS/*")
 
 
 def find_browser() -> Path:
     if browser := _found():
         return browser
-    raise UsageError(
-        "No Chromium was found. Run `compbench install-browser`, or set COMPBENCH_BROWSER to one."
-    )
+    remedy = "Run `compbench install-browser`, or set COMPBENCH_BROWSER to one."
+    raise UsageError(f"No Chromium was found. {remedy}")
 
 
 def install_browser() -> Path:
@@ -49,9 +42,8 @@ def install_browser() -> Path:
     else:
         command = [sys.executable, "-m", "playwright", "install", "chromium"]
     if subprocess.run(command, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"}).returncode:
-        raise UsageError(
-            f"`{shlex.join(command)}` failed. Install Chromium another way, and set COMPBENCH_BROWSER to it."
-        )
+        remedy = "Install Chromium another way, and set COMPBENCH_BROWSER to it."
+        raise UsageError(f"`{shlex.join(command)}` failed. {remedy}")
     return find_browser()
 
 
@@ -61,23 +53,20 @@ def _found() -> Path | None:
         return next(map(Path, on_path), None) or _from_playwright()
     if program := shutil.which(Path(choice).expanduser()):
         return Path(program).absolute()
-    raise UsageError(
-        f"COMPBENCH_BROWSER is {choice!r}, which is not a program. "
-        "Correct it, or unset it and run `compbench install-browser`."
-    )
+    remedy = "Correct it, or unset it and run `compbench install-browser`."
+    raise UsageError(f"COMPBENCH_BROWSER is {choice!r}, which is not a program. {remedy}")
 
 
 def _from_playwright() -> Path | None:
-    if sys.platform == "darwin":
-        cache = Path.home() / "Library/Caches"
-    else:
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    home = Path.home()
+    usual = Path(os.environ.get("XDG_CACHE_HOME") or home / ".cache")
+    cache = home / "Library/Caches" if sys.platform == "darwin" else usual
     folder = Path(os.environ.get("PLAYWRIGHT_BROWSERS_PATH") or cache / "ms-playwright").absolute()
 
     def revision(program: Path) -> list[int]:
         return [int(digits) for digits in re.findall(r"\d+", program.relative_to(folder).parts[0])]
 
-    for patterns in (_PLAYWRIGHT_SHELLS, _PLAYWRIGHT_FULL_BROWSERS):
+    for patterns in (_PLAYWRIGHT_SHELLS, _PLAYWRIGHT_BROWSERS):
         if programs := [path for pattern in patterns for path in folder.glob(pattern) if shutil.which(path)]:
             return max(programs, key=revision)
     return None

@@ -40,14 +40,8 @@ _SILENT = {
     "Pause": 19,
     "CapsLock": 20,
     "Escape": 27,
-    "PageUp": 33,
-    "PageDown": 34,
-    "End": 35,
-    "Home": 36,
-    "ArrowLeft": 37,
-    "ArrowUp": 38,
-    "ArrowRight": 39,
-    "ArrowDown": 40,
+    **dict(zip(("PageUp", "PageDown", "End", "Home"), range(33, 37), strict=True)),
+    **dict(zip(("ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"), range(37, 41), strict=True)),
     "PrintScreen": 44,
     "Insert": 45,
     "Delete": 46,
@@ -135,23 +129,16 @@ def _names(keys: dict[str, Key]) -> dict[str, Key]:
     return names | {"controlormeta": names["meta"]}
 
 
-_KEYS, _SHIFTED_KEYS = _layout()
-_NAMES = _names(_KEYS)
-
-
-def key_for(character: str) -> Key | None:
-    return _KEYS.get(character)
-
-
-def with_shift(key: Key) -> Key:
-    return _SHIFTED_KEYS.get(key.code, key)
+# By the character that each types or its name, and by its code.
+KEYS, SHIFTED_KEYS = _layout()
+_NAMES = _names(KEYS)
 
 
 def key_named(name: str) -> Key:
     """Letter case counts only in a single character, which is the key that types it."""
     name = name.strip() or name
-    if len(name) == 1 and (name in _KEYS or name.isprintable()):
-        return _KEYS.get(name) or Key(name, "", 0, name)
+    if len(name) == 1 and (name in KEYS or name.isprintable()):
+        return KEYS.get(name) or Key(name, "", 0, name)
     if key := _NAMES.get(re.sub(r"[ _-]", "", name).lower()):
         return key
     raise ActionError(

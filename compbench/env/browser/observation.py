@@ -30,13 +30,8 @@ def observe(tabs: Tabs, mode: Observe) -> Json:
         page["focused_element_bid"] = focused_bid
     urls, titles = zip(*map(returned, headings), strict=True)
     index = tabs.open.index(tab)
-    return {
-        "open_pages_urls": urls,
-        "open_pages_titles": titles,
-        "active_page_index": np.asarray([index]),
-        "url": urls[index],
-        **page,
-    }
+    all_tabs = {"open_pages_urls": urls, "open_pages_titles": titles}
+    return {**all_tabs, "active_page_index": np.asarray([index]), "url": urls[index], **page}
 
 
 def _everything(tab: Tab) -> Json:

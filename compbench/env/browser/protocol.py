@@ -42,9 +42,8 @@ class Request:
     reply: bytes | None = None
 
     def result(self) -> Json:
-        self.channel.wait_until(
-            lambda: self.reply is not None or self.session in self.channel.closed_sessions, self.method
-        )
+        closed = self.channel.closed_sessions
+        self.channel.wait_until(lambda: self.reply is not None or self.session in closed, self.method)
         if self.reply is None:
             raise DocumentGoneError(f"The tab closed during {self.method}.")
         message = orjson.loads(self.reply)
@@ -76,8 +75,7 @@ class Channel:
 
     def wait_until(self, condition: Callable[[], bool], awaited: str) -> None:
         while not condition():
-            remaining = self._deadline - time.monotonic()
-            if remaining <= 0:
+            if (remaining := self._deadline - time.monotonic()) <= 0:
                 raise BrowserError(f"The deadline of {self._seconds:g} s passed while waiting for {awaited}.")
             try:
                 message = self.inbox.get(timeout=remaining)

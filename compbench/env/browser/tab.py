@@ -10,10 +10,8 @@ from compbench.env.actions import ActionError
 
 from .protocol import BrowserError, Channel, Json, Request
 
-_SOURCES = "".join(
-    (files(__package__) / "scripts" / name).read_text(encoding="utf-8")
-    for name in ("readiness.js", "marks.js", "elements.js", "clipboard.js")
-)
+_FILES = ("readiness.js", "marks.js", "elements.js", "clipboard.js")
+_SOURCES = "".join((files(__package__) / "scripts" / name).read_text("utf-8") for name in _FILES)
 _SCRIPT = f'(() => {{ "use strict"; const api = (window.__compbench = {{}}); {_SOURCES} }})()'
 
 
@@ -25,7 +23,7 @@ class Tab:
         self.drag: Json | None = None
         self._channel = channel
         self._queued: deque[Request] = deque()
-        width, height = viewport
+        screen = {"width": viewport[0], "height": viewport[1], "deviceScaleFactor": 1, "mobile": False}
         self.queue("Page.enable")
         self.queue("Page.addScriptToEvaluateOnNewDocument", source=_SCRIPT, runImmediately=True)
         self.queue("Page.setInterceptFileChooserDialog", enabled=True)
@@ -35,13 +33,7 @@ class Tab:
         self.queue("Input.setInterceptDrags", enabled=True)
         self.queue("Emulation.setFocusEmulationEnabled", enabled=True)
         self.queue("Emulation.setTimezoneOverride", timezoneId="UTC")
-        self.queue(
-            "Emulation.setDeviceMetricsOverride",
-            width=width,
-            height=height,
-            deviceScaleFactor=1,
-            mobile=False,
-        )
+        self.queue("Emulation.setDeviceMetricsOverride", **screen)
         self.queue("Runtime.runIfWaitingForDebugger")
 
     def send(self, method: str, /, **params: object) -> Request:

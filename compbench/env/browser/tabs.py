@@ -24,17 +24,13 @@ class Tabs:
         self._changes = 0
         self._context = self.channel.send("Target.createBrowserContext").result()["browserContextId"]
         connection.listen(self._context, self.channel)
-        self.channel.send(
-            "Browser.setDownloadBehavior", browserContextId=self._context, behavior="deny"
-        ).result()
+        self._command("Browser.setDownloadBehavior", behavior="deny")
         self.add()
 
     def start_at(self, path: str, cookies: Mapping[str, str]) -> None:
         """Load the first page, and make it the beginning of history."""
-        jar = [
-            {"name": name, "value": value, "url": ORIGIN, "httpOnly": True} for name, value in cookies.items()
-        ]
-        self.channel.send("Storage.setCookies", browserContextId=self._context, cookies=jar).result()
+        jar = [{"name": name, "value": cookies[name], "url": ORIGIN, "httpOnly": True} for name in cookies]
+        self._command("Storage.setCookies", cookies=jar)
         self.active.flush()
         if failure := self.active.send("Page.navigate", url=ORIGIN + path).result().get("errorText"):
             raise BrowserError(f"The application did not serve {path}: {failure}.")
@@ -48,9 +44,7 @@ class Tabs:
     def add(self) -> None:
         if len(self.open) >= MAX_TABS:
             raise ActionError(_TOO_MANY_TABS)
-        target = self.channel.send(
-            "Target.createTarget", url="about:blank", browserContextId=self._context
-        ).result()["targetId"]
+        target = self._command("Target.createTarget", url="about:blank")["targetId"]
         self.channel.wait_until(lambda: any(tab.target == target for tab in self.open), "a new tab")
 
     def focus(self, tab: Tab) -> None:
@@ -68,9 +62,7 @@ class Tabs:
         tab opened by the time that every page has said that it is idle, none is about to.
         """
         while True:
-            self.channel.wait_until(
-                lambda: not any(tab.loading_frames for tab in self.open), "a page to load"
-            )
+            self.channel.wait_until(lambda: not any(it.loading_frames for it in self.open), "a page to load")
             if not self.open:
                 self.add()
             changes = self._changes
@@ -80,6 +72,9 @@ class Tabs:
             for tab in surplus:
                 self.close(tab)
             raise ActionError(_TOO_MANY_TABS)
+
+    def _command(self, method: str, **params: object) -> Json:
+        return self.channel.send(method, browserContextId=self._context, **params).result()
 
     def _pages_idle(self) -> bool:
         try:
@@ -96,23 +91,17 @@ class Tabs:
         if method in ("Target.attachedToTarget", "Target.detachedFromTarget", "Page.frameStartedLoading"):
             self._changes += 1
         if method == "Target.attachedToTarget":
-            self._opened(params["targetInfo"], params["sessionId"])
+            tab = Tab(self.channel, params["targetInfo"]["targetId"], params["sessionId"], self.viewport)
+            self.open.append(tab)
+            # As in BrowserGym, a new tab takes the focus however it was opened.
+            if len(self.open) <= MAX_TABS:
+                self.active = tab
         elif method == "Target.detachedFromTarget":
-            self._closed(params["sessionId"])
+            self.channel.closed_sessions.add(params["sessionId"])
+            self.open = [tab for tab in self.open if tab.session != params["sessionId"]]
+            if self.open and self.active not in self.open:
+                self.active = self.open[-1]
         else:
             for tab in self.open:
                 if tab.session == event.get("sessionId"):
                     tab.notice(method, params)
-
-    def _opened(self, target: Json, session: str) -> None:
-        tab = Tab(self.channel, target["targetId"], session, self.viewport)
-        self.open.append(tab)
-        # As in BrowserGym, a new tab takes the focus however it was opened.
-        if len(self.open) <= MAX_TABS:
-            self.active = tab
-
-    def _closed(self, session: str) -> None:
-        self.channel.closed_sessions.add(session)
-        self.open = [tab for tab in self.open if tab.session != session]
-        if self.open and self.active not in self.open:
-            self.active = self.open[-1]

@@ -1,7 +1,7 @@
 """One episode's view of the application."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from compbench.env.actions import Action, ActionError
@@ -51,13 +51,12 @@ class Window:
             if tab not in self._controls:
                 self._controls[tab] = Controls(self._tabs, tab, self._held_keys)
             try:
-                # An action that takes its own page away has done its work.
-                with suppress(DocumentGoneError):
-                    self._controls[tab].start(action)
-                    tab.flush()
+                self._controls[tab].start(action)
+                tab.flush()
+            except DocumentGoneError:
+                pass  # An action that takes its own page away has done its work.
             except ActionError:
-                # A drag can be refused halfway, with its events already on their way.
-                self._tabs.settle()
+                self._tabs.settle()  # A drag can be refused halfway, with its events already on their way.
                 raise
             self._tabs.settle()
 

@@ -52,10 +52,6 @@ def _samples_of(dataset: Dataset, examples: Sequence[Example], pruning: Comparis
     return [Sample(it.company, it.step, views(it.goal, *texts[it.video])) for it in examples]
 
 
-def fit_all(samples: Sequence[Sample]) -> Iterator[tuple[View, Fitted]]:
-    return ((view, fit(samples, view)) for view in samples[0].views)
-
-
 def fit(samples: Sequence[Sample], view: View) -> Fitted:
     """A sample is told only what is usual in the other companies, as it would be in a new one."""
     companies = {sample.company for sample in samples}

@@ -22,7 +22,6 @@ from compbench.task.packs.statements import meaning, quoted, stated, statements
 from compbench.world import article_search
 from compbench.world.changes import changes
 from compbench.world.records import Record
-from compbench.world.world import World
 
 SecondProbe = Callable[[Mapping[Document, str]], Sequence[Defect]]
 """It is given the documents that the probe found."""
@@ -56,7 +55,10 @@ def defects_of(task: Packed, second: SecondProbe | None = None) -> list[Defect]:
 
 def _probe(desk: DirectDesk, ticket: Record, reply: str) -> Solver:
     """A solver that has read the protocol, and has fetched the documents that it names."""
-    protocol = _protocol_for(desk.world, ticket)
+    found = article_search.search(desk.world, ticket["subject"])[:_FIRST_PAGE]
+    current = (it["body"] for it in found if (it["state"], it["region"]) == ("Published", ticket["region"]))
+    if (protocol := next(current, None)) is None:
+        raise Defect("missing evidence", f"A search for “{ticket['subject']}” finds no protocol.", "ticket")
     if not deliverables(graph := read_protocol(protocol, desk.world.company)):
         raise Defect("underspecified request", "The protocol never says what to deliver.", "protocol")
     probe = Solver(graph, desk, {"ticket": ticket["description"], "protocol": protocol, "requester": reply})
@@ -64,13 +66,6 @@ def _probe(desk: DirectDesk, ticket: Record, reply: str) -> Solver:
         for node in givens(graph):
             probe.document(node)
     return probe
-
-
-def _protocol_for(world: World, ticket: Record) -> str:
-    for article in article_search.search(world, ticket["subject"])[:_FIRST_PAGE]:
-        if (article["state"], article["region"]) == ("Published", ticket["region"]):
-            return str(article["body"])
-    raise Defect("missing evidence", f"A search for “{ticket['subject']}” finds no protocol.", "ticket")
 
 
 def _conflicts(probe: Solver) -> Iterator[Defect]:

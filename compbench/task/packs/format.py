@@ -93,11 +93,11 @@ class Packed(BaseModel, frozen=True, extra="forbid"):
 
 
 def lines(header: Header, tasks: Iterable[Packed]) -> bytes:
-    return b"".join([f"{header.model_dump_json()}\n".encode(), *map(line_of, tasks)])
+    return b"".join(map(line_of, [header, *tasks]))
 
 
-def line_of(task: Packed) -> bytes:
-    return f"{task.model_dump_json()}\n".encode()
+def line_of(entry: BaseModel) -> bytes:
+    return f"{entry.model_dump_json()}\n".encode()
 
 
 def read_pack(path: Path) -> tuple[Header, list[Packed]]:
@@ -124,6 +124,10 @@ def read_pack(path: Path) -> tuple[Header, list[Packed]]:
     return header, list(tasks.values())
 
 
+class _Versioned(BaseModel):
+    format_version: int
+
+
 def _header(text: str, place: str) -> Header:
     version = _read(_Versioned, text, f"{place}, the header").format_version
     require_known(f"{place}: the pack", version, FORMAT_VERSION)
@@ -131,10 +135,6 @@ def _header(text: str, place: str) -> Header:
     if (version := header.benchmark_version) > BENCHMARK_VERSION:
         raise UsageError(f"{place}: the pack is of benchmark version {version}. Upgrade compbench.")
     return header
-
-
-class _Versioned(BaseModel):
-    format_version: int
 
 
 def _read(model: type[M], text: str, place: str) -> M:

@@ -29,9 +29,8 @@ def types(graph: Sequence[Node]) -> dict[str, str]:
             raise ValueError(f"the node {node.term!r}: {error}") from None
         for part, term in node.inputs.items():
             if found[term] != needs[part]:
-                raise ValueError(
-                    f"the node {node.term!r} needs a {needs[part]}, and {term!r} is a {found[term]}"
-                )
+                given = f"{term!r} is a {found[term]}"
+                raise ValueError(f"the node {node.term!r} needs a {needs[part]}, and {given}")
     return found
 
 

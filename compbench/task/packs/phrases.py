@@ -53,6 +53,7 @@ NAMING = Phrase(object, "These are the {term}.")
 """It names the list in hand."""
 
 _NARROW = 'Narrow the list to those where "{field}" is '
+_MUST = 'under "{field}" must be '
 _ARMS = "the {term} is the {then}. Otherwise it is the {otherwise}."
 
 _STEPS = (
@@ -64,13 +65,9 @@ _STEPS = (
     Phrase(n.Filter, 'Leave out any where "{field}" is {equals}.', {"keep": False}),
     Phrase(n.Filter, 'Those with {equals} under "{field}" are exempt.', {"keep": False}),
     *_pair(n.Threshold, _NARROW + "[after|before] the {bound}.", "date"),
-    *_pair(
-        n.Threshold, 'To qualify, the date under "{field}" must be [later|earlier] than the {bound}.', "date"
-    ),
+    *_pair(n.Threshold, "To qualify, the date " + _MUST + "[later|earlier] than the {bound}.", "date"),
     *_pair(n.Threshold, _NARROW + "[more|less] than the {bound}.", "amount"),
-    *_pair(
-        n.Threshold, 'To qualify, the amount under "{field}" must be [above|below] the {bound}.', "amount"
-    ),
+    *_pair(n.Threshold, "To qualify, the amount " + _MUST + "[above|below] the {bound}.", "amount"),
     Phrase(n.Aggregate, "Count them to get the {term}.", {"field": ""}),
     Phrase(n.Aggregate, 'Add up their "{field}" to get the {term}.', of="amount"),
     Phrase(n.Aggregate, 'The total of "{field}" across them is the {term}.', of="amount"),

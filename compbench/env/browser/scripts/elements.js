@@ -60,10 +60,8 @@ function frameOffset(element) {
   const [x, y] = frameOffset(frame);
   const { left, top } = frame.getBoundingClientRect();
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  return [
-    x + left + frame.clientLeft + parseFloat(paddingLeft),
-    y + top + frame.clientTop + parseFloat(paddingTop),
-  ];
+  const across = x + left + frame.clientLeft + parseFloat(paddingLeft);
+  return [across, y + top + frame.clientTop + parseFloat(paddingTop)];
 }
 
 /** The middle of the first piece of an element that is in view, as a link may wrap over lines. */

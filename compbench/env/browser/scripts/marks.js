@@ -44,10 +44,8 @@ function describe(element, name, bid) {
 /** What was typed or ticked lives in properties, which a DOM snapshot does not show. */
 function reflectState(element) {
   if (element.value !== undefined) write(element, "value", String(element.value));
-  if (element.checked !== undefined) {
-    if (element.checked) write(element, "checked", "");
-    else element.removeAttribute("checked");
-  }
+  if (element.checked) write(element, "checked", "");
+  else if (element.checked !== undefined) element.removeAttribute("checked");
 }
 
 function markDocument(page, prefix) {
