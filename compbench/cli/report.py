@@ -4,7 +4,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from compbench.cli.output import AsJson, notify, print_json, print_table
-from compbench.report.saving import check_targets, save
 
 
 def report(
@@ -18,11 +17,10 @@ def report(
 
     Example: compbench report runs/before runs/after --html report.html
     """
-    check_targets([file for file in (html, markdown, csv) if file], runs)
-
     # These bring in pandas and SciPy, which --help should not wait for.
     from compbench.report import outputs, summary, tables
 
+    outputs.check_targets([file for file in (html, markdown, csv) if file], runs)
     summarised = summary.summarise(runs)
     wanted = ((html, outputs.html), (markdown, outputs.markdown), (csv, outputs.spreadsheet))
     texts = {file: render(summarised) for file, render in wanted if file}
@@ -40,5 +38,5 @@ def report(
     finally:  # a reader such as `head` closes the pipe early
         for warning in summarised.warnings:
             notify(f"Warning: {warning}")
-        for file in save(texts):
+        for file in outputs.save(texts):
             notify(f"Wrote {file}")

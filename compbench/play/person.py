@@ -1,10 +1,9 @@
 """A person's attempt: the goal beside the application, and three ways to end."""
 
 from concurrent.futures import Future
-from typing import Annotated
 from urllib.parse import parse_qsl
 
-from fastapi import Depends, FastAPI, HTTPException, Response
+from fastapi import FastAPI, HTTPException, Response
 from fastapi.responses import RedirectResponse
 
 from compbench.env.episode import ServedEpisode
@@ -12,7 +11,7 @@ from compbench.grading.ending import Ending
 from compbench.grading.explanation import explain
 from compbench.grading.verdict import Verdict
 from compbench.play.pages import page
-from compbench.serve.requests import read_text
+from compbench.serve.requests import Body
 
 
 def attempt(episode: ServedEpisode) -> tuple[FastAPI, Future[Verdict]]:
@@ -30,7 +29,7 @@ def attempt(episode: ServedEpisode) -> tuple[FastAPI, Future[Verdict]]:
         return page("work", instance=instance, application=episode.url, action="", question=question)
 
     @site.post("/")
-    async def end(body: Annotated[str, Depends(read_text)]) -> Response:
+    async def end(body: Body) -> Response:
         nonlocal question
         ending = read_hand_in(body)
         if not verdict.done():

@@ -20,12 +20,9 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
     if twice := [path for path, count in Counter(path.resolve() for path in paths).items() if count > 1]:
         raise UsageError(f"{twice[0]} is named twice. Name each run folder once.")
     names = [path.resolve().name for path in paths]
-    parts = [
-        Part.read(name if names.count(name) == 1 else str(folder.path), folder)
-        for name, folder in zip(names, folders, strict=True)
-    ]
+    names = [name if names.count(name) == 1 else str(path) for name, path in zip(names, paths, strict=True)]
     runs, labels = [], Counter[str]()
-    for group in _groups(parts):
+    for group in _groups(list(map(Part.read, names, folders))):
         labels[label := _label(group)] += 1  # figures name their run by its label alone
         runs.append(Run(label if labels[label] == 1 else f"{label} #{labels[label]}", group))
     return sorted(runs, key=lambda run: not run.is_study)
@@ -33,16 +30,13 @@ def read_runs(paths: Sequence[Path]) -> list[Run]:
 
 def _groups(parts: Sequence[Part]) -> list[list[Part]]:
     """A folder that would fit either of two runs joins neither, so that their order decides nothing."""
-    kin = [[place] for place in range(len(parts))]
+    kin = [{place} for place in range(len(parts))]
     for (first, one), (second, other) in combinations(enumerate(parts), 2):
         if complement(one, other) and _named_alike(one, other):
-            kin[first].append(second)
-            kin[second].append(first)
-    groups = (
-        sorted(places) if all(set(kin[each]) == set(places) for each in places) else places[:1]
-        for places in kin
-    )
-    return [[parts[place] for place in group] for group in dict.fromkeys(map(tuple, groups))]
+            kin[first].add(second)
+            kin[second].add(first)
+    groups = (own if all(kin[each] == own for each in own) else {place} for place, own in enumerate(kin))
+    return [[parts[place] for place in sorted(group)] for group in dict.fromkeys(map(frozenset, groups))]
 
 
 def complement(one: Part, other: Part) -> bool:
@@ -67,11 +61,7 @@ def _named_alike(one: Part, other: Part) -> bool:
 
 
 def _label(parts: Sequence[Part]) -> str:
-    manifest = parts[0].folder.manifest
-    manner = [
-        manifest.player,
-        *["tools"] * (manifest.settings.mode == "tools"),
-        *["dialogue"] * manifest.settings.dialogue,
-        *["protocol given"] * manifest.settings.give_protocol,
-    ]
+    manifest, its = parts[0].folder.manifest, parts[0].folder.manifest.settings
+    terms = {"tools": its.mode == "tools", "dialogue": its.dialogue, "protocol given": its.give_protocol}
+    manner = [manifest.player, *(term for term, holds in terms.items() if holds)]
     return printable(f"{' + '.join(part.name for part in parts)} ({', '.join(manner)})")

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
 Floats = NDArray[np.float64]
-Codes = NDArray[np.intp]
 
 _Z = float(ndtri(0.975))
 # Near 0% and 100% the families look alike only because so few episodes differ. Taken at its word, such a
@@ -33,7 +32,7 @@ class Sample:
 
     scores: Floats
     repeats: Floats
-    families: Codes
+    families: NDArray[np.intp]
 
 
 Method = Callable[[Sample], Interval]
@@ -121,17 +120,14 @@ def change_by_family(changes: Sample) -> Interval:
 def _change(changes: Sample, worth: Callable[[float], float]) -> Interval:
     """The mean of paired changes, as gains less losses, so that pairs which all agree still leave doubt."""
     gains, losses = changes.scores.clip(min=0), (-changes.scores).clip(min=0)
-    gain, loss = (
-        _wilson(float(part.mean()), worth(_trials(replace(changes, scores=part)))) for part in (gains, losses)
-    )
+    parts = [replace(changes, scores=part) for part in (gains, losses)]
+    gain, loss = (_wilson(float(part.scores.mean()), worth(_trials(part))) for part in parts)
     correlation = float(np.corrcoef(gains, losses)[0, 1]) if gains.var() and losses.var() else 0
 
     def reach(a: float, b: float) -> float:
         return sqrt(a**2 + b**2 - 2 * correlation * a * b)
 
     value = gain.value - loss.value
-    return Interval(
-        value,
-        value - reach(gain.value - gain.low, loss.high - loss.value),
-        value + reach(gain.high - gain.value, loss.value - loss.low),
-    )
+    below = reach(gain.value - gain.low, loss.high - loss.value)
+    above = reach(gain.high - gain.value, loss.value - loss.low)
+    return Interval(value, value - below, value + above)

@@ -1,13 +1,16 @@
-"""A report as HTML, as Markdown and as CSV."""
+"""A report's files: its HTML, Markdown and CSV, and writing them without harm to any other."""
 
 import csv
 import io
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.resources import files
+from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from compbench.errors import UsageError
 from compbench.report.format import RANGE, Figure, Report
 from compbench.report.tables import Table, sections
 
@@ -40,16 +43,13 @@ def _escaped(text: str) -> str:
 
 
 def _table(table: Table) -> str:
-    def line(cells: Iterable[str]) -> str:
-        return f"| {' | '.join(cells)} |"
-
     rule = ["---", *["---" if table.prose else "--:"] * (len(table.headings) - 1)]
-    lines = [line(map(_escaped, table.headings)), line(rule)]
+    lines = [list(map(_escaped, table.headings)), rule]
     for row in table.rows:
         name = f"**{_escaped(row.name)}**" if row.rank == "total" else _escaped(row.name)
         cells = (f"{_escaped(cell.text)} {cell.interval} {cell.size}".strip() for cell in row.cells)
-        lines.append(line([name, *cells]))
-    return "\n".join(lines)
+        lines.append([name, *cells])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def spreadsheet(report: Report) -> str:
@@ -58,10 +58,45 @@ def spreadsheet(report: Report) -> str:
     columns = [name for name in Figure.model_fields if has_ranges or name not in RANGE]
     writer = csv.writer(text)
     writer.writerow(columns)
-    writer.writerows([_inert(getattr(figure, name)) for name in columns] for figure in report.figures)
+    for figure in report.figures:
+        # An apostrophe keeps a spreadsheet from running text as a formula.
+        values = (getattr(figure, name) for name in columns)
+        writer.writerow(f"'{it}" if isinstance(it, str) and _FORMULA.match(it) else it for it in values)
     return text.getvalue()
 
 
-def _inert(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+def check_targets(files: Sequence[Path], runs: Sequence[Path]) -> None:
+    taken = {os.path.realpath(run / name) for run in runs for name in ("manifest.json", "results.jsonl")}
+    for file in files:
+        if (target := os.path.realpath(file)) in taken:
+            raise UsageError(f"{file} is a run's own file, or is named twice. Name another file.")
+        taken.add(target)
+
+
+def save(texts: Mapping[Path, str]) -> Iterator[Path]:
+    """Yields each file as it is written. One that cannot be does not hold back the rest."""
+    failures = []
+    for file, text in texts.items():
+        try:
+            _write(file, text.encode())
+        except OSError as error:
+            failures.append(f"{file} ({error.strerror})")
+        else:
+            yield file
+    if failures:
+        raise UsageError(f"Cannot write {' or '.join(failures)}. Name another file.")
+
+
+def _write(file: Path, content: bytes) -> None:
+    """Whole or not at all, so that a full disk leaves the earlier report."""
+    if file.exists() and not file.is_file():
+        file.write_bytes(content)  # a pipe or a device must not be replaced
+        return
+    target = Path(os.path.realpath(file))
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+    try:
+        partial.write_bytes(content)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

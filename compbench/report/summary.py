@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from math import isclose
 from pathlib import Path
 
-from compbench.report import comparisons, scores
 from compbench.report.format import About, Fault, Figure, Report
 from compbench.report.grouping import read_runs
 from compbench.report.intervals import Interval
 from compbench.report.runs import Run, printable
+from compbench.report.scores import scores
 from compbench.report.warnings import warnings_about
 
 _FAULTS_SHOWN = 5
@@ -25,8 +25,8 @@ def summarise(paths: Sequence[Path]) -> Report:
 
 def _figures(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Figure]:
     """Each score is taken with the run at its worst and at its best. Where the two differ, it is a range."""
-    worst = list(_scores(run, level, runs, best=False))
-    best = _scores(run, level, runs, best=True) if run.missing or runs[0].missing else worst
+    worst = list(scores(run, level, runs, best=False))
+    best = scores(run, level, runs, best=True) if run.missing or runs[0].missing else worst
     for score, other in zip(worst, best, strict=True):
         ends = (score.estimate, other.estimate)
         intervals = [end for end in ends if isinstance(end, Interval)]
@@ -47,29 +47,10 @@ def _figures(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Figure]:
         )
 
 
-def _scores(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[scores.Score]:
-    """A difference is most in the run's favour when what it is compared with is at its worst."""
-    whole, first = run.at(best), runs[0]
-    episodes, instances = (rows[rows.level == level] for rows in (whole.episodes, whole.instances))
-    yield from scores.counts(episodes)
-    yield from scores.success(instances)
-    yield from scores.conduct(episodes)
-    if not run.is_study:  # a person's steps are not an agent's, and the repeats are other people
-        yield from scores.within_budgets(episodes, instances, run.step_limits[level])
-        yield from scores.reliability(instances)
-    if level == 3:
-        others = run.at(not best).instances
-        yield from comparisons.drop(others[others.level == 2], instances)
-    if first.is_study:
-        yield from comparisons.against_people(run, level, runs, best)
-    elif run is not first:
-        same = instances.merge(run.same_with(first))
-        yield from comparisons.against_first(same, first.at(not best).instances)
-
-
 def _about(run: Run) -> About:
     faulty = run.episodes.dropna(subset="error")
     faults = Counter(zip(faulty.status, (printable(it[:_FAULT_LENGTH]) for it in faulty.cause), strict=True))
+    commonest = faults.most_common(_FAULTS_SHOWN)
     return About(
         label=run.label,
         folders=[printable(part.name) for part in run.parts],
@@ -77,8 +58,5 @@ def _about(run: Run) -> About:
         people=run.is_study,
         observe=run.manifest.settings.shown,
         step_limits=run.step_limits,
-        faults=[
-            Fault(status=status, message=message, episodes=count)
-            for (status, message), count in faults.most_common(_FAULTS_SHOWN)
-        ],
+        faults=[Fault(status=status, message=text, episodes=count) for (status, text), count in commonest],
     )

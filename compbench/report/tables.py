@@ -9,7 +9,7 @@ from compbench.report.format import About, By, Count, Figure, Measure, Report
 from compbench.report.scores import held_out
 
 _SKILLS = ("planning", "retrieval", "reasoning", "memory", "infeasible")
-_BUDGETS = ("15", "50", "100", "150", "200")
+_BUDGETS = (15, 50, 100, 150, 200)
 _STYLES = {
     **dict.fromkeys([*get_args(Count), "prompt_tokens", "completion_tokens"], ",.0f"),
     **dict.fromkeys(["steps", "seconds", "model_seconds"], ",.1f"),
@@ -83,9 +83,10 @@ def sections(report: Report) -> dict[str, list[Table]]:
     """The tables under each title. Those with no rows are left out."""
     runs = [_RunFigures(run, report.figures) for run in report.runs]
     first = runs[0].about.label
+    note = "With 95% intervals: by family for a level, and by instance within a skill."
     found = {
         "People against agents" if len(runs) > 1 else "People": list(_people(runs)),
-        "Results": [_headline(runs)],
+        "Results": [_by_skill("Success", note, runs, "success")],
         **{f"{run.about.label} against {first}": list(_comparison(run)) for run in runs[1:]},
         **{run.about.label: list(_details(run)) for run in runs},
         "For reference": [_settings(report), _published(report)],
@@ -111,16 +112,14 @@ class _RunFigures:
         self.about = about
         self.figures = {(f.level, f.measure, f.by, f.group): f for f in figures if f.run == about.label}
 
-    def groups(self, measure: Measure, by: By) -> list[str]:
-        found = {f.group for f in self.figures.values() if (f.measure, f.by) == (measure, by)}
-        return sorted(found, key=int if by in ("k", "budget") else skill_order)
-
     def row(self, name: str, measure: Measure, by: By = "level", group: str = "") -> Row:
         figures = (self.figures.get((level, measure, by, group)) for level in self.about.step_limits)
         return Row(name, [_cell(figure) for figure in figures])
 
     def rows(self, measure: Measure, by: By, wording: str = "{}") -> list[Row]:
-        return [self.row(wording.format(group), measure, by, group) for group in self.groups(measure, by)]
+        found = {f.group for f in self.figures.values() if (f.measure, f.by) == (measure, by)}
+        groups = sorted(found, key=int if by in ("k", "budget") else skill_order)
+        return [self.row(wording.format(group), measure, by, group) for group in groups]
 
     def table(self, title: str, note: str, rows: Sequence[Row]) -> Table:
         """Empty rows and columns are left out."""
@@ -136,20 +135,14 @@ def skill_order(name: str) -> tuple[int, str]:
     return _SKILLS.index(name) if name in _SKILLS else -1, name
 
 
-def _headline(runs: Sequence[_RunFigures]) -> Table:
-    note = "With 95% intervals: by family for a level, and by instance within a skill."
-    return _by_skill("Success", note, runs, "success")
-
-
 def _people(runs: Sequence[_RunFigures]) -> Iterator[Table]:
     if len(runs) > 1:
         note = "Only the instances that all were given, with 95% intervals."
         yield _by_skill("Success on the shared instances", note, runs, "shared_success")
         note = "People's success less the agent's, instance by instance, in points."
         yield _by_skill("The paired gap", note, runs[1:], "gap")
-    yield _by_skill(
-        "Time per task", "Median seconds on the shared instances, failures included.", runs, "seconds"
-    )
+    note = "Median seconds on the shared instances, failures included."
+    yield _by_skill("Time per task", note, runs, "seconds")
 
 
 def _by_skill(title: str, note: str, runs: Sequence[_RunFigures], measure: Measure) -> Table:
@@ -170,18 +163,14 @@ def _by_skill(title: str, note: str, runs: Sequence[_RunFigures], measure: Measu
 
 
 def _comparison(run: _RunFigures) -> Iterator[Table]:
-    yield run.table(
-        "Pair by pair",
-        "Success on the instances that both runs share. Changes are in points.",
-        [run.row(name, measure) for name, measure in _COMPARISON.items()],
-    )
+    note = "Success on the instances that both runs share. Changes are in points."
+    yield run.table("Pair by pair", note, [run.row(name, measure) for name, measure in _COMPARISON.items()])
+    note = "Among many families, some move by chance."
     changes = [f for f in run.figures.values() if (f.measure, f.by) == ("change", "family")]
     changes.sort(key=lambda figure: -abs(fmean(figure.ends)))
     for move in ("gained", "lost", "may have moved"):
         rows = [Row(f"L{f.level} {f.group}", [_cell(f)]) for f in changes if _move(f) == move]
-        yield Table(
-            f"Families that {move}", "Among many families, some move by chance.", ["", "Change"], rows
-        )
+        yield Table(f"Families that {move}", note, ["", "Change"], rows)
 
 
 def _move(change: Figure) -> str:
@@ -194,46 +183,32 @@ def _move(change: Figure) -> str:
 
 
 def _details(run: _RunFigures) -> Iterator[Table]:
-    yield run.table(
-        "Conduct and cost",
-        "Means for an episode. Steps and costs are of those with a verdict. "
-        "A false claim is DONE or an answer, without success.",
-        [run.row(name, measure) for name, measure in _CONDUCT.items()],
-    )
-    yield run.table(
-        "From L2 to L3",
-        "A pair is one workflow and seed at both levels. The protocol rows need no pair.",
-        [
-            run.row("Success as explicit steps", "paired_l2"),
-            run.row("Success as a ticket", "paired_l3"),
-            run.row("Drop", "drop"),
-            *run.rows("drop", "skill", "Drop in {}"),
-            run.row("Right protocol opened", "protocol_opened"),
-            *run.rows("success", "protocol", "Success if {}"),
-        ],
-    )
-    shown = {*_BUDGETS, *map(str, run.about.step_limits.values())}
-    budgets = [budget for budget in run.groups("success", "budget") if budget in shown]
-    yield run.table(
-        "Step budget",
-        "Success within so many steps. The papers allow 15 at L1, and 50 at L2 and L3.",
-        [run.row(f"{budget} steps", "success", "budget", budget) for budget in budgets],
-    )
-    yield run.table(
-        "Held out",
-        "Success in what training data leaves out, and in the rest. Intervals are by instance.",
-        sorted(run.rows("success", "held_out"), key=lambda row: row.name.split()[::-1]),
-    )
-    yield run.table(
-        "Repeats",
-        "pass@k is the chance that any of k tries passes, and pass^k that all do.",
-        [
-            *run.rows("pass@k", "k", "pass@{}"),
-            *run.rows("pass^k", "k", "pass^{}"),
-            run.row("Instances passed always", "passed_always"),
-            run.row("Instances passed at least once", "passed_once"),
-        ],
-    )
+    note = "Means for an episode. Steps and costs are of those with a verdict. "
+    note += "A false claim is DONE or an answer, without success."
+    yield run.table("Conduct and cost", note, [run.row(name, measure) for name, measure in _CONDUCT.items()])
+
+    note = "A pair is one workflow and seed at both levels. The protocol rows need no pair."
+    pairs = [run.row("Success as explicit steps", "paired_l2"), run.row("Success as a ticket", "paired_l3")]
+    drops = [run.row("Drop", "drop"), *run.rows("drop", "skill", "Drop in {}")]
+    opened = run.row("Right protocol opened", "protocol_opened")
+    by_protocol = run.rows("success", "protocol", "Success if {}")
+    yield run.table("From L2 to L3", note, [*pairs, *drops, opened, *by_protocol])
+
+    note = "Success within so many steps. The papers allow 15 at L1, and 50 at L2 and L3."
+    shown = {f"{budget} steps" for budget in (*_BUDGETS, *run.about.step_limits.values())}
+    budgets = run.rows("success", "budget", "{} steps")
+    yield run.table("Step budget", note, [row for row in budgets if row.name in shown])
+
+    note = "Success in what training data leaves out, and in the rest. Intervals are by instance."
+    rows = sorted(run.rows("success", "held_out"), key=lambda row: row.name.split()[::-1])
+    yield run.table("Held out", note, rows)
+
+    note = "pass@k is the chance that any of k tries passes, and pass^k that all do."
+    tries = [*run.rows("pass@k", "k", "pass@{}"), *run.rows("pass^k", "k", "pass^{}")]
+    always = run.row("Instances passed always", "passed_always")
+    once = run.row("Instances passed at least once", "passed_once")
+    yield run.table("Repeats", note, [*tries, always, once])
+
     yield run.table("Families", "Success, with intervals by instance.", _held_out_last(run, "family"))
     yield run.table("Companies", "Success, with intervals by instance.", _held_out_last(run, "company"))
     faults = [Row(f.status, [Cell(f"{f.episodes:,}"), Cell(f.message)]) for f in run.about.faults]
@@ -242,10 +217,8 @@ def _details(run: _RunFigures) -> Iterator[Table]:
 
 def _held_out_last(run: _RunFigures, by: By) -> list[Row]:
     rows, apart = run.rows("success", by), held_out(by)
-    return [
-        *(row for row in rows if row.name not in apart),
-        *(Row(f"{row.name} (held out)", row.cells) for row in rows if row.name in apart),
-    ]
+    last = [Row(f"{row.name} (held out)", row.cells) for row in rows if row.name in apart]
+    return [row for row in rows if row.name not in apart] + last
 
 
 def _settings(report: Report) -> Table:
@@ -264,9 +237,5 @@ def _published(report: Report) -> Table:
         Row(entry.who, [Cell(f"{entry.success[n]:.1%}") if n in entry.success else Cell() for n in (1, 2, 3)])
         for entry in report.published
     ]
-    return Table(
-        "Published success, measured on ServiceNow",
-        f"WorkArena's tasks and grader, so not comparable with the scores above. From {sources}.",
-        ["", "L1", "L2", "L3"],
-        rows,
-    )
+    note = f"WorkArena's tasks and grader, so not comparable with the scores above. From {sources}."
+    return Table("Published success, measured on ServiceNow", note, ["", "L1", "L2", "L3"], rows)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from compbench.report.comparisons import shared_by_all
 from compbench.report.grouping import complement
 from compbench.report.runs import INSTANCE, Run, printable
+from compbench.report.scores import shared_by_all
 from compbench.runs.regrade import GRADER
 from compbench.task.splits import TRAIN_SEEDS
 
@@ -33,10 +33,8 @@ def warnings_about(runs: Sequence[Run]) -> Iterator[str]:
 def _about_one(run: Run) -> Iterator[str]:
     if run.missing:
         remedy = "" if run.is_study else " Repeat the run's command to play them."
-        yield (
-            f"{run.label} is incomplete: {run.missing:,} of its {len(run.episodes):,} episodes are missing, "
-            f"so its scores are ranges.{remedy}"
-        )
+        missing = f"{run.missing:,} of its {len(run.episodes):,} episodes are missing"
+        yield f"{run.label} is incomplete: {missing}, so its scores are ranges.{remedy}"
     for part in run.parts:
         name = printable(part.name)
         if (spare := len(part.folder.manifest.jobs) - len(part.episodes)) > 0 and run.is_study:
@@ -45,10 +43,8 @@ def _about_one(run: Run) -> Iterator[str]:
             yield f"{name} has several rows for an episode. The last counts; left out: {part.superseded:,}."
         staged = str(part.folder.manifest.benchmark_version)
         if (graded := part.folder.manifest.versions.get(GRADER, staged)) != staged:
-            yield (
-                f"{name} was played with benchmark version {staged} and regraded by {printable(graded)}. "
-                "Its scores compare only with runs of the same pair."
-            )
+            pair = f"played with benchmark version {staged} and regraded by {printable(graded)}"
+            yield f"{name} was {pair}. Its scores compare only with runs of the same pair."
     if run.manifest.settings.indicator:
         yield f"In {run.label}, people were shown when a task was solved. Agents never are."
     if trained := (run.instances.seed >= TRAIN_SEEDS.start).sum():
@@ -73,9 +69,7 @@ def _about_two(first: Run, other: Run) -> Iterator[str]:
     shared = first.instances.merge(other.instances, on=INSTANCE)
     here, there = (len(run.instances) - len(shared) for run in (first, other))
     if here or there:
-        yield (
-            f"{both} have different instances: {here:,} in the one alone and {there:,} in the other. "
-            "These are in no pair."
-        )
+        alone = f"{here:,} in the one alone and {there:,} in the other"
+        yield f"{both} have different instances: {alone}. These are in no pair."
     if changed := len(shared) - len(first.same_with(other)):
         yield f"{both} staged a task and seed differently. Such instances are in no pair: {changed:,}."

@@ -5,6 +5,7 @@ import secrets
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any
 
 from anyio import CapacityLimiter
@@ -18,18 +19,10 @@ from compbench.env.pictures import png
 from compbench.env.tools.calls import declarations
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import in_one_line
-from compbench.grading.verdict import Verdict
 from compbench.serve.schemas import NewEpisode, State, Status, View
 from compbench.task.registry import get_task
 
 Clock = Callable[[], float]
-
-
-def _environment(wanted: NewEpisode) -> BaseEnvironment[Any]:
-    if wanted.mode == "tools":
-        return ToolEnvironment(wanted.task, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
-    kind = Windowless if wanted.browser == "own" else Environment
-    return kind(wanted.task, observe=wanted.observe, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
 
 
 class RemoteEpisode:
@@ -38,7 +31,9 @@ class RemoteEpisode:
     def __init__(
         self, wanted: NewEpisode, application: str, clock: Clock, on_end: Callable[["RemoteEpisode"], None]
     ) -> None:
-        env = _environment(wanted)
+        kind = Windowless if wanted.browser == "own" else Environment
+        build = ToolEnvironment if wanted.mode == "tools" else partial(kind, observe=wanted.observe)
+        env = build(wanted.task, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
         with ExitStack() as unless_it_starts:
             unless_it_starts.callback(env.close)
             observation, _ = env.reset(seed=wanted.seed)
@@ -49,14 +44,12 @@ class RemoteEpisode:
         self.state = State(
             id=id,
             token=f"{id}.{secrets.token_urlsafe(24)}",
-            task=wanted.task,
             seed=env.episode.instance.seed,
-            mode=wanted.mode,
-            dialogue=wanted.dialogue,
             observe=wanted.observe if served else None,
             max_steps=env.max_steps,
             browser=wanted.browser if served else None,
             application_url=application + served.path if served and wanted.browser == "own" else None,
+            **wanted.model_dump(include={"task", "mode", "dialogue"}),
         )
         self.key = served.key if served else self.state.token
         self.tools = declarations(get_task(wanted.task).domains)
@@ -75,8 +68,7 @@ class RemoteEpisode:
             observation, _, terminated, truncated, _ = env.step(action)
             self.state = self.state.model_copy(update={"steps": self.state.steps + 1})
             if terminated or truncated:
-                assert env.episode
-                self._end("finished" if terminated else "step_limit", verdict=env.episode.end(None).verdict)
+                self._end("finished" if terminated else "step_limit")
             else:
                 self._show(observation)
             return self.view
@@ -110,9 +102,8 @@ class RemoteEpisode:
     def _fail(self, status: Status) -> None:
         """Grade the work as it stands, with no ending, unless the episode is over."""
         # Nobody is left to refuse, and the state tells of a fault.
-        with suppress(HTTPException), self._playing() as env:
-            assert env.episode
-            self._end(status, verdict=env.episode.end(None).verdict)
+        with suppress(HTTPException), self._playing():
+            self._end(status)
 
     @contextmanager
     def _playing(self) -> Iterator[BaseEnvironment[Any]]:
@@ -137,8 +128,9 @@ class RemoteEpisode:
         self._pixels: Any = observation.get("screenshot")
         self.view = View.of(observation, self.state)
 
-    def _end(self, status: Status, verdict: Verdict | None = None, error: str | None = None) -> None:
+    def _end(self, status: Status, error: str | None = None) -> None:
         if env := self._env:
+            verdict = env.episode.end(None).verdict if env.episode and not error else None
             self.state = self.state.model_copy(update={"status": status, "verdict": verdict, "error": error})
             self.view, self._pixels, self._env = View(status=status), None, None
             try:

@@ -38,7 +38,15 @@ def mcp_server(episode: RemoteEpisode) -> Server[object]:
 
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         action = spell_call(call.name, call.arguments or {})
-        return await anyio.to_thread.run_sync(_perform, episode, action, limiter=episode.turn)
+        try:
+            view = await anyio.to_thread.run_sync(episode.act, action, limiter=episode.turn)
+            text, failed = view.result or json.dumps({"status": view.status}), bool(view.last_action_error)
+        except HTTPException as refusal:
+            # A result with isError tells a model that the mistake was its own.
+            if episode.state.status == "error":
+                raise MCPError(types.INTERNAL_ERROR, refusal.detail) from None
+            text, failed = json.dumps({"error": refusal.detail}), True
+        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[_PROMPT])
@@ -58,19 +66,6 @@ def mcp_server(episode: RemoteEpisode) -> Server[object]:
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
-
-
-def _perform(episode: RemoteEpisode, action: str) -> types.CallToolResult:
-    try:
-        view = episode.act(action)
-    except HTTPException as refusal:
-        # A result with isError tells a model that the mistake was its own.
-        if episode.state.status == "error":
-            raise MCPError(types.INTERNAL_ERROR, refusal.detail) from None
-        text, failed = json.dumps({"error": refusal.detail}), True
-    else:
-        text, failed = view.result or json.dumps({"status": view.status}), bool(view.last_action_error)
-    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
 
 def over_stdio(server: Server[object]) -> None:
@@ -97,23 +92,18 @@ def over_http(server: Server[object], token: str, host: str, port: int) -> Itera
     """Gives the URL. A page that rebinds its own name to this address sends that name, and is refused."""
     origins = [origin(name, 0).rpartition(":")[0] for name in (host, "localhost", "127.0.0.1", "::1")]
     origins += [f"{each}:*" for each in origins]
-    guard = TransportSecuritySettings(
-        allowed_hosts=[each.removeprefix("http://") for each in origins], allowed_origins=origins
-    )
+    hosts = [each.removeprefix("http://") for each in origins]
+    guard = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
     app = server.streamable_http_app(
         json_response=True, stateless_http=True, transport_security=guard, max_request_body_size=MAX_BODY
     )
-    with closing(Listener(_behind(token, app), host, port, lasting=True)) as listener:
-        yield f"{listener.url}/mcp"
-
-
-def _behind(token: str, app: ASGIApp) -> ASGIApp:
-    """The SDK's own check is for OAuth, and would send clients to an authorisation server."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        handler = app
+        """The SDK's own check of tokens is for OAuth, and would send clients to an authorisation server."""
+        handler: ASGIApp = app
         if scope["type"] == "http" and not has_token(request := Request(scope), token):
             handler = await http_exception_handler(request, unauthorised("the token of `compbench mcp`"))
         await handler(scope, receive, send)
 
-    return guarded
+    with closing(Listener(guarded, host, port, lasting=True)) as listener:
+        yield f"{listener.url}/mcp"

@@ -45,10 +45,8 @@ _SPEAKERS = {"user": "Requester", "assistant": "You"}
 def as_text(view: View) -> str:
     if view.status != "running":
         return f"The episode is over ({view.status}).\n"
-    tabs = [
-        f"{index}: {tab.title} ({tab.url}){' (active)' * tab.active}"
-        for index, tab in enumerate(view.tabs or ())
-    ]
+    pages = view.tabs or ()
+    tabs = [f"{n}: {tab.title} ({tab.url}){' (active)' * tab.active}" for n, tab in enumerate(pages)]
     with_tools = view.result is not None
     how = _HOW_TO_CALL if with_tools else _HOW_TO_ACT
     sections = {

@@ -1,9 +1,9 @@
 """Reading a request's token and its body."""
 
 from secrets import compare_digest
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
-from fastapi import HTTPException, Request
+from fastapi import Depends, HTTPException, Request
 from fastapi.requests import HTTPConnection
 from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect
@@ -13,7 +13,7 @@ MAX_BODY = 256_000
 Model = TypeVar("Model", bound=BaseModel)
 
 
-async def read_text(request: Request) -> str:
+async def _read_text(request: Request) -> str:
     """The content type is not trusted, since curl calls everything a form."""
     too_large = HTTPException(413, f"A body holds at most {MAX_BODY:,} bytes.")
     if int(request.headers.get("content-length", 0)) > MAX_BODY:
@@ -31,14 +31,15 @@ async def read_text(request: Request) -> str:
         raise HTTPException(400, "The body is not UTF-8 text.") from None
 
 
+Body = Annotated[str, Depends(_read_text)]
+
+
 def from_json(model: type[Model], text: str) -> Model:
     try:
         return model.model_validate_json(text)
     except ValidationError as error:
-        complaints = [
-            f"{'.'.join(map(str, found['loc'])) or 'body'}: {found['msg'].removeprefix('Value error, ')}"
-            for found in error.errors()[:5]
-        ]
+        faults = ((".".join(map(str, it["loc"])) or "body", it["msg"]) for it in error.errors()[:5])
+        complaints = (f"{place}: {why.removeprefix('Value error, ')}" for place, why in faults)
         raise HTTPException(400, "; ".join(complaints)) from None
 
 

@@ -3,6 +3,7 @@
 import re
 import secrets
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,11 +16,11 @@ from compbench.runs.files import replace_file, writing
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import PEOPLE, TIME_LIMIT, Job, Manifest, Settings
 from compbench.runs.study_format import EVENT_LOGS, PLAN, Plan, Seat, read_plan
-from compbench.study.assignment import assign
 from compbench.study.questionnaire import CONSENT, QUESTIONS, SAMPLES
 from compbench.task.registry import get_task
 from compbench.task.splits import TRAIN_SEEDS
 from compbench.task.version import BENCHMARK_VERSION
+from compbench.world.dice import Dice
 
 LINKS = "links.csv"
 DEFAULT_PORT = 8900
@@ -29,6 +30,7 @@ MAX_INSTANCES = 1000
 _TUTORIAL = Job(task="l1.menu.module", seed=TRAIN_SEEDS.start + 1)
 _PRACTICE = tuple(Job(task=id, seed=TRAIN_SEEDS.start) for id in ("l1.order.dock", "l3.warranty.standard"))
 _ORIGIN = r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?"
+_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,11 @@ class Study:
             get_task(job.task).require_no_asking()
         if path.is_dir() and any(path.iterdir()):
             raise UsageError(f"{path} is not empty. Name a new folder.")
-        seats = tuple(_seat(n, jobs) for n, jobs in enumerate(assign(instances, participants, each, seed), 1))
+        seats = list[Seat]()
+        for number, jobs in enumerate(assign(instances, participants, each, seed), 1):
+            # The seed fixes who does what, and must not fix these secrets.
+            token, code = secrets.token_urlsafe(16), secrets.token_hex(5).upper()
+            seats.append(Seat(participant=f"P{number:03}", token=token, code=code, tasks=tuple(jobs)))
         manifest = Manifest(
             benchmark_version=BENCHMARK_VERSION,
             agent=PEOPLE,
@@ -65,7 +71,7 @@ class Study:
             started=datetime.now(UTC).isoformat(timespec="seconds"),
             versions={"compbench": version("compbench")},
         )
-        plan = Plan(seed=seed, url=url, tutorial=_TUTORIAL, practice=_PRACTICE, seats=seats)
+        plan = Plan(seed=seed, url=url, tutorial=_TUTORIAL, practice=_PRACTICE, seats=tuple(seats))
         study = cls(RunFolder.create(path, manifest), plan)
         with writing(path):
             path.chmod(0o700)  # it holds the links, and what people say of themselves
@@ -99,13 +105,45 @@ class Study:
         return "".join(["participant,link\r\n", *rows]).encode()
 
 
-def _seat(number: int, tasks: Sequence[Job]) -> Seat:
-    """The seed fixes who does what, and must not fix these secrets."""
-    token, code = secrets.token_urlsafe(16), secrets.token_hex(5).upper()
-    return Seat(participant=f"P{number:03}", token=token, code=code, tasks=tuple(tasks))
-
-
 def checked_origin(url: str) -> str:
     if not re.fullmatch(f"{_ORIGIN}/?", url, re.IGNORECASE):
         raise UsageError(f"--url is a host with no path, such as https://study.example.org, not {url!r}.")
     return url.rstrip("/")
+
+
+def assign(instances: Sequence[Job], participants: int, each: int, seed: int) -> list[list[Job]]:
+    """Every instance goes out about as often as any other, and nobody gets both levels of one.
+
+    A job's `repeat` counts the people who were given it before.
+    """
+    dice, tries = Dice("study", seed), []
+    for _ in range(_TRIES):  # the instances left at the end can be just those that the last may not take
+        tries.append(_deal(instances, participants, each, dice))
+        if tries[-1][0] <= 1:
+            break
+    _, assigned = min(tries, key=lambda deal: deal[0])
+    given = Counter[Job]()
+    for jobs in assigned:
+        dice.shuffle(jobs)
+        given.update(jobs)
+        jobs[:] = [job.model_copy(update={"repeat": given[job] - 1}) for job in jobs]
+    return assigned
+
+
+def _deal(instances: Sequence[Job], participants: int, each: int, dice: Dice) -> tuple[int, list[list[Job]]]:
+    """How unevenly the instances went out, and each participant's.
+
+    Of those least given, each takes what is newest to them: one task teaches the next of its family.
+    """
+    tasks = [get_task(job.task) for job in instances]
+    twins = [(task.family, task.variant, job.seed) for task, job in zip(tasks, instances, strict=True)]
+    traits = [(("family", task.family), ("level", task.level), ("skill", task.skill)) for task in tasks]
+    people, given = [list[int]() for _ in range(participants)], [0] * len(instances)
+    for _ in range(min(each, len(set(twins)))):
+        order = dice.sample(range(len(instances)), len(instances))
+        for own in dice.sample(people, participants):
+            taken, held = {twins[n] for n in own}, Counter(trait for n in own for trait in traits[n])
+            free = (n for n in order if twins[n] not in taken)
+            own.append(min(free, key=lambda n: (given[n], *(held[trait] for trait in traits[n]))))
+            given[own[-1]] += 1
+    return max(given) - min(given), [[instances[n] for n in own] for own in people]

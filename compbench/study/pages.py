@@ -1,5 +1,6 @@
 """The participant's pages. A link is the only key, and each request names the task that it is meant for."""
 
+import re
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -13,22 +14,21 @@ from starlette.exceptions import HTTPException
 
 from compbench.app.gateway import Gateway
 from compbench.app.rendering import TEMPLATES as APPLICATION
+from compbench.app.session import Session
 from compbench.errors import UsageError
 from compbench.grading.ending import Ending
 from compbench.play.pages import Templates
 from compbench.play.person import read_hand_in
 from compbench.runs.format import Settings
 from compbench.runs.study_format import MAX_TEXT, Answered, Consented, Interacted, Interaction, Requested
-from compbench.serve.requests import from_json, read_text
-from compbench.study import tutorial
+from compbench.serve.requests import Body, from_json
 from compbench.study.episode import HEARTBEAT
 from compbench.study.participant import Participant
 from compbench.study.questionnaire import Questionnaire
+from compbench.task.brief import word
 
 _TEMPLATES = Templates(__package__, markdown=APPLICATION.filters["markdown"])
 _PAGES = {"invited": "consent", "questions": "questions", "finished": "finished", "withdrawn": "withdrawn"}
-
-Body = Annotated[str, Depends(read_text)]
 
 
 def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire, settings: Settings) -> None:
@@ -63,7 +63,7 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
             question="".join(progress.questions[-1:]),
             signals=f"{here}/signal",
             heartbeat=HEARTBEAT,
-            stages=tutorial.stages(episode.session),
+            stages=tutorial_stages(episode.session),
         )
 
     @site.post("/p/{token}/consent")
@@ -96,7 +96,7 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
     @site.post("/p/{token}/{position:int}/end")
     async def end(who: Who, position: int, body: Body, questions: int | None = None) -> Response:
         # A hand-in that is repeated by a page which has not shown the question is no reply to it.
-        if _is_at(who, position) and questions in (None, len(who.progress.questions)):
+        if who.is_at(position) and questions in (None, len(who.progress.questions)):
             await who.hand_in(None if _form(body).get("kind") == "give-up" else read_hand_in(body))
         return _back(who)
 
@@ -107,7 +107,7 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
         chat = [[it.text, it.reply] for it in who.progress.current if isinstance(it, Interacted) and it.reply]
         episode, news = await who.episode(), dict[str, object](seconds_left=who.seconds_left, chat=chat)
         if who.progress.phase == "tutorial":
-            news["stages"] = list(tutorial.stages(episode.session).values())
+            news["stages"] = list(tutorial_stages(episode.session).values())
         elif settings.indicator:
             news["solved"] = episode.grade(Ending(kind="done")).verdict.success
         return JSONResponse(news)
@@ -117,7 +117,7 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
         query = request.scope["query_string"].decode(errors="replace")
         if request.method == "GET" and request.headers.get("sec-fetch-dest") == "document":
             # A link opened in a new tab gets the panel too, so that the work there is seen and timed.
-            return await screen(who, f"{quote(path)}?{query}") if _is_at(who, position) else _back(who)
+            return await screen(who, f"{quote(path)}?{query}") if who.is_at(position) else _back(who)
         _require(who, position)
         return await who.request(Requested(method=request.method, path=path, query=query, body=body))
 
@@ -130,6 +130,28 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
     async def failed(_: Request, error: UsageError) -> Response:
         print(f"compbench: {error}", file=sys.stderr)
         return page("trouble", 503, message="That could not be saved. Try again, or tell the researcher.")
+
+
+def tutorial_stages(session: Session) -> dict[str, bool]:
+    """Each thing to try, and whether it was done. They use only what the worlds of all domains have."""
+
+    def opened(pattern: str) -> bool:
+        return any(re.fullmatch(pattern, path) for path in session.visited)
+
+    filtered = any(query.filtered for query in session.lists.values())
+    saved = bool(session.world.store.originals)
+    charted = opened(r"/report/\d+")
+    tour = {
+        "In the menu, open {menu[/user]}. Each company has its own menu and names.": opened("/user"),
+        'Press "Filter and sort", choose a field and a value, and "Run". "Columns" adds fields.': filtered,
+        "Open a record by its name. Some of its fields are on tabs.": opened(r"/user/\d+"),
+        'Change a field, and press "Save". For a person or a place, pick a suggestion.': saved,
+        "Open {menu[/ticket]} and read one. A colleague asks for work in this way.": opened(r"/ticket/\d+"),
+        "Open {menu[/knowledge]}, search for “protocol”, and read one. A ticket is handled by the protocol "
+        "of its own region, in the version that is published and not retired.": opened(r"/article/\d+"),
+        "Open {menu[/report]} and look at a chart. The search box at the top also finds any record.": charted,
+    }
+    return {word(text, {}, session.world.company).text: done for text, done in tour.items()}
 
 
 def _in_words(seconds: float | None) -> str:
@@ -146,12 +168,8 @@ def _form(body: str) -> dict[str, str]:
     return form
 
 
-def _is_at(who: Participant, position: int) -> bool:
-    return position == who.progress.position and bool(who.progress.current)
-
-
 def _require(who: Participant, position: int) -> None:
-    if not _is_at(who, position):
+    if not who.is_at(position):
         raise HTTPException(409, "This task is over, or has not begun. Open your link to go on.")
 
 

@@ -2,10 +2,13 @@
 
 import os
 import shutil
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import closing
+from pathlib import Path
 
 from fastapi import HTTPException, Response
+from pydantic import TypeAdapter, ValidationError
 
 from compbench.errors import UsageError
 from compbench.grading.ending import NOTHING_TO_ADD, Ending
@@ -17,10 +20,40 @@ from compbench.runs.results import result_of
 from compbench.runs.study_progress import Progress
 from compbench.study.episode import StudyEpisode
 from compbench.study.folder import Study
-from compbench.study.uptime import Uptime
 
 MAX_TASK_BYTES = 20_000_000
 _REPLY = f'{NOTHING_TO_ADD} If I asked for a value, hand it in under "I have the answer".'
+_SPANS = TypeAdapter(list[tuple[float, float]])
+_OUTAGE = 30
+"""While a task is timed, the server looks at the clock far more often, unless its machine sleeps."""
+
+
+class Uptime:
+    """When a study was served. Only that time counts against a participant's limit."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = folder / "uptime.json"
+        try:
+            self._earlier = _SPANS.validate_json(self._file.read_bytes()) if self._file.exists() else []
+        except (OSError, ValidationError):
+            remedy = "Remove it, and tasks under way get their whole time again."
+            raise UsageError(f"{self._file} cannot be read. {remedy}") from None
+        self._start = self._end = time.time()
+
+    def since(self, moment: float) -> float:
+        """For how many seconds the study has been served since then."""
+        return sum(max(end - max(start, moment), 0) for start, end in self._spans())
+
+    def save(self) -> None:
+        with writing(self._file):
+            replace_file(self._file, _SPANS.dump_json(self._spans()))
+
+    def _spans(self) -> list[tuple[float, float]]:
+        if (now := time.time()) - self._end > _OUTAGE:
+            self._earlier.append((self._start, self._end))
+            self._start = now
+        self._end = now
+        return [*self._earlier, (self._start, self._end)]
 
 
 class Participant:
@@ -45,10 +78,9 @@ class Participant:
         for began in self.progress.current[:1]:
             with closing(self._new_episode()) as episode:
                 if began != events.Began(at=began.at, fingerprint=episode.instance.fingerprint):
-                    raise UsageError(
-                        f"The task that {self.seat.participant} has begun is staged differently now. "
-                        "Serve the study with the compbench and the task packages that it had."
-                    )
+                    fault = f"The task that {self.seat.participant} has begun is staged differently now."
+                    remedy = "Serve the study with the compbench and the task packages that it had."
+                    raise UsageError(f"{fault} {remedy}")
 
     def record(self, event: events.Event) -> None:
         written = self._written + len(line := event.line())
@@ -60,6 +92,9 @@ class Participant:
             append(self._log, line, sync=not minor)
         self._written = 0 if isinstance(event, events.Ended) else written
         self.progress.apply(event)
+
+    def is_at(self, position: int) -> bool:
+        return position == self.progress.position and bool(self.progress.current)
 
     async def begin(self) -> None:
         if self.progress.phase in ("tutorial", "practice", "tasks") and not self.progress.current:

@@ -13,9 +13,8 @@ from compbench.errors import UsageError
 from compbench.runs.files import held, writing
 from compbench.study.folder import Study
 from compbench.study.pages import add_pages
-from compbench.study.participant import Participant
+from compbench.study.participant import Participant, Uptime
 from compbench.study.questionnaire import Questionnaire
-from compbench.study.uptime import Uptime
 from compbench.task.registry import get_task
 from compbench.task.splits import company_of
 from compbench.task.version import BENCHMARK_VERSION
@@ -29,10 +28,8 @@ CLOCK_PERIOD = 2.0
 @contextmanager
 def serving(study: Study, forms: Questionnaire, host: str = LOOPBACK, port: int = 0) -> Iterator[Server]:
     if (planned := study.run.manifest.benchmark_version) != BENCHMARK_VERSION:
-        raise UsageError(
-            f"{study.path} has benchmark version {planned}, and this compbench has {BENCHMARK_VERSION}. "
-            "Serve it with the compbench that created it."
-        )
+        versions = f"has benchmark version {planned}, and this compbench has {BENCHMARK_VERSION}"
+        raise UsageError(f"{study.path} {versions}. Serve it with the compbench that created it.")
     with held(study.path):
         for job in (study.plan.tutorial, *study.plan.practice, *study.run.manifest.jobs):
             company_world(company_of(get_task(job.task), job.seed))  # or its first visitor keeps all waiting

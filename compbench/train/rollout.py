@@ -47,10 +47,8 @@ class Rollout:
         self._episode, self._reward = self._env.episode, exercise.reward
         if self._episode.instance.fingerprint != exercise.fingerprint:
             self.close()
-            raise UsageError(
-                f"{exercise.task} on seed {exercise.seed} is not the instance that was probed: "
-                "its fingerprint has changed. Probe again."
-            )
+            fault = f"{exercise.task} on seed {exercise.seed} is not the instance that was probed"
+            raise UsageError(f"{fault}: its fingerprint has changed. Probe again.")
 
     @property
     def is_over(self) -> bool:
@@ -58,11 +56,8 @@ class Rollout:
 
     def play(self, text: str = "", calls: Sequence[Function] = ()) -> list[Exchange]:
         """A model's reply, read as the LLM agent reads it. What follows the end is not done."""
-        return [
-            Exchange(move, self._env.step(move.action)[0]["result"])
-            for move in moves_in(Reply(text, _UNCOUNTED, calls))
-            if not self.is_over
-        ]
+        moves = (move for move in moves_in(Reply(text, _UNCOUNTED, calls)) if not self.is_over)
+        return [Exchange(move, self._env.step(move.action)[0]["result"]) for move in moves]
 
     def play_last(self, text: str) -> None:
         """A reply that no turn will follow, so that its "Done." can only be about all of the work."""

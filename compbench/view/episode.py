@@ -1,7 +1,7 @@
 """An episode as the viewer shows it: a frame for each action, and then the verdict."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import zip_longest
 
 from compbench.agents.prompt import bid_in
@@ -35,34 +35,26 @@ class Frame:
         return re.sub(r'(?<=\[)(?=\{")|(?<=\},) (?=\{")', "\n  ", self.after.result or "")
 
 
-@dataclass
 class ShownEpisode:
-    goal: str = ""
-    frames: list[Frame] = field(default_factory=list)
-    last: Frame | None = None
-    """The page that the episode ended on."""
-    explanation: Explanation | None = None
-    troubles: list[str] = field(default_factory=list)
-    """What could not be read."""
-
-
-def read_episode(stored: StoredEpisode, row: Row) -> ShownEpisode:
     """As much as can be read. Damaged steps do not hide the verdict, nor a damaged verdict the steps."""
-    shown = ShownEpisode()
-    try:
-        if row.status not in ("finished", "step_limit") and not stored.has_files():
-            return shown
-        grading = stored.grading()
-        shown.goal, shown.explanation = grading.goal, explain(grading.verdict, _company(row))
-    except Unreadable as trouble:
-        shown.troubles.append(str(trouble))
-    try:
-        steps = stored.steps()
-        shown.frames = [Frame(n, *pair) for n, pair in enumerate(zip_longest(steps, steps[1:]), 1)]
-        shown.last = shown.frames.pop() if steps and steps[-1].action is None else None
-    except Unreadable as trouble:
-        shown.troubles.append(str(trouble))
-    return shown
+
+    def __init__(self, stored: StoredEpisode, row: Row) -> None:
+        self.goal, self.frames, self.troubles = "", list[Frame](), list[str]()
+        self.explanation: Explanation | None = None
+        self.last: Frame | None = None  # the page that the episode ended on
+        try:
+            if row.status not in ("finished", "step_limit") and not stored.has_files():
+                return
+            grading = stored.grading()
+            self.goal, self.explanation = grading.goal, explain(grading.verdict, _company(row))
+        except Unreadable as trouble:
+            self.troubles.append(str(trouble))
+        try:
+            steps = stored.steps()
+            self.frames = [Frame(n, *pair) for n, pair in enumerate(zip_longest(steps, steps[1:]), 1)]
+            self.last = self.frames.pop() if steps and steps[-1].action is None else None
+        except Unreadable as trouble:
+            self.troubles.append(str(trouble))
 
 
 def _company(row: Row) -> Company:

@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from compbench.play.pages import Templates
 from compbench.runs.folder import RunFolder, StoredEpisode, Unreadable
 from compbench.runs.format import Job
-from compbench.view.episode import read_episode
+from compbench.view.episode import ShownEpisode
 from compbench.view.runs import Listing, Row, Run, Selection
 
 _TEMPLATES = Templates(__package__)
@@ -49,7 +49,7 @@ def viewer(folders: Sequence[RunFolder]) -> FastAPI:
     async def step(request: Request, path: str, selection: Selected) -> Response:
         address, _, place = path.rpartition("/")
         run, row, stored = find(address)
-        episode = read_episode(stored, row)
+        episode = ShownEpisode(stored, row)
         places = [*(str(frame.number) for frame in episode.frames), "verdict"]
         if (place := place or places[0]) not in places:
             raise Unreadable("The episode has no such step.")

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 
 from compbench.errors import UsageError
 from compbench.runs.jobs import choose_jobs
-from compbench.study.assignment import assign
-from compbench.study.folder import Study
+from compbench.study.folder import Study, assign
 from compbench.study.questionnaire import Questionnaire
 
 HUMAN = choose_jobs("human", [], None)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.alias_generators import to_snake
 
 from compbench.env.actions import MAX_CHARACTERS, ActionError
-from compbench.env.tools import reads, requester, writes
+from compbench.env.tools import reads, writes
 from compbench.env.tools.actions import ActionTool, tool_for
 from compbench.env.tools.tool import Tool
 from compbench.world.domains import Domains
@@ -25,18 +25,8 @@ def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
         return schema
     if "$ref" in schema:
         return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    return {
-        key: _inlined(value, definitions)
-        for key, value in schema.items()
-        if key != "title" or not isinstance(value, str)
-    }
-
-
-def _declaration(name: str, kind: type[Tool]) -> dict[str, Any]:
-    schema = kind.model_json_schema()
-    description, definitions = " ".join(schema.pop("description", "").split()), schema.pop("$defs", {})
-    function = {"name": name, "description": description, "parameters": _inlined(schema, definitions)}
-    return {"type": "function", "function": function}
+    kept = (key for key, value in schema.items() if key != "title" or not isinstance(value, str))
+    return {key: _inlined(schema[key], definitions) for key in kept}
 
 
 @cache
@@ -47,7 +37,7 @@ def _tools(domains: Domains) -> dict[str, type[Tool]]:
         *(writes.Create, writes.Update, writes.Delete, writes.DeleteNote),
         *map(tool_for, schema_of(domains).actions.values()),
         *(reads.SearchArticles, reads.ReadArticle, reads.ReadReport),
-        *(requester.MessageRequester, requester.Finish),
+        *(writes.MessageRequester, writes.Finish),
     )
     return {it.__name__ if issubclass(it, ActionTool) else to_snake(it.__name__): it for it in tools}
 
@@ -55,7 +45,12 @@ def _tools(domains: Domains) -> dict[str, type[Tool]]:
 @cache
 def declarations(domains: Domains) -> list[dict[str, Any]]:
     """The tools of a world with those domains, as OpenAI's API and chat templates take them."""
-    return [_declaration(name, kind) for name, kind in _tools(domains).items()]
+    found = []
+    for name, kind in _tools(domains).items():
+        schema = kind.model_json_schema()
+        description, definitions = " ".join(schema.pop("description", "").split()), schema.pop("$defs", {})
+        found.append({"name": name, "description": description, "parameters": _inlined(schema, definitions)})
+    return [{"type": "function", "function": function} for function in found]
 
 
 def spell_call(name: str, arguments: str | Mapping[str, Any]) -> str:

@@ -73,16 +73,12 @@ class ToolEnvironment(BaseEnvironment[ToolEpisode]):
         try:
             self._result = json.dumps(parse(action, self._task.domains).run(episode), ensure_ascii=False)
         except (ActionError, BadQuery, BadValue, NotFound, Refused) as error:
-            complaint = _capped(str(error))
+            # A complaint quotes what was sent and ends with the remedy, so a long one loses its middle.
+            text, half = str(error), MAX_ERROR // 2
+            complaint = text if len(text) <= MAX_ERROR else f"{text[: half - 1]}…{text[-half:]}"
             self._result = json.dumps({"error": complaint}, ensure_ascii=False)
             raise ActionError(complaint) from None
 
     def _observe_application(self) -> Observation:
         """The tools are a copy, since some clients of models alter the declarations that they are given."""
         return {"result": self._result, "tools": tuple(json.loads(self._tools_text))}
-
-
-def _capped(complaint: str) -> str:
-    """A complaint quotes what was sent and ends with the remedy, so it loses its middle."""
-    half = MAX_ERROR // 2
-    return complaint if len(complaint) <= MAX_ERROR else f"{complaint[: half - 1]}…{complaint[-half:]}"

@@ -1,6 +1,7 @@
 """The tools that read records, articles and reports."""
 
 from collections.abc import Iterable, Mapping
+from math import ceil
 from textwrap import shorten
 from typing import Annotated, Any, Literal
 
@@ -9,21 +10,10 @@ from pydantic import BaseModel
 
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.env.tools.tool import (
-    Name,
-    Page,
-    Result,
-    Text,
-    Tool,
-    field_called,
-    kind_in_words,
-    listed,
-    paged,
-    shown,
-    table_called,
-)
+from compbench.env.tools.tool import Name, Result, Text, Tool, find_field, find_table, kind_in_words, shown
 from compbench.world import article_search, query, values
 from compbench.world.charts import chart
+from compbench.world.core_tables import ATTACHED
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, SIGNS
 from compbench.world.roles import VERBS
 from compbench.world.selection import count, select
@@ -36,6 +26,16 @@ MAX_FIELDS = 12
 ENTRIES = 5
 """Work notes on a page, and attachments likewise."""
 
+Page = Annotated[int, pydantic.Field(ge=1, le=1_000_000)]
+
+
+def _paged(total: int, page: int, size: int) -> tuple[int, Result]:
+    """The offset of a page, and where it lies in the whole."""
+    pages = max(1, ceil(total / size))
+    if page > pages:
+        raise ActionError(f"There is no page {page}. The last is {pages}.")
+    return (page - 1) * size, {"total": total, "page": page, "pages": pages}
+
 
 class Describe(Tool, frozen=True):
     """With no table, list the tables and where the menu has them. With one, list its fields."""
@@ -46,15 +46,13 @@ class Describe(Tool, frozen=True):
         world = episode.session.world
         if not self.table:
             trails = world.company.trails
-            places = {table.plural: " > ".join(trails.get(f"/{table.name}", ())) for table in listed(world)}
+            tables = (table for table in world.tables.values() if table.name not in ATTACHED)
+            places = {table.plural: " > ".join(trails.get(f"/{table.name}", ())) for table in tables}
             actions = (each for each in world.company.declared.actions.values() if each.page in trails)
             return places | {f"the tool {each.name}": " > ".join(trails[each.page]) for each in actions}
-        table = table_called(episode, self.table)
-        return {
-            "table": table.plural,
-            "you may": [verb for verb in VERBS if world.role.may(verb, table.name)],
-            "fields": _described(world, table.fields.values()),
-        }
+        table = find_table(episode, self.table)
+        verbs = [verb for verb in VERBS if world.role.may(verb, table.name)]
+        return {"table": table.plural, "you may": verbs, "fields": _described(world, table.fields.values())}
 
 
 def _described(world: World, fields: Iterable[Field]) -> dict[str, str]:
@@ -81,7 +79,7 @@ class Condition(BaseModel, frozen=True, extra="forbid"):
     value: Text = ""
 
     def on(self, table: Table) -> query.Condition:
-        field = field_called(table.fields, self.field)
+        field = find_field(table.fields, self.field)
         fitting = {SIGNS[op]: op for op in OPERATORS[field.kind]}
         if self.operator not in fitting:
             raise ActionError(f"{field.label} takes these operators: {', '.join(fitting)}.")
@@ -113,26 +111,22 @@ class Query(Tool, frozen=True):
     page: Page = 1
 
     def run(self, episode: Episode) -> Result:
-        world, table = episode.session.world, table_called(episode, self.table)
-        fields = [field_called(table.fields, label) for label in self.fields if label != "record"]
-        asked = self._query(table)
-        offset, place = paged(count(world, asked), self.page, ROWS)
-        rows = select(world, asked, limit=ROWS, offset=offset)
-        episode.session.lists[table.name] = asked
-        fields = fields or [table[name] for name in table.columns if name != table.title]
-        return {**place, "records": [_abridged(shown(world, table, row, fields)) for row in rows]}
-
-    def _query(self, table: Table) -> query.Query:
+        world, table = episode.session.world, find_table(episode, self.table)
+        fields = [find_field(table.fields, label) for label in self.fields if label != "record"]
         if not all(self.any_of):
             raise ActionError("A group of any_of is empty. Give it a condition, or leave it out.")
         groups = [(*group, *self.where) for group in self.any_of or [[]] if group or self.where]
         if sum(map(len, groups)) > MAX_CONDITIONS:
-            raise ActionError(
-                f"A filter has at most {MAX_CONDITIONS} conditions. Those of where count in each group."
-            )
+            limit = f"A filter has at most {MAX_CONDITIONS} conditions."
+            raise ActionError(f"{limit} Those of where count in each group.")
         conditions = tuple(tuple(condition.on(table) for condition in group) for group in groups)
-        order = tuple(query.Sort(field_called(table.fields, s.field).name, s.descending) for s in self.sort)
-        return query.Query(table.name, conditions, order, search=self.search.strip())
+        order = tuple(query.Sort(find_field(table.fields, s.field).name, s.descending) for s in self.sort)
+        asked = query.Query(table.name, conditions, order, search=self.search.strip())
+        offset, place = _paged(count(world, asked), self.page, ROWS)
+        rows = select(world, asked, limit=ROWS, offset=offset)
+        episode.session.lists[table.name] = asked
+        fields = fields or [table[name] for name in table.columns if name != table.title]
+        return {**place, "records": [_abridged(shown(world, table, row, fields)) for row in rows]}
 
 
 def _abridged(texts: Mapping[str, str]) -> dict[str, str]:
@@ -150,7 +144,7 @@ class Get(Tool, frozen=True):
     page: Page = 1
 
     def run(self, episode: Episode) -> Result:
-        world, table = episode.session.world, table_called(episode, self.table)
+        world, table = episode.session.world, find_table(episode, self.table)
         row = world.named(table.name, self.record)
         episode.session.see(f"/{table.name}/{row['id']}")
         fields = [field for field in table.fields.values() if field.applies(row)]
@@ -158,15 +152,12 @@ class Get(Tool, frozen=True):
         for action in world.company.declared.actions.values():
             for group in action.groups if action.table == table.name else ():
                 whole[group.name] = _described(world, group.fields(world.company, row))
-        return whole | self._attached(world, table, row["id"])
-
-    def _attached(self, world: World, table: Table, id: int) -> Result:
-        notes, files = (world.attached(kind, table.name, id) for kind in ("note", "attachment"))
-        offset, place = paged(max(len(notes), len(files)), self.page, ENTRIES)
+        notes, files = (world.attached(kind, table.name, row["id"]) for kind in ("note", "attachment"))
+        offset, place = _paged(max(len(notes), len(files)), self.page, ENTRIES)
         if not (notes or files):
-            return {}
+            return whole
         users = world.directory("user").names
-        return {
+        return whole | {
             "work notes": [
                 {"written": note["written"], "author": users[note["author"]], "text": note["text"]}
                 for note in notes[offset:][:ENTRIES]
@@ -185,7 +176,7 @@ class SearchArticles(Tool, frozen=True):
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, episode.session.world.tables["article"]
         found = article_search.search(world, values.clean(self.text, article_search.MAX_SEARCH))
-        offset, place = paged(len(found), self.page, HITS)
+        offset, place = _paged(len(found), self.page, HITS)
         fields = [table[name] for name in ("title", "state", "version")]
         return {**place, "articles": [shown(world, table, row, fields) for row in found[offset:][:HITS]]}
 

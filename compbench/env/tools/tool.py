@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from math import ceil
 from typing import Annotated, Any
 
 import pydantic
@@ -34,7 +33,6 @@ def _spelt(value: object) -> object:
 Text = Annotated[str, BeforeValidator(_spelt)]
 Name = Annotated[str, pydantic.Field(description=_KINDS[Kind.REFERENCE])]
 Values = Annotated[dict[str, Text], pydantic.Field(description='By field. "" empties a field.')]
-Page = Annotated[int, pydantic.Field(ge=1, le=1_000_000)]
 
 
 class Tool(BaseModel, ABC, frozen=True, extra="forbid"):
@@ -44,13 +42,9 @@ class Tool(BaseModel, ABC, frozen=True, extra="forbid"):
     def run(self, episode: Episode) -> Result: ...
 
 
-def listed(world: World) -> list[Table]:
-    return [table for table in world.tables.values() if table.name not in ATTACHED]
-
-
-def table_called(episode: Episode, label: str) -> Table:
+def find_table(episode: Episode, label: str) -> Table:
     """Naming a table counts as a look at its list, which an obstacle may require."""
-    tables = listed(episode.session.world)
+    tables = [table for table in episode.session.world.tables.values() if table.name not in ATTACHED]
     for table in tables:
         if _key(label) in (_key(table.plural), _key(table.label)):
             episode.session.see(f"/{table.name}")
@@ -58,7 +52,7 @@ def table_called(episode: Episode, label: str) -> Table:
     raise ActionError(f"There is no table “{label}”. The tables are {', '.join(t.plural for t in tables)}.")
 
 
-def field_called(fields: Mapping[str, Field], label: str) -> Field:
+def find_field(fields: Mapping[str, Field], label: str) -> Field:
     by_key = {_key(field.label): field for field in fields.values()}
     if _key(label) not in by_key:
         known = ", ".join(field.label for field in by_key.values()) or "none"
@@ -67,7 +61,7 @@ def field_called(fields: Mapping[str, Field], label: str) -> Field:
 
 
 def by_name(fields: Mapping[str, Field], values: Mapping[str, str]) -> dict[str, str]:
-    texts = {field_called(fields, label).name: text for label, text in values.items()}
+    texts = {find_field(fields, label).name: text for label, text in values.items()}
     if len(texts) < len(values):
         raise ActionError("A field is given twice, in two spellings.")
     return texts
@@ -88,17 +82,8 @@ def kind_in_words(field: Field) -> str:
 
 
 def shown(world: World, table: Table, row: Row, fields: Iterable[Field]) -> dict[str, str]:
-    return {"record": world.name(table.name, row)} | {
-        field.label: world.show(field, row[field.name]) for field in fields
-    }
-
-
-def paged(total: int, page: int, size: int) -> tuple[int, Result]:
-    """The offset of a page, and where it lies in the whole."""
-    pages = max(1, ceil(total / size))
-    if page > pages:
-        raise ActionError(f"There is no page {page}. The last is {pages}.")
-    return (page - 1) * size, {"total": total, "page": page, "pages": pages}
+    texts = {field.label: world.show(field, row[field.name]) for field in fields}
+    return {"record": world.name(table.name, row), **texts}
 
 
 def _key(label: str) -> str:

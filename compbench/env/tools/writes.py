@@ -1,10 +1,13 @@
-"""The tools that change records. A call that fails changes nothing."""
+"""The tools that change records or speak to the requester. A call that fails changes nothing."""
+
+from typing import Literal
 
 import pydantic
 
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.env.tools.tool import Name, Result, Tool, Values, by_name, labelling, shown, table_called
+from compbench.env.tools.tool import Name, Result, Text, Tool, Values, by_name, find_table, labelling, shown
+from compbench.grading.ending import Ending
 from compbench.world import values
 
 
@@ -15,7 +18,7 @@ class Create(Tool, frozen=True):
     values: Values
 
     def run(self, episode: Episode) -> Result:
-        world, table = episode.session.world, table_called(episode, self.table)
+        world, table = episode.session.world, find_table(episode, self.table)
         with labelling(table.fields):
             row = world.create(table.name, by_name(table.fields, self.values))
         return {"created": world.name(table.name, row)}
@@ -30,7 +33,7 @@ class Update(Tool, frozen=True):
     work_note: str = ""
 
     def run(self, episode: Episode) -> Result:
-        world, table = episode.session.world, table_called(episode, self.table)
+        world, table = episode.session.world, find_table(episode, self.table)
         row, texts = world.named(table.name, self.record), by_name(table.fields, self.values)
         if note := values.clean(self.work_note, values.MAX_PARAGRAPH):
             world.require("annotate", table.name)
@@ -52,7 +55,7 @@ class Delete(Tool, frozen=True):
     record: Name
 
     def run(self, episode: Episode) -> Result:
-        world, table = episode.session.world, table_called(episode, self.table)
+        world, table = episode.session.world, find_table(episode, self.table)
         row = world.named(table.name, self.record)
         name = world.name(table.name, row)
         world.delete(table.name, row["id"])
@@ -67,7 +70,7 @@ class DeleteNote(Tool, frozen=True):
     text: str = pydantic.Field("", description="The note's whole text. By default your last note there.")
 
     def run(self, episode: Episode) -> Result:
-        world, table = episode.session.world, table_called(episode, self.table)
+        world, table = episode.session.world, find_table(episode, self.table)
         row = world.named(table.name, self.record)
         if not (own := world.own_notes(table.name, row["id"])):
             raise ActionError(f"{world.name(table.name, row)} has no work note that you have added.")
@@ -76,3 +79,27 @@ class DeleteNote(Tool, frozen=True):
             raise ActionError(f"No note that you have added there has that text. Yours are {texts}.")
         world.delete_note(meant[-1]["id"])
         return {"deleted work note": meant[-1]["text"]}
+
+
+class MessageRequester(Tool, frozen=True):
+    """Send a message to the person who made the request, and get their reply."""
+
+    text: str
+
+    def run(self, episode: Episode) -> Result:
+        return {"reply": episode.ask(self.text)}
+
+
+class Finish(Tool, frozen=True):
+    """End the episode. The work is graded once, as it then stands. If the text reads two ways, the
+    requester asks once which you mean."""
+
+    outcome: Literal["done", "answer", "infeasible"]
+    text: Text = pydantic.Field("", description="The answer alone, or what blocks the work. None for done.")
+
+    def run(self, episode: Episode) -> Result:
+        if self.outcome != "done" and not self.text.strip():
+            raise ActionError(f"The outcome {self.outcome} needs a text.")
+        ending = Ending(kind=self.outcome, text="" if self.outcome == "done" else self.text)
+        question = episode.hand_in(ending, self.text)
+        return {"reply": question} if question else {"finished": self.outcome}

@@ -94,11 +94,7 @@ class Card(BaseModel):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def bytes(self) -> dict[str, dict[str, int]]:
-        shares = {"median": 0.5, "p95": 0.95, "max": 1}
-        return {
-            part: {name: _quantile(sizes, share) for name, share in shares.items()}
-            for part, sizes in self.sizes.items()
-        }
+        return {part: _quantiles(sizes) for part, sizes in self.sizes.items()}
 
     def markdown(self, settings: str) -> str:
         tables = [
@@ -108,12 +104,11 @@ class Card(BaseModel):
             _table(["Family", "Episodes"], sorted(self.families.items())),
             _table(["Company", "Episodes"], sorted(self.companies.items())),
         ]
+        observing = f"--observe {self.view.observe}{' --compact' * self.view.form.compact}"
         return _PAGE.format(
             card=self,
             split=_TAINTED.format(self.test_episodes) if self.test_episodes else _CLEAN,
-            manner="--mode tools"
-            if self.view.mode == "tools"
-            else f"--observe {self.view.observe}{' --compact' * self.view.form.compact}",
+            manner="--mode tools" if self.view.mode == "tools" else observing,
             longest=ceil(self.bytes["row"]["max"] / BYTES_PER_TOKEN),
             settings=settings,
             command=_COMMANDS[self.format].format(shlex.quote(settings)),
@@ -121,9 +116,10 @@ class Card(BaseModel):
         )
 
 
-def _quantile(counts: Counter[int], share: float) -> int:
-    sizes = sorted(counts)
-    return sizes[bisect_left(list(accumulate(counts[size] for size in sizes)), share * counts.total())]
+def _quantiles(counts: Counter[int]) -> dict[str, int]:
+    sizes, shares = sorted(counts), {"median": 0.5, "p95": 0.95, "max": 1}
+    totals = list(accumulate(counts[size] for size in sizes))
+    return {name: sizes[bisect_left(totals, share * counts.total())] for name, share in shares.items()}
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> str:

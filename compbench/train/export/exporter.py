@@ -29,7 +29,12 @@ def export(
         files.write(_rows(run, jobs, card), draft, format)
         if not card.rows:
             raise UsageError("No step has what it needs in its prompt. Raise --prompt-tokens.")
-        (settings := files.beside(draft, "yaml")).write_text(_settings(out, card), encoding="utf-8")
+        if format == "trl":
+            text = trainers.for_trl(out.name, whole_episodes=per == "episode")
+        else:
+            more = {"mask_history": per == "step", "image_max_pixels": trainers.PICTURE_PIXELS}
+            text = trainers.for_llama_factory(out.stem, card.cutoff_len, **more)
+        (settings := files.beside(draft, "yaml")).write_text(text, encoding="utf-8")
         files.beside(draft, "md").write_text(card.markdown(settings.name), encoding="utf-8")
     return card
 
@@ -42,13 +47,6 @@ def _rows(run: RunFolder, jobs: Iterable[Job], card: Card) -> Iterator[Row]:
                 yield {"task": job.task, "seed": job.seed, **row}
     except BudgetTooSmall as error:
         raise UsageError(f"{error} Raise --prompt-tokens.") from None
-
-
-def _settings(out: Path, card: Card) -> str:
-    if card.format == "trl":
-        return trainers.for_trl(out.name, whole_episodes=card.per == "episode")
-    more = {"mask_history": card.per == "step", "image_max_pixels": trainers.PICTURE_PIXELS}
-    return trainers.for_llama_factory(out.stem, card.cutoff_len, **more)
 
 
 def _registered(out: Path, view: View) -> str:

@@ -52,8 +52,12 @@ def write(rows: Iterable[Row], draft: Path, format: Format) -> None:
         for number, row in enumerate(rows):
             # LLaMA-Factory follows a path from the data's folder, and `datasets` from the working directory.
             for index, picture in enumerate(pictures := row.get("images", [])):
-                name = f"{number}-{index}.png"
-                pictures[index] = _data_url(picture) if format == "trl" else _stored(picture, name, draft)
+                if format == "trl":
+                    pictures[index] = _data_url(picture)
+                else:
+                    (folder := beside(draft, "images")).mkdir(exist_ok=True)
+                    pictures[index] = f"{folder.name}/{number}-{index}.png"
+                    (draft.parent / pictures[index]).write_bytes(picture)
             file.write(json.dumps(row) + "\n")
 
 
@@ -62,38 +66,27 @@ def _data_url(picture: bytes) -> str:
     return "data:image/png;base64," + re.sub("/(?=/)", "/ ", base64.b64encode(picture).decode())
 
 
-def _stored(picture: bytes, name: str, draft: Path) -> str:
-    (folder := beside(draft, "images")).mkdir(exist_ok=True)
-    (folder / name).write_bytes(picture)
-    return f"{folder.name}/{name}"
-
-
 def _write_parquet(rows: Iterable[Row], draft: Path) -> None:
-    groups = _groups(map(_with_one_type, rows))
+    groups = _groups(rows)
     if not (first := next(groups, None)):
         return
     schema = pa.RecordBatch.from_pylist(first).schema.with_metadata(_IMAGES if "images" in first[0] else {})
-    typed = pa.schema(
-        [f.with_type(pa.list_(pa.json_())) if f.name in _with_calls(first[0]) else f for f in schema],
-        schema.metadata,
-    )
+    fields = [f.with_type(pa.list_(pa.json_())) if f.name in _with_calls(first[0]) else f for f in schema]
+    typed = pa.schema(fields, schema.metadata)
     with pq.ParquetWriter(draft, typed, compression="zstd", write_statistics=False) as writer:
         for group in chain([first], groups):
             writer.write_batch(pa.RecordBatch.from_pylist(group, schema).cast(typed))
 
 
-def _with_one_type(row: Row) -> Row:
-    """Each tool has other arguments, so messages that may hold calls are stored as JSON."""
-    return row | {name: [json.dumps(message) for message in row[name]] for name in _with_calls(row)}
-
-
 def _with_calls(row: Row) -> list[str]:
+    """Each tool has other arguments, so messages that may hold calls are stored as JSON."""
     return [name for name in ("prompt", "completion", "messages") if name in row and "tools" in row]
 
 
 def _groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
     group, size = [], 0
     for row in rows:
+        row |= {name: [json.dumps(message) for message in row[name]] for name in _with_calls(row)}
         pictures = [{"bytes": each, "path": ""} for each in row.pop("images", [])]
         size += len(str(row)) + sum(len(each["bytes"]) for each in pictures)
         group.append(row | ({"images": pictures} if pictures else {}))

@@ -48,24 +48,18 @@ def exportable(folder: RunFolder, view: View, allow_test: bool) -> list[Job]:
         if not result.success:
             continue
         if view.observe == "screenshot" and any(map(bid_in, result.actions)):
-            raise UsageError(
-                f"{result.task} was played by bids, which a screenshot does not show. "
-                "Run the oracle with --coordinates, or export with --observe text or full."
-            )
+            remedy = "Run the oracle with --coordinates, or export with --observe text or full."
+            raise UsageError(f"{result.task} was played by bids, which a screenshot does not show. {remedy}")
         aims_by_bid = view.observe == "text" or (view.observe == "full" and view.form.compact)
         if aims_by_bid and not view.is_own and any(each.startswith("mouse_") for each in result.actions):
-            raise UsageError(
-                f"{result.task} was played by coordinates, which that prompt does not offer. "
-                "Export with --observe screenshot."
-            )
+            fault = f"{result.task} was played by coordinates, which that prompt does not offer."
+            raise UsageError(f"{fault} Export with --observe screenshot.")
         passed.add((result.task, result.seed, result.repeat))
         if not is_for_training(result.family, result.seed):
             tests, example = tests + 1, f"{result.task} on seed {result.seed}"
     if not passed:
         raise UsageError(f"{folder.path} has no successful episode to export.")
     if tests and not allow_test:
-        raise UsageError(
-            f"{tests} episodes are kept for testing, such as {example}. "
-            "Run with --split train, or pass --allow-test."
-        )
+        remedy = "Run with --split train, or pass --allow-test."
+        raise UsageError(f"{tests} episodes are kept for testing, such as {example}. {remedy}")
     return [job for job in folder.manifest.jobs if (job.task, job.seed, job.repeat) in passed]

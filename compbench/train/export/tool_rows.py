@@ -4,15 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from compbench.agents.conversation import (
-    INSTRUCTIONS,
-    Exchange,
-    calling,
-    conversation,
-    fitted,
-    for_template,
-    size_of,
-)
+from compbench.agents import conversation as chat
+from compbench.agents.conversation import Exchange
 from compbench.env.tools.calls import declarations, split_call
 from compbench.runs.folder import StoredEpisode
 from compbench.task.move import Move
@@ -31,14 +24,14 @@ def rows(episode: StoredEpisode, card: Card) -> Iterator[Row]:
     card.count_episode(episode.job, (flaw for *_, flaw in calls))
     for history, move, _ in calls[-1:] if whole else (call for call in calls if not call[-1]):
         targets = [*((history[:n], each.move) for n, each in enumerate(history) if whole), (history, move)]
-        sizes = [(size_of(goal, tools, before), Exchange(target, "").size) for before, target in targets]
+        sizes = [(chat.size_of(goal, tools, past), Exchange(target, "").size) for past, target in targets]
         card.count_row(sizes, sum(sizes[-1]))
         if card.format == "sharegpt":
             turns, functions = sharegpt_turns(goal, history, move, card.think), [t["function"] for t in tools]
-            yield {"system": INSTRUCTIONS, "tools": json.dumps(functions), "conversations": turns}
+            yield {"system": chat.INSTRUCTIONS, "tools": json.dumps(functions), "conversations": turns}
         else:
-            messages = [*conversation(goal, history), calling(move, len(history))]
-            yield trl_columns(list(map(for_template, messages)), card.per) | {"tools": json.dumps(tools)}
+            messages = [*chat.conversation(goal, history), chat.calling(move, len(history))]
+            yield trl_columns(list(map(chat.for_template, messages)), card.per) | {"tools": json.dumps(tools)}
 
 
 def _calls(episode: StoredEpisode, goal: str, tools: Sequence[Row], card: Card) -> Iterator[_Call]:
@@ -46,7 +39,7 @@ def _calls(episode: StoredEpisode, goal: str, tools: Sequence[Row], card: Card) 
     history = list[Exchange]()
     for step, following in pairwise(episode.steps()):
         move = Move(step.action or "", step.reasoning)
-        shown = fitted(goal, tools, history, card.view.form.budget) if card.per == "step" else history[:]
+        shown = chat.fitted(goal, tools, history, card.view.form.budget) if card.per == "step" else history[:]
         flaw: Flaw | None = "error" if following.last_action_error else None
         yield shown, move, flaw or (None if card.view.is_own or shown == history else "pruned")
         if card.per == "step" or not flaw:
