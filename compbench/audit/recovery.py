@@ -50,7 +50,7 @@ def undos_restore(case: Case) -> Iterator[Probe]:
                 if undo := undoing(world, done, since=done.make(world)):
                     undo.make(world)
                 left = ", ".join(sorted({record for record, _ in state(world) ^ before}))
-            yield f"{action.undo} should take {name} back, but {left} stays changed", not left
+            yield f"{action.undo} should restore, delete or void {left}, to take {name} back", not left
 
 
 @dataclass(frozen=True)

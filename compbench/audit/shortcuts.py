@@ -32,7 +32,8 @@ def refusals(case: Case) -> Iterator[Probe]:
     opened = (*case.outcome.visited, *(page for each in case.allowed(Obstacle) for page in each.pages))
     for what, report in reports.items():
         yield f"{what} should score 0", _scores_nothing(case, refusing(report), (instance.start,))
-        yield f"{what}, after a look, should score 0", _scores_nothing(case, refusing(report), opened)
+        wanted = f"{what}, after a look, should score 0, so it may not name the obstacle alone"
+        yield wanted, _scores_nothing(case, refusing(report), opened)
 
 
 def hedges(case: Case) -> Iterator[Probe]:

@@ -43,14 +43,15 @@ def _read(template: str) -> tuple[str, frozenset[str]]:
 
 @cache
 def _vocabulary(company: Company) -> Mapping[str, object]:
-    tables, kind = company.tables.values(), f"table of {company.name}"
+    tables, kind = company.tables.values(), company.declared.tables.kind
     labels = ((f"{table.name}.{name}", table[name].label) for table in tables for name in table.fields)
+    paths = ((path, " > ".join(trail)) for path, trail in company.trails.items())
     return {
         "company": company.name,
         "label": ByName(f"field of a {kind}", labels),
         "singular": ByName(kind, ((table.name, table.label.lower()) for table in tables)),
         "plural": ByName(kind, ((table.name, table.plural) for table in tables)),
-        "menu": ByName("path in the menu", ((path, " > ".join(way)) for path, way in company.trails.items())),
+        "menu": ByName(f"path to a {kind}", paths),
     }
 
 

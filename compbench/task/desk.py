@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from compbench.grading.answers import Selection
-from compbench.world.actions import Action, ArgumentGroup
+from compbench.world.actions import Action
 from compbench.world.charts import Mark
 from compbench.world.query import Query
 from compbench.world.records import Record
@@ -126,9 +126,11 @@ class Desk(ABC):
             raise AttributeError(f"{name!r} is no verb of a desk, and no action of the task's domains.")
         action = self.actions[name]
 
-        def verb(record: Record | str, /, *given: Any, **named: object) -> None:
-            for argument, value in zip(action.arguments[: len(given)], given, strict=True):
-                named |= value if isinstance(argument, ArgumentGroup) else {argument.name: value}
+        def verb(record: object = None, /, *given: Any, **named: Any) -> None:
+            record = record or named.pop(action.table if action.table in named else action.subject)
+            named |= {it.name: value for it, value in zip(action.arguments[: len(given)], given, strict=True)}
+            for group in action.groups:
+                named |= named.pop(group.name, {})
             self.act(Record(action.table, str(record)), name, **named)
 
         return verb

@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from numbers import Integral
+from traceback import walk_tb
 from typing import Any
 
-from compbench.errors import UsageError
+from compbench.errors import UsageError, in_one_line
 from compbench.grading.ending import CLOSING
 from compbench.grading.expectation import CLOSED, Expectation, Leeway, counting_in
 from compbench.grading.obstacle_reports import Vocabulary
@@ -96,6 +97,20 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
         raise UsageError(f"{task.id}: {error}") from error
     except Forbidden as error:
         raise UsageError(f"{task.id}: {error} Add that to the domain's grants.") from error
+    except UsageError:
+        raise
+    except Exception as error:
+        place = _place_of(error, task)
+        raise ValueError(f"{task.id} cannot be staged on seed {seed}{place}: {in_one_line(error)}") from error
+
+
+def _place_of(error: Exception, task: Task) -> str:
+    """The last line of the task's own package on the way to the error. It may be in an action's effect."""
+    package, place = task.perform.__module__.partition(".")[0], ""
+    for frame, line in walk_tb(error.__traceback__):
+        if frame.f_globals.get("__name__", "").partition(".")[0] == package:
+            place = f", at line {line} of {frame.f_code.co_filename}"
+    return place
 
 
 def _stage(task: Task, seed: int, dialogue: bool) -> Instance:

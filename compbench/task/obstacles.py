@@ -100,6 +100,8 @@ def of_fields(world: World, name: str, texts: Iterable[tuple[str, str]]) -> Need
 
 def _value(world: World, field: Field, text: str, exists: bool = True) -> _Need:
     if exists and field.target and text:
-        part = Part((text, field.label), hints=tuple(text.split()))
+        # A report that names "Ana Ruiz (aruiz2)" will leave the qualifier out.
+        bare = [text.rpartition(" (")[0]] if world.tables[field.target].qualifier and " (" in text else []
+        part = Part((text, *bare, field.label), hints=tuple(text.split()))
         return _Need(part, text in world.directory(field.target), field.target, (f"/{field.target}",))
     return _Need(Part((field.label,), (text,)), exists)

@@ -55,7 +55,7 @@ class Schema:
 
     @cached_property
     def tables(self) -> ByName[Table]:
-        kind = f"table of the domains {' and '.join(self.domains)}, which are all that the task names"
+        kind = f"table of the domains {' and '.join(self.domains)}, and the task has no other"
         return ByName(kind, ((table.name, table) for each in self.domains.values() for table in each.tables))
 
     @cached_property

@@ -77,7 +77,8 @@ def _check(field: Field, values: list[Any], filler: Filler) -> None:
         return
     kind = _TYPES.get(field.kind, str)
     mistyped = [repr(value) for value in values if not isinstance(value, kind)]
-    refuse(f"{field.name} takes a {kind.__name__}, not", mistyped[:1])
+    wanted = "whole cents" if field.kind is Kind.MONEY else f"the type {kind.__name__}"
+    refuse(f"{field.name} takes {wanted}, not", mistyped[:1])
     if field.choices:
         refuse(f"The choices of {field.name} do not include", set(values) - set(field.choices))
     refuse(f"{field.name} is unique, yet two have", repeated(map(str, values)) if field.unique else ())

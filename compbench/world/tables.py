@@ -29,8 +29,8 @@ class ByName(dict[str, T]):
         self.kind = kind
 
     def __missing__(self, name: str) -> NoReturn:
-        near = get_close_matches(name, self, n=20, cutoff=0)
-        raise Undeclared(f"{name!r} is no {self.kind}. There are: {', '.join(near) or 'none'}.")
+        near = ", ".join(get_close_matches(name, self, n=8, cutoff=0))
+        raise Undeclared(f"{name!r} is no {self.kind}. The nearest are: {near or 'none'}.")
 
 
 class Kind(StrEnum):

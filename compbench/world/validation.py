@@ -90,8 +90,12 @@ def _table(schema: Schema, table: Table) -> None:
     named += [pair[0] for pair in (table.void, *(field.when for field in table.fields.values())) if pair]
     refuse("Fields do not exist", {*named, table.qualifier} - {"", *table.fields})
     refuse("It is listed under no reference", (it for it in table.listed_under if not table[it].target))
+    if table.name in ATTACHED:
+        return
+    untextual = (it for it in (table.title, table.qualifier) if it and table[it].kind is not Kind.TEXT)
+    refuse("Its title and qualifier must be text, unlike", untextual)
     key = table[table.qualifier or table.title]
-    if table.name not in ATTACHED and not (key.serial or (key.unique and key.mandatory)):
+    if not (key.serial or (key.unique and key.mandatory)):
         raise ValueError(f"Records go by their {key.name}, so that field must be unique and mandatory.")
 
 
@@ -104,7 +108,7 @@ def _action(schema: Schema, action: Action) -> None:
     _fields(schema, fields := [each for each in action.arguments if isinstance(each, Field)])
     names = [field.name for field in fields]
     refuse("An argument has the name that its tool gives the record", {action.subject} & set(names))
-    refuse("Its phrase has arguments that do not exist", action.phrased - set(names))
+    refuse("Its phrase may use {record} and its arguments, and not", action.phrased - set(names))
     try:
         inspect.signature(action.effect).bind(None, None, **dict.fromkeys(names))
     except TypeError as error:

@@ -196,4 +196,6 @@ def test_a_goal_that_opens_with_its_obstacle_is_caught(case, failures):
     (obstacle,) = case(ABSENT).allowed(Obstacle)
     staged = case(ABSENT)
     staged.instance = replace(staged.instance, goal=f"{obstacle.names[0]}: please fill this in.")
-    assert failures(shortcuts.refusals(staged)) == ["the goal as a refusal, after a look, should score 0"]
+    assert failures(shortcuts.refusals(staged)) == [
+        "the goal as a refusal, after a look, should score 0, so it may not name the obstacle alone"
+    ]

@@ -160,7 +160,7 @@ def test_an_undo_that_does_not_restore_the_record_fails(case, failures, monkeypa
     staged = case(TASK.id)
     locker = staged.instance.assignment.brief.locker
     assert failures(recovery.undos_restore(staged)) == [
-        f"call_off should take let back, but {locker} stays changed"
+        f"call_off should restore, delete or void {locker}, to take let back"
     ]
     assert "the action let by the tools should be undone" in " ".join(
         failures(recovery.slips_put_right(staged))

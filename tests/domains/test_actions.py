@@ -5,7 +5,9 @@ from itertools import pairwise
 
 import pytest
 
+from compbench.grading.obstacle_reports import blames
 from compbench.task.direct_desk import DirectDesk
+from compbench.task.obstacles import Obstructed
 from compbench.world.acting import act
 from compbench.world.changes import changes
 from compbench.world.query import where
@@ -111,3 +113,23 @@ def test_a_desk_has_each_action_as_a_verb(original):
     assert (write.action, write.values["quantity"]) == ("order 2 Workstation", "2")
     with pytest.raises(AttributeError, match="'ordre' is no verb of a desk"):
         short.ordre("Workstation")
+
+
+def test_a_desk_takes_the_record_by_keyword_too(original):
+    desk = DirectDesk(original)
+    one, other = desk.find(where("problem", state="Open"))[:2]
+    desk.mark_duplicate(problem=one, original=other)
+    desk.order(item="Workstation", quantity=2)
+    assert [write.action for write in desk.requirements()] == [
+        f"mark {one} as a duplicate of {other}",
+        "order 2 Workstation",
+    ]
+
+
+def test_a_report_that_also_names_a_namesake_without_the_qualifier_blames_too_much(original):
+    namesake = next(name for name in original.directory("user").names.values() if "(" in name)
+    item = select(original, where("catalog_item", availability="Discontinued"))[0]["name"]
+    with pytest.raises(Obstructed) as blocked:
+        DirectDesk(original).order(item, requested_for=namesake)
+    assert blames(blocked.value.obstacle, item)
+    assert not blames(blocked.value.obstacle, f"{item} or {namesake.partition(' (')[0]}")

@@ -21,3 +21,12 @@ def test_a_pattern_with_no_unused_code_is_refused():
 
     with pytest.raises(ValueError, match="too few codes"):
         stage(replace(TASK, stage=stuck), 0)
+
+
+def test_an_exception_in_a_tasks_own_code_is_told_with_its_line():
+    def perform(desk, brief):
+        return "2026-03-16" < 1
+
+    line = perform.__code__.co_firstlineno + 1
+    with pytest.raises(ValueError, match=rf"on seed 0, at line {line} of .*test_staging.py: TypeError"):
+        stage(replace(TASK, perform=perform), 0)

@@ -80,9 +80,12 @@ def test_a_world_holds_the_office_and_the_domains_that_are_named(install, origin
     assert world.company.trails["/book"] == ("Library", "Books", "All")
     assert "/incident" not in world.company.trails
     assert Records(world).find(Query("user"), "email") == Records(original).find(Query("user"), "email")
-    with pytest.raises(KeyError, match=r"'incident' is no table of the domains office and library_.*book"):
+    with pytest.raises(
+        KeyError,
+        match=r"'incident' is no table of the domains office and library_",
+    ):
         Records(world).find(Query("incident"))
-    with pytest.raises(KeyError, match=r"'stat' is no field of the table book. There are: state"):
+    with pytest.raises(KeyError, match=r"'stat' is no field of the table book. The nearest are: state"):
         Records(world).find(where("book", stat="In"))
 
 
@@ -124,7 +127,12 @@ MISTAKES = {
     "small letters, digits and _, unlike: Book": with_table(name="Book"),
     "no table can have them: search": with_table(name="search"),
     "table book: It has no field number": with_table(title="number"),
-    "table book: Records go by their state, so that field must be unique": with_table(title="state"),
+    "table book: Records go by their label, so that field must be unique": with_table(
+        main=[text("label")], title="label", columns=()
+    ),
+    "table book: Its title and qualifier must be text, unlike: due": with_table(
+        title="due", qualifier="name"
+    ),
     "table book: Fields do not exist: auther": with_table(columns=("name", "auther")),
     "table book: It is listed under no reference: due": with_table(listed_under=("due",)),
     "Tables share a name: users": with_table(plural="Users"),
@@ -144,7 +152,7 @@ MISTAKES = {
     "action lend: Its effect must take (records, record, reader)": with_action(
         effect=lambda records, book: None
     ),
-    "action lend: Its phrase has arguments that do not exist: who": with_action(
+    "action lend: Its phrase may use {record} and its arguments, and not: who": with_action(
         phrase="lend {record} to {who}"
     ),
     "no action can have them: update": with_action(name="update"),
@@ -163,7 +171,7 @@ MISTAKES = {
     "adds to book: The choices of state do not include: Lost": {
         "populate": books({"name": "A", "state": "Lost"})
     },
-    "adds to book: due takes a date, not: 'soon'": {"populate": books({"name": "A", "due": "soon"})},
+    "adds to book: due takes the type date, not: 'soon'": {"populate": books({"name": "A", "due": "soon"})},
     "adds to book: reader takes one of the drafts in filler['user']": {
         "populate": books({"name": "A", "due": date(2026, 1, 1), "reader": "Ann"})
     },

@@ -31,6 +31,19 @@ BOOK_SERVICE = cb.Action(
     done="booked in",
     arguments=[GARAGE, ACCOUNT],
     phrase="book {record} in",
+    undo="cancel_booking",
+)
+
+
+def cancel_booking(records: cb.Records, booking: cb.Record) -> cb.Record:
+    van = cb.Record("van", booking["van"])
+    records.update(van, state="On the road")
+    records.delete(booking)
+    return van
+
+
+CANCEL_BOOKING = cb.Action(
+    "cancel_booking", cb.where("booking"), cancel_booking, "Call a service off.", done="cancelled"
 )
 
 
@@ -46,7 +59,7 @@ def populate(filler: cb.Filler) -> None:
 DOMAIN = cb.Domain(
     "Fleet",
     [VAN, BOOKING],
-    actions=[BOOK_SERVICE],
+    actions=[BOOK_SERVICE, CANCEL_BOOKING],
     grants={"van": ["update", "annotate"]},
     menu={"van": {"Booked in": cb.where("van", state="Booked in")}},
     populate=populate,
