@@ -57,9 +57,10 @@ def replace_file(file: Path, content: bytes) -> None:
 
 
 def append(file: Path, content: bytes, sync: bool = False) -> None:
-    size = file.stat().st_size if file.exists() else 0
+    stream = file.open("ab")
+    size = stream.tell()
     try:
-        with file.open("ab") as stream:
+        with stream:
             stream.write(content)
             stream.flush()
             if sync:
