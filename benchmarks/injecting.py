@@ -10,7 +10,7 @@ from compbench.factory.drafting import Difficulty, Slot, repair
 from compbench.task.packs.format import Packed
 from compbench.task.packs.procedure import Kind
 
-from .injection import inject
+from .defects import inject
 
 DRAFTS = 100
 LEAST_CAUGHT = 0.95

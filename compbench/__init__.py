@@ -11,13 +11,13 @@ from compbench.task.registry import list_tasks
 from compbench.task.registry import register as _register
 
 if TYPE_CHECKING:
-    from compbench.env.stock import task_class
+    from compbench.env.stock_browsergym import task_class
     from compbench.runs.folder import load_run
 
 __all__ = ["ServerError", "list_tasks", "load_run", "task_class"]
 
 # These bring in Playwright and pandas, which most programs can do without.
-_LAZY = {"task_class": "compbench.env.stock", "load_run": "compbench.runs.folder"}
+_LAZY = {"task_class": "compbench.env.stock_browsergym", "load_run": "compbench.runs.folder"}
 
 
 def __getattr__(name: str) -> object:

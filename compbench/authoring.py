@@ -5,7 +5,7 @@ from compbench.task.checks.claims import Claim, Either, Timetable, Unclear, only
 from compbench.task.checks.examples import Example
 from compbench.task.checks.ledger import Ledger, Stored
 from compbench.task.desk import Booking, Desk, Reply, Window
-from compbench.task.gaps import Gap
+from compbench.task.dialogue_gaps import Gap
 from compbench.task.protocol import Protocol
 from compbench.task.scene import Scene
 from compbench.task.task import Checks, Family, Ticket, Variant, Workflow, atomic

@@ -21,7 +21,7 @@ def _family(folder: str) -> Family:
     workflow, check = (import_module(f".l2.{folder}.{part}", __name__) for part in ("workflow", "check"))
     text = f"{workflow.WORKFLOW.name}.md"
     protocol = Protocol.read(files("compbench.knowledge_base") / "protocols" / text, workflow.draw_rules)
-    tickets, checks = Ticket.read(_HERE / "l3" / text), Checks(check.solve, check.examples)
+    tickets, checks = Ticket.read(_HERE / "l3/tickets" / text), Checks(check.solve, check.examples)
     setting = {name.lower(): getattr(workflow, name) for name in {"DOMAINS", "COMPANIES"} & {*vars(workflow)}}
     return Family(workflow.WORKFLOW, tickets, protocol, checks, **setting)
 

@@ -17,7 +17,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from urllib.request import proxy_bypass
 
 from compbench.agents.model import QUERY_OF, TRIES, Model, ModelRefusal, Usage, without_key, without_thought
-from compbench.agents.responses import Failure, Reply, failure_in, reply_of
+from compbench.agents.response_bodies import Failure, Reply, failure_in, reply_of
 from compbench.agents.server_errors import Defect, Fault
 from compbench.errors import ContextOverflow, ServerError
 

@@ -11,7 +11,7 @@ from compbench.agents.conversation import Exchange, conversation, exchange, fitt
 from compbench.agents.model import Model, ModelRefusal, Usage, picture_part
 from compbench.agents.parsing import move_in, moves_in
 from compbench.agents.prompt import BudgetTooSmall, Form, Turn, prompt
-from compbench.agents.responses import Reply
+from compbench.agents.response_bodies import Reply
 from compbench.agents.server_errors import Defect
 from compbench.agents.steps import Act, Observation, reply_in, storable
 from compbench.env.pictures import png

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from compbench.agents.model import without_thought
 from compbench.agents.prompt import NO_ACTION
-from compbench.agents.responses import Function, Reply
+from compbench.agents.response_bodies import Function, Reply
 from compbench.agents.server_errors import Defect
 from compbench.agents.steps import storable
 from compbench.env.tools.calls import spell_call, split_call

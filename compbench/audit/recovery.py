@@ -20,7 +20,7 @@ from compbench.audit.trial_writes import (
 from compbench.audit.writers import ByPages, ByTools, by_pages, by_tools
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.grading.harmless import significant
+from compbench.grading.harmless_changes import significant
 from compbench.world.actions import Action
 from compbench.world.changes import changes
 from compbench.world.query import Query, where

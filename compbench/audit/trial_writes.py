@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from compbench.world.acting import act, unmet
 from compbench.world.actions import Action
 from compbench.world.clock import NOW, TODAY
 from compbench.world.core_tables import ATTACHED
+from compbench.world.do_action import do_action, unmet
 from compbench.world.roles import SYSTEM
 from compbench.world.standard_fields import CLERK_ID
 from compbench.world.tables import Field, Kind, Row, Table
@@ -35,7 +35,7 @@ class Call(NamedTuple):
     def make(self, world: World) -> int:
         """Returns the revision that the world had before."""
         since = world.store.revision
-        act(world, self.action, self.row["id"], self.texts)
+        do_action(world, self.action, self.row["id"], self.texts)
         return since
 
 

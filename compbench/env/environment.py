@@ -15,7 +15,7 @@ from compbench.env.browser import Observe
 from compbench.env.browser.window import Window
 from compbench.env.episode import ServedEpisode, Terms
 from compbench.env.requester import Requester, by_cues
-from compbench.env.stock import task_class
+from compbench.env.stock_browsergym import task_class
 from compbench.errors import UsageError
 
 _LEFT_OUT: Mapping[Observe, tuple[str, ...]] = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from compbench.grading.answers import plain
 from compbench.grading.ending import NOTHING_TO_ADD
-from compbench.task.gaps import Secret
+from compbench.task.dialogue_gaps import Secret
 
 MAX_TURNS = 10
 MAX_MESSAGE = 2000

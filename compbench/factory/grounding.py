@@ -14,7 +14,7 @@ from typing import Any
 from compbench.factory.knowledge import knowledge
 from compbench.factory.planner import BadDraw
 from compbench.task.checks.ledger import Ledger
-from compbench.task.checks.lines import line
+from compbench.task.checks.notation import line
 from compbench.task.packs import nodes as n
 from compbench.task.packs.domain import ordering, type_of_field
 from compbench.task.packs.graph import SCALARS, deliverables, types

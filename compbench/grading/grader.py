@@ -6,7 +6,7 @@ from functools import partial
 from compbench.grading import expectation as e
 from compbench.grading import schedules
 from compbench.grading.differences import DONE, Pairs, faults, pair
-from compbench.grading.harmless import significant
+from compbench.grading.harmless_changes import significant
 from compbench.grading.outcome import Outcome
 from compbench.grading.progress import progress
 from compbench.grading.verdict import Difference, Verdict

@@ -8,14 +8,14 @@ from compbench.app.session import Session
 from compbench.grading import expectation as e
 from compbench.grading.answers import AnswerKind, Selection
 from compbench.grading.ending import Ending
-from compbench.grading.harmless import significant
+from compbench.grading.harmless_changes import significant
 from compbench.grading.obstacle_reports import Vocabulary
 from compbench.grading.outcome import ListState, Outcome
 from compbench.task import obstacles
 from compbench.task.desk import Booking, Desk, Reply, Window
-from compbench.world import acting
 from compbench.world.changes import Change, changes
 from compbench.world.charts import Mark, chart
+from compbench.world.do_action import do_action
 from compbench.world.query import Query, where
 from compbench.world.records import Record, Records
 from compbench.world.selection import select
@@ -105,7 +105,7 @@ class DirectDesk(Desk):
         row = Records(self.world).row(record)
         self.session.see(f"{declared.home}/{row['id']}")
         self._require(obstacles.of_action(self.world, declared, row, texts))
-        acting.act(self.world, declared, row["id"], texts)
+        do_action(self.world, declared, row["id"], texts)
 
     def schedule(self, bookings: Sequence[Booking], window: Window, largest_gap: int | None) -> None:
         def slot(booking: Booking) -> e.Slot:

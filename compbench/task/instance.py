@@ -14,8 +14,8 @@ from compbench.grading.ending import CLOSING
 from compbench.grading.expectation import CLOSED, Expectation, Leeway, counting_in
 from compbench.grading.obstacle_reports import Vocabulary
 from compbench.task.brief import Passage, word
+from compbench.task.dialogue_gaps import INVITATION, Gap, Secret, blanked
 from compbench.task.direct_desk import DirectDesk
-from compbench.task.gaps import INVITATION, Gap, Secret, blanked
 from compbench.task.obstacles import Obstructed
 from compbench.task.protocol import TRIES, Protocol
 from compbench.task.registry import core

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from compbench.grading.expectation import Obstacle
 from compbench.grading.obstacle_reports import Part, Vocabulary
 from compbench.task.desk import Blocked
-from compbench.world.acting import unmet
 from compbench.world.actions import Action
+from compbench.world.do_action import unmet
 from compbench.world.query import Op, Query
 from compbench.world.tables import Field, Row
 from compbench.world.world import World

@@ -8,7 +8,7 @@ from importlib.resources.abc import Traversable
 from typing import Any, Self
 
 from compbench.task.brief import Passage, word
-from compbench.task.gaps import IN_PROTOCOL, Gap, blanked
+from compbench.task.dialogue_gaps import IN_PROTOCOL, Gap, blanked
 from compbench.world.articles import Article, Edition, publication_date
 from compbench.world.company import Company
 from compbench.world.dice import Dice

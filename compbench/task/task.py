@@ -13,7 +13,7 @@ from compbench.task.checks.claims import Claim, Either, Timetable
 from compbench.task.checks.examples import Example
 from compbench.task.checks.ledger import Ledger
 from compbench.task.desk import Desk
-from compbench.task.gaps import Gap
+from compbench.task.dialogue_gaps import Gap
 from compbench.task.protocol import Protocol
 from compbench.task.scene import Scene
 from compbench.world.domains import DEFAULT_DOMAINS, Domains

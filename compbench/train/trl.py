@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from compbench.agents.conversation import Message
-from compbench.agents.responses import Function
+from compbench.agents.response_bodies import Function
 from compbench.errors import missing_extra
 from compbench.grading.verdict import Reward
 from compbench.train.rollout import Exercise, Rollout, exercises, shared_tools

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from compbench.agents.conversation import Exchange, Message, calling, for_template
-from compbench.agents.responses import Function
+from compbench.agents.response_bodies import Function
 from compbench.errors import ServerError, UsageError, missing_extra
 from compbench.grading.verdict import Reward
 from compbench.runs.files import new_file

@@ -4,12 +4,12 @@ from compbench.authoring import Domain, where
 from compbench.world.roles import VERBS
 from compbench.world.standard_fields import PRIORITIES
 
-from .duplicates import MARK_DUPLICATE, UNMARK_DUPLICATE
+from .actions.duplicates import MARK_DUPLICATE, UNMARK_DUPLICATE
+from .actions.orders import CANCEL_ORDER, ORDER, chosen_options, configure
 from .filler import populate
 from .filler.wording import words
 from .menu import MENU
 from .order_forms import ORDER_FORMS, Option, options_of
-from .orders import CANCEL_ORDER, ORDER, chosen_options, configure
 from .tables import TABLES
 from .tables.property import ASSET, HARDWARE
 from .tables.service import CHANGE, LEVELS, PROBLEM

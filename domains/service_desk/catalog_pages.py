@@ -13,11 +13,11 @@ from compbench.app.rendering import templates_of
 from compbench.app.visit import Visit, get, post, status_of
 from compbench.authoring import Invalid, Refused, where
 from compbench.world import values
-from compbench.world.acting import acting, read_arguments, require
+from compbench.world.do_action import acting, read_arguments, require
 from compbench.world.selection import count, select
 from compbench.world.world import NotFound
 
-from . import orders
+from .actions import orders
 from .order_forms import options_of
 from .tables.catalog import CATALOG_CATEGORIES, DELIVERY
 

@@ -10,7 +10,7 @@ from compbench.audit.auditor import audit
 from compbench.audit.determinism import among_others
 from compbench.audit.plan import Plan
 from compbench.task import splits
-from compbench.task.gaps import Gap
+from compbench.task.dialogue_gaps import Gap
 from compbench.task.registry import get_task
 from compbench.world.company import companies
 from compbench.world.dice import Dice

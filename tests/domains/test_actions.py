@@ -8,8 +8,8 @@ import pytest
 from compbench.grading.obstacle_reports import blames
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.obstacles import Obstructed
-from compbench.world.acting import act
 from compbench.world.changes import changes
+from compbench.world.do_action import do_action
 from compbench.world.query import where
 from compbench.world.selection import select
 from compbench.world.world import Invalid, Refused
@@ -19,7 +19,7 @@ ANA = {"first_name": "Ana", "last_name": "Quillfeather", "user_id": "aquill"}
 
 def do(world, name, record, **texts):
     action = world.company.declared.actions[name]
-    return act(world, action, world.named(action.table, str(record))["id"], texts)
+    return do_action(world, action, world.named(action.table, str(record))["id"], texts)
 
 
 def problems(world, state, count):

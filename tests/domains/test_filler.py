@@ -11,9 +11,9 @@ from compbench.authoring import Scene
 from compbench.domains.office.filler.names import newcomer
 from compbench.domains.office.filler.organisation import JOB_TITLES
 from compbench.domains.office.tables import CATEGORIES
+from compbench.domains.service_desk.actions.orders import configure
 from compbench.domains.service_desk.filler.wording import words
 from compbench.domains.service_desk.order_forms import options_of
-from compbench.domains.service_desk.orders import configure
 from compbench.domains.service_desk.tables.catalog import DELIVERY
 from compbench.world.charts import chart
 from compbench.world.clock import NOW, TODAY

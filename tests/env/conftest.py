@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.stock import playwright_browsers
 from compbench.env.episode import Chat
-from compbench.env.stock import settle
+from compbench.env.stock_browsergym import settle
 
 
 class Patient(BrowserEnv):

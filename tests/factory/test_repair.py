@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from benchmarks.injection import inject
+from benchmarks.defects import inject
 from compbench.domains.office.filler.codes import COST_CENTRE
 from compbench.factory.build import make, slots
 from compbench.factory.drafting import REPAIRS, Difficulty, plans, repair

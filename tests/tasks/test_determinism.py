@@ -58,7 +58,7 @@ def test_another_family_hash_seed_time_zone_and_date_change_no_instance_and_no_p
     for name, place in {
         "workflow.py": "tasks/l2/refresh/workflow.py",
         "checks.py": "tasks/l2/refresh/check.py",
-        "tickets.md": "tasks/l3/refresh.md",
+        "tickets.md": "tasks/l3/tickets/refresh.md",
         "protocol.md": "knowledge_base/protocols/refresh.md",
     }.items():
         shutil.copy(ROOT / "examples/refresh/compbench_refresh" / name, copy / place)

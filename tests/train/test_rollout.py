@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from compbench.agents.responses import Function
+from compbench.agents.response_bodies import Function
 from compbench.env.tools.calls import declarations
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError

@@ -24,9 +24,9 @@ from compbench.authoring import (
 )
 from compbench.errors import UsageError
 from compbench.world import installed
-from compbench.world.acting import act
 from compbench.world.changes import changes
 from compbench.world.company import companies
+from compbench.world.do_action import do_action
 from compbench.world.filler import company_world
 from compbench.world.query import Query
 from compbench.world.roles import VIEWER
@@ -101,13 +101,13 @@ def test_an_action_is_done_whole_or_not_at_all(install):
         (Forbidden("may not use lend on books"), VIEWER, 1, reader),
     ]:
         with pytest.raises(type(error), match=str(error)):
-            act(world.acting_as(role), LEND, id, texts)
+            do_action(world.acting_as(role), LEND, id, texts)
         assert changes(world, original) == []
-    act(world, LEND, 1, reader)
+    do_action(world, LEND, 1, reader)
     (change,) = changes(world, original)
     assert (change.after, change.action) == ({"state": "Out", **reader}, "lend Common")
     with pytest.raises(Refused, match="Common cannot be lent: State is Out"):
-        act(world, LEND, 1, reader)
+        do_action(world, LEND, 1, reader)
 
 
 def with_table(**edits):

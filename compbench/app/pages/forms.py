@@ -10,8 +10,8 @@ from compbench.app.pages.lists import Excerpt
 from compbench.app.pages.stale import Edits, changed, defaults
 from compbench.app.visit import Visit
 from compbench.world import values
-from compbench.world.acting import unmet
 from compbench.world.actions import Action
+from compbench.world.do_action import unmet
 from compbench.world.query import where
 from compbench.world.tables import Field, Row, Table, paragraph
 from compbench.world.world import Forbidden, Invalid, NotFound, World

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from compbench.grading import expectation as e
-from compbench.task.checks.lines import alternatives
+from compbench.task.checks.notation import alternatives
 from compbench.task.desk import Booking, Desk, Reply, Window
 from compbench.task.direct_desk import answer_of
 from compbench.world.actions import Action
@@ -21,7 +21,7 @@ from compbench.world.values import spelt
 class Example:
     brief: Any
     result: str
-    """What the procedure must do, as lines.py spells it. Lines may come in any order. Within a line,
+    """What the procedure must do, as notation.py spells it. Lines may come in any order. Within a line,
     " + " joins things that are all done, and " OR " the options of a choice."""
     records: Mapping[str, str] = field(default_factory=dict)
     """By table: a line of field names and a line for each record, with | between cells. Names come first."""

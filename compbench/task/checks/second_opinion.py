@@ -14,7 +14,7 @@ from compbench.grading.expectation import CLOSED, AnyOf, Filter, Note, Requireme
 from compbench.task.checks.claims import ClaimsDesk, Timetable, Unclear
 from compbench.task.checks.examples import Example, ExampleDesk
 from compbench.task.checks.ledger import Ledger
-from compbench.task.checks.lines import lines_of
+from compbench.task.checks.notation import lines_of
 from compbench.task.desk import Blocked
 from compbench.task.instance import Instance
 from compbench.task.task import Task

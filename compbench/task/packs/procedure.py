@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal, TypeVar
 
 from compbench.grading.answers import read_date, read_number
-from compbench.task.checks.lines import line
+from compbench.task.checks.notation import line
 from compbench.task.desk import Desk
 from compbench.task.packs import nodes as n
 from compbench.task.packs.domain import ordering, tables, type_of_field

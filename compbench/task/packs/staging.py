@@ -9,7 +9,7 @@ from functools import partial
 
 from compbench.errors import UsageError
 from compbench.task.desk import Blocked, Desk
-from compbench.task.gaps import Gap
+from compbench.task.dialogue_gaps import Gap
 from compbench.task.packs.format import Documents, Packed
 from compbench.task.packs.graph import Graph
 from compbench.task.packs.nodes import Document

@@ -7,8 +7,8 @@ from compbench.domains.office.filler.draws import GO_LIVE, HISTORY, age, days, d
 from compbench.domains.office.filler.staff import Staff
 from compbench.world.tables import Kind
 
+from ..actions.orders import configure
 from ..order_forms import options_of
-from ..orders import configure
 from ..tables.property import VENDORS
 from .wording import words
 

@@ -7,8 +7,8 @@ from compbench.authoring import Action, ArgumentGroup, Company, Invalid, Record,
 from compbench.world import values
 from compbench.world.tables import Field, Row
 
-from .order_forms import OPTION_FIELDS, options_of
-from .tables.catalog import DELIVERY
+from ..order_forms import OPTION_FIELDS, options_of
+from ..tables.catalog import DELIVERY
 
 MAX_QUANTITY = 99
 QUANTITY = integer("quantity", mandatory=True, default=1)

@@ -13,7 +13,7 @@ from compbench.world.values import BadValue
 from compbench.world.world import Invalid, Refused, World
 
 
-def act(world: World, action: Action, id: int, texts: Mapping[str, str]) -> Record:
+def do_action(world: World, action: Action, id: int, texts: Mapping[str, str]) -> Record:
     """Returns the record to show next. Arguments that `texts` leaves out keep their defaults."""
     row = world.get(action.table, id)
     require(world, action, row)
