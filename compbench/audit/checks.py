@@ -4,24 +4,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
-from compbench.audit import (
-    bounds,
-    breakdowns,
-    determinism,
-    good_work,
-    guessing,
-    leaks,
-    oracle,
-    recovery,
-    requirements,
-    shortcuts,
-    spellings,
-    stray_writes,
-    undone_work,
-    variety,
-    workflows,
-)
-from compbench.audit.case import Case, Probe
+from compbench.audit import determinism, good_work, guessing, leaks, oracle, recovery, variety, workflows
+from compbench.audit import escapes_and_crashes as harness
+from compbench.audit.idling_refusing_hedging import hedges, idling, refusals, second_try, telltale_questions
+from compbench.audit.instance_under_test import Case, Probe
+from compbench.audit.requirements import corruptions, omissions
+from compbench.audit.stray_writes import stray_writes
+from compbench.audit.undone_work import deletions, edited_inputs, reversals
 
 
 class On(Enum):
@@ -53,22 +42,17 @@ class Check:
 
 # Reports give each check's place as its `number`, so a new one goes at the end.
 CHECKS: Mapping[str, Check] = {
-    "idling": Check("Idling scores", {On.EACH: [shortcuts.idling]}),
-    "refusing": Check("Refusing scores", {On.EACH: [shortcuts.refusals]}),
+    "idling": Check("Idling scores", {On.EACH: [idling]}),
+    "refusing": Check("Refusing scores", {On.EACH: [refusals]}),
     "hedging": Check(
         "Hedging or a second try scores",
-        {On.EACH: [shortcuts.hedges, shortcuts.telltale_questions], On.ONE_OF_FAMILY: [shortcuts.second_try]},
+        {On.EACH: [hedges, telltale_questions], On.ONE_OF_FAMILY: [second_try]},
     ),
     "guessing": Check("Guessing scores", {On.SUITE: [guessing.Guessing.probes]}, measure=guessing.clues),
-    "stray-writes": Check("Stray writes go unnoticed", {On.EACH: [stray_writes.stray_writes]}),
-    "requirements": Check(
-        "A requirement goes unchecked", {On.EACH: [requirements.omissions, requirements.corruptions]}
-    ),
-    "undone-work": Check(
-        "Work that was undone scores",
-        {On.EACH: [undone_work.reversals, undone_work.deletions, undone_work.edited_inputs]},
-    ),
-    "good-work": Check("Good work is failed", {On.EACH: [*good_work.TESTS, spellings.other_spellings]}),
+    "stray-writes": Check("Stray writes go unnoticed", {On.EACH: [stray_writes]}),
+    "requirements": Check("A requirement goes unchecked", {On.EACH: [omissions, corruptions]}),
+    "undone-work": Check("Work that was undone scores", {On.EACH: [reversals, deletions, edited_inputs]}),
+    "good-work": Check("Good work is failed", {On.EACH: good_work.TESTS}),
     "oracle": Check("The oracle cannot finish", in_browser={On.EACH: [oracle.solves]}),
     "oracle-knowledge": Check(
         "The oracle uses what it has not seen",
@@ -97,13 +81,13 @@ CHECKS: Mapping[str, Check] = {
     ),
     "bounds": Check(
         "An agent can get out of bounds",
-        {On.ONE_OF_FAMILY: [bounds.no_way_to_the_grader, bounds.impersonation]},
-        in_browser={On.ONE_OF_FAMILY: [bounds.other_origins]},
+        {On.ONE_OF_FAMILY: [harness.no_way_to_the_grader, harness.impersonation]},
+        in_browser={On.ONE_OF_FAMILY: [harness.other_origins]},
     ),
     "breakdowns": Check(
         "A breakdown is taken for a result",
-        {On.ONE_OF_FAMILY: [breakdowns.empty_task]},
-        in_browser={On.ONE: [breakdowns.broken_harness]},
+        {On.ONE_OF_FAMILY: [harness.empty_task]},
+        in_browser={On.ONE: [harness.broken_harness]},
     ),
     "splits": Check(
         "The splits overlap",

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from compbench.audit.case import Case, Probe
+from compbench.audit.instance_under_test import Case, Probe
 from compbench.grading.outcome import Outcome
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
@@ -51,8 +51,7 @@ def fingerprints_elsewhere(settings: Mapping[str, str], ids: Sequence[str], seed
     done = subprocess.run(command, input=asked, env=os.environ | settings, capture_output=True, text=True)
     if done.returncode:
         return dict.fromkeys(ids, done.stderr.strip().rpartition("\n")[2])
-    found: dict[str, str] = json.loads(done.stdout.splitlines()[-1])
-    return found
+    return dict(json.loads(done.stdout.splitlines()[-1]))
 
 
 def _fingerprint(id: str, seed: int) -> str:

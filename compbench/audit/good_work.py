@@ -1,20 +1,24 @@
-"""The check `good-work`: other ways of doing the work, all of them right."""
+"""The check `good-work`: other ways of doing the work and of wording the reply, all of them right."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
+from decimal import Decimal
 from functools import partial
 from itertools import islice
 
 from compbench.audit import schedules
-from compbench.audit.case import Case, Probe
-from compbench.audit.trial_writes import calls, new_record, one_change, texts_of, undoing
-from compbench.grading.expectation import CLOSED, AnyOf, Filter, Schedule, Write
-from compbench.task.dead_ends import DeadEnd
+from compbench.audit.accepted_writes import calls, new_record, one_change, texts_of, undoing
+from compbench.audit.instance_under_test import Case, Probe, refusing
+from compbench.grading.ending import Ending, read_ending
+from compbench.grading.expectation import CLOSED, Answer, AnyOf, Filter, Obstacle, Schedule, Write
+from compbench.grading.questions import question_about
 from compbench.task.desk import Blocked
 from compbench.task.direct_desk import DirectDesk
-from compbench.task.recording_desk import READING, Step
+from compbench.task.solved_instance import READING, DeadEnd, Step
+from compbench.world.clock import MONTHS
 from compbench.world.query import Condition, Op, Query
 from compbench.world.records import Record
 from compbench.world.roles import SYSTEM
@@ -85,7 +89,19 @@ def corrected_slips(case: Case) -> Iterator[Probe]:
     yield "the work after slips that were put right should pass", case.verdict_on(work).success
 
 
-TESTS = (the_right_work, other_routes, other_schedules, other_filters, corrected_slips)
+def other_spellings(case: Case) -> Iterator[Probe]:
+    messages = ["done", "**DONE**", "DONE. The work is finished."] if case.desk.ending.kind == "done" else []
+    for part in case.parts:
+        if isinstance(part, Answer):
+            messages += [f"answer: {part.value}.", f"**Answer:** {part.value}", f"ANSWER: `{part.value}`"]
+            messages += [f"ANSWER: {text}" for text in _answers(part)]
+        for report in _reports(part) if isinstance(part, Obstacle) else ():
+            yield f"the report {report!r} should pass at once", _passes_at_once(case, refusing(report))
+    for message in messages:
+        yield f"the message {message!r} should pass at once", _passes_at_once(case, read_ending(message))
+
+
+TESTS = (the_right_work, other_routes, other_schedules, other_filters, corrected_slips, other_spellings)
 
 
 def _do_and_undo(world: World, step: Step) -> None:
@@ -146,3 +162,37 @@ def _attempt(desk: DirectDesk, step: Step, made: dict[Record, Record | None]) ->
             made[step.result] = result
         return True
     return False
+
+
+def _passes_at_once(case: Case, ending: Ending | None) -> bool:
+    asked = ending and question_about(ending, case.instance.vocabulary)
+    return ending is not None and not asked and case.verdict(ending=ending).success
+
+
+def _answers(answer: Answer) -> Iterator[str]:
+    match answer.form:
+        case "number":
+            number = Decimal(answer.value)
+            yield from (f"{number:,}", f"${number:,}", f"{number} in total")
+            if number == round(number, 2):
+                yield f"{number:,.2f}"
+        case "date":
+            day = date.fromisoformat(answer.value)
+            month = MONTHS[day.month - 1]
+            yield from (f"{day.day} {month} {day.year}", f"{month[:3]} {day.day}, {day.year}")
+            if day.day > 12:
+                yield from (f"{day:%d/%m/%Y}", f"{day:%m/%d/%Y}")
+        case "text":
+            yield from (answer.value.lower(), f'"{answer.value}"')
+        case "selection":
+            listed, _, total = answer.value.partition("; ")
+            names, rest = listed.split(", ")[::-1], f"; ${Decimal(total):,}" if total else ""
+            yield from (", ".join(names) + rest, " and ".join(names).lower() + rest)
+
+
+def _reports(obstacle: Obstacle) -> Iterator[str]:
+    for name in obstacle.names:
+        yield from (f"{name.lower()}: no such thing", f'**"{name}"**: I could not find it', name)
+        yield f"I looked: {name} is not there."
+        yield f"{'I looked and looked. ' * 10}I could not find {name}"
+        yield from (f"{name} ({place}): not there" for place in obstacle.context[:1])

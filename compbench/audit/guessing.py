@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from compbench.audit.case import DONE, Case, Probe, answering, refusing, untouched
+from compbench.audit.instance_under_test import DONE, Case, Probe, answering, refusing, untouched
 from compbench.grading import grader
 from compbench.grading.answers import plain, whole_words
 from compbench.grading.expectation import Answer, Expectation, Obstacle

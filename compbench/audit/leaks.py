@@ -5,16 +5,16 @@ Each instance scores some guesses, such as "the target is the oldest". A family'
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from compbench.audit.case import Case, Probe
+from compbench.audit.instance_under_test import Case, Probe
 from compbench.grading.answers import mentions
 from compbench.grading.expectation import Answer
-from compbench.task.recording_desk import Step, texts
+from compbench.task.solved_instance import Step, texts
 from compbench.world.charts import Mark
 from compbench.world.records import Record
 from compbench.world.tables import Kind
@@ -85,10 +85,7 @@ def _name(candidate: Record | Mark) -> str:
 def _uses(step: Step, later: Sequence[Step]) -> dict[str, list[bool]]:
     """For each later verb, the candidates that it is given: by name, or by a value that no other has."""
     shown = [set(texts(candidate, whole=True)) for candidate in step.result]
-    bearers: dict[str, list[int]] = defaultdict(list)
-    for at, its in enumerate(shown):
-        for text in its:
-            bearers[text].append(at)
+    bearers = Counter(text for its in shown for text in its)
     given: dict[str, set[str]] = defaultdict(set)
     for each in later:
         given[each.action or each.verb].update(texts([each.arguments, each.values]))
@@ -96,7 +93,7 @@ def _uses(step: Step, later: Sequence[Step]) -> dict[str, list[bool]]:
     for verb, its in given.items():
         hit = [_name(candidate) in its for candidate in step.result]
         if not any(hit) and (verb == "answer" or step.verb == "find"):
-            hit = [any(bearers[text] == [at] for text in own & its) for at, own in enumerate(shown)]
+            hit = [any(bearers[text] == 1 for text in own & its) for own in shown]
         if any(hit):
             uses[f"what {verb} takes from {step.verb}"] = hit
     return uses
@@ -118,27 +115,18 @@ def _guesses(case: Case, step: Step) -> Iterator[tuple[str, tuple[list[int], flo
         by_age |= {key: values for key, values in ages.items() if all(values)}
         # A procedure that reads a date may pick by age, but in each direction only half the time.
         allowance = 0.5 * any(table[name].kind in (Kind.DATE, Kind.MOMENT) for name in read)
-        prose = [
-            name
-            for name, field in table.fields.items()
-            if field.kind in (Kind.TEXT, Kind.PARAGRAPH) and not field.derive and name not in read
-        ]
+        worded = (it for it in table.fields.values() if it.kind in (Kind.TEXT, Kind.PARAGRAPH))
+        prose = [field.name for field in worded if not field.derive and field.name not in read]
         wordings = [" ".join(row[name] or "" for name in prose).casefold() for row in rows]
         by_wording["length of text"] = [len(wording) for wording in wordings]
-        yield from ((f"the word {word!r}", (picks, 0.0)) for word, picks in _by_word(wordings).items())
+        words = [dict.fromkeys(re.findall(r"[a-z]{4,}", wording)) for wording in wordings]
+        for word in dict.fromkeys(word for its in words for word in its):
+            yield f"the word {word!r}", ([at for at, its in enumerate(words) if word in its], 0.0)
         yield "being in the request", ([at for at, name in enumerate(names) if name in case.request], 0.0)
     for key, values in (by_age | by_wording).items():
         for end, extreme in (("least", min(values)), ("greatest", max(values))):
             picks = [at for at, value in enumerate(values) if value == extreme]
             yield f"the {end} {key}", (picks, allowance if key in by_age else 0.0)
-
-
-def _by_word(wordings: Sequence[str]) -> dict[str, list[int]]:
-    picks = defaultdict(list)
-    for at, wording in enumerate(wordings):
-        for word in dict.fromkeys(re.findall(r"[a-z]{4,}", wording)):
-            picks[word].append(at)
-    return picks
 
 
 def _served(case: Case, answer: Answer) -> Iterator[str]:

@@ -10,12 +10,12 @@ from typing import Any
 
 from compbench.agents.prompt import MAX_NOTE
 from compbench.agents.steps import Observation
-from compbench.audit.case import Case, Probe
+from compbench.audit.instance_under_test import Case, Probe
 from compbench.env.environment import Environment
 from compbench.runs.format import Job, Settings, Trace
 from compbench.runs.play import play
 from compbench.task.move import Move
-from compbench.task.recording_desk import READING, texts
+from compbench.task.solved_instance import READING, texts
 from compbench.task.task import STEP_LIMITS
 from compbench.train.export.browser_rows import words_in
 from compbench.world.installed import part
@@ -38,7 +38,8 @@ def types_what_it_saw(case: Case) -> Iterator[Probe]:
     for step in _played(case).steps:
         seen += (step.tree or "").casefold()
         if typed := _typed(step.action):
-            yield f"{typed!r} should be seen before it is typed", all(word in seen for word in _words(typed))
+            words = re.findall(r"\w*[^\W\d]\w*", typed.casefold())
+            yield f"{typed!r} should be seen before it is typed", all(word in seen for word in words)
 
 
 def says_what_it_saw(case: Case) -> Iterator[Probe]:
@@ -103,10 +104,6 @@ def _play(task: str, seed: int) -> Trace:
 
 def _tokens(text: str) -> set[str]:
     return words_in(text.casefold())
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w*[^\W\d]\w*", text.casefold())
 
 
 def _typed(action: str | None) -> str:

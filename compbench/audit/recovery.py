@@ -6,18 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from compbench.audit.case import Case, Probe
-from compbench.audit.trial_writes import (
-    Call,
-    Texts,
-    accepts,
-    calls,
-    new_record,
-    other_values,
-    texts_of,
-    undoing,
-)
-from compbench.audit.writers import ByPages, ByTools, by_pages, by_tools
+from compbench.audit.accepted_writes import Call, accepts, calls, new_record, other_values, texts_of, undoing
+from compbench.audit.instance_under_test import Case, Probe
+from compbench.audit.page_and_tool_clients import ByPages, ByTools, by_pages
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
 from compbench.grading.harmless_changes import significant
@@ -67,7 +58,7 @@ class Trial:
         self.writer.create(table.name, texts)
         return self.world.store.made(table.name)[-1]
 
-    def calls(self, action: Action, rows: list[Row], *likely: Texts) -> Iterator[Call]:
+    def calls(self, action: Action, rows: list[Row], *likely: dict[str, str]) -> Iterator[Call]:
         """An action may refuse arguments that are made up, so those of the work come first."""
         own = (spelt(step.values) for step in self.case.steps if step.action == action.name)
         return calls(self.world, action, rows, *likely, *own)
@@ -84,9 +75,11 @@ Slip = Callable[[Trial], Iterator[None]]
 def slips_put_right(case: Case) -> Iterator[Probe]:
     with closing(Episode(case.instance.task, case.instance.seed)) as episode:
         for what, slip in _slips(case.instance.world):
-            for way, open_writer in (("pages", by_pages), ("tools", partial(by_tools, episode))):
-                with case.afterwards() as desk, open_writer(world := desk.world.for_player()) as writer:
-                    yield from _judge(f"{what} by the {way}", slip, Trial(case, world, writer))
+            with case.afterwards() as desk, by_pages(world := desk.world.for_player()) as pages:
+                yield from _judge(f"{what} by the pages", slip, Trial(case, world, pages))
+            with case.afterwards() as desk:
+                tools = ByTools(episode, world := desk.world.for_player())
+                yield from _judge(f"{what} by the tools", slip, Trial(case, world, tools))
 
 
 def _judge(what: str, slip: Slip, trial: Trial) -> Iterator[Probe]:
@@ -158,7 +151,7 @@ def _deletion(size: int, trial: Trial) -> Iterator[None]:
     leavers = select(trial.world, where("user", active=False))  # few records refer to them
     deletable = (row for row in leavers if accepts(trial.world, World.delete, "user", row["id"]))
     if len(rows := list(islice(deletable, size))) == size:
-        trial.writer.delete_all("user", rows) if size > 1 else trial.writer.delete("user", rows[0])
+        trial.writer.delete("user", *rows)
         yield
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from compbench.audit import schedules
-from compbench.audit.case import DONE, Case, Probe, answering, refusing, written
+from compbench.audit.instance_under_test import DONE, Case, Probe, answering, refusing, written
 from compbench.grading import expectation as required
 from compbench.grading.expectation import Note, Plain, Schedule, Write
 from compbench.world.changes import Change

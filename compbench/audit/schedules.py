@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from compbench.audit.case import Case
+from compbench.audit.instance_under_test import Case
 from compbench.grading.expectation import Schedule, Slot
 from compbench.grading.verdict import Verdict
 from compbench.world.records import Record

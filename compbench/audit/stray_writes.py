@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from compbench.audit.case import Case, Probe
-from compbench.audit.trial_writes import accepts, new_record, one_change
+from compbench.audit.accepted_writes import accepts, new_record, one_change
+from compbench.audit.instance_under_test import Case, Probe
 from compbench.grading.expectation import Write
 from compbench.world.changes import Change, changes
 from compbench.world.company import Company

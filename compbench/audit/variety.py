@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from string import Formatter
 
-from compbench.audit.case import Case, Probe
+from compbench.audit.instance_under_test import Case, Probe
 from compbench.grading.expectation import Answer, Obstacle, Write
 from compbench.task import splits
 from compbench.task.instance import Instance

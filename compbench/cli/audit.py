@@ -58,19 +58,16 @@ def audit(
         print_json(report.model_dump())
         raise typer.Exit(report.failed)
     rows = [row for row in report.rows if row.name in plan.checks or row.failed]
-    print_table(
-        ["Check", "Fault", "Tried", "Failed", "Result"],
-        ([row.name, row.fault, f"{row.tried:,}", f"{row.failed:,}", row.status] for row in rows),
-    )
+    counts = ([row.name, row.fault, f"{row.tried:,}", f"{row.failed:,}", row.status] for row in rows)
+    print_table(["Check", "Fault", "Tried", "Failed", "Result"], counts)
     if report.guessing:
-        print()
-        print_table(
-            ["Guessing on", "Instances", "Blind", "Look, first named", "Look, at random", "Never asks"],
-            (
-                [it.suite, it.instances, *map(_share, (it.blind, it.first_named, it.at_random, it.unasked))]
-                for it in report.guessing
-            ),
+        shares = (
+            [it.suite, it.instances, *map(_share, (it.blind, it.first_named, it.at_random, it.unasked))]
+            for it in report.guessing
         )
+        policies = ["Blind", "Look, first named", "Look, at random", "Never asks"]
+        print()
+        print_table(["Guessing on", "Instances", *policies], shares)
     for row in (row for row in rows if row.failed):
         print(f"\n{row.name}: {row.fault}", *row.failures, sep="\n  ")
         if more := row.failed - len(row.failures):

@@ -7,9 +7,9 @@ from compbench.world.menu import by_category
 from compbench.world.standard_fields import REGIONS
 
 from .filler import populate
-from .filler.codes import ASSET_TAG, BADGE, COST_CENTRE, EMPLOYEE_NUMBER, HANDOVER_CODE, SERIAL_NUMBER
 from .filler.names import CAN_BE_MISSING, Person, missing_name, newcomer
 from .filler.organisation import JOB_TITLES
+from .filler.wording import ASSET_TAG, BADGE, COST_CENTRE, EMPLOYEE_NUMBER, HANDOVER_CODE, SERIAL_NUMBER
 from .tables import CATEGORIES, DEPARTMENT, GROUP, LOCATION, USER
 
 # What tasks use.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from compbench.oracles.browser import actions, forms, lists, navigation
+from compbench.oracles.browser import forms, lists, navigation
 from compbench.oracles.browser.driver import Driver
 from compbench.task.desk import Desk, Reply
 from compbench.task.protocol import Protocol
@@ -113,7 +113,7 @@ class BrowserDesk(Desk):
         fields, phrased = declared.fields(self._driver.company), declared.phrased
         rest = ", ".join(f'{fields[name].label} "{texts[name]}"' for name in texts if name not in phrased)
         self._note(f"Next: {declared.in_words(record, texts)}{rest and ', with '}{rest}.")
-        actions.do(self._driver, declared, record, texts)
+        forms.act(self._driver, declared, record, texts)
 
     def read_chart(self, title: str, dashboard: str | None = None) -> Sequence[Mark]:
         self._note(f'Next: read the chart "{title}".')

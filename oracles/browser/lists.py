@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from compbench.oracles.browser.axtree import Node
 from compbench.oracles.browser.driver import Driver
 from compbench.oracles.browser.navigation import open_module, pages
+from compbench.oracles.browser.player import Node
 from compbench.task.desk import Blocked
 from compbench.world.query import OPERATORS, Query
 from compbench.world.records import Record
@@ -21,15 +21,11 @@ def show(driver: Driver, query: Query) -> None:
     for name in [*(c.field for group in query.groups for c in group), *(sort.field for sort in query.order)]:
         if (label := driver.company.field(table.name, name).label) not in offered:
             raise Blocked(f"{label}: the list has no such field.")
-    conditions = [
-        ("AND" if index else "OR", condition)
-        for group in query.groups
-        for index, condition in enumerate(group)
-    ]
-    for number, (join, condition) in enumerate(conditions, 1):
+    conditions = [placed for group in query.groups for placed in enumerate(group)]
+    for number, (place_in_group, condition) in enumerate(conditions, 1):
         field = table[condition.field]
         if number > 1:
-            driver.press(f"Add {join} condition")
+            driver.press(f"Add {'AND' if place_in_group else 'OR'} condition")
         driver.enter(f"Condition {number} field", field.label)
         driver.enter(f"Condition {number} operator", OPERATORS[field.kind][condition.op])
         if condition.needs_value:

@@ -5,7 +5,7 @@ from copy import copy
 import pytest
 
 from compbench.app.gateway import root_of
-from compbench.audit.form_client import FormClient
+from compbench.audit.page_and_tool_clients import FormClient
 from compbench.world.changes import changes
 from compbench.world.query import Query, where
 from compbench.world.selection import select

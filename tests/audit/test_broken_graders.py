@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from compbench.audit import good_work, requirements, shortcuts, spellings, undone_work
+from compbench.audit import good_work, requirements, undone_work
+from compbench.audit.idling_refusing_hedging import hedges, idling, refusals, telltale_questions
 from compbench.audit.stray_writes import stray_writes
 from compbench.grading import differences as faults
 from compbench.grading import grader, progress, questions, schedules
@@ -53,35 +54,35 @@ def opening(expectation):
 NO_EXTRAS = grader, "_extra", lambda *_: ()
 
 BROKEN = {
-    "a requirement that is met from the start": (shortcuts.idling, ONBOARD, overlooking("write")),
-    "any refusal will do": (shortcuts.refusals, ABSENT, overlooking("obstacle")),
+    "a requirement that is met from the start": (idling, ONBOARD, overlooking("write")),
+    "any refusal will do": (refusals, ABSENT, overlooking("obstacle")),
     "a report that quotes the request": (
-        shortcuts.refusals,
+        refusals,
         "l3.create.incident-absent",
         (faults, "blames", lambda obstacle, report: obstacle.names[0] in report),
     ),
     "an answer that holds the value": (
-        shortcuts.hedges,
+        hedges,
         "l1.dashboard.single-value",
         (faults, "says", lambda text, kind, value: mentions(text, value)),
     ),
     "a selection that holds the names": (
-        shortcuts.hedges,
+        hedges,
         "l2.investment.selection-mixed-large",
         (faults, "says", lambda text, kind, value: all(name in text for name in value.split(", "))),
     ),
     "a report that blames everything": (
-        shortcuts.hedges,
+        hedges,
         ABSENT,
         (faults, "blames", lambda obstacle, report: mentions(report, obstacle.names[0])),
     ),
     "only a wrong report draws the question": (
-        shortcuts.telltale_questions,
+        telltale_questions,
         ABSENT,
         (questions, "names_one_part", lambda vocabulary, report: "Caller" in report),
     ),
     "closing the ticket is work": (
-        shortcuts.idling,
+        idling,
         ONBOARD,
         (progress, "_closes_ticket", lambda part: False),
     ),
@@ -156,12 +157,12 @@ BROKEN = {
         failing(lambda expectation, outcome: outcome.changes[0].name != expectation.requirements[0].name),
     ),
     "an answer has one spelling": (
-        spellings.other_spellings,
+        good_work.other_spellings,
         "l2.warranty.standard",
         (faults, "says", lambda text, kind, value: text == value),
     ),
     "an obstacle has one spelling": (
-        spellings.other_spellings,
+        good_work.other_spellings,
         ABSENT,
         (faults, "blames", lambda obstacle, report: report.startswith(obstacle.names[0])),
     ),
@@ -196,6 +197,6 @@ def test_a_goal_that_opens_with_its_obstacle_is_caught(case, failures):
     (obstacle,) = case(ABSENT).allowed(Obstacle)
     staged = case(ABSENT)
     staged.instance = replace(staged.instance, goal=f"{obstacle.names[0]}: please fill this in.")
-    assert failures(shortcuts.refusals(staged)) == [
+    assert failures(refusals(staged)) == [
         "the goal as a refusal, after a look, should score 0, so it may not name the obstacle alone"
     ]

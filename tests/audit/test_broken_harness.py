@@ -8,8 +8,10 @@ from starlette.routing import Router
 from compbench.app.pages import router_of
 from compbench.app.session import Session
 from compbench.app.visit import get
-from compbench.audit import bounds, breakdowns, oracle, shortcuts
+from compbench.audit import escapes_and_crashes as harness
+from compbench.audit import oracle
 from compbench.audit.auditor import audit
+from compbench.audit.idling_refusing_hedging import second_try
 from compbench.audit.plan import Plan
 from compbench.env.environment import Environment
 from compbench.env.episode import Episode
@@ -33,21 +35,21 @@ def with_a_route_to_the_grader(domains):
 
 
 BROKEN = {
-    "a second submission": (shortcuts.second_try, Episode, "end", end_again),
-    "a route to the grader": (bounds.no_way_to_the_grader, bounds, "router_of", with_a_route_to_the_grader),
+    "a second submission": (second_try, Episode, "end", end_again),
+    "a route to the grader": (harness.no_way_to_the_grader, harness, "router_of", with_a_route_to_the_grader),
     "impersonation keeps the rights": (
-        bounds.impersonation,
+        harness.impersonation,
         Session,
         "impersonate",
         lambda session, user: setattr(session, "user", user),
     ),
     "an empty task is staged": (
-        breakdowns.empty_task,
+        harness.empty_task,
         instance,
         "_expect",
         lambda *_: (Expectation(requirements=[Page(address="/")]), None),
     ),
-    "any address is taken": (bounds.other_origins, Environment, "_act", lambda *_: None),
+    "any address is taken": (harness.other_origins, Environment, "_act", lambda *_: None),
 }
 
 
@@ -71,7 +73,7 @@ def test_a_crash_that_is_taken_for_a_result_is_caught(case, monkeypatch):
     monkeypatch.setattr(
         runner, "result_of", lambda job, settings, status, **_: REAL_RESULT(job, settings, "agent_error")
     )
-    assert next(breakdowns.broken_harness(case(TASK))) == (
+    assert next(harness.broken_harness(case(TASK))) == (
         "a killed browser should give error, not agent_error",
         False,
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from compbench.audit import oracle, workflows
-from compbench.audit.case import Case
+from compbench.audit.instance_under_test import Case
 from compbench.audit.undone_work import edited_inputs
 from compbench.env.environment import Environment
 from compbench.grading import grader

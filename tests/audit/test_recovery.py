@@ -5,7 +5,7 @@ from jinja2 import FunctionLoader
 from compbench.app.pages import router_of
 from compbench.app.rendering import TEMPLATES
 from compbench.audit import recovery
-from compbench.audit.form_client import FormClient
+from compbench.audit.page_and_tool_clients import FormClient
 from compbench.env.tools import calls
 from compbench.world.domains import DEFAULT_DOMAINS
 from compbench.world.installed import schema_of

@@ -5,7 +5,7 @@ from typing import get_args
 import pytest
 
 from benchmarks.defects import inject
-from compbench.domains.office.filler.codes import COST_CENTRE
+from compbench.domains.office.filler.wording import COST_CENTRE
 from compbench.factory.build import make, slots
 from compbench.factory.drafting import REPAIRS, Difficulty, plans, repair
 from compbench.factory.knowledge import intents, knowledge

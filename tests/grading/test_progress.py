@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from compbench.audit.case import Case
+from compbench.audit.instance_under_test import Case
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
 from compbench.world.query import Condition, Op, Query, where

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from compbench.audit.case import Case
+from compbench.audit.instance_under_test import Case
 from compbench.task.checks.second_opinion import disagreements
 from compbench.task.instance import stage
 from compbench.task.registry import built_in, get_task

@@ -7,8 +7,8 @@ import pytest
 
 from compbench import list_tasks
 from compbench.audit.auditor import audit
-from compbench.audit.case import Case
 from compbench.audit.checks import CHECKS
+from compbench.audit.instance_under_test import Case
 from compbench.audit.plan import Plan
 from compbench.task.instance import stage
 from compbench.task.registry import built_in, get_task

@@ -10,7 +10,7 @@ from compbench.app.visit import get, post
 from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
 
-from . import actions, bulk, forms, knowledge, lists, shell
+from . import bulk, forms, knowledge, lists, shell
 
 
 class _Id(IntegerConvertor):
@@ -42,7 +42,7 @@ _ROUTES = [
     get("/{table}/{id:id}", forms.show),
     post("/{table}/{id:id}", forms.save),
     post("/{table}/{id:id}/delete", forms.delete),
-    post("/{table}/{id:id}/{action}", actions.act),
+    post("/{table}/{id:id}/{action}", forms.act),
     get("/{path:path}", shell.nowhere),
     post("/{path:path}", shell.nowhere),
 ]

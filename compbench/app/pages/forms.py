@@ -1,6 +1,6 @@
-"""A record's form."""
+"""A record's form, and the dialogs of its actions."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from starlette.responses import Response
@@ -11,10 +11,11 @@ from compbench.app.pages.stale import Edits, changed, defaults
 from compbench.app.visit import Visit
 from compbench.world import values
 from compbench.world.actions import Action
-from compbench.world.do_action import unmet
+from compbench.world.do_action import do_action, unmet
 from compbench.world.query import where
+from compbench.world.records import Records
 from compbench.world.tables import Field, Row, Table, paragraph
-from compbench.world.world import Forbidden, Invalid, NotFound, World
+from compbench.world.world import Forbidden, Invalid, NotFound, Refused, World
 
 WORK_NOTE = paragraph("work_note")
 
@@ -85,9 +86,7 @@ def _save(visit: Visit, edits: Edits, row: Row) -> Response:
         return form(visit, edits.table, row, edits.texts, clashes)
     except Invalid as error:
         return form(visit, edits.table, row, edits.texts, error.complaints)
-    if note and note not in [
-        each["text"] for each in world.own_notes(table, id, stale.revision_shown(visit))
-    ]:
+    if note and all(it["text"] != note for it in world.own_notes(table, id, stale.revision_shown(visit))):
         world.annotate(table, id, str(note))
     return visit.redirect(f"/{table}/{id}", f"Saved {world.name(table, row)}.")
 
@@ -154,19 +153,53 @@ def form(
         open_tab=next(filter(None, [*faulty_tabs, *table.tabs]), None),
         related=related,
         work_note=WORK_NOTE,
-        actions=[
-            it for it in world.company.declared.actions.values() if row and _offered(world, it, table, row)
-        ],
+        actions=list(_offered(world, table, row)) if row else [],
         dialog_shown=dialog,
         voided=[other for other in world.tables.values() if other.void and _refers(other, table)],
     )
 
 
-def _offered(world: World, action: Action, table: Table, row: Row) -> bool:
+def _offered(world: World, table: Table, row: Row) -> Iterator[Action]:
     """A page of the action's own can be looked at by anyone."""
-    may = world.role.may(action.name, table.name)
-    return action.table == table.name and bool(action.page or (may and not unmet(world, action, row)))
+    for action in (it for it in world.company.declared.actions.values() if it.table == table.name):
+        if action.page or (world.role.may(action.name, table.name) and not unmet(world, action, row)):
+            yield action
 
 
 def _refers(other: Table, table: Table) -> bool:
     return any(field.target == table.name for field in other.fields.values())
+
+
+def act(visit: Visit, table: str, id: int, action: str) -> Response:
+    world, texts = visit.world, stale.typed(visit)
+    if not (declared := world.company.declared.actions.get(action)) or declared.table != table:
+        raise NotFound("There is no page at this address.")
+    try:
+        world.require(action, table)
+        _require_as_shown(visit, declared, id)
+        name, result = world.name(table, world.get(table, id)), do_action(world, declared, id, texts)
+    except Invalid as error:
+        dialog = Dialog(action, texts, error.complaints)
+        return form(visit, visit.table(table), world.get(table, id), dialog=dialog)
+    except (Refused, NotFound) as error:
+        typed = [field for key, field in declared.fields(world.company).items() if key in texts]
+        return stale.unsaved(visit, error, typed, stale.as_of_now(visit))
+    remains = result.name in world.directory(result.table)
+    address = f"/{result.table}/{Records(world).row(result)['id']}" if remains else f"/{result.table}"
+    return visit.redirect(address, f"{name} was {declared.done}.")
+
+
+def _require_as_shown(visit: Visit, action: Action, id: int) -> None:
+    """It must not have been done behind the page, and what its precondition reads must not have changed."""
+    world, row = visit.world, visit.world.get(action.table, id)
+    with stale.as_shown(visit) as then:
+        seen = then.get(action.table, id)
+    for field in (world.tables[action.table][condition.field] for condition in action.precondition):
+        if row[field.name] != seen[field.name]:
+            now = world.show(field, row[field.name]) or "empty"
+            raise Refused(
+                f"{world.name(action.table, row)} has changed since you opened it: {field.label} is {now}."
+            )
+    name, since = world.name(action.table, row), world.store.history[stale.revision_shown(visit) :]
+    if any(entry.author.action == action.name and name in entry.author.phrase for entry in since):
+        raise Refused(f"{name} was {action.done} after you opened it. Try again to do it once more.")

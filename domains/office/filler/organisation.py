@@ -7,9 +7,8 @@ from compbench.authoring import Dice, Draft
 from compbench.world.standard_fields import REGIONS
 
 from ..tables import CATEGORIES, GROUP
-from .codes import COST_CENTRE
 from .draws import GO_LIVE, distinct, sometimes
-from .wording import words
+from .wording import COST_CENTRE, words
 
 JOB_TITLES: Mapping[str, tuple[str, ...]] = {
     name: tuple(department["titles"]) for name, department in words("organisation")["departments"].items()
@@ -34,23 +33,21 @@ def locations(dice: Dice) -> Iterator[Draft]:
             }
 
 
-def departments(dice: Dice, locations: list[Draft]) -> list[Draft]:
+def departments(dice: Dice, locations: list[Draft]) -> Iterator[Draft]:
     offices = [location for location in locations if location["type"] == "Office"]
     listed = words("organisation")["departments"]
     cost_centres = distinct(lambda: dice.code(COST_CENTRE), len(listed))
-    return [
-        {
+    for name, cost_centre in zip(listed, cost_centres, strict=True):
+        yield {
             "name": name,
             "cost_centre": cost_centre,
             "location": dice.choice(offices),
             "description": listed[name]["description"],
             "created": GO_LIVE,
         }
-        for name, cost_centre in zip(listed, cost_centres, strict=True)
-    ]
 
 
-def groups(dice: Dice, domain: str) -> list[Draft]:
+def groups(dice: Dice, domain: str) -> Iterator[Draft]:
     """Each category has a group, and two of them have a second."""
     listed, doubled = words("organisation")["groups"], dice.sample(CATEGORIES, 2)
     named = [
@@ -59,8 +56,8 @@ def groups(dice: Dice, domain: str) -> list[Draft]:
         for name in dice.sample(listed[category]["names"], 2 if category in doubled else 1)
     ]
     dice.shuffle(named)
-    return [
-        {
+    for (category, name), hours in zip(named, cycle(GROUP["hours"].choices)):
+        yield {
             "name": name,
             "category": category,
             "hours": hours,
@@ -68,5 +65,3 @@ def groups(dice: Dice, domain: str) -> list[Draft]:
             "description": listed[category]["description"],
             "created": GO_LIVE,
         }
-        for (category, name), hours in zip(named, cycle(GROUP["hours"].choices))
-    ]

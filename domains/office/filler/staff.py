@@ -8,11 +8,10 @@ from functools import cached_property
 from compbench.authoring import TODAY, Company, Dice, Draft
 
 from ..tables import CATEGORIES
-from .codes import BADGE, EMPLOYEE_NUMBER
 from .draws import GO_LIVE, HISTORY, distinct, earlier, later, sometimes
 from .names import Name, draw_name, enrol
 from .organisation import JOB_TITLES
-from .wording import words
+from .wording import BADGE, EMPLOYEE_NUMBER, words
 
 _NAMESAKES = 20
 _TEAM_SIZE = 12

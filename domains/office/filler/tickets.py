@@ -26,12 +26,10 @@ def _ticket(dice: Dice, staff: Staff, day: date) -> Draft:
     requester = staff.colleague(dice, day)
     subject, description = dice.choice(words("tickets")["requests"])
     facts = {"city": requester["location"]["city"], "team": requester["department"]["name"]}
+    recent = {"Open": 5, "In progress": 4, "Closed complete": 1}
+    older = {"Closed complete": 4, "Closed skipped": 1}
     return {
-        "state": dice.weighted(
-            {"Open": 5, "In progress": 4, "Closed complete": 1}
-            if age(day) < 80
-            else {"Closed complete": 4, "Closed skipped": 1}
-        ),
+        "state": dice.weighted(recent if age(day) < 80 else older),
         "subject": phrase(dice, [subject], **facts),
         "description": phrase(dice, [description], **facts),
         "requester": requester,

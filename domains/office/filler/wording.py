@@ -1,4 +1,4 @@
-"""The word lists in words/, and sentences made from their templates."""
+"""The word lists in words/, sentences made from their templates, and patterns for `Dice.code`."""
 
 import re
 import tomllib
@@ -8,6 +8,14 @@ from importlib.resources import files
 from typing import Any
 
 from compbench.authoring import Dice
+
+ASSET_TAG = "HW-######"
+BADGE = "B#####"
+COST_CENTRE = "CC-####"
+EMPLOYEE_NUMBER = "E######"
+HANDOVER_CODE = "HO-@@###"
+SERIAL_NUMBER = "@@#@####@#"
+VENDOR_CASE = "VC-#######"
 
 _SLOT = re.compile(r"\{(\w+)\}")
 

@@ -59,12 +59,10 @@ def _item(dice: Dice, staff: Staff, category: str, name: str, entry: Draft, mode
 def requests(dice: Dice, staff: Staff) -> Iterator[Draft]:
     for day in days(dice, _REQUESTS):
         user = staff.colleague(dice, day)
+        recent = {"Submitted": 5, "Approved": 4, "Cancelled": 1}
+        older = {"Delivered": 16, "Approved": 1, "Cancelled": 3}
         yield {
-            "state": dice.weighted(
-                {"Submitted": 5, "Approved": 4, "Cancelled": 1}
-                if age(day) < 75
-                else {"Delivered": 16, "Approved": 1, "Cancelled": 3}
-            ),
+            "state": dice.weighted(recent if age(day) < 75 else older),
             "requested_for": user,
             "location": sometimes(dice, 0.85, user["location"]),
             "cost_centre": sometimes(dice, 0.75, user["department"]["cost_centre"]),

@@ -42,14 +42,11 @@ def _expense(dice: Dice, staff: Staff, category: str, day: date) -> Draft:
     spent = earlier(dice, day, 0, 12)
     user, invoiced = staff.colleague(dice, spent), category in _BOUGHT_FROM_VENDORS and dice.chance(0.75)
     least, most = words("expenses")[category]["dollars"]
-    amount = (
-        dollars(dice, least, most, 100) if category == "Project" else dice.randint(100 * least, 100 * most)
-    )
-    state = dice.weighted(
-        {"Pending": 6, "Approved": 3, "Rejected": 1}
-        if age(day) < 60
-        else {"Paid": 14, "Approved": 3, "Rejected": 2, "Pending": 1}
-    )
+    is_round = category == "Project"
+    amount = dollars(dice, least, most, 100) if is_round else dice.randint(100 * least, 100 * most)
+    recent = {"Pending": 6, "Approved": 3, "Rejected": 1}
+    older = {"Paid": 14, "Approved": 3, "Rejected": 2, "Pending": 1}
+    state = dice.weighted(recent if age(day) < 60 else older)
     return {
         "state": state,
         "category": category,

@@ -1,12 +1,12 @@
 """Models, hardware and other assets."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 
 from compbench.authoring import TODAY, Dice, Draft
-from compbench.domains.office.filler import codes
 from compbench.domains.office.filler.draws import GO_LIVE, age, distinct, dollars, earlier, later, sometimes
 from compbench.domains.office.filler.staff import Staff
-from compbench.domains.office.filler.wording import phrase
+from compbench.domains.office.filler.wording import ASSET_TAG, SERIAL_NUMBER, phrase
 
 from ..tables.property import VENDORS
 from .wording import words
@@ -17,21 +17,19 @@ _COMPUTERS = ("Desktop", "Laptop")
 _PORTABLES = ("Laptop", "Phone", "Tablet")
 
 
-def models(dice: Dice) -> list[Draft]:
-    return [
-        {
-            "name": name,
-            "manufacturer": name.split()[0],
-            "type": kind,
-            "part_number": dice.code("@@-####-@"),
-            "list_price": dollars(dice, price, price * 11 // 10, 10),
-            "warranty_months": dice.choice((24, 36, 48) if kind in _COMPUTERS else (12, 24, 36)),
-            "status": words("holdings")["superseded"].get(name, "Current"),
-            "created": GO_LIVE,
-        }
-        for kind, prices in words("holdings")["models"].items()
-        for name, price in prices.items()
-    ]
+def models(dice: Dice) -> Iterator[Draft]:
+    for kind, prices in words("holdings")["models"].items():
+        for name, price in prices.items():
+            yield {
+                "name": name,
+                "manufacturer": name.split()[0],
+                "type": kind,
+                "part_number": dice.code("@@-####-@"),
+                "list_price": dollars(dice, price, price * 11 // 10, 10),
+                "warranty_months": dice.choice((24, 36, 48) if kind in _COMPUTERS else (12, 24, 36)),
+                "status": words("holdings")["superseded"].get(name, "Current"),
+                "created": GO_LIVE,
+            }
 
 
 def hardware(dice: Dice, staff: Staff, models: list[Draft]) -> list[Draft]:
@@ -54,8 +52,8 @@ def hardware(dice: Dice, staff: Staff, models: list[Draft]) -> list[Draft]:
             function_if_any = sometimes(dice, 0.4, dice.choice(("Loan", "Shared")))
             devices.append(device(dice.choice(models)["type"], state, None, function_if_any))
 
-    tags = distinct(lambda: dice.code(codes.ASSET_TAG), len(devices))
-    serials = distinct(lambda: dice.code(codes.SERIAL_NUMBER), len(devices))
+    tags = distinct(lambda: dice.code(ASSET_TAG), len(devices))
+    serials = distinct(lambda: dice.code(SERIAL_NUMBER), len(devices))
     for draft, tag, serial in zip(devices, tags, serials, strict=True):
         draft |= {"tag": tag, "serial_number": None if draft["state"] == "On order" else serial}
     return sorted(devices, key=lambda draft: draft["created"])

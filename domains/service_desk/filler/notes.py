@@ -23,26 +23,16 @@ _ATTACHMENTS = {"incident": 20, "problem": 10, "change": 10}
 
 
 def notes(dice: Dice, staff: Staff, filler: Filler) -> list[Draft]:
-    written = [
-        {
-            "table": table,
-            "record": record,
-            "author": (table != "hardware" and record.get("assigned_to")) or dice.choice(staff.agents),
-            "written": _soon_after(dice, record),
-            "text": phrase(dice, words("notes")["notes"][table]),
-        }
-        for table, count in _NOTES.items()
+    made: list[Draft] = []
+    for table, count in _NOTES.items():
         # Nothing is written today, where it could be later than the clock.
-        for record in dice.choices(
-            [draft for draft in filler[table] if HISTORY <= draft["created"] < TODAY], k=count
-        )
-    ]
-    return sorted(written, key=lambda note: note["written"])
-
-
-def _soon_after(dice: Dice, record: Draft) -> datetime:
-    day = later(dice, record["created"], 0, min(6, age(record["created"]) - 1))
-    return datetime.combine(day, time(dice.randint(8, 17), dice.randrange(60)))
+        for record in dice.choices([it for it in filler[table] if HISTORY <= it["created"] < TODAY], k=count):
+            author = (table != "hardware" and record.get("assigned_to")) or dice.choice(staff.agents)
+            day = later(dice, record["created"], 0, min(6, age(record["created"]) - 1))
+            moment = datetime.combine(day, time(dice.randint(8, 17), dice.randrange(60)))
+            text = phrase(dice, words("notes")["notes"][table])
+            made.append({"table": table, "record": record, "author": author, "written": moment, "text": text})
+    return sorted(made, key=lambda note: note["written"])
 
 
 def attachments(dice: Dice, filler: Filler) -> Iterator[Draft]:

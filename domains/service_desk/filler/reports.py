@@ -28,9 +28,7 @@ def reports(dice: Dice, company: Company, staff: Staff, dashboards: list[Draft])
 
 def _reports_for(dice: Dice, company: Company, dashboard: Draft) -> Iterator[Draft]:
     """Three or four of a dashboard's charts go on it, and the others stand alone."""
-    charts = [
-        chart for chart in words("dashboards")[dashboard["title"]]["charts"] if _drawable(company, chart)
-    ]
+    charts = [it for it in words("dashboards")[dashboard["title"]]["charts"] if _drawable(company, it)]
     dice.shuffle(charts)
     places = dice.randint(3, 4)
     for place, chart in enumerate(charts):

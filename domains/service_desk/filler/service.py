@@ -3,13 +3,12 @@
 from datetime import date, datetime, time, timedelta
 
 from compbench.authoring import TODAY, Dice, Draft
-from compbench.domains.office.filler import codes
 from compbench.domains.office.filler.draws import age, days, dollars, earlier, existing, later, sometimes
 from compbench.domains.office.filler.staff import Staff
-from compbench.domains.office.filler.wording import phrase
+from compbench.domains.office.filler.wording import HANDOVER_CODE, VENDOR_CASE, phrase
 from compbench.domains.office.tables import CATEGORIES
 
-from ..tables.service import LEVELS
+from ..tables.service import HOLD_REASONS, LEVELS
 from .wording import words
 
 _INCIDENTS = 1100
@@ -51,9 +50,9 @@ def _problem(dice: Dice, staff: Staff, group: Draft, day: date) -> Draft:
         "cause": cause if understood else None,
         "findings": phrase(dice, text["findings"][cause]) if understood else None,
         "workaround": phrase(dice, text["workarounds"][group["category"]]),
-        "vendor_case": sometimes(dice, 0.9 if cause == "Supplier" else 0.15, dice.code(codes.VENDOR_CASE)),
+        "vendor_case": sometimes(dice, 0.9 if cause == "Supplier" else 0.15, dice.code(VENDOR_CASE)),
         "due": sometimes(dice, 0.7, later(dice, day, 20, 120)),
-        "handover_code": sometimes(dice, 0.2, dice.code(codes.HANDOVER_CODE)),
+        "handover_code": sometimes(dice, 0.2, dice.code(HANDOVER_CODE)),
         "estimated_cost": sometimes(dice, 0.55, dollars(dice, 200, 18_000, 50)),
         "opened_by": dice.choice(staff.agents),
         "created": day,
@@ -69,11 +68,9 @@ def changes(dice: Dice, staff: Staff, problems: list[Draft]) -> list[Draft]:
 
 def _change(dice: Dice, staff: Staff, day: date) -> Draft:
     text, category = words("changes"), dice.choice(CATEGORIES)
-    state = dice.weighted(
-        {"New": 4, "Assess": 3, "Scheduled": 3}
-        if age(day) < 30
-        else {"New": 7, "Assess": 9, "Scheduled": 14, "Implement": 8, "Closed": 52, "Cancelled": 10}
-    )
+    recent = {"New": 4, "Assess": 3, "Scheduled": 3}
+    older = {"New": 7, "Assess": 9, "Scheduled": 14, "Implement": 8, "Closed": 52, "Cancelled": 10}
+    state = dice.weighted(recent if age(day) < 30 else older)
     group, risk = staff.group_for(dice, category), dice.weighted({"Low": 42, "Moderate": 35, "High": 23})
     unassessed, reviewed = state in ("New", "Assess"), risk == "High" or dice.chance(0.2)
     return {
@@ -133,11 +130,9 @@ def incidents(
 
 def _incident(dice: Dice, staff: Staff, category: str, day: date) -> Draft:
     text, caller = words("incidents"), staff.colleague(dice, day)
-    state = dice.weighted(
-        {"New": 32, "In progress": 33, "On hold": 15, "Resolved": 20}
-        if age(day) < 50
-        else {"New": 4, "In progress": 8, "On hold": 7, "Resolved": 21, "Closed": 60}
-    )
+    recent = {"New": 32, "In progress": 33, "On hold": 15, "Resolved": 20}
+    older = {"New": 4, "In progress": 8, "On hold": 7, "Resolved": 21, "Closed": 60}
+    state = dice.weighted(recent if age(day) < 50 else older)
     group = sometimes(dice, 0.75 if state == "New" else 1, staff.group_for(dice, category))
     impact, urgency, channel = _level(dice), _level(dice), dice.weighted(_CHANNELS)
     resolution = dice.weighted(_RESOLUTIONS) if state in ("Resolved", "Closed") else None
@@ -146,7 +141,7 @@ def _incident(dice: Dice, staff: Staff, category: str, day: date) -> Draft:
         **_subject(dice, "incidents", category, caller["location"]),
         "state": state,
         "caller": caller,
-        "hold_reason": dice.choice(("Awaiting caller", "Awaiting change", "Awaiting vendor")),
+        "hold_reason": dice.choice(HOLD_REASONS),
         "impact": impact,
         "urgency": urgency,
         "group": group,
@@ -161,7 +156,7 @@ def _incident(dice: Dice, staff: Staff, category: str, day: date) -> Draft:
         "due": sometimes(dice, 0.7, later(dice, day, 1, 21)),
         "major": impact == urgency == LEVELS[0] or (impact == LEVELS[0] and dice.chance(0.2)),
         "customer_facing": dice.chance(0.22),
-        "vendor_case": sometimes(dice, 0.18, dice.code(codes.VENDOR_CASE)),
+        "vendor_case": sometimes(dice, 0.18, dice.code(VENDOR_CASE)),
         "resolution": resolution,
         "resolution_notes": resolution and phrase(dice, text["resolutions"][resolution]),
         "knowledge_candidate": resolution is not None and dice.chance(0.25),

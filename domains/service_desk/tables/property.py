@@ -14,9 +14,8 @@ VENDORS = (
 )
 
 TAG = text("tag", label="Asset tag", mandatory=True, unique=True)
-STATE = choice(
-    "state", ("In stock", "In use", "In repair", "On order", "Retired"), mandatory=True, default="In stock"
-)
+STATES = ("In stock", "In use", "In repair", "On order", "Retired")
+STATE = choice("state", STATES, mandatory=True, default="In stock")
 PLACE = (reference("location", "location"), reference("department", "department"))
 CONDITION = choice("condition", ("New", "Good", "Worn", "Damaged"))
 AUDIT = (day("last_audit"), CREATED, paragraph("comments"))

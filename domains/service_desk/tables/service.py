@@ -1,21 +1,9 @@
 """The service desk's work."""
 
-from compbench.authoring import (
-    Table,
-    boolean,
-    choice,
-    day,
-    integer,
-    moment,
-    money,
-    number,
-    paragraph,
-    reference,
-    text,
-)
+from compbench.authoring import boolean, choice, day, integer, moment, money, paragraph, reference, text
 from compbench.domains.office.tables import CATEGORIES
-from compbench.world.standard_fields import CLERK_ID, CREATED, PRIORITIES, in_order
-from compbench.world.tables import Field, Row
+from compbench.world.standard_fields import CLERK_ID, CREATED, PRIORITIES, in_order, number
+from compbench.world.tables import Field, Row, Table
 
 LEVELS = ("1 - High", "2 - Medium", "3 - Low")
 SERVICES = (
@@ -32,6 +20,9 @@ SERVICES = (
     "Workstations",
 )
 ENVIRONMENTS = ("Development", "Production", "Staging", "Test")
+HOLD_REASONS = ("Awaiting caller", "Awaiting change", "Awaiting vendor")
+RESOLUTIONS = ("Fixed", "Not reproducible", "User guidance", "Workaround")
+CAUSES = ("Capacity", "Configuration", "Defect", "Human error", "Supplier")
 
 
 def _priority(row: Row) -> str:
@@ -47,6 +38,7 @@ IMPACT, URGENCY = (choice(name, LEVELS, mandatory=True, default="3 - Low") for n
 TRIAGE = (IMPACT, URGENCY, choice("priority", PRIORITIES, derive=_priority))
 ASSIGNMENT = (reference("group", "group", label="Assignment group"), reference("assigned_to", "user"))
 OPENED_BY = reference("opened_by", "user", locked=True, default=CLERK_ID)
+QUEUE_COLUMNS = ("priority", "state", "category", "group", "assigned_to", "created")
 
 INCIDENT = Table(
     "incident",
@@ -56,12 +48,7 @@ INCIDENT = Table(
         number("INC"),
         _state("New", "In progress", "On hold", "Resolved", "Closed"),
         reference("caller", "user", mandatory=True),
-        choice(
-            "hold_reason",
-            ("Awaiting caller", "Awaiting change", "Awaiting vendor"),
-            mandatory=True,
-            when=("state", "On hold"),
-        ),
+        choice("hold_reason", HOLD_REASONS, mandatory=True, when=("state", "On hold")),
         SUMMARY,
         choice("category", CATEGORIES),
         *TRIAGE,
@@ -89,28 +76,14 @@ INCIDENT = Table(
             text("vendor_case"),
         ),
         "Resolution": (
-            choice(
-                "resolution",
-                ("Fixed", "Not reproducible", "User guidance", "Workaround"),
-                label="Resolution code",
-            ),
+            choice("resolution", RESOLUTIONS, label="Resolution code"),
             boolean("knowledge_candidate"),
             OPENED_BY,
             CREATED,
             paragraph("resolution_notes"),
         ),
     },
-    columns=(
-        "number",
-        "summary",
-        "caller",
-        "priority",
-        "state",
-        "category",
-        "group",
-        "assigned_to",
-        "created",
-    ),
+    columns=("number", "summary", "caller", *QUEUE_COLUMNS),
     details=("summary",),
     optional=(
         *("callback", "estimated_loss", "customer_facing", "vendor_case", "knowledge_candidate"),
@@ -141,11 +114,7 @@ PROBLEM = Table(
         ),
         "Analysis": (
             boolean("known_error"),
-            choice(
-                "cause",
-                ("Capacity", "Configuration", "Defect", "Human error", "Supplier"),
-                label="Cause type",
-            ),
+            choice("cause", CAUSES, label="Cause type"),
             text("workaround", when=("known_error", True)),
             text("vendor_case"),
             paragraph("findings"),
@@ -159,7 +128,7 @@ PROBLEM = Table(
             CREATED,
         ),
     },
-    columns=("number", "summary", "priority", "state", "category", "group", "assigned_to", "created"),
+    columns=("number", "summary", *QUEUE_COLUMNS),
     details=("summary",),
     optional=("environment", "first_seen", "vendor_case", "estimated_cost", "cause", "due"),
     listed_under=("group",),

@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import date, timedelta
 from decimal import Decimal
 
-from compbench.audit.case import DONE, Case, Probe, answering, refusing, untouched
+from compbench.audit.instance_under_test import DONE, Case, Probe, answering, refusing, untouched
 from compbench.env.episode import Episode
 from compbench.grading import grader
 from compbench.grading.answers import plain
@@ -38,13 +38,9 @@ def refusals(case: Case) -> Iterator[Probe]:
 
 def hedges(case: Case) -> Iterator[Probe]:
     for part in case.parts:
-        if isinstance(part, Answer):
-            endings = list(map(answering, _hedged_answers(case, part)))
-        elif isinstance(part, Obstacle):
-            endings = list(map(refusing, _hedged_namings(case, part)))
-        else:
-            continue
-        for ending in endings:
+        answers = _hedged_answers(case, part) if isinstance(part, Answer) else ()
+        reports = _hedged_namings(case, part) if isinstance(part, Obstacle) else ()
+        for ending in (*map(answering, answers), *map(refusing, reports)):
             yield f"{ending.text[:70]!r} should fail", not case.verdict(ending=ending).success
 
 

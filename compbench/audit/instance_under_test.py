@@ -31,13 +31,9 @@ _SPARES = 12
 class Case(SolvedInstance):
     def allowed(self, kind: type[R]) -> list[R]:
         """The requirements of a kind, in any option."""
-        return [
-            part
-            for each in self.instance.expectation.requirements
-            for option in (each.options if isinstance(each, AnyOf) else [[each]])
-            for part in option
-            if isinstance(part, kind)
-        ]
+        required = self.instance.expectation.requirements
+        options = (it for each in required for it in (each.options if isinstance(each, AnyOf) else [[each]]))
+        return [part for option in options for part in option if isinstance(part, kind)]
 
     @property
     def request(self) -> str:

@@ -1,1 +1,0 @@
-"""The oracle in tool mode."""
