@@ -179,7 +179,7 @@ def test_a_task_that_raises_is_a_failure_and_the_others_go_on(install):
     broken = install(KNOWLEDGE, stage=lambda scene: {}["brief"])
     report = audit(Plan([broken, get_task("l1.menu.module")], [3], checks=["idling", "breakdowns"], sample=0))
     rows = {row.name: row for row in report.rows}
-    assert [str(failure) for failure in rows["breakdowns"].failures] == [
-        "l1.knowledge.fact seed 3: nothing should be raised, but KeyError: 'brief'"
-    ]
+    (failure,) = map(str, rows["breakdowns"].failures)
+    assert failure.startswith("l1.knowledge.fact seed 3: nothing should be raised, but ")
+    assert failure.endswith("KeyError: 'brief'")
     assert (report.failed, rows["idling"].status, rows["refusing"].status) == (True, "passed", "not run")

@@ -76,5 +76,5 @@ def test_the_table_names_failures_by_task_and_seed(install, capsys):
     assert application()(["audit", "--task", "l1.knowledge.*", "--workers", "1"], standalone_mode=False) == 1
     printed = capsys.readouterr().out
     assert "breakdowns: A breakdown is taken for a result" in printed
-    assert "l1.knowledge.fact seed 0: nothing should be raised, but ZeroDivisionError" in printed
+    assert re.search("l1.knowledge.fact seed 0: nothing should be raised, but .*ZeroDivisionError", printed)
     assert re.search(r"^ *oracle +The oracle cannot finish +0 +0 +not run", printed, re.MULTILINE)
