@@ -6,7 +6,8 @@ from compbench.oracles.browser.driver import Driver
 from compbench.oracles.browser.input_methods import ByBid, ByCoordinates
 from compbench.oracles.browser.player import BrowserPlayer
 from compbench.oracles.player import Observation, Step
-from compbench.oracles.tools import ToolCaller, ToolDesk
+from compbench.oracles.tools.caller import ToolCaller
+from compbench.oracles.tools.desk import ToolDesk
 from compbench.task.brief import guard
 from compbench.task.desk import Blocked
 from compbench.task.instance import Assignment

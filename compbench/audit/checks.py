@@ -4,8 +4,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
-from compbench.audit import determinism, good_work, guessing, leaks, oracle, recovery, variety, workflows
-from compbench.audit import escapes_and_crashes as harness
+from compbench.audit import (
+    determinism,
+    good_work,
+    guessing,
+    harness_faults,
+    leaks,
+    oracle,
+    out_of_bounds,
+    recovery,
+    variety,
+    workflows,
+)
 from compbench.audit.idling_refusing_hedging import hedges, idling, refusals, second_try, telltale_questions
 from compbench.audit.instance_under_test import Case, Probe
 from compbench.audit.requirements import corruptions, omissions
@@ -81,13 +91,13 @@ CHECKS: Mapping[str, Check] = {
     ),
     "bounds": Check(
         "An agent can get out of bounds",
-        {On.ONE_OF_FAMILY: [harness.no_way_to_the_grader, harness.impersonation]},
-        in_browser={On.ONE_OF_FAMILY: [harness.other_origins]},
+        {On.ONE_OF_FAMILY: [out_of_bounds.no_way_to_the_grader, out_of_bounds.impersonation]},
+        in_browser={On.ONE_OF_FAMILY: [out_of_bounds.other_origins]},
     ),
     "breakdowns": Check(
         "A breakdown is taken for a result",
-        {On.ONE_OF_FAMILY: [harness.empty_task]},
-        in_browser={On.ONE: [harness.broken_harness]},
+        {On.ONE_OF_FAMILY: [harness_faults.empty_task]},
+        in_browser={On.ONE: [harness_faults.broken_harness]},
     ),
     "splits": Check(
         "The splits overlap",

@@ -15,9 +15,10 @@ from compbench.audit.instance_under_test import Case, Probe, refusing
 from compbench.grading.ending import Ending, read_ending
 from compbench.grading.expectation import CLOSED, Answer, AnyOf, Filter, Obstacle, Schedule, Write
 from compbench.grading.questions import question_about
+from compbench.task.dead_ends import DeadEnd
 from compbench.task.desk import Blocked
 from compbench.task.direct_desk import DirectDesk
-from compbench.task.solved_instance import READING, DeadEnd, Step
+from compbench.task.solved_instance import READING, Step
 from compbench.world.clock import MONTHS
 from compbench.world.query import Condition, Op, Query
 from compbench.world.records import Record

@@ -7,9 +7,9 @@ from functools import partial
 from compbench.audit.instance_under_test import Case, Probe, written
 from compbench.grading import expectation as required
 from compbench.grading.expectation import Note, Plain, Schedule, Write, records_of
+from compbench.task.dead_ends import DeadEnd, finding_dead_ends
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.obstacles import Obstructed
-from compbench.task.solved_instance import DeadEnd, finding_dead_ends
 from compbench.world.query import Query
 from compbench.world.records import Record
 from compbench.world.roles import SYSTEM

@@ -9,11 +9,11 @@ from typing import Any
 from compbench.audit.instance_under_test import Case, Probe
 from compbench.grading.expectation import CLOSED, Write
 from compbench.task.checks.second_opinion import disagreements, examples_of, failed_examples
+from compbench.task.dead_ends import DeadEnd, finding_dead_ends
 from compbench.task.desk import Desk
 from compbench.task.instance import stage
 from compbench.task.packs.checking import defects_of
 from compbench.task.registry import get_packed, tasks
-from compbench.task.solved_instance import DeadEnd, finding_dead_ends
 from compbench.world.dice import Dice
 
 MOST_BY_COMMONEST_RULES = 0.05

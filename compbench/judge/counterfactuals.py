@@ -9,8 +9,9 @@ from typing import Any, Literal, NamedTuple
 from compbench.grading.expectation import Answer, Obstacle
 from compbench.grading.grader import grade
 from compbench.grading.outcome import Outcome
+from compbench.task.dead_ends import DeadEnd, finding_dead_ends
 from compbench.task.instance import Instance, rebriefed, solve_directly, stage
-from compbench.task.solved_instance import READING, DeadEnd, SolvedInstance, finding_dead_ends
+from compbench.task.solved_instance import READING, SolvedInstance
 from compbench.task.splits import TEST_SEEDS, TRAIN_SEEDS, company_of
 from compbench.world.dice import Dice
 

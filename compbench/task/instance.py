@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from numbers import Integral
 from traceback import walk_tb
 from typing import Any
@@ -18,13 +18,12 @@ from compbench.task.dialogue_gaps import INVITATION, Gap, Secret, blanked
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.obstacles import Obstructed
 from compbench.task.protocol import TRIES, Protocol
-from compbench.task.registry import core
+from compbench.task.publishing import publish
 from compbench.task.scene import Scene
 from compbench.task.splits import TRAIN_SEEDS, company_of
 from compbench.task.task import Perform, Task, Ticket
 from compbench.world.company import Company
 from compbench.world.dice import Dice
-from compbench.world.domains import Domains
 from compbench.world.filler import company_world
 from compbench.world.query import where
 from compbench.world.records import Record
@@ -34,7 +33,6 @@ from compbench.world.tables import Row, Undeclared
 from compbench.world.world import Forbidden, World
 
 _SET_ASIDE = ("In progress", "Closed skipped")
-_FIRST_ARTICLE = 20001
 
 
 @dataclass(frozen=True)
@@ -107,8 +105,9 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
 def _place_of(error: Exception, task: Task) -> str:
     """The last line of the task's own package on the way to the error. It may be in an action's effect."""
     package, place = task.perform.__module__.partition(".")[0], ""
+    own = ("compbench.tasks.", "compbench.domains.") if package == "compbench" else f"{package}."
     for frame, line in walk_tb(error.__traceback__):
-        if frame.f_globals.get("__name__", "").partition(".")[0] == package:
+        if f"{frame.f_globals.get('__name__')}.".startswith(own):
             place = f", at line {line} of {frame.f_code.co_filename}"
     return place
 
@@ -125,7 +124,7 @@ def _stage(task: Task, seed: int, dialogue: bool) -> Instance:
     gaps = task.gaps if dialogue or task.only_seed is not None else ()
     secrets = tuple(gap.secret(vars(brief), company) for gap in gaps)
     protocol = task.protocol and task.protocol.without(gaps)
-    _publish(scene, dice, protocol)
+    publish(scene, dice, protocol)
     goal = _goal(task, seed, brief, gaps)
     request, rules, ticket, start = [goal], list[Passage](), None, "/"
     if protocol:  # at L2 the ticket is there too, but nobody is asked to close it
@@ -222,26 +221,3 @@ def _raise_ticket(
     routing = {"requester": requester, "region": scene.region, "assigned_to": scene.clerk}
     ticket = scene.create("ticket", subject=subject.text, description=description.text, **routing)
     return ticket, [subject, description]
-
-
-def _publish(scene: Scene, dice: Callable[..., Dice], own: Protocol | None) -> None:
-    """Fill the knowledge base: the domains' articles, the standing protocols and the task's own."""
-    company = scene.company
-    editions = [article.edition(company.name, dice(article.title)) for article in company.declared.articles]
-    for title, protocol in _standing_protocols(company.domains).items():
-        if not own or title != own.article.title:
-            its_dice = dice(title)
-            rules, *decoys = (protocol.draw(its_dice, company) for _ in range(1 + len(REGIONS)))
-            editions += protocol.editions(rules, decoys, scene.region, company, its_dice)
-    if own:
-        editions += own.editions(scene.rules, scene.decoys, scene.region, company, dice(own.article.title))
-    # Numbers are dealt at random, so that they say nothing of what is in force.
-    shuffled = dice("numbers").sample(editions, len(editions))
-    scene.world.load("article", (edition | {"id": id} for id, edition in enumerate(shuffled, _FIRST_ARTICLE)))
-
-
-@cache
-def _standing_protocols(domains: Domains) -> dict[str, Protocol]:
-    """Those of the core are in every world with their domains, so that their presence tells nothing."""
-    protocols = (task.protocol for task in core() if set(task.domains) <= set(domains))
-    return {protocol.article.title: protocol for protocol in protocols if protocol}

@@ -1,8 +1,6 @@
-"""Running a procedure again at the direct desk: the steps that it takes, and the dead ends that it meets."""
+"""An instance with its right work done at the direct desk, and the steps that the work took."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,17 +11,12 @@ from compbench.grading.expectation import AnyOf, Plain
 from compbench.task.desk import Booking, Desk
 from compbench.task.direct_desk import DirectDesk
 from compbench.task.instance import Instance, solve_directly
-from compbench.task.obstacles import Obstructed
-from compbench.task.packs.procedure import Defect
-from compbench.task.packs.staging import UNWORKABLE
 from compbench.world.charts import Mark
 from compbench.world.query import Query
 from compbench.world.records import Record
 from compbench.world.values import spell
 
 T = TypeVar("T")
-# A procedure asks for the only record or for a pair by unpacking, or for the first by min or max.
-_WRONG_COUNT = re.compile(r"unpack \(expected 1\b|too many .* \(expected 2\b|^m(in|ax)\(\) .*empty")
 
 
 @dataclass(frozen=True)
@@ -131,23 +124,3 @@ class SolvedInstance:
     def close(self) -> None:
         self.desk.world.close()
         self.instance.world.close()
-
-
-class DeadEnd(Exception):
-    """The desk refuses a step, or the records that a step needs are not there."""
-
-
-@contextmanager
-def finding_dead_ends() -> Iterator[None]:
-    """For a procedure that is given other rules or facts than its world was staged for."""
-    try:
-        yield
-    except Obstructed:  # this is no dead end: the work goes on to report it
-        raise
-    except UNWORKABLE as error:
-        raise DeadEnd from error
-    except ValueError as error:
-        # A pack's procedure words its dead ends for the user.
-        if _WRONG_COUNT.search(str(error)) or isinstance(error.__cause__, (Defect, *UNWORKABLE)):
-            raise DeadEnd from error
-        raise

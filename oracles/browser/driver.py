@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from compbench.oracles.browser.axtree import Node
 from compbench.oracles.browser.input_methods import ByBid, ByCoordinates
-from compbench.oracles.browser.player import Node
 from compbench.oracles.player import Stuck
 from compbench.task.desk import Blocked
 from compbench.world.company import Company

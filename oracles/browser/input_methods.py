@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from compbench.oracles.browser.player import BrowserPlayer, Node
+from compbench.oracles.browser.axtree import Node
+from compbench.oracles.browser.player import BrowserPlayer
 from compbench.oracles.player import Stuck
 
 _MOST_SCROLLS = 4

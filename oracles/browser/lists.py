@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from compbench.oracles.browser.axtree import Node
 from compbench.oracles.browser.driver import Driver
 from compbench.oracles.browser.navigation import open_module, pages
-from compbench.oracles.browser.player import Node
 from compbench.task.desk import Blocked
 from compbench.world.query import OPERATORS, Query
 from compbench.world.records import Record

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from compbench.oracles.browser.axtree import Node
 from compbench.oracles.browser.driver import Driver
-from compbench.oracles.browser.player import Node
 from compbench.oracles.player import Stuck
 from compbench.world.article_search import keywords
 

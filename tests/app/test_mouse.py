@@ -9,8 +9,8 @@ from PIL import Image
 from compbench.domains.service_desk.order_forms import options_of
 from compbench.env.pictures import changed_area
 from compbench.oracles.browser import forms, lists
+from compbench.oracles.browser.axtree import Node
 from compbench.oracles.browser.input_methods import ByCoordinates
-from compbench.oracles.browser.player import Node
 from compbench.world.changes import changes
 from compbench.world.company import companies
 from compbench.world.query import where

@@ -8,8 +8,7 @@ from starlette.routing import Router
 from compbench.app.pages import router_of
 from compbench.app.session import Session
 from compbench.app.visit import get
-from compbench.audit import escapes_and_crashes as harness
-from compbench.audit import oracle
+from compbench.audit import harness_faults, oracle, out_of_bounds
 from compbench.audit.auditor import audit
 from compbench.audit.idling_refusing_hedging import second_try
 from compbench.audit.plan import Plan
@@ -36,20 +35,25 @@ def with_a_route_to_the_grader(domains):
 
 BROKEN = {
     "a second submission": (second_try, Episode, "end", end_again),
-    "a route to the grader": (harness.no_way_to_the_grader, harness, "router_of", with_a_route_to_the_grader),
+    "a route to the grader": (
+        out_of_bounds.no_way_to_the_grader,
+        harness,
+        "router_of",
+        with_a_route_to_the_grader,
+    ),
     "impersonation keeps the rights": (
-        harness.impersonation,
+        out_of_bounds.impersonation,
         Session,
         "impersonate",
         lambda session, user: setattr(session, "user", user),
     ),
     "an empty task is staged": (
-        harness.empty_task,
+        harness_faults.empty_task,
         instance,
         "_expect",
         lambda *_: (Expectation(requirements=[Page(address="/")]), None),
     ),
-    "any address is taken": (harness.other_origins, Environment, "_act", lambda *_: None),
+    "any address is taken": (out_of_bounds.other_origins, Environment, "_act", lambda *_: None),
 }
 
 
@@ -73,7 +77,7 @@ def test_a_crash_that_is_taken_for_a_result_is_caught(case, monkeypatch):
     monkeypatch.setattr(
         runner, "result_of", lambda job, settings, status, **_: REAL_RESULT(job, settings, "agent_error")
     )
-    assert next(harness.broken_harness(case(TASK))) == (
+    assert next(harness_faults.broken_harness(case(TASK))) == (
         "a killed browser should give error, not agent_error",
         False,
     )

@@ -10,7 +10,7 @@ from compbench.app.visit import get, post
 from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
 
-from . import bulk, forms, knowledge, lists, shell
+from . import actions, bulk, forms, knowledge, lists, reports, shell
 
 
 class _Id(IntegerConvertor):
@@ -29,8 +29,8 @@ _ROUTES = [
     post("/impersonate/end", shell.end_impersonation),
     get("/knowledge", knowledge.search),
     get("/article/{id:id}", knowledge.article),
-    get("/report/{id:id}", knowledge.report),
-    get("/dashboard/{id:id}", knowledge.dashboard),
+    get("/report/{id:id}", reports.report),
+    get("/dashboard/{id:id}", reports.dashboard),
     get("/attachment/{id:id}", forms.attachment),
     post("/note/{id:id}/delete", forms.delete_note),
     get("/{table}", lists.show),
@@ -42,7 +42,7 @@ _ROUTES = [
     get("/{table}/{id:id}", forms.show),
     post("/{table}/{id:id}", forms.save),
     post("/{table}/{id:id}/delete", forms.delete),
-    post("/{table}/{id:id}/{action}", forms.act),
+    post("/{table}/{id:id}/{action}", actions.act),
     get("/{path:path}", shell.nowhere),
     post("/{path:path}", shell.nowhere),
 ]

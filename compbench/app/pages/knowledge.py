@@ -1,11 +1,10 @@
-"""The pages that are only read: the knowledge base, reports and dashboards."""
+"""Searching and reading the knowledge base."""
 
 from starlette.responses import Response
 
 from compbench.app.pages.lists import Paging
 from compbench.app.visit import Visit
 from compbench.world import article_search
-from compbench.world.charts import chart
 from compbench.world.core_tables import TOPICS
 from compbench.world.query import Query, Sort, where
 from compbench.world.selection import select
@@ -31,14 +30,3 @@ def article(visit: Visit, id: int) -> Response:
     versions = select(visit.world, where("article", title=row["title"]))
     others = [version for version in versions if version["id"] != id]
     return visit.show("article.html", row["title"], article=row, others=others)
-
-
-def report(visit: Visit, id: int) -> Response:
-    row = visit.world.get("report", id)
-    return visit.show("charts.html", row["title"], summary="", charts=[chart(visit.world, row)])
-
-
-def dashboard(visit: Visit, id: int) -> Response:
-    row = visit.world.get("dashboard", id)
-    charts = [chart(visit.world, it) for it in select(visit.world, where("report", dashboard=row["title"]))]
-    return visit.show("charts.html", row["title"], summary=row["summary"], charts=charts)

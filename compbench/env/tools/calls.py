@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.alias_generators import to_snake
 
 from compbench.env.actions import MAX_CHARACTERS, ActionError
-from compbench.env.tools import reads, writes
+from compbench.env.tools import reads, requester, writes
 from compbench.env.tools.actions import ActionTool, tool_for
 from compbench.env.tools.tool import Tool
 from compbench.world.domains import Domains
@@ -37,7 +37,7 @@ def _tools(domains: Domains) -> dict[str, type[Tool]]:
         *(writes.Create, writes.Update, writes.Delete, writes.DeleteNote),
         *map(tool_for, schema_of(domains).actions.values()),
         *(reads.SearchArticles, reads.ReadArticle, reads.ReadReport),
-        *(writes.MessageRequester, writes.Finish),
+        *(requester.MessageRequester, requester.Finish),
     )
     return {it.__name__ if issubclass(it, ActionTool) else to_snake(it.__name__): it for it in tools}
 

@@ -1,13 +1,10 @@
-"""The tools that change records or speak to the requester. A call that fails changes nothing."""
-
-from typing import Literal
+"""The tools that change records. A call that fails changes nothing."""
 
 import pydantic
 
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.env.tools.tool import Name, Result, Text, Tool, Values, by_name, find_table, labelling, shown
-from compbench.grading.ending import Ending
+from compbench.env.tools.tool import Name, Result, Tool, Values, by_name, find_table, labelling, shown
 from compbench.world import values
 
 
@@ -79,27 +76,3 @@ class DeleteNote(Tool, frozen=True):
             raise ActionError(f"No note that you have added there has that text. Yours are {texts}.")
         world.delete_note(meant[-1]["id"])
         return {"deleted work note": meant[-1]["text"]}
-
-
-class MessageRequester(Tool, frozen=True):
-    """Send a message to the person who made the request, and get their reply."""
-
-    text: str
-
-    def run(self, episode: Episode) -> Result:
-        return {"reply": episode.ask(self.text)}
-
-
-class Finish(Tool, frozen=True):
-    """End the episode. The work is graded once, as it then stands. If the text reads two ways, the
-    requester asks once which you mean."""
-
-    outcome: Literal["done", "answer", "infeasible"]
-    text: Text = pydantic.Field("", description="The answer alone, or what blocks the work. None for done.")
-
-    def run(self, episode: Episode) -> Result:
-        if self.outcome != "done" and not self.text.strip():
-            raise ActionError(f"The outcome {self.outcome} needs a text.")
-        ending = Ending(kind=self.outcome, text="" if self.outcome == "done" else self.text)
-        question = episode.hand_in(ending, self.text)
-        return {"reply": question} if question else {"finished": self.outcome}

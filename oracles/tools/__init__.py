@@ -1,0 +1,1 @@
+"""The oracle in tool mode."""
