@@ -37,7 +37,7 @@ BROKEN = {
     "a second submission": (second_try, Episode, "end", end_again),
     "a route to the grader": (
         out_of_bounds.no_way_to_the_grader,
-        harness,
+        out_of_bounds,
         "router_of",
         with_a_route_to_the_grader,
     ),
