@@ -89,9 +89,10 @@ def test_a_reply_of_no_use_costs_a_step_and_its_tokens_and_the_model_is_told(
     assert [row["prompt"] for row in rows] == [request["messages"] for request in server.requests[4:]]
 
 
-def test_a_server_that_goes_on_rejecting_requests_gives_no_score(run_llm, server):
+@pytest.mark.parametrize("mode", [("--observe", "text"), TOOLS], ids=["browser", "tools"])
+def test_a_server_that_goes_on_rejecting_requests_gives_no_score(run_llm, server, mode):
     server.reply_to = lambda request: "noop(0)" if len(server.requests) % 3 == 1 else failed(400, "No echo.")
-    finished, folder = run_llm([], "--max-steps", 5, *TOOLS, task=SORT)
+    finished, folder = run_llm([], "--max-steps", 5, *mode, task=SORT)
     (result,) = folder.results()
     assert (finished.returncode, result.status, "No echo." in result.error) == (1, "error", True)
 

@@ -154,6 +154,8 @@ def test_another_tabs_mark_as_duplicate_is_not_replaced_or_removed_unseen(tab, w
     tab(path).press("Unmark as duplicate").press("Mark as duplicate", original=three["number"])
     assert f"Duplicate of is {three['number']}" in marked.press("Unmark as duplicate").alert
     assert net()[0]["duplicate_of"] == three["number"]
+    marked.press("Try again")
+    assert net() == []
 
 
 def test_remove_takes_out_the_line_that_was_seen(episode, tab, shop):
@@ -197,6 +199,15 @@ def test_checkout_orders_only_a_cart_that_was_seen(tab, shop, net):
         ("Company Phone", "CC-1"),
         ("Workstation", "CC-1"),
     ]
+
+
+def test_a_user_takes_every_line_of_a_cancelled_order_with_them(tab, shop, world, net):
+    user = world.create("user", ANA)
+    shop("Workstation", "Company Phone")
+    tab("/cart").press("Place order", requested_for="aquill").press("Cancel order")
+    assert [made.get("item") for made in net()] == [None, None, "Workstation", "Company Phone"]
+    world.delete("user", user["id"])
+    assert net() == []
 
 
 def test_enter_in_a_checkout_field_places_the_order(play, seed_in):

@@ -65,10 +65,10 @@ def test_a_check_catches_a_broken_harness(fault, case, failures, monkeypatch):
     assert failures(check(staged))
 
 
-def test_the_checks_in_the_browser_pass(monkeypatch):
-    monkeypatch.setattr(runner, "ATTEMPTS", 1)
+def test_the_checks_in_the_browser_pass():
+    """In a worker, which has to start the runner's workers in its turn."""
     checks = ["oracle", "oracle-knowledge", "bounds", "breakdowns"]
-    report = audit(Plan([get_task(TASK)], [0], browser=True, checks=checks, sample=0))
+    report = audit(Plan([get_task(TASK)], [0], browser=True, checks=checks, sample=0), workers=2)
     assert [row.name for row in report.rows if row.status == "passed"] == checks
 
 
@@ -111,7 +111,9 @@ def test_a_conclusion_that_names_what_was_never_shown_is_caught(install, case, f
 def test_an_oracle_that_takes_no_notes_is_caught(case, failures, monkeypatch):
     monkeypatch.setattr("compbench.oracles.browser.player.BrowserPlayer.note", lambda *_: None)
     staged = case("l3.order.dock")
-    assert [it for it in failures(oracle.notes_what_it_needs(staged)) if it.split("'")[1] in staged.request]
+    unnoted = [failure.split("'")[1] for failure in failures(oracle.notes_what_it_needs(staged))]
+    assert any(text in staged.request for text in unnoted)
+    assert staged.instance.assignment.brief.rules.cost_centre in unnoted
 
 
 def test_an_amount_that_is_typed_without_its_commas_was_still_read(case, failures):

@@ -56,7 +56,7 @@ def test_a_grader_that_crashes_is_not_taken_to_fail_the_commonest_rules(case, mo
 
 
 def test_a_harness_that_crashes_is_not_taken_for_an_oracle_that_follows_the_page(case, monkeypatch):
-    staged = case("l2.warranty.standard")
+    staged = case("l3.warranty.standard")
     assert next(oracle.follows_the_page(staged))[1]
     monkeypatch.setattr(Environment, "step", lambda *_: {}["key"])
     with pytest.raises(KeyError):

@@ -51,11 +51,10 @@ def test_an_agents_exception_is_shown_with_its_codes_spelt_out(tmp_path, monkeyp
 def test_whatever_a_command_prints_logs_tabulates_or_raises_is_spelt_out():
     program = f"""
 import logging
-import typer
 from compbench import cli
 from compbench.cli.output import print_table
 
-app = typer.Typer(callback=lambda: None, pretty_exceptions_enable=False)
+app = cli.application()
 cli.application = lambda _: app
 
 @app.command()

@@ -77,9 +77,10 @@ def test_duplicates_cannot_go_in_a_circle(world, length):
     ring = problems(world, "Open", length)
     for problem, original in pairwise(ring):
         do(world, "mark_duplicate", problem, original=original)
+    before = world.named("problem", ring[-1])
     with pytest.raises(Invalid, match=f"{ring[-2]} is a duplicate of this record"):
         do(world, "mark_duplicate", ring[-1], original=ring[0])
-    assert world.named("problem", ring[-1])["state"] == "Open"
+    assert world.named("problem", ring[-1]) == before
 
 
 def test_a_user_takes_the_orders_with_them_that_the_player_cancelled(world, original):

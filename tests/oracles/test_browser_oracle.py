@@ -45,7 +45,8 @@ OBSTACLES = {
     for it in built_in()
     if it.level == 2 and it.skill == "infeasible"
 }
-PLAYED = [*map(FAMILIES.get, IN_FULL), *ATOMIC.values(), *OBSTACLES.values(), "l3.order.dock-blocked"]
+AT_THE_OTHER_LEVEL = ("l2.order.dock", "l3.order.dock-blocked")
+PLAYED = [*map(FAMILIES.get, IN_FULL), *ATOMIC.values(), *OBSTACLES.values(), *AT_THE_OTHER_LEVEL]
 
 
 def verbs_and_kinds(ids):

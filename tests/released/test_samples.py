@@ -77,7 +77,7 @@ def test_it_is_viewed(samples, name):
 
 
 def test_runs_are_reported_and_exported(compbench, samples):
-    assert compbench("report", samples / "run", samples / "pack").returncode == 0
+    assert compbench("report", samples / "run", samples / "pack", samples / "study").returncode == 0
     for name in ("run", "screenshots", "pack"):
         export = compbench("export", samples / name, "--allow-test", "--out", samples / f"{name}.jsonl")
         assert export.returncode == 0, export.stderr

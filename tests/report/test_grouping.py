@@ -34,6 +34,7 @@ def test_a_score_stands_in_its_own_runs_column(folder, table):
 def test_the_three_suites_of_one_agent_fill_one_column(folder):
     report = summarise([folder(f"clerk-l{level}", level) for level in (1, 2, 3)])
     assert [run.label for run in report.runs] == ["clerk-l1 + clerk-l2 + clerk-l3 (clerk)"]
+    assert report.runs[0].folders == ["clerk-l1", "clerk-l2", "clerk-l3"]
     assert report.warnings == []
 
 
