@@ -6,6 +6,7 @@ from functools import partial
 
 from compbench.authoring import Company, boolean, choice, text
 from compbench.world.tables import Field, Value
+from compbench.world.validation import refuse
 
 
 @dataclass(frozen=True)
@@ -123,5 +124,6 @@ OPTION_FIELDS = {option.field.name: option.field for form in ORDER_FORMS.values(
 
 def options_of(company: Company, order_form: str | None) -> list[Option]:
     """Those of a form that the company offers."""
-    lacking = company.settings.get("without_options", ())
+    lacking = set(company.settings.get("without_options", ()))
+    refuse(f"In {company.key}.toml, options do not exist", lacking - OPTION_FIELDS.keys())
     return [option for option in ORDER_FORMS.get(order_form or "", ()) if option.field.name not in lacking]

@@ -7,6 +7,7 @@ from compbench.domains import COMPANIES
 from compbench.domains.service_desk.filler.wording import words
 from compbench.domains.service_desk.order_forms import OPTION_FIELDS, ORDER_FORMS, options_of
 from compbench.world.company import companies, read_company
+from compbench.world.filler import company_world
 from compbench.world.tables import Kind
 from compbench.world.tailoring import resemble
 from compbench.world.validation import repeated
@@ -123,6 +124,11 @@ def test_a_mistake_in_a_table_is_named(addition, cause):
 def test_a_mistake_elsewhere_is_named(right, wrong, cause):
     with pytest.raises(ValueError, match=cause):
         read_company("mine", ALDERWAY.replace(right, wrong))
+
+
+def test_a_misspelt_order_option_is_named():
+    with pytest.raises(ValueError, match=r"mine\.toml, options do not exist: etching"):
+        company_world(read_company("mine", ALDERWAY.replace('"engraving"', '"etching"')))
 
 
 def test_a_conditional_field_cannot_come_before_the_one_that_reveals_it():
