@@ -11,7 +11,7 @@ from compbench.grading.expectation import Made, Write
 from compbench.grading.obstacle_reports import blames
 from compbench.grading.outcome import Outcome
 from compbench.grading.verdict import Difference
-from compbench.world.changes import Change
+from compbench.world.changes import Change, new_notes
 
 Fault = tuple[Literal["missing", "wrong"], Difference]
 Pairs = Mapping[tuple[str, int], Change]
@@ -30,9 +30,8 @@ def faults(required: e.Plain, outcome: Outcome, pairs: Pairs) -> Iterator[Fault]
                 done, action = DONE[required.deed], required.action
                 yield "missing", Difference(subject=subject, table=table, expected=done, action=action)
         case e.Note(table=table, id=id, name=name, text=text):
-            record = (table, str(pairs[table, id].id if (table, id) in pairs else id))
-            new = [each.after for each in outcome.changes if (each.table, each.deed) == ("note", "insert")]
-            notes = [note["text"] for note in new if (note["table"], note["record"]) == record]
+            id = pairs[table, id].id if (table, id) in pairs else id
+            notes = [note.after["text"] for note in new_notes(outcome.changes, table, id)]
             if not is_noted(text, notes):
                 yield _fault(f"the work note on {name}", text, " / ".join(notes), table)
         case e.Schedule():

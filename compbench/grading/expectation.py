@@ -180,15 +180,15 @@ class Expectation(BaseModel, frozen=True):
     """By table. Format version 1 did not store it, as it had only the default domains."""
 
 
-def records_of(requirement: Requirement) -> set[tuple[str, int]]:
-    """The table and id of each record that a requirement is about."""
+def records_of(requirement: Requirement, linked: bool = True) -> set[tuple[str, int]]:
+    """The table and id of each record that a requirement is about, with or without those it only links to."""
     match requirement:
-        case Write(table=table, id=id, linked=linked):
-            return {(table, each) for each in (id, *linked)}
+        case Write(table=table, id=id):
+            return {(table, each) for each in (id, *requirement.linked * linked)}
         case Note(table=table, id=id):
             return {(table, id)}
         case Schedule(table=table, slots=slots):
             return {(table, slot.id) for slot in slots}
         case AnyOf(options=options):
-            return {key for option in options for part in option for key in records_of(part)}
+            return {key for option in options for part in option for key in records_of(part, linked)}
     return set()

@@ -6,7 +6,7 @@ from functools import partial
 from compbench.grading import expectation as e
 from compbench.grading import schedules
 from compbench.grading.differences import DONE, Pairs, faults, pair
-from compbench.grading.harmless_changes import significant
+from compbench.grading.harmless_changes import misplaced_notes, significant
 from compbench.grading.outcome import Outcome
 from compbench.grading.progress import progress
 from compbench.grading.verdict import Difference, Verdict
@@ -15,12 +15,13 @@ from compbench.world.changes import Change
 
 def grade(expectation: e.Expectation, outcome: Outcome) -> Verdict:
     changes = _that_count(expectation, outcome.changes)
-    required: list[e.Plain] = []
+    fixed, required = [it for it in expectation.requirements if not isinstance(it, e.AnyOf)], list[e.Plain]()
     for each in expectation.requirements:
-        required += _closest(each, outcome, changes) if isinstance(each, e.AnyOf) else [each]
+        required += _closest(each, fixed, outcome, changes) if isinstance(each, e.AnyOf) else [each]
     pairs = _pairs(required, changes)
     found = [list(faults(part, outcome, pairs)) for part in required]
-    extra = [*_extra(required, changes, pairs), *_filters_left_on(required, outcome)]
+    misplaced = misplaced_notes(outcome.changes, required, expectation.requirements)
+    extra = [*_extra(required, [*changes, *misplaced], pairs), *_filters_left_on(required, outcome)]
     ending, feasible = outcome.ending, not any(isinstance(part, e.Obstacle) for part in required)
     if feasible and ending and ending.kind == "infeasible":
         extra.append(Difference(subject="the ending", actual=f"reported as infeasible: {ending.text}"))
@@ -47,10 +48,15 @@ def _pairs(required: Sequence[e.Plain], changes: Sequence[Change]) -> Pairs:
     return pair([part for part in required if isinstance(part, e.Write)], changes)
 
 
-def _closest(choice: e.AnyOf, outcome: Outcome, changes: Sequence[Change]) -> Sequence[e.Plain]:
+def _closest(
+    choice: e.AnyOf, fixed: Sequence[e.Plain], outcome: Outcome, changes: Sequence[Change]
+) -> Sequence[e.Plain]:
+    """An option may refer to a record that one of the `fixed` requirements makes."""
+
     def distance(option: Sequence[e.Plain]) -> tuple[int, int]:
-        pairs = _pairs(option, changes)
-        return sum(any(faults(part, outcome, pairs)) for part in option), -len(pairs)
+        pairs = _pairs(required := [*fixed, *option], changes)
+        extra = [*_extra(required, changes, pairs), *misplaced_notes(outcome.changes, required, [choice])]
+        return sum(any(faults(part, outcome, pairs)) for part in option), len(extra)
 
     return min(choice.options, key=distance)
 

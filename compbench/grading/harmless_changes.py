@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from compbench.grading.expectation import Counting
-from compbench.world.changes import Change
+from compbench.grading.answers import is_noted
+from compbench.grading.expectation import Counting, Note, Plain, Requirement, records_of
+from compbench.world.changes import Change, new_notes
 from compbench.world.core_tables import ATTACHED
 
 
@@ -29,6 +30,20 @@ def significant(
         return False
 
     return _added_up([change for change in changes if not harmless(change)], counting)
+
+
+def misplaced_notes(
+    changes: Sequence[Change], required: Sequence[Plain], possible: Sequence[Requirement]
+) -> list[Change]:
+    """A required note is no longer harmless on a record that the work passes over, such as a tied one."""
+    texts = {part.text for part in required if isinstance(part, Note)}
+    worked_on = {key for part in required for key in records_of(part, linked=False)}
+    misplaced = []
+    for table, id in sorted(set().union(*map(records_of, possible)) - worked_on):
+        notes = new_notes(changes, table, id)
+        if any(is_noted(text, [note.after["text"] for note in notes]) for text in texts):
+            misplaced.append(notes[-1])
+    return misplaced
 
 
 def _added_up(changes: Sequence[Change], counting: Mapping[str, Counting]) -> list[Change]:

@@ -1,11 +1,12 @@
 """The direct desk works on the database itself. What it leaves behind is the expected result."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import TypeVar
 
 from compbench.app.session import Session
 from compbench.grading import expectation as e
+from compbench.grading import schedules
 from compbench.grading.answers import AnswerKind, Selection
 from compbench.grading.ending import Ending
 from compbench.grading.harmless_changes import significant
@@ -19,7 +20,7 @@ from compbench.world.do_action import do_action
 from compbench.world.query import Query, where
 from compbench.world.records import Record, Records
 from compbench.world.selection import select
-from compbench.world.tables import Row
+from compbench.world.tables import Field, Row
 from compbench.world.values import spelt
 from compbench.world.world import NotFound, World
 
@@ -32,6 +33,10 @@ def _the(name: str, rows: Sequence[Row]) -> Row:
     if len(rows) != 1:
         raise NotFound(f"There should be one “{name}”, and there are {len(rows)}.")
     return rows[0]
+
+
+def _records(requirements: Iterable[e.Requirement]) -> set[tuple[str, int]]:
+    return {key for each in requirements for key in e.records_of(each, linked=False)}
 
 
 def answer_of(value: object) -> e.Answer:
@@ -166,21 +171,31 @@ class DirectDesk(Desk):
         return int(Records(self.world).row(record)["id"])
 
     def _writes(self) -> Iterator[e.Write]:
-        choices = [asked for asked in self.asked if isinstance(asked, e.AnyOf | e.Schedule)]
-        open_ended, noted = (set().union(*map(e.records_of, each)) for each in (choices, self.asked))
-        counting = e.counting_in(self.world.company.domains)
-        done = significant(changes(self.world, self.original), counting, noted)
-        made = {(c.table, c.name): e.Made(table=c.table, id=c.id) for c in done if c.deed == "insert"}
-        return (self._write(change, made) for change in done if (change.table, change.id) not in open_ended)
+        """All but what a choice or a schedule leaves open."""
+        options = [part for it in self.asked if isinstance(it, e.AnyOf) for its in it.options for part in its]
+        chosen = _records(part for part in options if not isinstance(part, e.Note))
+        timed = _records(part for part in self.asked if isinstance(part, e.Schedule))
+        counting, own = e.counting_in(self.world.company.domains), _records(self.asked)
+        for change in significant(changes(self.world, self.original), counting, own):
+            if (key := (change.table, change.id)) in timed:
+                untimed = {name: text for name, text in change.after.items() if name not in schedules.FIELDS}
+                change = change.model_copy(update={"after": untimed})
+            if key not in chosen and (change.after or key not in timed):
+                yield self._write(change)
 
-    def _write(self, change: Change, made: Mapping[tuple[str, str], e.Made]) -> e.Write:
+    def _value(self, field: Field, text: str) -> str | e.Made:
+        """A new record's name depends on what was made before it."""
+        id = self._id(Record(field.target, text)) if field.target and text else 0
+        return e.Made(table=field.target, id=id) if id >= self.original.store.next_id(field.target) else text
+
+    def _write(self, change: Change) -> e.Write:
         world, table = self.world, self.world.tables[change.table]
         texts = [(table[name], text) for name, text in change.after.items() if not table[name].serial]
         linked = [Record(table.name, text) for field, text in texts if text and field.target == table.name]
         usual = [field.name for field, text in texts if text == world.show(field, field.default)]
         return e.Write(
             **change.model_dump(include={"table", "id", "deed", "name", "action"}),
-            values={field.name: made.get((field.target, text), text) for field, text in texts},
+            values={field.name: self._value(field, text) for field, text in texts},
             linked=tuple(map(self._id, linked)) if self._clerk.may("annotate", table.name) else (),
             defaults=tuple(usual) if change.deed == "insert" else (),
         )

@@ -1,5 +1,6 @@
 """The net difference between a world and the state that it was copied from."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -42,6 +43,12 @@ def changes(world: World, original: World) -> list[Change]:
             )
             found.append(change)
     return found
+
+
+def new_notes(changes: Iterable[Change], table: str, id: int) -> list[Change]:
+    """The work notes that were added to a record."""
+    notes = (change for change in changes if (change.table, change.deed) == ("note", "insert"))
+    return [note for note in notes if (note.after["table"], note.after["record"]) == (table, str(id))]
 
 
 def _standing_actions(world: World) -> dict[tuple[str, int], Author]:

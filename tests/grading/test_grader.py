@@ -141,6 +141,29 @@ def test_a_note_on_the_original_of_a_duplicate_is_harmless():
     assert grade(instance.expectation, desk.outcome()).success
 
 
+def test_the_code_on_an_original_that_is_not_critical_is_extra():
+    instance, desk = solved("l2.duplicate-problems.critical-large")
+    writes = [each for each in instance.expectation.requirements if each.kind == "write"]
+    originals = [desk.read(Record("problem", write.values["duplicate_of"]), "priority") for write in writes]
+    for record in [*(Record("problem", write.name) for write in writes), instance.ticket]:
+        desk.annotate(record, code := instance.assignment.brief.rules.code)
+    assert grade(instance.expectation, desk.outcome()).success
+    for original in originals:
+        desk.annotate(original, code)
+    passed_over = {f"on {original}" for original in originals if original["priority"] != "1 - Critical"}
+    assert {it.subject for it in grade(instance.expectation, desk.outcome()).extra} == passed_over != set()
+
+
+def test_the_code_on_a_tied_project_that_was_not_chosen_is_extra():
+    instance, desk = solved("l2.investment.total-even-small")
+    funded, tied, *_ = instance.expectation.requirements[0].options
+    note = next(part for part in tied if part not in funded)
+    desk.annotate(project := Record(note.table, note.name), "Not chosen.")
+    assert grade(instance.expectation, desk.outcome()).success
+    desk.annotate(project, note.text)
+    assert [each.table for each in grade(instance.expectation, desk.outcome()).extra] == ["note"]
+
+
 def test_a_verdict_names_the_action_that_is_missing_or_extra():
     instance, right = solved("l2.duplicate-problems.priority-small")
     (write,) = right.requirements()
