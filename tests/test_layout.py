@@ -72,7 +72,7 @@ def test_the_oracles_have_no_way_to_the_database_or_the_browser():
 
 
 ORDINARY = {"change", "group", "location", "model", "request"}
-"""These also name events, roles, columns, sides of a keyboard and keys of JSON, so they count only where a table is meant."""
+"""These also name events, roles, columns and keys of JSON, so they count only where a table is meant."""
 _AS_A_TABLE = (
     r"(?:where|Query|Record|named|create|directory|rows?|world\.\w+)\(|tables\[|table(?:\.name)? ?==? ?"
 )

@@ -8,6 +8,7 @@ from compbench.world.actions import Action
 from compbench.world.query import Condition
 from compbench.world.records import Record, Records
 from compbench.world.roles import SYSTEM
+from compbench.world.store import Author
 from compbench.world.tables import Field, Row
 from compbench.world.values import BadValue
 from compbench.world.world import Invalid, Refused, World
@@ -19,7 +20,7 @@ def do_action(world: World, action: Action, id: int, texts: Mapping[str, str]) -
     require(world, action, row)
     record = Records(world).record(action.table, row, world.tables[action.table].fields)
     arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
-    with acting(world, action, action.in_words(record, arguments)) as records:
+    with acting(world, action, action.in_words(record, arguments), id) as records:
         return action.effect(records, record, **arguments) or Record(record.table, record.name)
 
 
@@ -55,10 +56,10 @@ def read_arguments(world: World, fields: Iterable[Field], texts: Mapping[str, st
 
 
 @contextmanager
-def acting(world: World, action: Action, phrase: str) -> Iterator[Records]:
+def acting(world: World, action: Action, phrase: str, id: int | None = None) -> Iterator[Records]:
     """For an action's effect. Its writes are recorded as the action's, and are made all or not at all."""
     world.require(action.name, action.table)
-    revision, author = world.store.revision, world.author._replace(action=action.name, phrase=phrase)
+    revision, author = world.store.revision, Author(world.author.actor, action.name, phrase, id)
     try:
         yield Records(replace(world, role=SYSTEM, author=author))
     except Exception:

@@ -69,7 +69,7 @@ class Condition:
         """For a value as the pages show it. Only the operators in TEXTUAL can be tested so."""
         if self.op not in TEXTUAL:
             raise ValueError(f"“{self.op}” can be tested only in the database.")
-        return (text == self.value) == (self.op in (Op.IS, Op.EMPTY))
+        return (text.casefold() == self.value.casefold()) == (self.op in (Op.IS, Op.EMPTY))
 
     def words(self, table: Table) -> str:
         field = table[self.field]

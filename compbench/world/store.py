@@ -44,6 +44,8 @@ class Author(NamedTuple):
     actor: Literal["player", "world"] = "world"
     action: str = ""
     phrase: str = ""
+    record: int | None = None
+    """The id of the one record that the action was done to."""
 
 
 class Entry(NamedTuple):

@@ -13,6 +13,7 @@ from compbench.world.domains import Domain, Schema
 from compbench.world.query import TEXTUAL, Query, read_query
 from compbench.world.roles import VERBS
 from compbench.world.tables import Field, Kind, Table, Undeclared
+from compbench.world.values import parse, show
 
 # Pages, forms, tools and desks use these names for things of their own.
 _TAKEN = {
@@ -103,10 +104,16 @@ def _action(schema: Schema, action: Action) -> None:
     _queries(schema, [action.on])
     if len(action.on.groups) > 1 or any(each.op not in TEXTUAL for each in action.precondition):
         raise ValueError("A precondition joins “is”, “is not”, “is empty” and “is not empty” by AND.")
+    for condition in (each for each in action.precondition if each.needs_value):
+        if (field := schema.tables[action.table][condition.field]).target:
+            raise ValueError(f"Its precondition can ask only whether the reference {field.name} is empty.")
+        if (shown := show(field, parse(field, condition.value))) != condition.value:
+            raise ValueError(f"Its precondition must give {field.name} as the pages show it: {shown!r}.")
     if action.undo:
         schema.actions[action.undo]
     _fields(schema, fields := [each for each in action.arguments if isinstance(each, Field)])
     names = [field.name for field in fields]
+    refuse("No argument can have `when`, unlike", (it.name for it in fields if it.when))
     refuse("An argument has the name that its tool gives the record", {action.subject} & set(names))
     refuse("Its phrase may use {record} and its arguments, and not", action.phrased - set(names))
     try:

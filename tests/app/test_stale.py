@@ -158,6 +158,14 @@ def test_another_tabs_mark_as_duplicate_is_not_replaced_or_removed_unseen(tab, w
     assert net() == []
 
 
+def test_being_named_in_another_records_action_does_not_make_a_form_stale(tab, world, net):
+    one, two, three = select(world, where("problem", state="Open"), limit=3)
+    late = tab(f"/problem/{two['id']}")
+    tab(f"/problem/{one['id']}").press("Mark as duplicate", original=two["number"])
+    late.press("Mark as duplicate", original=three["number"])
+    assert [change["duplicate_of"] for change in net()] == [two["number"], three["number"]]
+
+
 def test_remove_takes_out_the_line_that_was_seen(episode, tab, shop):
     shop("Company Phone", "Field Tablet", "Workstation")
     late = tab("/cart")

@@ -145,6 +145,15 @@ MISTAKES = {
     "action lend: 'books' is no table": with_action(on=where("books")),
     "action lend: There is no field called “status”": with_action(on=where("book", status="In")),
     "action lend: The choices of state do not include: Here": with_action(on=where("book", state="Here")),
+    "action lend: Its precondition must give due as the pages show it: '2026-01-05'": with_action(
+        on=where("book", due="2026-1-5")
+    ),
+    "action lend: Its precondition can ask only whether the reference reader is empty": with_action(
+        on=where("book", reader="aruiz")
+    ),
+    "action lend: No argument can have `when`, unlike: why": with_action(
+        arguments=[text("why", when=("reader", None))]
+    ),
     "action lend: A precondition joins": with_action(
         on=where("book", Condition("due", Op.ABOVE, "2026-01-01"))
     ),

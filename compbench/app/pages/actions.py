@@ -42,5 +42,5 @@ def _require_as_shown(visit: Visit, action: Action, id: int) -> None:
                 f"{world.name(action.table, row)} has changed since you opened it: {field.label} is {now}."
             )
     name, since = world.name(action.table, row), world.store.history[stale.revision_shown(visit) :]
-    if any(entry.author.action == action.name and name in entry.author.phrase for entry in since):
+    if any((entry.author.action, entry.author.record) == (action.name, id) for entry in since):
         raise Refused(f"{name} was {action.done} after you opened it. Try again to do it once more.")

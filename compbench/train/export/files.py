@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from compbench.errors import UsageError
+from compbench.runs.files import writing
 from compbench.train.export.trainers import Format, Row
 
 _GROUP_BYTES = 2_000_000
@@ -31,7 +32,7 @@ def drafting(out: Path) -> Iterator[Path]:
     """Where to write `out` and the files that go with it. They appear whole or not at all."""
     if out.suffix.lower() not in (".jsonl", ".parquet"):
         raise UsageError(f"--out ends in .jsonl or .parquet, and {out.name} does not.")
-    try:
+    with writing(out, "Give --out another file."):
         for file in filter(Path.exists, (out, beside(out, "md"), beside(out, "yaml"), beside(out, "images"))):
             raise UsageError(f"{file} already exists. Give --out a new file.")
         out.parent.mkdir(parents=True, exist_ok=True)
@@ -39,8 +40,6 @@ def drafting(out: Path) -> Iterator[Path]:
             yield Path(folder) / out.name
             for file in sorted(Path(folder).iterdir(), key=lambda file: file.name == out.name):
                 file.replace(out.with_name(file.name))
-    except OSError as error:
-        raise UsageError(f"Cannot write {out}: {error.strerror}. Give --out another file.") from None
 
 
 def write(rows: Iterable[Row], draft: Path, format: Format) -> None:

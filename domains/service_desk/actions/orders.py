@@ -75,7 +75,8 @@ ORDER = Action(
     "order",
     where("catalog_item", availability="Available"),
     _order,
-    "Order a catalog item. Options and checkout fields that are not given keep their defaults.",
+    f"Order 1 to {MAX_QUANTITY} of a catalog item. Options and checkout fields that are not given keep their "
+    "defaults.",
     done="ordered",
     arguments=[
         QUANTITY,
