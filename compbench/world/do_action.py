@@ -1,6 +1,6 @@
 """Doing an action: its permission, its precondition, its arguments and its effect."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from compbench.world.query import Condition
 from compbench.world.records import Record, Records
 from compbench.world.roles import SYSTEM
 from compbench.world.store import Author
-from compbench.world.tables import Field, Row
+from compbench.world.tables import Field, Row, Value
 from compbench.world.values import BadValue
 from compbench.world.world import Invalid, Refused, World
 
@@ -38,21 +38,21 @@ def require(world: World, action: Action, row: Row) -> None:
         raise Refused(f"{world.name(action.table, row)} cannot be {action.done}: {field.label} is {text}.")
 
 
-def read_arguments(world: World, fields: Iterable[Field], texts: Mapping[str, str]) -> dict[str, str]:
-    """Every argument, spelt as the pages spell it."""
-    read, complaints = {}, dict.fromkeys(texts, "There is no such field here.")
+def read_arguments(world: World, fields: Collection[Field], texts: Mapping[str, str]) -> dict[str, str]:
+    """Every argument, spelt as the pages spell it. One that the dialog hides keeps its default."""
+    read, complaints = dict[str, Value](), dict.fromkeys(texts, "There is no such field here.")
     for field in fields:
         complaints.pop(field.name, None)
         try:
-            value = world.parse(field, texts[field.name]) if field.name in texts else field.default
-            if field.mandatory and value is None:
+            is_given = field.name in texts and field.applies(read)
+            read[field.name] = world.parse(field, texts[field.name]) if is_given else field.default
+            if field.mandatory and field.applies(read) and read[field.name] is None:
                 raise BadValue("This field is mandatory.")
-            read[field.name] = world.show(field, value)
         except BadValue as error:
             complaints[field.name] = str(error)
     if complaints:
         raise Invalid(complaints)
-    return read
+    return {field.name: world.show(field, read[field.name]) for field in fields}
 
 
 @contextmanager

@@ -113,7 +113,8 @@ def _action(schema: Schema, action: Action) -> None:
         schema.actions[action.undo]
     _fields(schema, fields := [each for each in action.arguments if isinstance(each, Field)])
     names = [field.name for field in fields]
-    refuse("No argument can have `when`, unlike", (it.name for it in fields if it.when))
+    hidden = (it.name for at, it in enumerate(fields) if it.when and it.when[0] not in names[:at])
+    refuse("No earlier argument reveals", hidden)
     refuse("An argument has the name that its tool gives the record", {action.subject} & set(names))
     refuse("Its phrase may use {record} and its arguments, and not", action.phrased - set(names))
     try:

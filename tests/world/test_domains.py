@@ -26,7 +26,7 @@ from compbench.errors import UsageError
 from compbench.world import installed
 from compbench.world.changes import changes
 from compbench.world.company import companies
-from compbench.world.do_action import do_action
+from compbench.world.do_action import do_action, read_arguments
 from compbench.world.filler import company_world
 from compbench.world.query import Query
 from compbench.world.roles import VIEWER
@@ -110,6 +110,14 @@ def test_an_action_is_done_whole_or_not_at_all(install):
         do_action(world, LEND, 1, reader)
 
 
+def test_an_argument_is_mandatory_only_while_another_reveals_it(world):
+    fields = [choice("why", ("Damage", "Other")), text("detail", mandatory=True, when=("why", "Other"))]
+    assert read_arguments(world, fields, {"why": "damage", "detail": "x"}) == {"why": "Damage", "detail": ""}
+    assert read_arguments(world, fields, {"why": "Other", "detail": "x"})["detail"] == "x"
+    with pytest.raises(Invalid, match="detail: This field is mandatory"):
+        read_arguments(world, fields, {"why": "Other"})
+
+
 def with_table(**edits):
     return {"tables": [replace(BOOK, **edits)]}
 
@@ -151,7 +159,7 @@ MISTAKES = {
     "action lend: Its precondition can ask only whether the reference reader is empty": with_action(
         on=where("book", reader="aruiz")
     ),
-    "action lend: No argument can have `when`, unlike: why": with_action(
+    "action lend: No earlier argument reveals: why": with_action(
         arguments=[text("why", when=("reader", None))]
     ),
     "action lend: A precondition joins": with_action(

@@ -62,4 +62,5 @@ def _argument(argument: Field | ArgumentGroup) -> tuple[Any, bool]:
         schema["description"] = kind_in_words(argument)
     if default is not None and not argument.target:
         schema["default"] = show(argument, default) if schema["type"] == "string" else default
-    return Annotated[Text, pydantic.WithJsonSchema(schema)], argument.mandatory and default is None
+    is_required = argument.mandatory and default is None and not argument.when
+    return Annotated[Text, pydantic.WithJsonSchema(schema)], is_required
