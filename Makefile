@@ -22,8 +22,9 @@ EXTRAS := $(notdir $(wildcard tests/extras/[a-z]*))
 demo: browser
 	$(BIN)/compbench run --agent oracle --suite smoke --out runs/demo-$$(date +%Y%m%d-%H%M%S)
 
+# Three processes keep two cores busy, as tests wait for the browser.
 test: browser
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 # Editable installs of one checkout cannot run side by side, but the tests can.
 test-extras: $(EXTRAS:%=.venvs/%/installed)

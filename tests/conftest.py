@@ -35,7 +35,7 @@ from compbench.world.changes import Change
 from compbench.world.company import companies
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
-from tests import forking
+from tests import forking, quick_stack  # noqa: F401
 from tests.fleet import fleet  # noqa: F401
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.

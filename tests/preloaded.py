@@ -12,6 +12,7 @@ import compbench.oracles
 import compbench.runs.play
 from compbench.world.company import companies
 from compbench.world.filler import company_world
+from tests import quick_stack  # noqa: F401
 
 compbench.cli.application()
 for company in companies().values():

@@ -38,10 +38,7 @@ def serve(seed_in):
 
 @pytest.fixture(scope="module")
 def browse(tmp_path_factory):
-    """Runs a coroutine function on a new page of Playwright's, as someone who brings their own browser.
-
-    Playwright inspects the whole stack at every call. That is slow under pytest, and quick on a new thread.
-    """
+    """Runs a coroutine function on a new page of Playwright's, as someone who brings their own browser."""
 
     async def run(use):
         async with await browser.new_page() as page:
