@@ -16,7 +16,7 @@ from compbench.task.splits import TEST_SEEDS
 from compbench.task.suites import SUITES, suite
 
 TASKS = list(frontier().values())
-FINGERPRINTS = "51b145b19850d16d"
+FINGERPRINTS = "4d510afab46d8ef2"
 
 
 def test_it_is_a_hundred_tasks_of_five_inferences_and_five_to_eight_sources():

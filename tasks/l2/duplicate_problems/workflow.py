@@ -20,8 +20,8 @@ class Policy(Worded):
 
 _LOWER = "The one with the lower priority (5 is the lowest) is the duplicate, and the other is the original."
 _CRITICAL = (
-    "If the original's priority is 1 - Critical, add a work note to the original that "
-    "contains the code in the next step."
+    "If the original's priority is 1 - Critical, give the original a work note. "
+    "It must contain the code that the next step sets on the duplicate."
 )
 POLICIES = {
     "either": Policy("Either one may be taken as the duplicate, and the other as the original.", False),
