@@ -14,7 +14,7 @@ def solve(ledger: Ledger, brief: Brief) -> Iterator[Either]:
 
     def merge(duplicate: Stored, original: Stored) -> Iterator[Claim]:
         yield Claim("update", duplicate, handover_code=code, duplicate_of=original, state="Closed")
-        if "add a work note" in policy and original["priority"] == "1 - Critical":
+        if "a work note" in policy and original["priority"] == "1 - Critical":
             yield Claim("note", original, text=code)
 
     problems = ledger.rows("problem", assigned_to=ledger.named("user", brief.agent), state="Open")
