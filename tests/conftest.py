@@ -1,5 +1,6 @@
 import gc
 import json
+import re
 import signal
 from contextlib import ExitStack, closing
 
@@ -16,7 +17,7 @@ from compbench.app.server import Server
 from compbench.env.environment import Environment
 from compbench.env.episode import ServedEpisode
 from compbench.env.pictures import png
-from compbench.env.tools.calls import spell_call
+from compbench.env.tools.calls import spell_call, split_call
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.grading.ending import Ending
 from compbench.grading.expectation import Expectation, Write
@@ -35,7 +36,7 @@ from compbench.world.changes import Change
 from compbench.world.company import companies
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
-from tests import forking, quick_stack  # noqa: F401
+from tests import forking, speedups  # noqa: F401
 from tests.fleet import fleet  # noqa: F401
 
 # A shell starts background jobs with Ctrl-C ignored, and the commands under test would inherit that.
@@ -44,13 +45,17 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
 
-SLOWEST_FIRST = ["docs", "oracles", "app", "env", "study", "judge", "factory", "tasks", "audit", "runs"]
+SLOWEST_FIRST = ["oracles", "tasks", "app", "env", "docs", "study", "judge", "factory", "audit", "runs"]
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes():
+    forking.share_server()
 
 
 def pytest_collection_finish():
     """Collecting garbage among all the modules and tests would take a fifth of the time."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(items):
@@ -161,6 +166,22 @@ class Calls:
     def solve(self):
         solve_with_tools(self.instance.assignment, self.observation, self.move)
         return self
+
+    @property
+    def questions(self):
+        return [move for move in self.moves if move.action.startswith("message_requester")]
+
+    def unseen_words(self):
+        """Those of a call that nothing had shown. Bare numbers, dates and times may be worked out."""
+        seen, unseen = self.goal + json.dumps(self.env.tools), []
+        for move, result in zip(self.moves, self.results, strict=True):
+            name, said = split_call(move.action)
+            if said.get("outcome") == "infeasible":
+                said = re.sub(r": [^:]*$", "", said["text"])
+            words = set(re.findall(r"\w*[^\W\d]\w*", str(said))) - {"True", "False"}
+            unseen += [word for word in words if word not in seen and name != "message_requester"]
+            seen += str(result)
+        return unseen
 
 
 @pytest.fixture

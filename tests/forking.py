@@ -19,6 +19,7 @@ MAIN = "from compbench.cli import main; main()"
 TIMEOUT = 300
 
 _ROOT = Path(__file__).parent.parent
+_SHARED = "COMPBENCH_TESTS_FORK_SERVER"
 _ENVIRONMENT = dict(os.environ)
 _PATH = [str(PROGRAM.parent), *(it for it in sys.path if it not in ("", str(_ROOT), str(PROGRAM.parent)))]
 
@@ -105,9 +106,20 @@ class _Forked(context.ForkServerProcess):
         return status
 
 
+def share_server():
+    """The test processes that start after this use one server, and none of their own."""
+    _start_server()
+    os.environ[_SHARED] = forkserver._forkserver._forkserver_address
+
+
 def _start_server():
-    if forkserver._forkserver._forkserver_address is None:
-        forkserver.set_forkserver_preload([__name__, "tests.preloaded"])
+    if (server := forkserver._forkserver)._forkserver_address:
+        return
+    if address := _ENVIRONMENT.get(_SHARED):
+        server._forkserver_address, server._forkserver_alive_fd = address, os.open(os.devnull, os.O_WRONLY)
+        server.ensure_running = lambda: None
+    else:
+        forkserver.set_forkserver_preload(["tests.speedups", __name__, "tests.preloaded"])
         with chdir(_ROOT), patch.dict(os.environ, _ENVIRONMENT, clear=True):
             forkserver.ensure_running()
 

@@ -1,15 +1,13 @@
-import json
-import re
+"""tests/tasks/test_instances.py has it play every task."""
+
 from contextlib import closing
 
 import pytest
 
-from compbench.env.tools.calls import split_call
 from compbench.oracles import solve_with_tools
 from compbench.task.brief import Untold
 from compbench.task.instance import stage
 from compbench.task.registry import built_in
-from compbench.task.task import Task
 
 SUPPORTED = [task for task in built_in() if not task.browser_only]
 KINDS = {
@@ -21,40 +19,16 @@ def test_only_the_menu_tasks_are_for_the_browser_alone():
     assert {task.family for task in built_in() if task.browser_only} == {"menu"}
 
 
-@pytest.mark.parametrize(
-    ("task", "dialogue"),
-    [*((task, False) for task in SUPPORTED), *((task, True) for task in KINDS.values())],
-    ids=lambda it: it.id if isinstance(it, Task) else ("told", "dialogue")[it],
-)
-def test_it_passes_every_task_using_only_what_it_was_shown(tools, task, dialogue):
-    played = tools(task.id, seed=len(task.id), dialogue=dialogue).solve()
-    assert (played.reward, played.env.episode.grading.verdict.progress) == (1.0, 1.0)
-    assert sum(move.action.startswith("message_requester") for move in played.moves) == dialogue * len(
-        task.gaps
-    )
-    seen = played.goal + json.dumps(played.env.tools)
-    for move, result in zip(played.moves, played.results, strict=True):
-        name, arguments = split_call(move.action)
-        said = (
-            re.sub(r": [^:]*$", "", arguments["text"])
-            if arguments.get("outcome") == "infeasible"
-            else arguments
-        )
-        # Bare numbers, dates and times may be worked out.
-        words = set(re.findall(r"\w*[^\W\d]\w*", str(said))) - {"True", "False"}
-        assert name == "message_requester" or not [word for word in words if word not in seen]
-        seen += str(result)
-
-
 @pytest.mark.parametrize("task", KINDS.values(), ids=lambda task: task.id)
-def test_the_expected_changes_are_the_browsers(tools, task):
+def test_in_a_dialogue_it_asks_for_each_gap_and_the_same_work_is_expected(tools, task):
     def changes(expectation):
         return expectation.model_dump(exclude={"requirements": {"__all__": {"untold"}}})
 
-    in_browser, talked = stage(task, 5), tools(task.id, 5, dialogue=True).instance
-    with closing(in_browser.world):
-        assert tools(task.id, 5).instance.fingerprint == in_browser.fingerprint
-        assert changes(talked.expectation) == changes(in_browser.expectation)
+    played, told = tools(task.id, seed := len(task.id), dialogue=True).solve(), stage(task, seed)
+    assert (played.reward, played.env.episode.grading.verdict.progress) == (1.0, 1.0)
+    assert (len(played.questions), played.unseen_words()) == (len(task.gaps), [])
+    with closing(told.world):
+        assert changes(played.instance.expectation) == changes(told.expectation)
 
 
 def test_it_does_not_use_a_fact_that_the_requester_withholds(tools):

@@ -17,9 +17,13 @@ PINNED = json.loads(FILE.read_text())
 
 
 @pytest.mark.parametrize("task", built_in(), ids=lambda task: task.id)
-def test_an_instance_is_as_pinned_and_the_grader_and_the_second_solver_accept_it(task):
+def test_an_instance_is_as_pinned_and_the_second_solver_and_the_tool_oracle_agree(tools, task):
     """If an instance is meant to change, raise BENCHMARK_VERSION and pin again."""
-    with closing(Case(stage(task, 7))) as case:
+    played = None if task.browser_only else tools(task.id, 7).solve()
+    if played:
+        assert (played.reward, played.env.episode.grading.verdict.progress) == (1.0, 1.0)
+        assert (played.questions, played.unseen_words()) == ([], [])
+    with closing(Case(played.instance if played else stage(task, 7))) as case:
         verdict = case.verdict()
         assert (verdict.success, verdict.progress) == (True, 1.0)
         if task.level == 3:  # L2 has the same work

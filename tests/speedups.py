@@ -1,10 +1,12 @@
-"""Playwright calls `inspect.stack` at every turn. This one saves the time of reading each frame's source."""
+"""What makes the tests' own processes quicker, and changes nothing that they do."""
 
+import gc
 import inspect
 import traceback
 
 
 def _stack(context=1):
+    """Playwright calls `inspect.stack` at every turn, and has no use for the source lines that it reads."""
     frames = traceback.walk_stack(inspect.currentframe().f_back)
     return [
         inspect.FrameInfo(it, it.f_code.co_filename, line, it.f_code.co_name, None, None)
@@ -13,3 +15,4 @@ def _stack(context=1):
 
 
 inspect.stack = _stack
+gc.set_threshold(50_000)
