@@ -38,6 +38,12 @@ def test_a_task_of_each_family_and_kind_passes_the_audit():
     assert [row.name for row in report.rows if not row.tried] == ["oracle", "oracle-knowledge", "determinism"]
 
 
+def test_a_protocol_with_fewer_agents_and_an_earlier_date_gives_another_list():
+    task = get_task("l3.filter-by-chart.hardware-at-least-median")
+    report = audit(Plan([task], seeds=[1], checks={"protocol"}, sample=2))
+    assert [(row.name, row.failed) for row in report.rows if row.tried] == [("protocol", 0)]
+
+
 @pytest.mark.parametrize("id", list_tasks(level=1, skill="filter"))
 @pytest.mark.parametrize("seed", range(2))
 def test_each_condition_of_a_filter_matters(id, seed):

@@ -46,16 +46,17 @@ class Brief:
 
 
 def stage(scene: Scene, table: str) -> Brief:
-    """The agents get records from the first day that counts and the day before, so no other date will do.
-    They get such pairs at other days too, or the pair would give the date away."""
+    """One agent gets records from the first day that counts and the day before, so no other date will do,
+    whichever agents it is tried with. There are such pairs at other days too, or this would give it away."""
     dice, rules = scene.dice, scene.rules
     team, agents = plant_team_chart(scene, "incident", rules.threshold)
     unfinished = scene.find(where(table, state=_IN_HAND[table]), "created")
     for first in dice.sample([rules.since, *(_draw_since(dice) for _ in range(_DECOYS))], 1 + _DECOYS):
+        agent = dice.choice(agents)
         for day in (first, first - timedelta(1)):
             nearest = min(unfinished, key=lambda each: abs(date.fromisoformat(each["created"]) - day))
             unfinished.remove(nearest)
-            scene.update(nearest, assigned_to=dice.choice(agents), created=day)
+            scene.update(nearest, assigned_to=agent, created=day)
     return Brief(team, Listing(scene.tables[table]), rules)
 
 
