@@ -41,7 +41,7 @@ def test_a_task_of_each_family_and_kind_passes_the_audit():
 def test_a_protocol_with_fewer_agents_and_an_earlier_date_gives_another_list():
     task = get_task("l3.filter-by-chart.hardware-at-least-median")
     report = audit(Plan([task], seeds=[1], checks={"protocol"}, sample=2))
-    assert [(row.name, row.failed) for row in report.rows if row.tried] == [("protocol", 0)]
+    assert {row.name: row.status for row in report.rows}["protocol"] == "passed"
 
 
 @pytest.mark.parametrize("id", list_tasks(level=1, skill="filter"))
