@@ -71,7 +71,7 @@ def test_the_oracles_have_no_way_to_the_database_or_the_browser():
     assert [parts for parts in engine_imports("oracles") if forbidden & set(parts)] == []
 
 
-ORDINARY = {"change", "group", "location", "model", "request"}
+ORDINARY = {"change", "group", "model", "request"}
 """These also name events, roles, columns and keys of JSON, so they count only where a table is meant."""
 _AS_A_TABLE = (
     r"(?:where|Query|Record|named|create|directory|rows?|world\.\w+)\(|tables\[|table(?:\.name)? ?==? ?"
@@ -89,9 +89,10 @@ NAMING = re.compile(
 
 
 def test_the_engine_names_no_table_of_a_domain():
-    """A task's id may stand as an example."""
+    """A task's id may stand as an example, and DevTools calls the side of a keyboard its location."""
+    allowed = re.compile(r'\bl[123?*]\.[\w*-]+\.[\w*-]+|"location": key\.location')
     files = [file for file in (ROOT / "compbench").rglob("*.*") if "__pycache__" not in file.parts]
-    texts = {file: re.sub(r"\bl[123?*]\.[\w*-]+\.[\w*-]+", "", file.read_text("utf-8")) for file in files}
+    texts = {file: allowed.sub("", file.read_text("utf-8")) for file in files}
     named = [f"{file}: {found[0]}" for file, text in texts.items() for found in NAMING.finditer(text)]
     assert "\n".join(named) == ""
 

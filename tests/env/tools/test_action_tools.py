@@ -22,7 +22,8 @@ def test_a_task_has_the_tools_of_its_own_domains(desk):
     own, others = declared(desk.observation["tools"]), declared(declarations(("service_desk",)))
     assert own.keys() - others.keys() == {"book_service", "cancel_booking", "inspect_2"}
     assert others.keys() - own.keys() == {"mark_duplicate", "unmark_duplicate", "order", "cancel_order"}
-    assert "delete_note, book_service, cancel_booking" in desk.call("order", item="A van")["error"]
+    error = desk.call("order", item="A van")["error"]
+    assert "delete_note, book_service, cancel_booking, inspect_2, search" in error
 
 
 def test_each_kind_of_argument_has_its_schema(desk):
