@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from compbench.grading import grader
 from compbench.grading.ending import Ending
-from compbench.grading.expectation import AnyOf, Plain, Schedule, Write, records_of
+from compbench.grading.expectation import AnyOf, Plain, records_in
 from compbench.grading.outcome import Outcome
 from compbench.grading.verdict import Verdict
 from compbench.task.desk import Desk
@@ -44,7 +44,7 @@ class Case(SolvedInstance):
     def own(self) -> set[tuple[str, int]]:
         """The table and id of each record that right work may write."""
         expectation = self.instance.expectation
-        required = {key for each in expectation.requirements for key in records_of(each)}
+        required = records_in(expectation.requirements)
         ticket = [("ticket", expectation.leeway.ticket)] if expectation.leeway else []
         return {*required, *self.desk.world.store.originals, *ticket}
 
@@ -89,11 +89,6 @@ class Case(SolvedInstance):
 def untouched(ending: Ending, visited: tuple[str, ...] = ()) -> Outcome:
     """The outcome of an episode in which nothing was changed."""
     return Outcome(changes=(), page="/", visited=visited, impersonated=None, lists={}, ending=ending)
-
-
-def written(part: Write | Schedule) -> set[tuple[str, int]]:
-    """The table and id of each record that a requirement changes."""
-    return {(part.table, part.id)} if isinstance(part, Write) else records_of(part)
 
 
 def answering(text: str) -> Ending:

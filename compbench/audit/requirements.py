@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from compbench.audit import schedules
-from compbench.audit.instance_under_test import DONE, Case, Probe, answering, refusing, written
+from compbench.audit.instance_under_test import DONE, Case, Probe, answering, refusing
 from compbench.grading import expectation as required
-from compbench.grading.expectation import Note, Plain, Schedule, Write
-from compbench.world.changes import Change
+from compbench.grading.expectation import Note, Plain, Schedule, Write, records_of
+from compbench.world.changes import Change, new_notes
 
 Edits = tuple[str, dict[str, object]]
 """What is at fault, and the parts of the outcome that make it so."""
@@ -36,7 +36,8 @@ def _without(case: Case, part: Plain) -> Iterator[Edits]:
     changes = case.outcome.changes
     match part:
         case Write() | Schedule():
-            what, records = part.name if isinstance(part, Write) else "the schedule", written(part)
+            what = part.name if isinstance(part, Write) else "the schedule"
+            records = records_of(part, linked=False)
             yield what, {"changes": [c for c in changes if (c.table, c.id) not in records]}
         case Note(name=name):
             yield f"the note on {name}", {"changes": [c for c in changes if not _is_note(c, part)]}
@@ -90,8 +91,7 @@ def _corrupted(case: Case, part: Plain) -> Iterator[Edits]:
 
 
 def _is_note(change: Change, note: Note) -> bool:
-    about = (change.after.get("table"), change.after.get("record"))
-    return change.table == "note" and about == (note.table, str(note.id))
+    return bool(new_notes([change], note.table, note.id))
 
 
 def _with(change: Change, field: str, text: str) -> Change:

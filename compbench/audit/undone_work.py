@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from compbench.audit.instance_under_test import Case, Probe, written
+from compbench.audit.instance_under_test import Case, Probe
 from compbench.grading import expectation as required
 from compbench.grading.expectation import Note, Plain, Schedule, Write, records_of
 from compbench.task.dead_ends import DeadEnd, finding_dead_ends
@@ -74,7 +74,7 @@ def _undo(case: Case, desk: DirectDesk, part: Plain) -> str | None:
             return f"the new {table}"
         case Write() | Schedule():
             for change in case.outcome.changes:
-                if (change.table, change.id) in written(part):
+                if (change.table, change.id) in records_of(part, linked=False):
                     fields = world.tables[change.table]
                     before = {name: text for name, text in change.before.items() if not fields[name].derive}
                     if change.deed == "update":

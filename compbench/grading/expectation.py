@@ -1,5 +1,6 @@
 """What an instance requires, as data, so that a stored run can be regraded without staging it again."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
 from typing import Annotated, Literal
@@ -190,5 +191,9 @@ def records_of(requirement: Requirement, linked: bool = True) -> set[tuple[str, 
         case Schedule(table=table, slots=slots):
             return {(table, slot.id) for slot in slots}
         case AnyOf(options=options):
-            return {key for option in options for part in option for key in records_of(part, linked)}
+            return records_in((part for option in options for part in option), linked)
     return set()
+
+
+def records_in(requirements: Iterable[Requirement], linked: bool = True) -> set[tuple[str, int]]:
+    return {key for each in requirements for key in records_of(each, linked)}

@@ -36,7 +36,7 @@ def grade(expectation: e.Expectation, outcome: Outcome) -> Verdict:
 
 
 def _that_count(expectation: e.Expectation, changes: Sequence[Change]) -> list[Change]:
-    own = {key for requirement in expectation.requirements for key in e.records_of(requirement)}
+    own = e.records_in(expectation.requirements)
     if not (leeway := expectation.leeway):
         return significant(changes, expectation.counting, own)
     ticket, allowed = ("ticket", leeway.ticket), [{"state": state} for state in leeway.states]
@@ -63,7 +63,7 @@ def _closest(
 
 def _extra(required: Sequence[e.Plain], changes: Sequence[Change], pairs: Pairs) -> Iterator[Difference]:
     writes = [part for part in required if isinstance(part, e.Write)]
-    scheduled = {key for part in required if isinstance(part, e.Schedule) for key in e.records_of(part)}
+    scheduled = e.records_in(part for part in required if isinstance(part, e.Schedule))
     for change in changes:
         write = next((write for write in writes if pairs.get((write.table, write.id)) is change), None)
         action = "" if write else change.action

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from compbench.grading.answers import is_noted
-from compbench.grading.expectation import Counting, Note, Plain, Requirement, records_of
+from compbench.grading.expectation import Counting, Note, Plain, Requirement, records_in
 from compbench.world.changes import Change, new_notes
 from compbench.world.core_tables import ATTACHED
 
@@ -37,9 +37,8 @@ def misplaced_notes(
 ) -> list[Change]:
     """A required note is no longer harmless on a record that the work passes over, such as a tied one."""
     texts = {part.text for part in required if isinstance(part, Note)}
-    worked_on = {key for part in required for key in records_of(part, linked=False)}
     misplaced = []
-    for table, id in sorted(set().union(*map(records_of, possible)) - worked_on):
+    for table, id in sorted(records_in(possible) - records_in(required, linked=False)):
         notes = new_notes(changes, table, id)
         if any(is_noted(text, [note.after["text"] for note in notes]) for text in texts):
             misplaced.append(notes[-1])

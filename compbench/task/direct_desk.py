@@ -1,6 +1,6 @@
 """The direct desk works on the database itself. What it leaves behind is the expected result."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import TypeVar
 
@@ -33,10 +33,6 @@ def _the(name: str, rows: Sequence[Row]) -> Row:
     if len(rows) != 1:
         raise NotFound(f"There should be one “{name}”, and there are {len(rows)}.")
     return rows[0]
-
-
-def _records(requirements: Iterable[e.Requirement]) -> set[tuple[str, int]]:
-    return {key for each in requirements for key in e.records_of(each, linked=False)}
 
 
 def answer_of(value: object) -> e.Answer:
@@ -173,9 +169,9 @@ class DirectDesk(Desk):
     def _writes(self) -> Iterator[e.Write]:
         """All but what a choice or a schedule leaves open."""
         options = [part for it in self.asked if isinstance(it, e.AnyOf) for its in it.options for part in its]
-        chosen = _records(part for part in options if not isinstance(part, e.Note))
-        timed = _records(part for part in self.asked if isinstance(part, e.Schedule))
-        counting, own = e.counting_in(self.world.company.domains), _records(self.asked)
+        chosen = e.records_in((part for part in options if not isinstance(part, e.Note)), linked=False)
+        timed = e.records_in(part for part in self.asked if isinstance(part, e.Schedule))
+        counting, own = e.counting_in(self.world.company.domains), e.records_in(self.asked, linked=False)
         for change in significant(changes(self.world, self.original), counting, own):
             if (key := (change.table, change.id)) in timed:
                 untimed = {name: text for name, text in change.after.items() if name not in schedules.FIELDS}
