@@ -45,13 +45,14 @@ class Audit:
 
 
 async def every_kind_of_page(audit):
+    file = audit.world.get("attachment", audit.first("attachment"))
     for path in (
         "/search?q=ergonomic",
         "/catalog?q=developer",
         "/knowledge?q=rebalancing",
         f"/article/{audit.first('article', state='Retired')}",
         f"/dashboard/{audit.first('dashboard')}",
-        f"/attachment/{audit.first('attachment')}",
+        f"/{file['table']}/{file['record']}/attachment/1",
         "/impersonate",
         "/nowhere",
     ):

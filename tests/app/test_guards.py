@@ -34,6 +34,16 @@ def test_no_page_has_the_expectation_within_reach(episode):
     assert not [path for path in paths if any(word in path for word in ("grade", "reset", "verdict"))]
 
 
+def test_an_attachments_address_tells_only_of_its_record(episode, client):
+    world, id = episode.session.world, newest(episode, "incident")["id"]
+    planted = world.put("attachment", {"table": "incident", "record": id, "name": "a.txt", "content": "Go."})
+    place = len(world.attached("attachment", "incident", id))
+    assert f'/incident/{id}/attachment/{place}">a.txt<' in client.get(f"incident/{id}").text
+    assert "Go." in client.get(f"incident/{id}/attachment/{place}").text
+    others = [f"attachment/{planted['id']}", *(f"incident/{id}/attachment/{n}" for n in (0, place + 1))]
+    assert {client.get(path).status_code for path in others} == {404}
+
+
 def test_a_session_needs_its_own_key(episode, client):
     with httpx.Client(base_url=episode.server.url, trust_env=False) as stranger:
         assert {stranger.get(path).status_code for path in ("/", "/incident", "/s/guess/incident")} == {404}

@@ -108,9 +108,13 @@ def delete_note(visit: Visit, id: int) -> Response:
     return visit.redirect(f"/{note['table']}/{note['record']}", "Deleted the work note.")
 
 
-def attachment(visit: Visit, id: int) -> Response:
-    file = visit.world.get("attachment", id)
-    owner = visit.world.name(file["table"], visit.world.get(file["table"], file["record"]))
+def attachment(visit: Visit, table: str, id: int, place: int) -> Response:
+    """It is found by its place on its record, as its own id would tell a task's file from the company's."""
+    owner = visit.world.name(visit.table(table).name, visit.world.get(table, id))
+    files = visit.world.attached("attachment", table, id)
+    if not 1 <= place <= len(files):
+        raise NotFound(f"{owner} has no such attachment.")
+    file = files[place - 1]
     return visit.show("attachment.html", file["name"], file=file, owner=owner)
 
 
