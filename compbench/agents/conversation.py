@@ -80,11 +80,17 @@ def size_of(goal: str, tools: Sequence[Message], history: Sequence[Exchange]) ->
     return fixed + sum(each.size for each in history)
 
 
-def fitted(goal: str, tools: Sequence[Message], history: Sequence[Exchange], budget: int) -> list[Exchange]:
-    """Over the budget, old lists go, then other results that can be had again, and then the oldest calls."""
+def room_in(goal: str, tools: Sequence[Message], budget: int) -> int:
+    """The bytes that are left for calls and their results."""
     room = budget * BYTES_PER_TOKEN - size_of(goal, tools, [])
     if room < _LEAST_ROOM:
         raise BudgetTooSmall(f"{budget:,} tokens do not hold the tools, the goal and a result.")
+    return room
+
+
+def fitted(goal: str, tools: Sequence[Message], history: Sequence[Exchange], budget: int) -> list[Exchange]:
+    """Over the budget, old lists go, then other results that can be had again, and then the oldest calls."""
+    room = room_in(goal, tools, budget)
     kept, excess = list(history), sum(each.size for each in history) - room
     for names in (_LISTS, _OTHER_READINGS):
         for index, each in enumerate(kept[:-1]):

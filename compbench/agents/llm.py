@@ -1,6 +1,6 @@
 """A language model as the agent, in the browser or with tools, and as the requester."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from browsergym.utils.obs import flatten_axtree_to_str
@@ -8,9 +8,11 @@ from PIL import Image
 
 from compbench.agents.client import Blocked, answer, ask
 from compbench.agents.conversation import Exchange, conversation, exchange, fitted
+from compbench.agents.long_conversation import LongConversation, without_argument
+from compbench.agents.long_prompt import LongPrompt
 from compbench.agents.model import Model, ModelRefusal, Usage, picture_part
 from compbench.agents.parsing import move_in, moves_in
-from compbench.agents.prompt import BudgetTooSmall, Form, Turn, prompt
+from compbench.agents.prompt import BudgetTooSmall, Form, ShortPrompt, Turn
 from compbench.agents.response_bodies import Reply
 from compbench.agents.server_errors import Defect
 from compbench.agents.steps import Act, Observation, reply_in, storable
@@ -18,6 +20,7 @@ from compbench.env.pictures import png
 from compbench.env.requester import Talk, by_cues
 from compbench.errors import ServerError
 from compbench.task.instance import Assignment
+from compbench.task.move import Move
 from compbench.task.task import Mode
 
 _REQUESTER = """\
@@ -33,27 +36,31 @@ Do not do the work, and do not say whether it is right.
 {facts}"""
 
 
-def play(model: Model, mode: Mode, _: Assignment, observation: Observation, step: Act) -> None:
+def play(model: Model, mode: Mode, long: bool, _: Assignment, observation: Observation, step: Act) -> None:
     try:
-        (play_with_tools if mode == "tools" else _play_in_browser)(model, observation, step)
+        if mode == "browser":
+            _play_in_browser(model, long, observation, step)
+        (_play_long_with_tools if long else play_with_tools)(model, observation, step)
     except BudgetTooSmall as error:
         raise ModelRefusal(f"{error} Raise --prompt-tokens.") from None
 
 
-def _play_in_browser(model: Model, observation: Observation, step: Act) -> NoReturn:
+def _play_in_browser(model: Model, long: bool, observation: Observation, step: Act) -> NoReturn:
     """Each step is a new conversation, so notes and earlier actions are all its memory."""
-    history, form, reply = list[Turn](), Form(model.prompt_tokens, model.compact), None
+    has_tree, has_picture, reply = "axtree_object" in observation, "screenshot" in observation, None
+    goal, form = observation["goal"], Form(model.prompt_tokens, model.compact)
+    memory = LongPrompt(goal, has_tree, has_picture, form) if long else ShortPrompt(goal, has_picture, form)
     while True:
-        tree = flatten_axtree_to_str(observation["axtree_object"]) if "axtree_object" in observation else None
-        picture = png(Image.fromarray(observation["screenshot"])) if "screenshot" in observation else None
-        instructions, request = prompt(observation["goal"], history, tree, bool(picture), form)
+        tree = flatten_axtree_to_str(observation["axtree_object"]) if has_tree else None
+        picture = png(Image.fromarray(observation["screenshot"])) if has_picture else None
+        instructions, request = memory.prompt(tree)
         content = [{"type": "text", "text": request}, picture_part(picture)] if picture else request
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": content}]
         reply = _ask_after(reply, model, messages)
         move, heard = move_in(reply), len(observation["chat_messages"])
         observation = step(move, reply.usage)
         response = observation["last_action_error"] or reply_in(observation, after=heard)
-        history.append(Turn.of(move, tree, response))
+        memory.add(Turn.of(move, tree, response))
 
 
 def play_with_tools(model: Model, observation: Observation, step: Act) -> NoReturn:
@@ -61,9 +68,22 @@ def play_with_tools(model: Model, observation: Observation, step: Act) -> NoRetu
     while True:
         messages = conversation(goal, fitted(goal, tools, history, model.prompt_tokens))
         reply = _ask_after(reply, model, messages, tools)
-        for place, move in enumerate(moves_in(reply)):
-            usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0) if place else reply.usage
-            history.append(exchange(move, step(move, usage)["result"], reply.message, place))
+        history += _make_calls(reply, moves_in(reply), step)
+
+
+def _play_long_with_tools(model: Model, observation: Observation, step: Act) -> NoReturn:
+    memory, reply = LongConversation(observation["goal"], observation["tools"], model.prompt_tokens), None
+    while True:
+        reply = _ask_after(reply, model, conversation(*memory.shown()), memory.tools)
+        memory.add(_make_calls(reply, map(without_argument, moves_in(reply)), step))
+
+
+def _make_calls(reply: Reply, moves: Iterable[Move], step: Act) -> list[Exchange]:
+    made = []
+    for place, move in enumerate(moves):
+        usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0) if place else reply.usage
+        made.append(exchange(move, step(move, usage)["result"], reply.message, place))
+    return made
 
 
 def _ask_after(last: Reply | None, model: Model, messages: Sequence[Any], tools: Sequence[Any] = ()) -> Reply:

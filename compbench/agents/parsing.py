@@ -20,6 +20,7 @@ _CALL_BEGINS = rf"\s*+(?:{_OPENING_FENCE}|`*)\s*+(?:#[^\n]*+\s*+)*+\w+ *\("
 _PIECE = re.compile(
     r"<think>(?P<thought>(?:(?!<think>).)*?)</think>"
     r"|<notes>(?P<notes>(?:(?!<notes>).)*?)</notes>"
+    r"|(?P<lasting><lasting>(?:(?!<lasting>).)*?</lasting>)"
     rf"|<action>(?P<call>{_CALL_BEGINS}(?:{_QUOTED}|(?!</?action>).)*+)</action>"
     r"|</?think>",
     re.DOTALL,
@@ -70,7 +71,8 @@ def moves_in(reply: Reply) -> list[Move]:
 
 
 def _notes(text: str) -> str:
-    return " ".join(piece["notes"].strip() for piece in _PIECE.finditer(text) if piece["notes"])
+    written = (piece["notes"] or piece["lasting"] for piece in _PIECE.finditer(text))
+    return " ".join(each.strip() for each in written if each)
 
 
 def _unfenced(action: str) -> str:

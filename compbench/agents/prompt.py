@@ -1,10 +1,11 @@
 """The prompt for one step, and the reply that is expected to it. The LLM agent and the exports share them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from compbench.agents.memory import split_notes
 from compbench.agents.outline import element, outline
 from compbench.env.actions import ACTION_SET
 from compbench.grading.ending import CLOSING
@@ -80,6 +81,23 @@ class Turn:
         return cls(move, element(tree, bid)[:MAX_ECHO] if tree and bid else "", response)
 
 
+class ShortPrompt:
+    """It is told each turn, and shows them all as far as there is room."""
+
+    def __init__(self, goal: str, picture: bool, form: Form) -> None:
+        self._goal, self._picture, self._form = goal, picture, form
+        self._history: list[Turn] = []
+
+    def add(self, turn: Turn) -> None:
+        self._history.append(turn)
+
+    def prompt(self, tree: str | None) -> tuple[str, str]:
+        return prompt(self._goal, self._history, tree, self._picture, self._form)
+
+    def holds_its_notes(self, request: str) -> bool:
+        return all(note in request for note in _notes_of(self._history))
+
+
 def bid_in(action: str) -> str | None:
     found = _BID.match(action)
     return found and found[1]
@@ -92,16 +110,12 @@ def prompt(
 
     Over the budget, the oldest actions go, then the oldest notes, then part of the page.
     """
-    instructions = _instructions(tree is not None, picture, form.compact)
-    echoes = [_echo(number, turn) for number, turn in enumerate(history, 1)]
+    instructions = instructions_for(tree is not None, picture, form.compact)
+    echoes = [echo(number, turn) for number, turn in enumerate(history, 1)]
     if form.compact:
         echoes = echoes[-RECENT_ACTIONS:]
-    notes = notes_of(history)
-    tokens = form.budget - (PICTURE_TOKENS if picture else 0)
-    room = int(tokens * BYTES_PER_TOKEN) - _size([instructions, goal]) - _FRAMING
-    if room < _LEAST_ROOM:
-        needed = "the instructions, the goal and a little of the page"
-        raise BudgetTooSmall(f"{form.budget:,} tokens do not hold {needed}.")
+    notes = _notes_of(history)
+    room = room_in(form, picture, instructions, goal)
     page = tree.split("\n") if tree else ["See the screenshot."]
     # However long the page is, actions keep a sixth of the room, and notes a third, or in the compact form
     # two thirds, as its outline of the page loses the least useful lines first.
@@ -112,13 +126,27 @@ def prompt(
         latest = [turn.move.notes for turn in history if turn.move.notes]
         page = outline(tree, " ".join([goal.removesuffix(CLOSING), *latest[-1:]]), room)
     else:
-        page = _cut(page, room)
+        page = cut(page, room)
     sections = {"Goal": [goal], "Your notes": notes, "Actions so far": echoes, "Page": page}
+    return instructions, request_of(sections)
+
+
+def room_in(form: Form, picture: bool, instructions: str, goal: str, kept: int = 0) -> int:
+    """The bytes that are left for the history and the page, if so many are `kept` for something else."""
+    tokens = form.budget - (PICTURE_TOKENS if picture else 0)
+    room = tokens * BYTES_PER_TOKEN - _size([instructions, goal]) - _FRAMING - kept
+    if room < _LEAST_ROOM:
+        needed = "the instructions, the goal and a little of the page"
+        raise BudgetTooSmall(f"{form.budget:,} tokens do not hold {needed}.")
+    return room
+
+
+def request_of(sections: Mapping[str, Sequence[str]]) -> str:
     texts = (f"# {heading}\n" + ("\n".join(lines) or "None.") for heading, lines in sections.items())
-    return instructions, "\n\n".join(texts)
+    return "\n\n".join(texts)
 
 
-def _instructions(tree: bool, picture: bool, compact: bool) -> str:
+def instructions_for(tree: bool, picture: bool, compact: bool) -> str:
     """Bids need the tree, and coordinates the picture. An action is offered only if it can be aimed."""
     if compact:
         brief = _BRIEF_INSTRUCTIONS.format(_BY_BID if tree else _BY_COORDINATES)
@@ -130,17 +158,18 @@ def _instructions(tree: bool, picture: bool, compact: bool) -> str:
     return _INSTRUCTIONS.format(sight=" ".join(sight), actions="\n".join(actions))
 
 
-def notes_of(history: Sequence[Turn]) -> list[str]:
+def _notes_of(history: Sequence[Turn]) -> list[str]:
     return [line for turn in history for line in turn.move.notes[:MAX_NOTE].splitlines()]
 
 
 def completion(move: Move) -> str:
-    parts = {"think": move.reasoning, "notes": move.notes}
+    written, passing = split_notes(move.notes)
+    parts = {"think": move.reasoning, "notes": passing if written else move.notes, "lasting": written}
     before = "".join(f"<{tag}>{text}</{tag}>\n" for tag, text in parts.items() if text)
     return f"{before}<action>{move.action}</action>"
 
 
-def _echo(number: int, turn: Turn) -> str:
+def echo(number: int, turn: Turn) -> str:
     if turn.move.action.startswith(NO_ACTION):
         return f"{number}. {turn.move.action[:MAX_ECHO]}"
     action = turn.move.action if len(turn.move.action) <= MAX_ECHO else f"{turn.move.action[:MAX_ECHO]}…"
@@ -148,10 +177,10 @@ def _echo(number: int, turn: Turn) -> str:
 
 
 def _latest(lines: list[str], room: int) -> list[str]:
-    return _cut(lines[::-1], room)[::-1]
+    return cut(lines[::-1], room)[::-1]
 
 
-def _cut(lines: list[str], room: int) -> list[str]:
+def cut(lines: list[str], room: int) -> list[str]:
     if _size(lines) <= room:
         return lines
     kept, room = [], room - _size([_OMISSION.format(len(lines))])

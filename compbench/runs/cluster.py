@@ -1,4 +1,4 @@
-"""Playing episodes on a Ray cluster. Each trace comes back as a value, so no disk is shared."""
+"""Playing episodes on a Ray cluster. Each trace comes back through Ray, so no disk is shared."""
 
 import os
 import re
@@ -19,6 +19,7 @@ from compbench.agents.model import SECRETS
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, missing_extra
 from compbench.runs.format import Job, Settings, Trace
+from compbench.runs.spool import from_parts, in_parts
 from compbench.runs.workers import Loss, Workers, local_workers
 from compbench.task.packs.format import Packed
 from compbench.task.registry import mount, packed
@@ -37,7 +38,10 @@ PATIENCE = 30
 
 _RELEASE = f"compbench {version('compbench')} with benchmark version {BENCHMARK_VERSION}"
 # Stored episodes are large, and a clone's compbench would hide the one that a node has installed.
-_NOT_SENT = ["**/episodes/l[1-3].*/", "/compbench/", "/compbench.egg-info/"]
+_NOT_SENT = ["**/episodes/l[1-4].*/", "/compbench/", "/compbench.egg-info/"]
+
+_Sent = tuple[bytes, list[list[Any]]]
+"""An outcome, with its spools' parts in Ray's store, which spills to disk. One value would be in memory."""
 
 
 @contextmanager
@@ -53,17 +57,19 @@ def cluster_workers(
         _inspect(nodes, mode)
         # Ray would begin a lost episode again unseen, whereas the runner counts its attempts.
         task = ray.remote(num_cpus=1, max_retries=0)(_play_here)
-        stopped: Future[Trace | Loss] = Future()
+        stopped: Future[_Sent] = Future()
 
         def play(agent: str, settings: Settings, job: Job) -> Trace | Loss:
             # The keys are an argument, because Ray logs and displays a job's environment.
             keys = {name: os.environ[name] for name in SECRETS if os.environ.get(name)}
             episode = task.remote(_RELEASE, keys, agent, settings, job, packed(job.task))
-            played: Future[Trace | Loss] = episode.future()
+            played: Future[_Sent] = episode.future()
             try:
-                return wait([played, stopped], return_when=FIRST_COMPLETED).done.pop().result()
+                sent = wait([played, stopped], return_when=FIRST_COMPLETED).done.pop().result()
             except RayTaskError as error:
                 raise error.cause from None
+            outcome: Trace | Loss = from_parts(*sent, ray.get)
+            return outcome
 
         # A thread waits for each episode, so that no more than `count` are played at once.
         threads = ThreadPoolExecutor(count)
@@ -158,12 +164,12 @@ def _check_here(release: str, mode: Mode) -> None:
 
 def _play_here(
     release: str, keys: dict[str, str], agent: str, settings: Settings, job: Job, pack: list[Packed]
-) -> Trace | Loss:
+) -> _Sent:
     mount(pack)
     _check_here(release, settings.mode)  # a node may join during the run
     os.environ.update(keys)
     with _naming_the_node():
-        return _pool().begin(agent, settings, job).result()
+        return in_parts(_pool().begin(agent, settings, job).result(), ray.put)
 
 
 @cache

@@ -6,6 +6,8 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -76,11 +78,10 @@ class RunFolder:
         """
         with writing(self.path):
             if isinstance(played, Trace):
-                steps = gzip.compress(_lines(played.steps), mtime=0)
-                grading = played.grading.model_dump_json().encode()
-                files, played = played.screenshots | {STEPS: steps, GRADING: grading}, played.result
+                texts = {STEPS: _zipped(played.steps), GRADING: played.grading.model_dump_json().encode()}
+                files, played = chain(played.screenshots.items(), texts.items()), played.result
                 self.episode(played).mkdir(parents=True)
-                for name, content in files.items():
+                for name, content in files:
                     append(self.episode(played) / name, content, sync)
             append(self.path / RESULTS, _lines([played]), sync)
         return played
@@ -148,15 +149,20 @@ class StoredEpisode:
 
     def has_files(self) -> bool:
         with self._reading("files"):
-            return bool(self._files())
+            place = self._place()
+            return place.is_dir() and any(self._is_file(file) for file in place.iterdir())
 
     def grading(self) -> Grading:
         with self._reading("grading"):
             return Grading.model_validate_json(self._read(GRADING))
 
     def steps(self) -> list[Step]:
-        with self._reading("steps"):
-            return list(map(Step.model_validate_json, gzip.decompress(self._read(STEPS)).splitlines()))
+        return list(self.each_step())
+
+    def each_step(self) -> Iterator[Step]:
+        """One at a time, as the pages of a shift do not fit in memory."""
+        with self._reading("steps"), gzip.open(BytesIO(self._read(STEPS))) as lines:
+            yield from map(Step.model_validate_json, lines)
 
     def screenshot(self, name: str) -> bytes:
         with self._reading("screenshots"):
@@ -174,23 +180,32 @@ class StoredEpisode:
             raise Unreadable(f"{cannot} A file in {place!r} is damaged. Copy it again.") from error
 
     def _read(self, name: str) -> bytes:
-        if name not in (files := self._files()):
-            place = str(self.folder.episode(self.job))
-            raise UsageError(f"In {place!r}, {name!r} is missing. Copy the whole run folder.")
-        return files[name].read_bytes()
+        place = self._place()
+        if Path(name).name != name or not self._is_file(place / name):
+            raise UsageError(f"In {str(place)!r}, {name!r} is missing. Copy the whole run folder.")
+        return (place / name).read_bytes()
 
-    def _files(self) -> dict[str, Path]:
+    def _place(self) -> Path:
         if self.job.task in ("..", ".") or Path(self.job.task).name != self.job.task:
             raise UsageError("That is a path, and no task id.")
-        place, root = self.folder.episode(self.job), self.folder.path.resolve()
-        files = [file for file in place.iterdir() if file.is_file()] if place.is_dir() else []
-        if not all(file.resolve().is_relative_to(root) for file in files):
+        return self.folder.episode(self.job)
+
+    def _is_file(self, file: Path) -> bool:
+        if not file.is_file():
+            return False
+        if not file.resolve().is_relative_to(self.folder.path.resolve()):
             raise UsageError("A link leads out of the run's folder. Put the file itself in its place.")
-        return {file.name: file for file in files}
+        return True
 
 
 def _lines(rows: Iterable[BaseModel]) -> bytes:
     return "".join(f"{row.model_dump_json()}\n" for row in rows).encode()
+
+
+def _zipped(rows: Iterable[BaseModel]) -> bytes:
+    """Their text is never in memory all at once."""
+    zipper = zlib.compressobj(9, wbits=31)  # with gzip's header
+    return b"".join([*(zipper.compress(_lines([row])) for row in rows), zipper.flush()])
 
 
 def load_run(path: str | os.PathLike[str]) -> "pd.DataFrame":

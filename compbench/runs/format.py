@@ -1,5 +1,6 @@
 """What a run folder holds. docs/runs.md describes it for other programs."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -148,5 +149,5 @@ class Trace:
 
     result: Result
     grading: Grading
-    steps: list[Step]
-    screenshots: dict[str, bytes]
+    steps: Sequence[Step]
+    screenshots: Mapping[str, bytes]

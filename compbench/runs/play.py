@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
 from compbench.agents import custom, llm
+from compbench.agents.memory import is_long
 from compbench.agents.model import ModelRefusal, Usage
 from compbench.agents.steps import Observation, Player, reply_in, storable
 from compbench.env.base import BaseEnvironment
@@ -20,6 +21,7 @@ from compbench.env.requester import Requester, by_cues
 from compbench.errors import ContextOverflow, ServerError, UsageError
 from compbench.runs.format import Job, Settings, Status, Step, Trace
 from compbench.runs.results import judged, result_of, usage_columns
+from compbench.runs.spool import Screenshots, Steps
 from compbench.task.move import Move
 from compbench.world.installed import part
 
@@ -32,16 +34,16 @@ class _Recorder:
     def __init__(self, env: BaseEnvironment[Any], observation: Observation) -> None:
         self._env = env
         self._messages = len(observation["chat_messages"])
-        self.steps: list[Step] = []
-        self.screenshots: dict[str, bytes] = {}
+        self._taken = Steps()
+        self.screenshots = Screenshots()
         self.status: Status | None = None
         self.fault: Exception | None = None
         self._record(observation)
 
     def step(self, move: Move, usage: Usage | None = None) -> Observation:
         said = {name: storable(getattr(move, name)) for name in ("action", "reasoning", "notes")}
-        self.steps[-1] = self.steps[-1].model_copy(update={**said, "slip": move.slip, "usage": usage})
         try:
+            self._taken.append(self._latest.model_copy(update={**said, "slip": move.slip, "usage": usage}))
             observation, _, terminated, truncated, _ = self._env.step(move.action)
             if terminated or truncated:
                 self.status = "finished" if terminated else "step_limit"
@@ -53,24 +55,29 @@ class _Recorder:
             raise _Stop
         return observation
 
+    def all_steps(self) -> Sequence[Step]:
+        """Once the episode is over."""
+        self._taken.append(self._latest)
+        return self._taken.settled()
+
     def _broke(self, fault: Exception) -> None:
         """An episode that is over keeps its verdict without its last page, or it would get a second try."""
         assert self._env.episode
         grading = self._env.episode.grading
         if grading and grading.outcome.ending:
             self.status = "finished"
-        elif len(self.steps) >= self._env.max_steps and not isinstance(fault, UsageError):
+        elif len(self._taken) >= self._env.max_steps and not isinstance(fault, UsageError):
             self.status = "step_limit"
         else:
             self.fault = fault
-        self.steps.append(Step(url="", tree=None, screenshot=None, last_action_error="", reply=""))
+        self._latest = Step(url="", tree=None, screenshot=None, last_action_error="", reply="")
 
     def _record(self, observation: Observation) -> None:
-        picture = f"{len(self.steps):03}.png" if "screenshot" in observation else None
+        picture = f"{len(self._taken):03}.png" if "screenshot" in observation else None
         if picture:
-            self.screenshots[picture] = png(Image.fromarray(observation["screenshot"]))
+            self.screenshots.add(picture, png(Image.fromarray(observation["screenshot"])))
         tree = observation.get("axtree_object")
-        step = Step(
+        self._latest = Step(
             url=observation.get("url", ""),
             tree=flatten_axtree_to_str(tree) if tree else None,
             screenshot=picture,
@@ -78,18 +85,17 @@ class _Recorder:
             reply=reply_in(observation, after=self._messages),
             result=observation.get("result"),
         )
-        self.steps.append(step)
         self._messages = len(observation["chat_messages"])
 
 
 def play(agent: str, settings: Settings, job: Job) -> Trace:
-    return record(player_for(agent, settings), requester_for(settings), settings, job)
+    return record(player_for(agent, settings, job.task), requester_for(settings), settings, job)
 
 
-def player_for(agent: str, settings: Settings) -> Player:
+def player_for(agent: str, settings: Settings, task: str = "") -> Player:
     """Only a user's own agent is timed: the others do nothing but wait for a server or for the harness."""
     if settings.model:
-        return partial(llm.play, settings.model, settings.mode)
+        return partial(llm.play, settings.model, settings.mode, is_long(task, settings.max_steps))
     if agent != "oracle":
         return partial(custom.play, agent, settings.timeout)
     if settings.mode == "tools":
@@ -110,11 +116,11 @@ def record(plays: Player, requester: Requester, settings: Settings, job: Job) ->
         assert env.episode
         instance, recorder = env.episode.instance, _Recorder(env, observation)
         status, error = _ending(lambda: plays(instance.assignment, observation, recorder.step), recorder)
-        grading = env.episode.end(None)
-        columns = judged(instance, grading, recorder.steps) | usage_columns(it.usage for it in recorder.steps)
+        grading, steps = env.episode.end(None), recorder.all_steps()
+        columns = judged(instance, grading, steps) | usage_columns(it.usage for it in steps)
         seconds = round(time.monotonic() - started, 3)
         result = result_of(job, settings, status, **columns, seconds=seconds, error=error and storable(error))
-    return Trace(result, grading, recorder.steps, recorder.screenshots)
+    return Trace(result, grading, steps, recorder.screenshots)
 
 
 def _ending(play_out: Callable[[], None], recorder: _Recorder) -> tuple[Status, str | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from io import BytesIO
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from PIL import Image
 from pydantic import BaseModel
@@ -16,6 +16,7 @@ from compbench.grading.questions import QUESTIONS
 from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Step, Trace
 from compbench.runs.play import record
+from compbench.runs.spool import Steps
 from compbench.runs.workers import process_pool
 from compbench.task.instance import Assignment, stage
 from compbench.task.move import Move
@@ -57,11 +58,11 @@ def replay(folder: RunFolder, result: Result, pack: Sequence[Packed] = ()) -> Re
         if instance.fingerprint != result.fingerprint:
             return Replay(**dict(job), refusal="Its fingerprint has changed since the run.")
     episode = StoredEpisode(folder, job)
-    steps = episode.steps()
+    steps = Steps(episode.each_step())
 
     def repeat(_: Assignment, __: Observation, act: Act) -> None:
         # Only an action that the time limit cut short has no observation after it.
-        for step in steps[:-1]:
+        for step in islice(steps, max(0, len(steps) - 1)):
             act(Move(step.action or ""))
 
     # A model would not say the same again.

@@ -120,7 +120,7 @@ def _attempt(
     mount(pack)
     _allow(for_a_step)
     try:
-        plays = instead or player_for(agent, settings)
+        plays = instead or player_for(agent, settings, job.task)
         trace = record(watched, requester_for(settings), settings, job)
     except UsageError:
         raise

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from compbench.agents.prompt import Turn, bid_in, completion, notes_of, prompt
+from compbench.agents.long_prompt import LongPrompt
+from compbench.agents.prompt import ShortPrompt, Turn, bid_in, completion
 from compbench.runs.folder import StoredEpisode
 from compbench.task.move import Move
 from compbench.train.export.card import Card, Flaw
-from compbench.train.export.selection import View
+from compbench.train.export.selection import View, has_long_prompts
 from compbench.train.export.trainers import Row, trl_columns, without_placeholders
 
 
@@ -23,10 +24,9 @@ class Example(NamedTuple):
 
 
 def rows(episode: StoredEpisode, card: Card) -> Iterator[Row]:
-    steps = list(examples(episode, card.view))
-    card.count_episode(episode.job, (step.flaw for step in steps))
-    targets = [step for step in steps if not step.flaw]
-    for group in filter(None, [targets] if card.per == "episode" else [[each] for each in targets]):
+    card.count_episode(episode.job)
+    targets = (step for step in examples(episode, card.view) if card.is_target(step.flaw))
+    for group in filter(None, [list(targets)] if card.per == "episode" else ([each] for each in targets)):
         system = len(group[0].instructions.encode())
         sizes = [(system + len(each.request.encode()), len(each.reply.encode())) for each in group]
         pictures = [each.picture for each in group if each.picture]
@@ -36,30 +36,38 @@ def rows(episode: StoredEpisode, card: Card) -> Iterator[Row]:
 
 
 def examples(episode: StoredEpisode, view: View) -> Iterator[Example]:
-    goal, history = episode.grading().goal, list[Turn]()
-    for step, following in pairwise(episode.steps()):
+    goal, has_tree, has_picture = episode.grading().goal, view.observe != "screenshot", view.observe != "text"
+    memory: LongPrompt | ShortPrompt = ShortPrompt(goal, has_picture, view.form)
+    if long := has_long_prompts(episode):
+        memory = LongPrompt(goal, has_tree, has_picture, view.form)
+    passing = set[str]()
+    for step, following in pairwise(episode.each_step()):
         move = Move(step.action or "", step.reasoning, step.notes)
-        tree = None if view.observe == "screenshot" else step.tree
-        picture = None if view.observe == "text" else episode.screenshot(step.screenshot or "")
-        instructions, request = prompt(goal, history, tree, bool(picture), view.form)
+        tree = step.tree if has_tree else None
+        picture = episode.screenshot(step.screenshot or "") if has_picture else None
+        instructions, request = memory.prompt(tree)
         flaw: Flaw | None = "slip" if step.slip else "error" if following.last_action_error else None
-        if not (flaw or view.is_own or _holds_its_sources(request, move, tree or "", history)):
-            flaw = "pruned"
+        if not (flaw or view.is_own):
+            is_whole = memory.holds_its_notes(request) and _holds_sources(request, move, tree or "", passing)
+            flaw = None if is_whole else "pruned"
         yield Example(instructions, request, picture, completion(move), flaw)
-        history.append(Turn.of(move, tree, following.last_action_error or following.reply))
+        memory.add(Turn.of(move, tree, following.last_action_error or following.reply))
+        if long:
+            passing |= words_in(move.notes)
 
 
-def _holds_its_sources(request: str, move: Move, tree: str, history: Sequence[Turn]) -> bool:
-    """A target whose source was cut from the prompt would teach the model to make things up."""
+def _holds_sources(request: str, move: Move, tree: str, passing: set[str]) -> bool:
+    """A target whose source was cut from the prompt would teach the model to make things up.
+
+    `passing` has the words of the notes that may have been dropped with their steps.
+    """
     bid, shown = bid_in(move.action), re.sub(r"^\d+\. ", "", request, flags=re.MULTILINE)
     # The oracle's own wording is in lower case, so only names, codes and numbers count in a note.
     noted = {word for word in words_in(move.notes) if not word.islower()}
     used = noted | words_in(move.action.partition("(")[2]) - {bid}
-    return (
-        all(note in request for note in notes_of(history))
-        and (not bid or f"[{bid}] " in request)
-        and used & words_in(re.sub(r"url='[^']*'", "", tree)) <= words_in(shown)
-    )
+    typed = words_in(" ".join(re.findall(r"""['"](.*)['"]""", move.action))) - {bid}
+    needed = used & words_in(re.sub(r"url='[^']*'", "", tree)) | typed & passing
+    return (not bid or f"[{bid}] " in request) and needed <= words_in(shown)
 
 
 def words_in(text: str) -> set[str]:

@@ -3,7 +3,7 @@
 import shlex
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from math import ceil
 from typing import Literal
@@ -74,14 +74,19 @@ class Card(BaseModel):
     sizes: dict[str, Counter[int]] = Field(default={part: Counter() for part in _PARTS}, exclude=True)
     cutoff_len: int = Field(default=0, exclude=True)
 
-    def count_episode(self, job: Job, flaws: Iterable[Flaw | None]) -> None:
+    def count_episode(self, job: Job) -> None:
         task = get_task(job.task)
         self.episodes += 1
         self.test_episodes += not is_for_training(task.family, job.seed)
-        self.left_out.update(filter(None, flaws))
         self.levels[f"L{task.level}"] += 1
         self.families[task.family] += 1
         self.companies[company_of(task, job.seed).key] += 1
+
+    def is_target(self, flaw: Flaw | None) -> bool:
+        """A step that is none is counted."""
+        if flaw:
+            self.left_out[flaw] += 1
+        return not flaw
 
     def count_row(self, targets: Sequence[tuple[int, int]], size: int, pictures: int = 0) -> None:
         """The sizes are bytes of text: of each target's prompt and reply, and of the whole row."""

@@ -10,7 +10,7 @@ from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job
 from compbench.train.export import browser_rows, files, tool_rows, trainers
 from compbench.train.export.card import Card
-from compbench.train.export.selection import View
+from compbench.train.export.selection import View, require_short
 from compbench.train.export.trainers import Format, Per, Row
 
 _REGISTER = "dataset_info.json"
@@ -21,6 +21,8 @@ def export(
 ) -> Card:
     if think and (format, view.mode) != ("sharegpt", "tools"):
         raise UsageError("--think is for --format sharegpt in tool mode. Other exports have their reasons.")
+    if per == "episode":
+        require_short(run)
     player, version = run.manifest.player, run.manifest.benchmark_version
     card = Card(format=format, per=per, think=think, view=view, player=player, benchmark_version=version)
     with files.drafting(out) as draft:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from compbench.agents.memory import MOST_STEPS, is_long
 from compbench.agents.model import default_budget
 from compbench.agents.prompt import Form, bid_in
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
-from compbench.runs.folder import RunFolder
+from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job
 from compbench.task.splits import is_for_training
 from compbench.task.task import Mode
@@ -38,6 +39,18 @@ def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: i
         is_own = observe == settings.observe and budget in (None, model.prompt_tokens)
         return View(observe, Form(budget or model.prompt_tokens, model.compact), is_own, settings.mode)
     return View(observe, Form(budget or default_budget(compact), compact), mode=settings.mode)
+
+
+def has_long_prompts(episode: StoredEpisode) -> bool:
+    return is_long(episode.job.task, episode.folder.manifest.settings.max_steps)
+
+
+def require_short(folder: RunFolder) -> None:
+    """A row for a whole episode grows with its steps."""
+    for result in folder.results():
+        if result.success and result.steps > MOST_STEPS:
+            fault = f"{result.task} took {result.steps:,} steps, and a row holds {MOST_STEPS}."
+            raise UsageError(f"{fault} Export with --per step.")
 
 
 def exportable(folder: RunFolder, view: View, allow_test: bool) -> list[Job]:
