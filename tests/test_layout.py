@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from compbench.world.core_tables import CORE_TABLES
+from compbench.world.core_tables import CORE_TABLES, WORKPLACE_TABLES
 from compbench.world.installed import built_in_domains, schema_of
 
 ROOT = Path(__file__).parent.parent
@@ -28,7 +28,7 @@ LAYERS = [
 """Each package imports from the layers before its own, and not from its neighbours."""
 
 SCHEMA = schema_of(built_in_domains())
-BUSINESS = SCHEMA.tables.keys() - {"user", *(table.name for table in CORE_TABLES)}
+BUSINESS = SCHEMA.tables.keys() - {"user", *(table.name for table in (*CORE_TABLES, *WORKPLACE_TABLES))}
 
 
 def imports(file):
@@ -90,7 +90,7 @@ NAMING = re.compile(
 
 def test_the_engine_names_no_table_of_a_domain():
     """A task's id may stand as an example, and DevTools calls the side of a keyboard its location."""
-    allowed = re.compile(r'\bl[123?*]\.[\w*-]+\.[\w*-]+|"location": key\.location')
+    allowed = re.compile(r'\bl[1-4?*]\.[\w*-]+\.[\w*-]+|"location": key\.location')
     files = [file for file in (ROOT / "compbench").rglob("*.*") if "__pycache__" not in file.parts]
     texts = {file: allowed.sub("", file.read_text("utf-8")) for file in files}
     named = [f"{file}: {found[0]}" for file, text in texts.items() for found in NAMING.finditer(text)]

@@ -1,11 +1,15 @@
 """One person's stay in the application: their world, and the state that lives outside its tables."""
 
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import parse_qsl, urlencode
 
+from compbench.world.actions import Action
+from compbench.world.do_action import do_action
 from compbench.world.query import Query
+from compbench.world.records import Record
 from compbench.world.roles import VIEWER
 from compbench.world.standard_fields import CLERK_ID
 from compbench.world.world import World
@@ -20,9 +24,20 @@ class Search:
     """Empty if every table was searched."""
 
 
+class Living(Protocol):
+    """A company that goes on while the player works."""
+
+    def act(self, world: World, action: Action, id: int, texts: Mapping[str, str]) -> Record:
+        """Do an action, and let happen what follows. It may raise `TimedOut`, having done it."""
+
+    def wait(self) -> bool:
+        """Let the next thing happen, and say whether there was one. It is `Refused` while there is work."""
+
+
 @dataclass
 class Session:
     world: World
+    shift: Living | None = None
     page: str = "/"
     """The path and query of the page last shown."""
     visited: list[str] = field(default_factory=list)
@@ -49,6 +64,9 @@ class Session:
         with self.lock:
             self.closed = True
             self.world.close()
+
+    def act(self, action: Action, id: int, texts: Mapping[str, str]) -> Record:
+        return (self.shift.act if self.shift else do_action)(self.world, action, id, texts)
 
     def see(self, address: str) -> None:
         path, _, query = address.partition("?")

@@ -1,8 +1,8 @@
-"""The tables that the engine itself works with: tickets, articles, reports, work notes and attachments."""
+"""The tables that the engine itself works with. Every world has the core, and a shift's has the rest too."""
 
 from compbench.world.clock import NOW
 from compbench.world.standard_fields import CLERK_ID, CREATED, PRIORITIES, REGIONS, number
-from compbench.world.tables import Table, choice, integer, moment, paragraph, reference, text
+from compbench.world.tables import Table, boolean, choice, integer, moment, paragraph, reference, text
 
 TOPICS = ("Facilities", "Finance", "IT", "Legal", "People", "Procurement", "Security", "Travel")
 EVERYWHERE = "All regions"
@@ -67,6 +67,45 @@ NOTE = Table("note", "Work note", "Work notes", _NOTE, title="written")
 _ATTACHMENT = (*_PARENT, text("name", mandatory=True), paragraph("content", mandatory=True))
 ATTACHMENT = Table("attachment", "Attachment", "Attachments", _ATTACHMENT, title="name")
 
+_MAIL = (
+    number("MSG"),
+    text("sender", label="From", mandatory=True),
+    text("recipient", label="To"),
+    text("subject", mandatory=True),
+    moment("sent", mandatory=True),
+    boolean("unread"),
+    reference("thread", "mail", label="First message"),
+    paragraph("body", mandatory=True),
+)
+_MAIL_LIST = ("number", "sender", "subject", "sent", "unread")
+MAIL = Table(
+    "mail", "Message", "Mail", _MAIL, columns=_MAIL_LIST, details=("subject",), indexed=("unread", "thread")
+)
+
+LAYOUTS = ("Classic", "Banded", "Ruled", "Typewritten", "Modern", "Formal")
+PAGE_BREAK = "\n\n---\n\n"
+_DOCUMENT = (
+    *_PARENT,
+    text("name", mandatory=True),
+    choice("layout", LAYOUTS, mandatory=True),
+    CREATED,
+    paragraph("content", mandatory=True),
+)
+DOCUMENT = Table("document", "Document", "Documents", _DOCUMENT, title="name")
+"""Its content is Markdown, with a line for each paragraph, and `PAGE_BREAK` between pages."""
+
+_HISTORY = (
+    *_PARENT,
+    reference("author", "user", mandatory=True),
+    moment("written", mandatory=True),
+    text("field", mandatory=True),
+    paragraph("before"),
+    paragraph("after"),
+)
+HISTORY = Table("history", "Change", "History", _HISTORY, title="written")
+"""A row for each field that someone changed: its name, and its values as the pages show them."""
+
 CORE_TABLES = (TICKET, ARTICLE, DASHBOARD, REPORT, NOTE, ATTACHMENT)
-ATTACHED = (NOTE.name, ATTACHMENT.name)
+WORKPLACE_TABLES = (MAIL, DOCUMENT, HISTORY)
+ATTACHED = (NOTE.name, ATTACHMENT.name, DOCUMENT.name, HISTORY.name)
 """Tables whose rows belong to another record, and have no list or form of their own."""

@@ -1,7 +1,6 @@
 """What records are called. Pages, desks and the grader all refer to a record by its name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -11,12 +10,14 @@ from compbench.world.tables import Table
 from compbench.world.values import BadValue, clean
 
 
-@dataclass(frozen=True)
+@dataclass
 class Directory:
     """One table's names. Namesakes carry their qualifier: "Ana Ruiz (aruiz2)"."""
 
-    names: Mapping[int, str]
-    _ids: Mapping[str, list[int]]
+    names: dict[int, str]
+    _ids: dict[str, list[int]]
+    owner: Store | None = None
+    """The one store that has it, and so may add to it. Copies of a world share all others."""
 
     @classmethod
     def of(cls, store: Store, table: Table) -> "Directory":
@@ -34,6 +35,12 @@ class Directory:
             for spelling in {title.casefold(), qualifier.casefold(), qualified.casefold()}:
                 ids[spelling].append(id)
         return cls(names, dict(ids))
+
+    def adding(self, store: Store, id: int, name: str) -> "Directory":
+        """With one more record, of a table that has no namesakes."""
+        ours = self if self.owner is store else Directory(dict(self.names), dict(self._ids), store)
+        ours.names[id], ours._ids[name.casefold()] = name, [id]
+        return ours
 
     def __contains__(self, name: object) -> bool:
         """Whether any record answers to a name or a qualifier."""

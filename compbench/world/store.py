@@ -11,10 +11,11 @@ from typing import Any, Literal, NamedTuple, cast
 
 import sqlalchemy as sa
 
+from compbench.world.clock import NOW
 from compbench.world.core_tables import ATTACHED
 from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
-from compbench.world.tables import ByName, Kind, Row, Table
+from compbench.world.tables import ByName, Kind, Row, Table, Value
 
 _NUMERIC = (Kind.BOOLEAN, Kind.INTEGER, Kind.MONEY, Kind.REFERENCE)
 
@@ -23,7 +24,7 @@ def _declare(table: Table, metadata: sa.MetaData) -> sa.Table:
     key, columns = "record" if table.name in ATTACHED else table.title, []
     for name, field in table.fields.items():
         stored = sa.Integer() if field.kind in _NUMERIC else sa.Text(collation="NOCASE")
-        columns.append(sa.Column[Any](name, stored, index=field.unique or name == key))
+        columns.append(sa.Column[Any](name, stored, index=field.unique or name in (key, *table.indexed)))
     return sa.Table(table.name, metadata, sa.Column("id", sa.Integer, primary_key=True), *columns)
 
 
@@ -64,6 +65,8 @@ class Store:
         """Each row written since the copy was made, as it was then; None if it is new."""
         self.history: list[Entry] = []
         """Every write since the copy was made, in order."""
+        self.now = NOW
+        """The time on what is written. A shift moves it on through the day, by the work done."""
         self._last_ids: dict[str, int] = dict(original._last_ids) if original else {}
         self._digest: hashlib._Hash = original._digest.copy() if original else hashlib.sha256()
         if original:
@@ -107,6 +110,12 @@ class Store:
         names = self.sql[table].c.keys()
         found = self._sqlite.execute(f'SELECT * FROM "{table}" WHERE id = ?', [id]).fetchone()
         return dict(zip(names, found, strict=True)) if found else None
+
+    def having(self, table: str, /, **equal: Value) -> list[Row]:
+        """The rows with those stored values, oldest first. It is several times quicker than a query."""
+        names, tests = self.sql[table].c.keys(), " AND ".join(f'"{name}" = ?' for name in equal)
+        found = self._sqlite.execute(f'SELECT * FROM "{table}" WHERE {tests} ORDER BY id', [*equal.values()])
+        return [dict(zip(names, row, strict=True)) for row in found]
 
     def load(self, table: str, rows: Sequence[Row]) -> None:
         """Write rows that are part of the starting state, and so are in no history."""

@@ -102,6 +102,10 @@ class Table:
     """The only fields that a company may leave out. Tasks and pages can count on all the others."""
     listed_under: Sequence[str] = ()
     """References. The form of a record that one refers to lists the records that do."""
+    about: str = ""
+    """A text field that holds the name of a record of any table. That record's form lists those about it."""
+    indexed: Sequence[str] = ()
+    """Fields by which a table that may grow long is often filtered."""
     check: Callable[[Row], Mapping[str, str]] | None = None
     """A rule across fields, giving a complaint for each field that breaks it."""
     void: tuple[str, str] | None = None

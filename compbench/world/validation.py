@@ -87,9 +87,9 @@ def _table(schema: Schema, table: Table) -> None:
     _fields(schema, [field for group in (table.main, *table.tabs.values()) for field in group])
     if table.title not in table.fields:
         raise ValueError(f"It has no field {table.title}. Add number(...), or name another as its title.")
-    named = [*table.columns, *table.details, *table.optional, *table.listed_under, table.adds_up]
+    named = [*table.columns, *table.details, *table.optional, *table.listed_under, *table.indexed]
     named += [pair[0] for pair in (table.void, *(field.when for field in table.fields.values())) if pair]
-    refuse("Fields do not exist", {*named, table.qualifier} - {"", *table.fields})
+    refuse("Fields do not exist", {*named, table.qualifier, table.adds_up, table.about} - {"", *table.fields})
     refuse("It is listed under no reference", (it for it in table.listed_under if not table[it].target))
     if table.name in ATTACHED:
         return

@@ -9,9 +9,10 @@ import sqlalchemy as sa
 
 from compbench.world import values
 from compbench.world.company import Company
-from compbench.world.core_tables import ATTACHED
+from compbench.world.core_tables import ATTACHED, HISTORY
 from compbench.world.names import Directory
 from compbench.world.roles import SYSTEM, VERBS, Role
+from compbench.world.standard_fields import CLERK_ID
 from compbench.world.store import Author, Store
 from compbench.world.tables import Field, Kind, Row, Table, Value
 
@@ -22,6 +23,10 @@ class Refused(Exception):
 
 class Forbidden(Refused):
     """The role lacks the permission."""
+
+
+class TimedOut(Exception):
+    """The application gave up waiting for a write, which may have been made all the same."""
 
 
 class Invalid(Refused):
@@ -55,6 +60,8 @@ class World:
     def copy(self) -> Self:
         """A private world that starts from this one's state, with no changes yet."""
         store = Store(self.company.domains, self.store)
+        for directory in self._directories.values():
+            directory.owner = None
         return replace(self, store=store, _directories=dict(self._directories))
 
     @contextmanager
@@ -144,7 +151,8 @@ class World:
     def annotate(self, table: str, id: int, text: str) -> Row:
         self.require("annotate", table)
         self.get(table, id)
-        return self._write("note", None, {"table": table, "record": str(id), "text": text})
+        now = values.spell(self.store.now)
+        return self._write("note", None, {"table": table, "record": str(id), "text": text, "written": now})
 
     def own_notes(self, table: str, id: int, since: int = 0) -> list[Row]:
         """The work notes added to a record in this copy of the world, oldest first."""
@@ -159,9 +167,8 @@ class World:
         self._remove("note", note)
 
     def attached(self, kind: str, table: str, id: int) -> list[Row]:
-        """A record's work notes or attachments, oldest first."""
-        sql = self.store.sql[kind]
-        return self.store.select(sql.select().where(sql.c.record == id, sql.c.table == table).order_by("id"))
+        """A record's work notes, attachments, documents or history, oldest first."""
+        return self.store.having(kind, record=id, table=table) if kind in self.tables else []
 
     def load(self, table: str, rows: Iterable[Row]) -> None:
         """Add many records to the starting state, given as stored values with their ids."""
@@ -169,6 +176,14 @@ class World:
         blank = self._blank(declared)
         self.store.load(table, [_settle(declared, blank | dict(row), {}) for row in rows])
         self._directories.pop(table, None)
+
+    def put(self, table: str, stored: Row) -> Row:
+        """Add or change a record, given as stored values, with no check of rights and no entry in History."""
+        declared, id = self.tables[table], stored.get("id") or self.store.next_id(table)
+        before = self.store.get(table, id)
+        row = _settle(declared, {**(before or self._blank(declared)), **stored, "id": id}, {})
+        self._store(declared, before, row)
+        return row
 
     def _write(self, table: str, before: Row | None, texts: Mapping[str, str]) -> Row:
         declared = self.tables[table]
@@ -180,10 +195,24 @@ class World:
             except values.BadValue as error:
                 complaints[name] = str(error)
         _settle(declared, row, complaints)
-        self.store.put(table, row["id"], before, row, self.author)
-        if not before or any(row[key] != before[key] for key in (declared.title, declared.qualifier) if key):
-            self._directories.pop(table, None)
+        self._store(declared, before, row)
+        if before and HISTORY.name in self.tables:
+            self._note_changes(declared, before, row)
         return row
+
+    def _store(self, table: Table, before: Row | None, row: Row) -> None:
+        self.store.put(table.name, row["id"], before, row, self.author)
+        if before and all(row[key] == before[key] for key in (table.title, table.qualifier) if key):
+            return
+        if (directory := self._directories.pop(table.name, None)) and not (before or table.qualifier):
+            self._directories[table.name] = directory.adding(self.store, row["id"], row[table.title])
+
+    def _note_changes(self, table: Table, before: Row, row: Row) -> None:
+        entry = {"table": table.name, "record": row["id"], "author": CLERK_ID}
+        for name in (name for name in table.fields if row[name] != before[name]):
+            was, now = (self.show(table[name], side[name]) for side in (before, row))
+            told = {"written": values.spell(self.store.now), "field": name, "before": was, "after": now}
+            self.put(HISTORY.name, entry | told)
 
     def _accept(self, table: Table, name: str, text: str, row: Row) -> Value:
         if name not in table.fields:

@@ -1,0 +1,1 @@
+"""Level 4: a queue of cases, in a company that goes on living while they are worked."""
