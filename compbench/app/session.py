@@ -56,6 +56,10 @@ class Session:
     lock: threading.Lock = field(default_factory=threading.Lock)
     """Held while a page is served, and while the session is graded."""
 
+    def __post_init__(self) -> None:
+        # The lists keep the order, but a long shift makes them too long to look through at each step.
+        self._noted: set[str | Search] = {*self.visited, *self.searches}
+
     @classmethod
     def begin(cls, original: World) -> "Session":
         return cls(original.copy().for_player())
@@ -68,15 +72,20 @@ class Session:
     def act(self, action: Action, id: int, texts: Mapping[str, str]) -> Record:
         return (self.shift.act if self.shift else do_action)(self.world, action, id, texts)
 
+    def wait(self) -> bool:
+        return self.shift.wait() if self.shift else False
+
     def see(self, address: str) -> None:
         path, _, query = address.partition("?")
         # A search form sends its empty boxes too, which make it no other page.
         self.page = f"{path}?{urlencode(parse_qsl(query))}".removesuffix("?")
-        if path not in self.visited:
+        if path not in self._noted:
+            self._noted.add(path)
             self.visited.append(path)
 
     def note_search(self, search: Search) -> None:
-        if search.text and search not in self.searches:
+        if search.text and search not in self._noted:
+            self._noted.add(search)
             self.searches.append(search)
 
     @property

@@ -5,16 +5,12 @@ import re
 import sqlalchemy as sa
 
 from compbench.world.tables import Row
+from compbench.world.text_index import TextIndex
 from compbench.world.world import World
 
 MAX_SEARCH = 500
 
-# The index is built at the first search, as many episodes make none. Nobody can edit an article after that.
-_HAS_INDEX = sa.text("SELECT 1 FROM temp.sqlite_master WHERE name = 'article_index'")
-_CREATE = sa.text("CREATE VIRTUAL TABLE temp.article_index USING fts5(number, title, body, tokenize=porter)")
-_FILL = sa.text(
-    "INSERT INTO article_index (rowid, number, title, body) SELECT id, number, title, body FROM article"
-)
+_INDEX = TextIndex("article", ("number", "title", "body"), "porter")
 _SEARCH = sa.text(
     "SELECT article.* FROM article_index JOIN article ON article.id = article_index.rowid "
     "WHERE article_index MATCH :words ORDER BY round(bm25(article_index, 5, 5, 1), 6), article.id"
@@ -36,7 +32,5 @@ def search(world: World, text: str) -> list[Row]:
     """Articles that have any of the words, best first. No character has a special meaning."""
     if not (words := keywords(text)):
         return []
-    if not world.store.select(_HAS_INDEX):
-        world.store.connection.execute(_CREATE)
-        world.store.connection.execute(_FILL)
+    _INDEX.prepare(world.store)
     return world.store.select(_SEARCH, {"words": " OR ".join(f'"{word}"' for word in words)})

@@ -27,6 +27,13 @@ def select(world: World, query: Query, *, limit: int | None = None, offset: int 
     return world.store.select(statement.order_by(*_order(world, query)).limit(limit).offset(offset))
 
 
+def sql_for_first(world: World, query: Query, limit: int) -> str:
+    """SQL for the ids of the first rows, to be run again and again."""
+    statement = sa.select(world.store.sql[query.table].c.id).where(*clauses(world, query))
+    first = statement.order_by(*_order(world, query)).limit(limit)
+    return str(first.compile(world.store.connection, compile_kwargs={"literal_binds": True}))
+
+
 def select_ids(world: World, query: Query) -> list[int]:
     """The ids of the selected rows, lowest first."""
     id = world.store.sql[query.table].c.id
@@ -99,7 +106,9 @@ def _order(world: World, query: Query) -> list[sa.ColumnElement[Any]]:
     keys: list[sa.ColumnElement[Any]] = []
     for sort in query.order:
         key: sa.ColumnElement[Any] = columns[sort.field]
-        if target := table[sort.field].target:
+        if sort.field == "number" and table["number"].serial:
+            key = columns.id  # The same order, in which every index already has its rows.
+        elif target := table[sort.field].target:
             other = world.store.sql[target].alias()
             key = sa.select(other.c[world.tables[target].title]).where(other.c.id == key).scalar_subquery()
         keys.append(key.desc() if sort.descending else key)

@@ -34,6 +34,12 @@ def _sql_of(domains: Domains) -> Mapping[str, sa.Table]:
     return ByName(tables.kind, ((name, _declare(table, metadata)) for name, table in tables.items()))
 
 
+@cache
+def _columns_of(domains: Domains) -> Mapping[str, Sequence[str]]:
+    tables = _sql_of(domains).items()
+    return ByName(schema_of(domains).tables.kind, ((name, table.c.keys()) for name, table in tables))
+
+
 # One engine, so that all worlds share its compiled statements; each connection is a database of its own.
 _URL = "sqlite:///:memory:?check_same_thread=false"
 _ENGINE = sa.create_engine(_URL, poolclass=sa.NullPool, isolation_level="AUTOCOMMIT")
@@ -61,10 +67,14 @@ class Entry(NamedTuple):
 class Store:
     def __init__(self, domains: Domains, original: "Store | None" = None) -> None:
         self.connection, self.sql = _ENGINE.connect(), _sql_of(domains)
+        self._names = _columns_of(domains)
+        self._sqlite = cast(sqlite3.Connection, self.connection.connection.driver_connection)
         self.originals: dict[tuple[str, int], Row | None] = {}
         """Each row written since the copy was made, as it was then; None if it is new."""
         self.history: list[Entry] = []
         """Every write since the copy was made, in order."""
+        self._births: dict[tuple[str, int], int] = {}
+        """Where in the history each new row was made, unless that has been taken back."""
         self.now = NOW
         """The time on what is written. A shift moves it on through the day, by the work done."""
         self._last_ids: dict[str, int] = dict(original._last_ids) if original else {}
@@ -73,10 +83,6 @@ class Store:
             original._sqlite.backup(self._sqlite)
         else:
             self.sql["user"].metadata.create_all(self.connection)
-
-    @property
-    def _sqlite(self) -> sqlite3.Connection:
-        return cast(sqlite3.Connection, self.connection.connection.driver_connection)
 
     @property
     def digest(self) -> str:
@@ -97,6 +103,13 @@ class Store:
         ids = dict.fromkeys(entry.id for entry in theirs if entry.table == table and entry.before is None)
         return [row for id in ids if (row := self.get(table, id))]
 
+    def was_made(self, table: str, id: int, since: int = 0) -> bool:
+        """Whether `made` has that row, found without going through the history."""
+        if not since <= (at := self._births.get((table, id), -1)) < self.revision:
+            return False
+        entry = self.history[at]
+        return entry[:3] == (table, id, None) and entry.author.actor == "player"
+
     def next_id(self, table: str) -> int:
         """Ids are never used twice, so a new record cannot pass for a deleted one."""
         return self._last_ids.get(table, 0) + 1
@@ -106,14 +119,18 @@ class Store:
         keys = tuple(result.keys())
         return [dict(zip(keys, row, strict=True)) for row in result.all()]
 
+    def run(self, statement: str, *parameters: Value) -> list[tuple[Any, ...]]:
+        """SQL as it stands, for what is asked at every step. It must change no row."""
+        return self._sqlite.execute(statement, parameters).fetchall()
+
     def get(self, table: str, id: int) -> Row | None:
-        names = self.sql[table].c.keys()
+        names = self._names[table]
         found = self._sqlite.execute(f'SELECT * FROM "{table}" WHERE id = ?', [id]).fetchone()
         return dict(zip(names, found, strict=True)) if found else None
 
     def having(self, table: str, /, **equal: Value) -> list[Row]:
         """The rows with those stored values, oldest first. It is several times quicker than a query."""
-        names, tests = self.sql[table].c.keys(), " AND ".join(f'"{name}" = ?' for name in equal)
+        names, tests = self._names[table], " AND ".join(f'"{name}" = ?' for name in equal)
         found = self._sqlite.execute(f'SELECT * FROM "{table}" WHERE {tests} ORDER BY id', [*equal.values()])
         return [dict(zip(names, row, strict=True)) for row in found]
 
@@ -125,6 +142,8 @@ class Store:
     def put(self, table: str, id: int, before: Row | None, after: Row | None, author: Author) -> None:
         """Add, change or remove a row."""
         self.originals.setdefault((table, id), before)
+        if before is None:
+            self._births[table, id] = self.revision
         self.history.append(Entry(table, id, before, author))
         self._set(table, id, after)
 
@@ -142,16 +161,18 @@ class Store:
 
     def _write(self, table: str, rows: Sequence[Row]) -> None:
         # Straight to the driver: SQLAlchemy takes longer to prepare a row than SQLite does to store it.
-        names = self.sql[table].c.keys()
+        names = self._names[table]
         statement = f'INSERT OR REPLACE INTO "{table}" VALUES ({", ".join("?" * len(names))})'
         self._sqlite.executemany(statement, map(itemgetter(*names), rows))
         self._last_ids[table] = max(self._last_ids.get(table, 0), *(row["id"] for row in rows))
 
     @contextmanager
-    def rehearsal(self) -> Iterator["Store"]:
-        """The same database with no changes yet. What is written to it is taken back afterwards."""
+    def rehearsal(self, since: int = 0) -> Iterator["Store"]:
+        """The same database with no changes yet. What is written to it is taken back afterwards.
+
+        Its history begins at the revision `since`."""
         trial = copy(self)
-        trial.originals, trial.history, trial._last_ids = {}, list(self.history), dict(self._last_ids)
+        trial.originals, trial.history, trial._last_ids = {}, self.history[since:], dict(self._last_ids)
         self._sqlite.execute("SAVEPOINT rehearsal")
         try:
             yield trial

@@ -65,16 +65,16 @@ class World:
         return replace(self, store=store, _directories=dict(self._directories))
 
     @contextmanager
-    def rehearsal(self) -> Iterator[Self]:
+    def rehearsal(self, since: int = 0) -> Iterator[Self]:
         """This world, with no changes yet. What is written to it is taken back afterwards."""
-        with self.store.rehearsal() as store:
+        with self.store.rehearsal(since) as store:
             yield replace(self, store=store, _directories=dict(self._directories))
 
     @contextmanager
     def as_of(self, revision: int) -> Iterator[Self]:
-        """This world as it was at a revision of its store."""
-        with self.rehearsal() as past:
-            past.rewind(revision)
+        """This world's records as they were at a revision of its store. It has no history."""
+        with self.rehearsal(since=revision) as past:
+            past.rewind(0)
             yield past
 
     def rewind(self, revision: int) -> None:
@@ -156,8 +156,7 @@ class World:
 
     def own_notes(self, table: str, id: int, since: int = 0) -> list[Row]:
         """The work notes added to a record in this copy of the world, oldest first."""
-        notes = self.store.made("note", since)
-        return [note for note in notes if (note["table"], note["record"]) == (table, id)]
+        return [it for it in self.attached("note", table, id) if self.store.was_made("note", it["id"], since)]
 
     def delete_note(self, id: int) -> None:
         note = self.get("note", id)
@@ -237,7 +236,7 @@ class World:
 
     def _is_void(self, table: str, row: Row) -> bool:
         void = self.tables[table].void
-        return void is not None and row[void[0]] == void[1] and row in self.store.made(table)
+        return void is not None and row[void[0]] == void[1] and self.store.was_made(table, row["id"])
 
     def _remove(self, table: str, row: Row) -> None:
         for kind in ATTACHED:
