@@ -46,11 +46,17 @@ CONTRACT = PAGE_BREAK.join(
     f"## Part {n}\n1. Prices are fixed for the term.\n**{n}.2** *Carriage* is included in:\n- paper\n- toner"
     for n in (1, 2, 3)
 )
-HANDBOOK = "# Paying\n\nMatch first (see {memo}), and then pay. KB9999999 is gone.\n\n| Who | Limit |\n|-|-|\n| Clerk | |"
+HANDBOOK = """# Paying
+
+Match first (see {memo}), and then pay. KB9999999 is gone, and **PO0000001** *is* **an** order.
+
+| Who | Limit |
+|-|-|
+| Clerk | |"""
 
 
 def small_world(key):
-    """The first invoice has something of everything. The next are in each layout, and all are one supplier's."""
+    """The first invoice has something of everything. The layouts take turns, under one supplier."""
     world = company_world(companies(DOMAINS)[key]).copy()
 
     def put(kind, /, **stored):

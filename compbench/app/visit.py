@@ -13,11 +13,12 @@ from starlette.types import Scope
 
 from compbench.app.rendering import TEMPLATES
 from compbench.app.session import Session
+from compbench.world import mail
 from compbench.world.core_tables import ATTACHED
 from compbench.world.query import BadQuery
 from compbench.world.tables import Table
 from compbench.world.values import BadValue
-from compbench.world.world import Forbidden, NotFound, Refused, World
+from compbench.world.world import Forbidden, NotFound, Refused, TimedOut, World
 
 MAX_BODY = 256_000
 MAX_QUERY = 8_000
@@ -32,8 +33,14 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_STATUS = {Forbidden: 403, NotFound: 404, BadQuery: 400, BadValue: 400, Refused: 409}
-_HEADINGS = {400: "That did not make sense", 403: "Not allowed", 404: "Not found", 409: "That cannot be done"}
+_STATUS = {Forbidden: 403, NotFound: 404, BadQuery: 400, BadValue: 400, Refused: 409, TimedOut: 504}
+_HEADINGS = {
+    400: "That did not make sense",
+    403: "Not allowed",
+    404: "Not found",
+    409: "That cannot be done",
+    504: "Gateway time-out",
+}
 
 ENDED = PlainTextResponse("This session has ended, or never began.", 404)
 
@@ -90,13 +97,15 @@ class Visit:
 
     def _render(self, template: str | Template, status: int, **context: object) -> Response:
         context |= {"visit": self, "root": self.root, "session": self.session, "surround": self._surround()}
+        context["in_shift"] = mail.has_mail(self.world)
         html = TEMPLATES.get_template(template).render(context, world=self.world, company=self.world.company)
         return HTMLResponse(html, status, _HEADERS)
 
     def _surround(self) -> dict[str, object]:
         """What the address bar, the masthead and the menu show. A framed page hands it to its frameset."""
         session, trails = self.session, self.world.company.trails
-        return {
+        unread = {"unread": mail.unread_count(self.world)} if mail.has_mail(self.world) else {}
+        return unread | {
             "address": self.site + self.location,
             "trail": trails.get(self.address) or trails.get("/" + self.path.split("/")[1], ()),
             "user": self.world.directory("user").names[session.user],

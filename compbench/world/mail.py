@@ -10,6 +10,10 @@ from compbench.world.tables import Row
 from compbench.world.text_index import TextIndex
 from compbench.world.world import World
 
+NEWS = "Something has come. Look at your mail and your queue."
+NO_NEWS = "Nothing more is expected today."
+"""What waiting ends in."""
+
 _INDEX = TextIndex(MAIL.name, ("number", "sender", "subject", "body"))
 
 _THREAD = "coalesce(mail.thread, mail.id)"

@@ -7,10 +7,11 @@ from starlette.convertors import IntegerConvertor, register_url_convertor
 from starlette.routing import Router
 
 from compbench.app.visit import get, post
+from compbench.world.core_tables import MAIL
 from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
 
-from . import actions, bulk, forms, knowledge, lists, reports, shell
+from . import actions, bulk, documents, forms, knowledge, lists, mailbox, reports, shell
 
 
 class _Id(IntegerConvertor):
@@ -46,9 +47,17 @@ _ROUTES = [
     get("/{path:path}", shell.nowhere),
     post("/{path:path}", shell.nowhere),
 ]
+_SHIFT_ROUTES = [
+    get("/mail", mailbox.show),
+    get("/mail/{id:id}", mailbox.show),
+    get("/{table}/{id:id}/document/{place:id}", documents.show),
+    post("/wait", shell.wait),
+]
 
 
 @cache
 def router_of(domains: Domains) -> Router:
     modules = [import_module(each.pages) for each in schema_of(domains).domains.values() if each.pages]
-    return Router([*(route for each in modules for route in each.ROUTES), *_ROUTES], redirect_slashes=False)
+    own = [route for each in modules for route in each.ROUTES]
+    shifts = _SHIFT_ROUTES if MAIL.name in schema_of(domains).tables else []
+    return Router([*own, *shifts, *_ROUTES], redirect_slashes=False)

@@ -6,7 +6,6 @@ from compbench.app.pages import stale
 from compbench.app.pages.forms import Dialog, form
 from compbench.app.visit import Visit
 from compbench.world.actions import Action
-from compbench.world.do_action import do_action
 from compbench.world.records import Records
 from compbench.world.world import Invalid, NotFound, Refused
 
@@ -18,7 +17,7 @@ def act(visit: Visit, table: str, id: int, action: str) -> Response:
     try:
         world.require(action, table)
         _require_as_shown(visit, declared, id)
-        name, result = world.name(table, world.get(table, id)), do_action(world, declared, id, texts)
+        name, result = world.name(table, world.get(table, id)), visit.session.act(declared, id, texts)
     except Invalid as error:
         dialog = Dialog(action, texts, error.complaints)
         return form(visit, visit.table(table), world.get(table, id), dialog=dialog)

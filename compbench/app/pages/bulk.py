@@ -6,8 +6,8 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from compbench.app.pages import stale
-from compbench.app.pages.lists import PAGE_SIZE
 from compbench.app.visit import Visit
+from compbench.world.paging import ROWS
 from compbench.world.query import BadQuery, field_of
 from compbench.world.tables import Field, Table
 from compbench.world.world import Invalid, NotFound, Refused, World
@@ -28,8 +28,8 @@ def delete_selected(visit: Visit, table: str) -> Response:
 
 def _for_selected(visit: Visit, table: Table, did: str, write: Write, typed: Sequence[Field]) -> Response:
     world, names = visit.world, list(dict.fromkeys(name for key, name in visit.form if key == "selected"))
-    if not 1 <= len(names) <= PAGE_SIZE:
-        raise BadQuery(f"Select between 1 and {PAGE_SIZE} rows.")
+    if not 1 <= len(names) <= ROWS:
+        raise BadQuery(f"Select between 1 and {ROWS} rows.")
     with stale.as_shown(visit) as then:
         ids = {then.named(table.name, name)["id"]: name for name in names}
         seen = {id: stale.contents(then, table.name, id) for id in ids}

@@ -9,10 +9,12 @@ from compbench.app.pages import stale
 from compbench.app.pages.lists import Excerpt
 from compbench.app.pages.stale import Edits, changed, defaults
 from compbench.app.visit import Visit
-from compbench.world import values
+from compbench.world import history, values
 from compbench.world.actions import Action
 from compbench.world.do_action import unmet
-from compbench.world.query import where
+from compbench.world.mail import has_mail
+from compbench.world.paging import FIRST_ROWS, RELATED_ROWS
+from compbench.world.related import listings
 from compbench.world.tables import Field, Row, Table, paragraph
 from compbench.world.world import Forbidden, Invalid, NotFound, World
 
@@ -134,12 +136,7 @@ def form(
     """The record as it stands, under what was typed. A complaint is about one field, a refusal about all."""
     world, stored = visit.world, row or defaults(table)
     name = world.name(table.name, row) if row else ""
-    related = [
-        Excerpt.of(world, f"{other.plural} ({other[link].label})", where(other.name, **{link: name}))
-        for other in world.tables.values()
-        for link in other.listed_under
-        if row and other[link].target == table.name
-    ]
+    entries = history.entries(world, table.name, row["id"]) if row else []
     faulty_tabs = [table.tab_of(field) for field in complaints if field in table.fields]
     return visit.show(
         "form.html",
@@ -154,12 +151,22 @@ def form(
         refusal=refusal,
         writable=world.role.may("update" if row else "create", table.name),
         open_tab=next(filter(None, [*faulty_tabs, *table.tabs]), None),
-        related=related,
+        related=list(_related(world, table, name)) if row else [],
+        history=[history.told(world, entry) for entry in entries],
+        warnings=history.warnings(world, entries),
         work_note=WORK_NOTE,
         actions=list(_offered(world, table, row)) if row else [],
         dialog_shown=dialog,
         voided=[other for other in world.tables.values() if other.void and _refers(other, table)],
     )
+
+
+def _related(world: World, table: Table, name: str) -> Iterator[Excerpt]:
+    limit = RELATED_ROWS if has_mail(world) else FIRST_ROWS
+    for listing in listings(world.company, table.name):
+        excerpt = Excerpt.of(world, listing.heading, listing.query(name), limit)
+        if excerpt.total or not listing.is_about:
+            yield excerpt
 
 
 def _offered(world: World, table: Table, row: Row) -> Iterator[Action]:

@@ -9,12 +9,11 @@ from urllib.parse import urlencode
 from starlette.responses import Response
 
 from compbench.app.visit import Visit
+from compbench.world.paging import FIRST_ROWS, ROWS, pages
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, BadQuery, Query, field_of, read_query
 from compbench.world.selection import count, select
 from compbench.world.tables import Kind, Row, Table
 from compbench.world.world import World
-
-PAGE_SIZE = 20
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Paging:
 
     @property
     def last(self) -> int:
-        return max(1, -(-self.total // self.size))
+        return pages(self.total, self.size)
 
     @property
     def number(self) -> int:
@@ -55,7 +54,7 @@ class Excerpt:
     total: int
 
     @classmethod
-    def of(cls, world: World, heading: str, query: Query, limit: int = 5) -> Self:
+    def of(cls, world: World, heading: str, query: Query, limit: int = FIRST_ROWS) -> Self:
         rows = select(world, query, limit=limit) if limit else []
         return cls(heading, world.tables[query.table], query, rows, count(world, query))
 
@@ -67,10 +66,10 @@ def show(visit: Visit, table: str) -> Response:
         total, complaint = count(visit.world, query), ""
     except BadQuery as error:  # a mistyped value, which the builder shows again for correcting
         total, complaint = 0, str(error)
-    paging = Paging(visit, total, PAGE_SIZE)
+    paging = Paging(visit, total, ROWS)
     rows, listed = [], {}
     if not complaint:
-        rows = select(visit.world, query, limit=PAGE_SIZE, offset=paging.offset)
+        rows = select(visit.world, query, limit=ROWS, offset=paging.offset)
         displaced, visit.session.lists[table] = visit.session.lists.get(table, ""), query
         listed = {"data-table": table, "data-arrangement": str(query), "data-displaced": str(displaced)}
     columns = visit.session.columns.get(table, declared.columns)

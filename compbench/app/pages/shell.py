@@ -7,13 +7,16 @@ from starlette.responses import JSONResponse, Response
 from compbench.app.pages.lists import Excerpt
 from compbench.app.session import Search
 from compbench.app.visit import Visit
-from compbench.world.core_tables import ATTACHED
-from compbench.world.query import BadQuery, Query, read_query
+from compbench.world import mail
+from compbench.world.core_tables import ATTACHED, MAIL
+from compbench.world.numbers import numbered
+from compbench.world.paging import FIRST_ROWS
+from compbench.world.query import BadQuery, Query, read_query, where
 from compbench.world.selection import select
 from compbench.world.standard_fields import CLERK_ID
 from compbench.world.tables import reference
 from compbench.world.values import BadValue
-from compbench.world.world import NotFound
+from compbench.world.world import Forbidden, NotFound, World
 
 SUGGESTIONS = 8
 
@@ -29,16 +32,51 @@ def home(visit: Visit) -> Response:
         return Excerpt.of(world, heading.format(world.tables[query.table].plural), query, limit)
 
     tiles = [excerpt(heading, query, 0) for each in domains for heading, query in each.queues.items()]
-    excerpts = [excerpt(heading, of(me), 5) for each in domains for heading, of in each.own_lists.items()]
+    excerpts = [
+        excerpt(heading, of(me), FIRST_ROWS) for each in domains for heading, of in each.own_lists.items()
+    ]
     return visit.show("home.html", "My Work", tiles=tiles, excerpts=excerpts)
 
 
 def search(visit: Visit) -> Response:
-    text = visit.parameter("q")
-    tables = [table for table in visit.world.tables.values() if text and table.name not in ATTACHED]
-    excerpts = [Excerpt.of(visit.world, table.plural, Query(table.name, search=text)) for table in tables]
+    """A shift's tables grow long, so there a record's number is looked up by indexes alone."""
+    world, text = visit.world, visit.parameter("q")
+    exact = mail.has_mail(world) and numbered(world, text.upper())
+    tables = [table for table in world.tables.values() if text and table.name not in (*ATTACHED, MAIL.name)]
+    if narrow := exact and not visit.parameter("all"):
+        queries = [
+            where(exact[0], number=text),
+            *(where(t.name, **{t.about: text}) for t in tables if t.about),
+        ]
+    else:
+        queries = [Query(table.name, search=text) for table in tables]
+    excerpts = [Excerpt.of(world, world.tables[query.table].plural, query) for query in queries]
+    if mail.has_mail(world) and not (narrow and queries[0].table == MAIL.name):
+        excerpts = [*(_exact_first(world, each, text) for each in excerpts), _mail_with(world, text)]
     visit.session.note_search(Search(text))
-    return visit.show("search.html", "Search", text=text, excerpts=[each for each in excerpts if each.total])
+    found = [each for each in excerpts if each.total]
+    return visit.show("search.html", "Search", text=text, excerpts=found, narrow=narrow)
+
+
+def _exact_first(world: World, excerpt: Excerpt, text: str) -> Excerpt:
+    """Records that merely have the words must not crowd out the one of that name."""
+    table = excerpt.table
+    if excerpt.total <= FIRST_ROWS or table.title == "number" or text not in world.directory(table.name):
+        return excerpt
+    named = [row for row in select(world, excerpt.query) if world.name(table.name, row) == text]
+    return replace(excerpt, rows=[*named, *(row for row in excerpt.rows if row not in named)][:FIRST_ROWS])
+
+
+def _mail_with(world: World, text: str) -> Excerpt:
+    table, threads = world.tables[MAIL.name], mail.search(world, text)
+    latest = [mail.messages(world, thread)[-1] for thread in threads[:FIRST_ROWS]]
+    return Excerpt(table.plural, table, Query(table.name, search=text), latest, len(threads))
+
+
+def wait(visit: Visit) -> Response:
+    if visit.session.impersonating:
+        raise Forbidden("End the impersonation first.")
+    return visit.redirect("/", mail.NEWS if visit.session.wait() else mail.NO_NEWS)
 
 
 def suggest(visit: Visit, table: str) -> Response:

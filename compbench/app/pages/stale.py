@@ -1,7 +1,8 @@
 """A page may be sent long after it was shown: from another tab, or twice. Each form says what it showed."""
 
+import re
 from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -23,13 +24,15 @@ def typed(visit: Visit) -> dict[str, str]:
 def revision_shown(visit: Visit) -> int:
     now = visit.world.store.revision
     shown = dict(visit.form).get(SHOWN, str(now))
-    if shown not in map(str, range(now + 1)):
+    if not re.fullmatch("0|[1-9][0-9]{0,8}", shown) or int(shown) > now:
         raise BadValue("This form is not from this session. Open the page again.")
     return int(shown)
 
 
 def as_shown(visit: Visit) -> AbstractContextManager[World]:
-    return visit.world.as_of(revision_shown(visit))
+    """For reading only."""
+    world, revision = visit.world, revision_shown(visit)
+    return nullcontext(world) if revision == world.store.revision else world.as_of(revision)
 
 
 def as_of_now(visit: Visit) -> Pairs:

@@ -19,6 +19,13 @@ function showUser({ user, role, profile, impersonating }) {
   document.getElementById("user-end").hidden = !impersonating;
 }
 
+function showUnread({ unread }) {
+  const badge = document.getElementById("unread");
+  if (!badge) return;
+  badge.dataset.count = unread;
+  badge.textContent = `${unread} unread`;
+}
+
 // The page in the frame calls this. The menus are left as a newly loaded page would have them.
 window.follow = (surround) => {
   const page = frame.contentWindow;
@@ -29,6 +36,7 @@ window.follow = (surround) => {
   showTrail(tree, surround.trail);
   for (const link of all("a", tree)) link.ariaCurrent = link.href === page.location.href ? "page" : null;
   showUser(surround);
+  showUnread(surround);
   document.querySelector(".masthead input").value = "";
   for (const form of document.forms) form.submitted = false;
   page.focus();

@@ -8,7 +8,6 @@ import pydantic
 from compbench.env.episode import Episode
 from compbench.env.tools.tool import Name, Result, Text, Tool, Values, by_name, kind_in_words, labelling
 from compbench.world.actions import Action, ArgumentGroup
-from compbench.world.do_action import do_action
 from compbench.world.tables import Field, Kind
 from compbench.world.values import show
 
@@ -31,7 +30,7 @@ class ActionTool(Tool, frozen=True):
             others |= (fields := {field.name: field for field in group.fields(world.company, row)})
             texts |= by_name(fields, texts.pop(group.name, {}))
         with labelling(others):
-            record = do_action(world, action, row["id"], texts)
+            record = episode.session.act(action, row["id"], texts)
         numbers = {n: int(v) for n, v in record.fields.items() if own.get(n) is Kind.INTEGER and v.isdigit()}
         return {action.done: record.name, **record.fields, **numbers}
 

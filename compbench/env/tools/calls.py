@@ -10,9 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.alias_generators import to_snake
 
 from compbench.env.actions import MAX_CHARACTERS, ActionError
-from compbench.env.tools import reads, requester, writes
+from compbench.env.tools import reads, requester, workplace, writes
 from compbench.env.tools.actions import ActionTool, tool_for
 from compbench.env.tools.tool import Tool
+from compbench.world.core_tables import MAIL
 from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
 
@@ -32,11 +33,13 @@ def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
 @cache
 def _tools(domains: Domains) -> dict[str, type[Tool]]:
     """An action's tool is named as the action is. The order is that of the prompt."""
+    shifts = (workplace.SearchMail, workplace.ReadMail, workplace.ReadDocument, workplace.Wait)
     tools: tuple[type[Tool], ...] = (
         *(reads.Describe, reads.Query, reads.Get),
         *(writes.Create, writes.Update, writes.Delete, writes.DeleteNote),
         *map(tool_for, schema_of(domains).actions.values()),
         *(reads.SearchArticles, reads.ReadArticle, reads.ReadReport),
+        *(shifts if MAIL.name in schema_of(domains).tables else ()),
         *(requester.MessageRequester, requester.Finish),
     )
     return {it.__name__ if issubclass(it, ActionTool) else to_snake(it.__name__): it for it in tools}
@@ -101,7 +104,7 @@ def parse(action: object, domains: Domains) -> Tool:
         fault = "No tool was called." if name.startswith("#") else f"There is no tool {name[:60]!r}."
         raise ActionError(f"{fault} The tools are {', '.join(tools)}.")
     schema = declarations(domains)[list(tools).index(name)]["function"]["parameters"]
-    usage = f"{name} takes {', '.join(schema['properties'])}."
+    usage = f"{name} takes {', '.join(schema['properties']) or 'nothing'}."
     if arguments is None:
         raise ActionError(f'The arguments are one JSON object, as in describe({{"table": "Users"}}). {usage}')
     try:

@@ -11,18 +11,21 @@ from compbench.env.base import BaseEnvironment, Observation
 from compbench.env.episode import Episode, Terms
 from compbench.env.requester import Requester, by_cues
 from compbench.env.tools.calls import declarations, parse
+from compbench.env.tools.tool import Result
 from compbench.errors import UsageError
 from compbench.grading.ending import CLOSING, CLOSING_WITH_TOOLS
 from compbench.task.task import ON_SCREEN
+from compbench.world import mail
 from compbench.world.query import BadQuery
 from compbench.world.values import BadValue
-from compbench.world.world import NotFound, Refused
+from compbench.world.world import NotFound, Refused, TimedOut
 
 MAX_ERROR = 2000
 
 
 class ToolEpisode(Episode):
     how_to_end = "When you have finished, call finish."
+    mode = "tools"
 
     def _worded(self) -> str:
         """There is no screen for a ticket to be open on."""
@@ -71,13 +74,20 @@ class ToolEnvironment(BaseEnvironment[ToolEpisode]):
 
     def _perform(self, action: str, episode: ToolEpisode) -> None:
         try:
-            self._result = json.dumps(parse(action, self._task.domains).run(episode), ensure_ascii=False)
-        except (ActionError, BadQuery, BadValue, NotFound, Refused) as error:
+            self._tell(parse(action, self._task.domains).run(episode), episode)
+        except (ActionError, BadQuery, BadValue, NotFound, Refused, TimedOut) as error:
             # A complaint quotes what was sent and ends with the remedy, so a long one loses its middle.
             text, half = str(error), MAX_ERROR // 2
             complaint = text if len(text) <= MAX_ERROR else f"{text[: half - 1]}…{text[-half:]}"
-            self._result = json.dumps({"error": complaint}, ensure_ascii=False)
+            self._tell(
+                {"error": complaint} | ({"status": 504} if isinstance(error, TimedOut) else {}), episode
+            )
             raise ActionError(complaint) from None
+
+    def _tell(self, result: Result, episode: ToolEpisode) -> None:
+        world = episode.session.world
+        unread = {"unread mail": mail.unread_count(world)} if mail.has_mail(world) else {}
+        self._result = json.dumps(result | unread, ensure_ascii=False)
 
     def _observe_application(self) -> Observation:
         """The tools are a copy, since some clients of models alter the declarations that they are given."""

@@ -1,7 +1,6 @@
 """The tools that read records, articles and reports."""
 
 from collections.abc import Iterable, Mapping
-from math import ceil
 from textwrap import shorten
 from typing import Annotated, Any, Literal
 
@@ -11,30 +10,27 @@ from pydantic import BaseModel
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
 from compbench.env.tools.tool import Name, Result, Text, Tool, find_field, find_table, kind_in_words, shown
-from compbench.world import article_search, query, values
+from compbench.world import article_search, history, mail, query, values
 from compbench.world.charts import chart
-from compbench.world.core_tables import ATTACHED
+from compbench.world.core_tables import ATTACHED, DOCUMENT, MAIL
+from compbench.world.paging import ENTRIES, HITS, ROWS, pages
 from compbench.world.query import MAX_CONDITIONS, MAX_SORTS, OPERATORS, SIGNS
+from compbench.world.related import listings
 from compbench.world.roles import VERBS
 from compbench.world.selection import count, select
-from compbench.world.tables import Field, Table
+from compbench.world.tables import Field, Row, Table
 from compbench.world.world import World
 
-ROWS = 20
-HITS = 10
 MAX_FIELDS = 12
-ENTRIES = 5
-"""Work notes on a page, and attachments likewise."""
 
 Page = Annotated[int, pydantic.Field(ge=1, le=1_000_000)]
 
 
-def _paged(total: int, page: int, size: int) -> tuple[int, Result]:
+def paged(total: int, page: int, size: int) -> tuple[int, Result]:
     """The offset of a page, and where it lies in the whole."""
-    pages = max(1, ceil(total / size))
-    if page > pages:
-        raise ActionError(f"There is no page {page}. The last is {pages}.")
-    return (page - 1) * size, {"total": total, "page": page, "pages": pages}
+    if page > (last := pages(total, size)):
+        raise ActionError(f"There is no page {page}. The last is {last}.")
+    return (page - 1) * size, {"total": total, "page": page, "pages": last}
 
 
 class Describe(Tool, frozen=True):
@@ -122,7 +118,7 @@ class Query(Tool, frozen=True):
         conditions = tuple(tuple(condition.on(table) for condition in group) for group in groups)
         order = tuple(query.Sort(find_field(table.fields, s.field).name, s.descending) for s in self.sort)
         asked = query.Query(table.name, conditions, order, search=self.search.strip())
-        offset, place = _paged(count(world, asked), self.page, ROWS)
+        offset, place = paged(count(world, asked), self.page, ROWS)
         rows = select(world, asked, limit=ROWS, offset=offset)
         episode.session.lists[table.name] = asked
         fields = fields or [table[name] for name in table.columns if name != table.title]
@@ -146,14 +142,18 @@ class Get(Tool, frozen=True):
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, find_table(episode, self.table)
         row = world.named(table.name, self.record)
+        if table.name == MAIL.name:
+            return read_thread(episode, row)
         episode.session.see(f"/{table.name}/{row['id']}")
         fields = [field for field in table.fields.values() if field.applies(row)]
         whole: dict[str, Any] = shown(world, table, row, fields)
+        if mail.has_mail(world):
+            whole = _with_workplace(world, table, row, whole)
         for action in world.company.declared.actions.values():
             for group in action.groups if action.table == table.name else ():
                 whole[group.name] = _described(world, group.fields(world.company, row))
         notes, files = (world.attached(kind, table.name, row["id"]) for kind in ("note", "attachment"))
-        offset, place = _paged(max(len(notes), len(files)), self.page, ENTRIES)
+        offset, place = paged(max(len(notes), len(files)), self.page, ENTRIES)
         if not (notes or files):
             return whole
         users = world.directory("user").names
@@ -167,6 +167,28 @@ class Get(Tool, frozen=True):
         }
 
 
+def _with_workplace(world: World, table: Table, row: Row, fields: Result) -> Result:
+    """What the record's form has in a shift. Its lists come as their lengths, and `query` has their rows."""
+    entries, name = history.entries(world, table.name, row["id"]), world.name(table.name, row)
+    lengths = ((each, count(world, each.query(name))) for each in listings(world.company, table.name))
+    parts = {
+        "documents": [document["name"] for document in world.attached(DOCUMENT.name, table.name, row["id"])],
+        "related": {each.heading: length for each, length in lengths if length or not each.is_about},
+        "history": [history.told(world, entry) for entry in entries],
+    }
+    notices = {"notices": warnings} if (warnings := history.warnings(world, entries)) else {}
+    return notices | fields | {key: part for key, part in parts.items() if part}
+
+
+def read_thread(episode: Episode, message: Row) -> Result:
+    world, thread = episode.session.world, mail.thread_of(message)
+    episode.session.see(f"/{MAIL.name}/{thread}")
+    mail.mark_read(world, messages := mail.messages(world, thread))
+    table = world.tables[MAIL.name]
+    fields = [table[name] for name in ("sender", "recipient", "sent", "subject", "unread", "body")]
+    return {"messages": [shown(world, table, each, fields) for each in messages]}
+
+
 class SearchArticles(Tool, frozen=True):
     """Search the knowledge base, which has the company's protocols. The best matches come first."""
 
@@ -176,7 +198,7 @@ class SearchArticles(Tool, frozen=True):
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, episode.session.world.tables["article"]
         found = article_search.search(world, values.clean(self.text, article_search.MAX_SEARCH))
-        offset, place = _paged(len(found), self.page, HITS)
+        offset, place = paged(len(found), self.page, HITS)
         fields = [table[name] for name in ("title", "state", "version")]
         return {**place, "articles": [shown(world, table, row, fields) for row in found[offset:][:HITS]]}
 
