@@ -1,6 +1,7 @@
 """What both oracles do at each step: give their reasons, act, and remember all that they are shown."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -24,11 +25,15 @@ class Player:
         self.observation, self._step = observation, step
         self.thoughts: list[str] = []
         self._seen = ""
-        self._shown: list[object] = [observation["goal"]]
+        self._shown = deque[object]([observation["goal"]])
         """Pages and results. They are put into words only when `has_seen` is asked, and most never are."""
 
     def think(self, thought: str) -> None:
         self.thoughts.append(thought)
+
+    def stop_remembering(self) -> None:
+        """A shift has tens of thousands of pages, and its oracle never asks what it has seen."""
+        self._shown = deque(maxlen=0)
 
     def has_seen(self, text: str) -> bool:
         while self._shown:

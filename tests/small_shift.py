@@ -1,8 +1,11 @@
 """A few records of every kind that a shift has, for the tests of its pages, tools and desks."""
 
-from dataclasses import dataclass, field
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 
+from compbench.app.server import shared_server
 from compbench.app.session import Session
+from compbench.env.tools.environment import ToolEnvironment
 from compbench.world.company import companies
 from compbench.world.core_tables import LAYOUTS, PAGE_BREAK
 from compbench.world.do_action import do_action
@@ -133,3 +136,23 @@ def small_session(key):
     session = Session(small_world(key).for_player())
     session.shift = ScriptedShift(session)
     return session
+
+
+class SmallTools(ToolEnvironment):
+    """Tool mode on a session of the test's own. The episode around it lends only its goal and its chat."""
+
+    def __init__(self, session):
+        super().__init__("l1.knowledge.fact", max_steps=500)
+        self.reset(seed=0)
+        self.episode.session.close()
+        self.episode.session, self._task = session, replace(self._task, domains=DOMAINS)
+
+
+@contextmanager
+def served(session):
+    """The server, and the session's key there."""
+    gateway, server = shared_server()
+    key = gateway.admit(session)
+    with closing(session):
+        yield server, key
+        gateway.dismiss(key)

@@ -19,7 +19,11 @@ class Node:
 
     @property
     def name(self) -> str:
-        return str(self._raw.get("name", {}).get("value", "")).strip()
+        return self.exact_name.strip()
+
+    @property
+    def exact_name(self) -> str:
+        return str(self._raw.get("name", {}).get("value", ""))
 
     @property
     def value(self) -> str:

@@ -74,7 +74,7 @@ def act(driver: Driver, action: Action, record: Record, texts: Mapping[str, str]
     if not driver.main.maybe("button", action.button):
         raise Blocked(f"{record}: it cannot be {action.done}.")
     driver.press(action.button)
-    _enter_arguments(driver, action, texts)
+    enter_arguments(driver, action, texts)
     return driver.press(action.confirmation)
 
 
@@ -86,13 +86,13 @@ def _order(driver: Driver, action: Action, item: Record, texts: Mapping[str, str
     if not driver.main.maybe("button", "Add to cart"):
         raise Blocked(f"{item}: the catalog says that it cannot be ordered.")
     request = driver.company.tables["request"]
-    _enter_arguments(driver, action, {name: texts[name] for name in texts if name not in request.fields})
+    enter_arguments(driver, action, {name: texts[name] for name in texts if name not in request.fields})
     driver.press("Add to cart")
     fill_in(driver, request, {name: texts[name] for name in texts if name in request.fields})
     driver.press("Place order")
 
 
-def _enter_arguments(driver: Driver, action: Action, texts: Mapping[str, str]) -> None:
+def enter_arguments(driver: Driver, action: Action, texts: Mapping[str, str]) -> None:
     """One that depends on another's value is entered last, as it is hidden until then."""
     fields = action.fields(driver.company)
     for field in (fields[name] for name in texts):

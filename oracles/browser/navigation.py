@@ -36,12 +36,16 @@ def open_record(driver: Driver, table: str, name: str) -> None:
         return {link.name: link for link in listing.all("link")} if listing else {}
 
     if name not in links():
-        header = driver.screen.one("banner")
-        driver.write(header.one("searchbox"), name, f'Search for "{name}".')
-        driver.click(header.one("button", "Go"), 'Press "Go".')
+        search_for(driver, name)
     if name not in links():
         raise Stuck(f"A search for {name} finds no such record.")
     driver.click(links()[name], f'Open "{name}".')
+
+
+def search_for(driver: Driver, name: str) -> None:
+    header = driver.screen.one("banner")
+    driver.write(header.one("searchbox"), name, f'Search for "{name}".')
+    driver.click(header.one("button", "Go"), 'Press "Go".')
 
 
 def open_article(driver: Driver, question: str, title: str) -> Node:

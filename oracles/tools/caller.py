@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from http import HTTPStatus
 from typing import Any
 
-from compbench.oracles.player import Observation, Player, Step
+from compbench.oracles.player import Observation, Player, Step, Stuck
 from compbench.task.desk import Blocked
 from compbench.world.company import Company
 from compbench.world.tables import Field
+from compbench.world.world import TimedOut
 
 Result = Mapping[str, Any]
 
@@ -16,17 +18,29 @@ class ToolCaller(Player):
     def __init__(self, company: Company, observation: Observation, step: Step) -> None:
         super().__init__(observation, step)
         self.company, self.tables = company, company.tables
+        self.result: Result = {}
+        """That of the last call."""
+        self.notes = ""
+        """They go with the next call."""
         self._values = set[str]()
         """Each whole value of a result, which a record's name is if the record exists."""
         self._descriptions: dict[str, Result] = {}
 
     def call(self, why: str, tool: str, /, **arguments: object) -> Result:
         self.think(why)
-        self._move(f"{tool}({json.dumps(arguments, ensure_ascii=False)})")
-        result: Result = json.loads(self.observation["result"])
-        self._values.update(texts := list(_texts(result)))
-        self._shown.append("\n".join(texts))
-        return result
+        notes, self.notes = self.notes, ""
+        try:
+            self._move(f"{tool}({json.dumps(arguments, ensure_ascii=False)})", notes)
+        except Stuck:
+            self.result = json.loads(self.observation["result"])
+            if self.result.get("status") == HTTPStatus.GATEWAY_TIMEOUT:
+                raise TimedOut(self.result["error"]) from None
+            raise
+        self.result = json.loads(self.observation["result"])
+        if self._shown.maxlen != 0:
+            self._values.update(texts := list(_texts(self.result)))
+            self._shown.append("\n".join(texts))
+        return self.result
 
     def pages(self, why: str, tool: str, /, **arguments: object) -> Iterator[Result]:
         """The next page is fetched only when it is asked for."""
