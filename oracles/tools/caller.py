@@ -36,11 +36,12 @@ class ToolCaller(Player):
             if self.result.get("status") == HTTPStatus.GATEWAY_TIMEOUT:
                 raise TimedOut(self.result["error"]) from None
             raise
-        self.result = json.loads(self.observation["result"])
+        result: Result = json.loads(self.observation["result"])
+        self.result = result
         if self._shown.maxlen != 0:
-            self._values.update(texts := list(_texts(self.result)))
+            self._values.update(texts := list(_texts(result)))
             self._shown.append("\n".join(texts))
-        return self.result
+        return result
 
     def pages(self, why: str, tool: str, /, **arguments: object) -> Iterator[Result]:
         """The next page is fetched only when it is asked for."""
