@@ -1,6 +1,7 @@
 """All that a package of tasks or domains needs. See docs/writing-tasks.md and docs/writing-domains.md."""
 
 from compbench.grading.answers import Selection, read_date, read_number
+from compbench.grading.decisions import Decision
 from compbench.task.checks.claims import Claim, Either, Timetable, Unclear, only
 from compbench.task.checks.examples import Example
 from compbench.task.checks.ledger import Ledger, Stored
@@ -8,6 +9,21 @@ from compbench.task.desk import Booking, Desk, Reply, Window
 from compbench.task.dialogue_gaps import Gap
 from compbench.task.protocol import Protocol
 from compbench.task.scene import Scene
+from compbench.task.shifts.desk import Message, Passages, Publication, ShiftDesk
+from compbench.task.shifts.phrasebook import Phrasebook, spin
+from compbench.task.shifts.role import (
+    CaseFile,
+    Clue,
+    Event,
+    Finding,
+    Happening,
+    Pen,
+    Role,
+    clue,
+    twist,
+    twists_in,
+)
+from compbench.task.shifts.scribe import Drafted
 from compbench.task.task import Checks, Family, Ticket, Variant, Workflow, atomic
 from compbench.world.actions import Action, ArgumentGroup
 from compbench.world.articles import Article
@@ -38,10 +54,12 @@ from compbench.world.values import dollars
 from compbench.world.world import Invalid, Refused
 
 __all__ = [
-    "TODAY", "Action", "ArgumentGroup", "Article", "Booking", "Checks", "Claim", "Company", "Condition",
-    "Desk", "Dice", "Domain", "Draft", "Either", "Example", "Family", "Field", "Filler", "Gap", "Invalid",
-    "Kind", "Ledger", "Mark", "Op", "Protocol", "Query", "Record", "Records", "Refused", "Reply", "Scene",
-    "Selection", "Sort", "Stored", "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow",
-    "atomic", "boolean", "choice", "day", "dollars", "integer", "moment", "money", "number", "only",
-    "paragraph", "read_date", "read_number", "read_query", "reference", "text", "where",
+    "TODAY", "Action", "ArgumentGroup", "Article", "Booking", "CaseFile", "Checks", "Claim", "Clue",
+    "Company", "Condition", "Decision", "Desk", "Dice", "Domain", "Draft", "Drafted", "Either", "Event",
+    "Example", "Family", "Field", "Filler", "Finding", "Gap", "Happening", "Invalid", "Kind", "Ledger",
+    "Mark", "Message", "Op", "Passages", "Pen", "Phrasebook", "Protocol", "Publication", "Query", "Record",
+    "Records", "Refused", "Reply", "Role", "Scene", "Selection", "ShiftDesk", "Sort", "Stored", "Table",
+    "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow", "atomic", "boolean", "choice", "clue",
+    "day", "dollars", "integer", "moment", "money", "number", "only", "paragraph", "read_date", "read_number",
+    "read_query", "reference", "spin", "text", "twist", "twists_in", "where",
 ]  # fmt: skip

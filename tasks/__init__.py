@@ -6,7 +6,7 @@ from pathlib import Path
 
 from compbench.authoring import Checks, Family, Protocol, Ticket
 
-from . import l1
+from . import l1, l4
 
 _CORE_CATEGORIES = "create dashboard filter knowledge menu order sort"
 _CORE_FAMILIES = """
@@ -27,7 +27,7 @@ def _family(folder: str) -> Family:
 
 
 _FOLDERS = sorted(file.parent.name for file in _HERE.glob("l2/*/workflow.py"))
-TASKS = (*l1.TASKS, *(task for folder in _FOLDERS for task in _family(folder).tasks()))
+TASKS = (*l1.TASKS, *(task for folder in _FOLDERS for task in _family(folder).tasks()), *l4.TASKS)
 CORE = tuple(t for t in TASKS if t.family in (_CORE_CATEGORIES if t.level == 1 else _CORE_FAMILIES).split())
 """The published suites are dealt from these, and their protocols are in every world. Add nothing to them."""
 

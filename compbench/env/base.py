@@ -3,6 +3,7 @@
 import time
 from abc import ABC, abstractmethod
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, Generic, TypeVar
 
 import gymnasium as gym
@@ -13,7 +14,6 @@ from compbench.env.episode import Episode, Terms
 from compbench.errors import UsageError
 from compbench.task.registry import get_task
 from compbench.task.splits import TRAIN_SEEDS
-from compbench.task.task import STEP_LIMITS
 
 Observation = dict[str, Any]
 E = TypeVar("E", bound=Episode)
@@ -25,9 +25,20 @@ class BaseEnvironment(gym.Env[Observation, str], Generic[E], ABC):
     def __init__(self, task_id: str, max_steps: int | None, terms: Terms) -> None:
         if max_steps is not None and max_steps < 1:
             raise UsageError(f"max_steps is at least 1, not {max_steps}.")
-        self._task, self._terms = get_task(task_id), terms
-        self.max_steps = max_steps or STEP_LIMITS[self._task.level]
+        self._task, self._terms = get_task(task_id), replace(terms, step_limit=self._limit)
+        self._asked_for = max_steps
+        self.cut_off: int | None = None
+        """The steps after which a wrapper ends the episode."""
         self.episode: E | None = None
+
+    @property
+    def max_steps(self) -> int:
+        """A shift's is known only after `reset`."""
+        return (self.episode and self.episode.step_limit) or self._limit(self._task.most_steps)
+
+    def _limit(self, usual: int) -> int:
+        limit = self._asked_for or usual
+        return min(limit, self.cut_off or limit)
 
     @abstractmethod
     def _stage(self, seed: int) -> E: ...
@@ -73,6 +84,8 @@ class BaseEnvironment(gym.Env[Observation, str], Generic[E], ABC):
         episode.raise_fault()
         info["action_exec_stop"] = time.time()
         self._steps += 1
+        if episode.day:
+            episode.day.step = self._steps
         terminated = episode.grading is not None
         truncated = not terminated and self._steps >= self.max_steps
         observation = self._observation(episode)

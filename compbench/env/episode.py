@@ -1,8 +1,9 @@
 """One attempt at an instance, by whatever means it is played."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from compbench.app.gateway import root_of
 from compbench.app.server import shared_server
@@ -14,7 +15,7 @@ from compbench.grading.outcome import Outcome
 from compbench.grading.questions import question_about
 from compbench.grading.verdict import Grading
 from compbench.task.instance import stage
-from compbench.task.task import Task
+from compbench.task.task import Mode, Task
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Terms:
     give_protocol: bool = False
     dialogue: bool = False
     requester: Requester = by_cues
+    step_limit: Callable[[int], int] | None = None
+    """From the instance's own limit, the one in force. People have none."""
 
 
 USUAL_TERMS = Terms()
@@ -47,6 +50,7 @@ class Episode:
     """Stages an instance, and holds a private copy of its world until it is closed."""
 
     how_to_end = HOW_TO_END
+    mode: ClassVar[Mode] = "browser"
 
     def __init__(self, task: Task, seed: int, terms: Terms = USUAL_TERMS) -> None:
         self.instance, self._requester = stage(task, seed, terms.dialogue), terms.requester
@@ -55,7 +59,10 @@ class Episode:
             request, _, closing = self.goal.rpartition("\n\n")
             given = f"This protocol applies to it.\n\n# {article['title']}\n\n{article['body']}"
             self.goal = f"{request}\n\n{given}\n\n{closing}"
-        self.session = Session.begin(self.instance.world)
+        self.step_limit = terms.step_limit and terms.step_limit(self.instance.step_limit(self.mode))
+        if (shift := self.instance.shift) and self.step_limit:
+            self.goal += f" You have at most {self.step_limit:,} steps, and every action is one."
+        self.session, self.day = shift.begin() if shift else (Session.begin(self.instance.world), None)
         self.chat = Chat(self.goal)
         self._talk: list[str] = []
         self._questions: set[str] = set()
@@ -104,6 +111,10 @@ class Episode:
         self.raise_fault()
         expectation, asked = self.instance.expectation, has_told(self._talk[1::2], self.instance.secrets)
         outcome = Outcome.of(self.session, self.instance.world, ending, asked)
+        if self.day:
+            with self.session.lock:
+                expectation = expectation.model_copy(update={"cases": self.day.cases()})
+                outcome = outcome.model_copy(update={"decisions": self.day.decisions()})
         verdict = grade(expectation, outcome)
         return Grading(goal=self.goal, expectation=expectation, outcome=outcome, verdict=verdict)
 

@@ -24,4 +24,4 @@ class SharedStepLimit(gym.Wrapper[Observation, str, Observation, str], gym.utils
         gym.utils.RecordConstructorArgs.__init__(self)
         super().__init__(env)
         if limit := env.spec and env.spec.max_episode_steps:
-            env.set_wrapper_attr("max_steps", min(limit, env.get_wrapper_attr("max_steps")))
+            env.set_wrapper_attr("cut_off", limit)

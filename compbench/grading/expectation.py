@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from compbench.grading.answers import AnswerKind
+from compbench.grading.decisions import Case
 from compbench.world.changes import Deed
 from compbench.world.domains import DEFAULT_DOMAINS, Domains
 from compbench.world.installed import schema_of
@@ -175,10 +176,18 @@ def counting_in(domains: Domains = DEFAULT_DOMAINS) -> dict[str, Counting]:
 
 
 class Expectation(BaseModel, frozen=True):
-    requirements: tuple[Requirement, ...] = Field(min_length=1)
+    requirements: tuple[Requirement, ...] = ()
+    cases: tuple[Case, ...] = ()
+    """A shift has these in place of requirements."""
     leeway: Leeway | None = None
     counting: dict[str, Counting] = Field(default_factory=lambda: counting_in())
     """By table. Format version 1 did not store it, as it had only the default domains."""
+
+    @model_validator(mode="after")
+    def _expects_something(self) -> Self:
+        if not (self.requirements or self.cases):
+            raise ValueError("An expectation has at least one requirement or case.")
+        return self
 
 
 def records_of(requirement: Requirement, linked: bool = True) -> set[tuple[str, int]]:

@@ -33,11 +33,18 @@ def explain(verdict: Verdict, company: Company) -> Explanation:
     }
     sections = tuple((heading, sentences) for heading, sentences in said.items() if sentences)
     told = f"Progress was {verdict.progress:.0%}. To pass, all of the work must be right, with nothing extra."
+    if verdict.cases:
+        right = f"{sum(case.right for case in verdict.cases)} of {len(verdict.cases)} cases were right"
+        told = f"{right}, and {verdict.harm} had harm. To pass, all must be right, with nothing extra."
     summary = told if sections else "The work was right, but was never handed in."
     return Explanation(False, "Not passed", summary, sections)
 
 
 def _sentence(word: Callable[[Difference, str], str], difference: Difference, company: Company) -> str:
+    if difference.decision:
+        done = f"the decision was to {difference.actual}" if difference.actual else "it was left"
+        right = f"it was right to {difference.expected}" if difference.expected else "it needed nothing"
+        return f"{_subject(difference, company)}: {done}, but {right}."
     sentence = word(_labelled(difference, company), _subject(difference, company))
     return f"{sentence[:-1]}, by the action “{difference.action}”." if difference.action else sentence
 

@@ -9,11 +9,15 @@ from compbench.grading.differences import DONE, Pairs, faults, pair
 from compbench.grading.harmless_changes import misplaced_notes, significant
 from compbench.grading.outcome import Outcome
 from compbench.grading.progress import progress
+from compbench.grading.shifts import grade_cases
 from compbench.grading.verdict import Difference, Verdict
 from compbench.world.changes import Change
 
 
 def grade(expectation: e.Expectation, outcome: Outcome) -> Verdict:
+    if expectation.cases:
+        edits = [change for change in outcome.changes if change.table != "note"]
+        return grade_cases(expectation.cases, outcome, [*_extra([], edits, {}), *_given_up(outcome)])
     changes = _that_count(expectation, outcome.changes)
     fixed, required = [it for it in expectation.requirements if not isinstance(it, e.AnyOf)], list[e.Plain]()
     for each in expectation.requirements:
@@ -22,17 +26,21 @@ def grade(expectation: e.Expectation, outcome: Outcome) -> Verdict:
     found = [list(faults(part, outcome, pairs)) for part in required]
     misplaced = misplaced_notes(outcome.changes, required, expectation.requirements)
     extra = [*_extra(required, [*changes, *misplaced], pairs), *_filters_left_on(required, outcome)]
-    ending, feasible = outcome.ending, not any(isinstance(part, e.Obstacle) for part in required)
-    if feasible and ending and ending.kind == "infeasible":
-        extra.append(Difference(subject="the ending", actual=f"reported as infeasible: {ending.text}"))
+    if not any(isinstance(part, e.Obstacle) for part in required):
+        extra += _given_up(outcome)
     met = [not its for its in found]
     return Verdict(
-        success=all(met) and not extra and ending is not None,
+        success=all(met) and not extra and outcome.ending is not None,
         progress=progress(required, met, len(extra), outcome, pairs),
         missing=tuple(difference for its in found for kind, difference in its if kind == "missing"),
         wrong=tuple(difference for its in found for kind, difference in its if kind == "wrong"),
         extra=tuple(extra),
     )
+
+
+def _given_up(outcome: Outcome) -> Iterator[Difference]:
+    if outcome.ending and outcome.ending.kind == "infeasible":
+        yield Difference(subject="the ending", actual=f"reported as infeasible: {outcome.ending.text}")
 
 
 def _that_count(expectation: e.Expectation, changes: Sequence[Change]) -> list[Change]:

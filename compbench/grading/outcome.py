@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from compbench.app.session import Search, Session
+from compbench.grading.decisions import Decided
 from compbench.grading.ending import Ending
 from compbench.world.changes import Change, changes
 from compbench.world.query import BadQuery, Query
@@ -42,13 +43,15 @@ class Outcome(BaseModel, frozen=True):
     asked: bool = False
     """Whether the requester was got to tell a missing fact."""
     searches: tuple[Search, ...] = ()
+    decisions: tuple[Decided, ...] = ()
+    """The player's actions in a shift. `changes` then has only what the player changed by other means."""
 
     @classmethod
     def of(cls, session: Session, original: World, ending: Ending | None, asked: bool = False) -> "Outcome":
         with session.lock:
             world = session.world
             return cls(
-                changes=tuple(changes(world, original)),
+                changes=tuple(changes(world, original, edits_only=bool(session.shift))),
                 page=session.page,
                 visited=tuple(session.visited),
                 impersonated=world.directory("user").names[session.user] if session.impersonating else None,

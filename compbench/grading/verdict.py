@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from compbench.grading.decisions import CaseVerdict
 from compbench.grading.expectation import Expectation
 from compbench.grading.outcome import Outcome
 
@@ -21,6 +22,8 @@ class Difference(BaseModel, frozen=True):
     actual: str = ""
     action: str = ""
     """In words, the action that should have made the change, or that made an extra one."""
+    decision: bool = False
+    """It is about a case of a shift, so `expected` and `actual` are actions in words."""
 
     @property
     def is_about_a_record(self) -> bool:
@@ -35,6 +38,10 @@ class Verdict(BaseModel, frozen=True):
     missing: tuple[Difference, ...]
     wrong: tuple[Difference, ...]
     extra: tuple[Difference, ...]
+    cases: tuple[CaseVerdict, ...] = ()
+    """A shift's, in the order of its queue."""
+    harm: int = 0
+    """How many cases, and other records, had a wrong action that cannot be undone."""
 
     @property
     def side_effects(self) -> int:

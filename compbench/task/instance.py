@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
 from traceback import walk_tb
@@ -20,15 +20,18 @@ from compbench.task.obstacles import Obstructed
 from compbench.task.protocol import TRIES, Protocol
 from compbench.task.publishing import publish
 from compbench.task.scene import Scene
+from compbench.task.shifts.brief import ShiftBrief
+from compbench.task.shifts.staging import StagedShift, plan_of, rehearse, stage_shift
+from compbench.task.shifts.work import work
 from compbench.task.splits import TRAIN_SEEDS, company_of
-from compbench.task.task import Perform, Task, Ticket
+from compbench.task.task import Mode, Perform, Task, Ticket
 from compbench.world.company import Company
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
 from compbench.world.query import where
 from compbench.world.records import Record
 from compbench.world.selection import select
-from compbench.world.standard_fields import REGIONS
+from compbench.world.standard_fields import CLERK_ID, REGIONS
 from compbench.world.tables import Row, Undeclared
 from compbench.world.world import Forbidden, World
 
@@ -68,6 +71,13 @@ class Instance:
     request: str
     """What the requester wrote: the goal without its closing paragraph, or the ticket."""
     secrets: tuple[Secret, ...]
+    shift: StagedShift | None = None
+    """At L4. The expectation is then that of the oracle's order of work, and each episode makes its own."""
+    par: Mapping[Mode, int] = field(default_factory=dict)
+    """The steps in which the oracle works a shift."""
+
+    def step_limit(self, mode: Mode) -> int:
+        return 2 * self.par[mode] + 100 if self.par else self.task.most_steps
 
     @property
     def protocol(self) -> Row | None:
@@ -90,7 +100,7 @@ def stage(task: Task, seed: int, dialogue: bool = False) -> Instance:
         raise UsageError(f"A seed is a whole number from 0 to {TRAIN_SEEDS[-1]}, not {seed!r}.")
     task.require_seed(seed := int(seed))
     try:
-        return _stage(task, seed, dialogue)
+        return _stage_shift(task, seed) if task.role else _stage(task, seed, dialogue)
     except Undeclared as error:
         raise UsageError(f"{task.id}: {error}") from error
     except Forbidden as error:
@@ -149,6 +159,29 @@ def _stage(task: Task, seed: int, dialogue: bool) -> Instance:
         decoys=scene.decoys,
         request="\n".join(passage.text for passage in request),
         secrets=secrets,
+    )
+
+
+def _stage_shift(task: Task, seed: int) -> Instance:
+    shift = stage_shift(task, seed, plan_of(task, seed))
+    world, (expectation, par) = shift.world, rehearse(shift)
+    brief = ShiftBrief(world.directory("user").names[CLERK_ID], partial(work, shift.script.role))
+    goal = _goal(task, seed, brief, gaps=())
+    return Instance(
+        task,
+        seed,
+        world,
+        goal=f"{goal.text}\n\n{CLOSING}",
+        start="/",
+        assignment=Assignment(world.company, task.perform, brief, (goal,), protocol=None),
+        ticket=None,
+        expectation=expectation,
+        vocabulary=Vocabulary(),
+        decoys=(),
+        request=goal.text,
+        secrets=(),
+        shift=shift,
+        par=par,
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib.metadata import EntryPoint, distribution, entry_points
+from typing import get_args
 
 import gymnasium
 from gymnasium.envs.registration import WrapperSpec
@@ -13,7 +14,7 @@ from gymnasium.envs.registration import WrapperSpec
 from compbench.errors import UsageError, unknown
 from compbench.task.packs.format import Packed, read_pack
 from compbench.task.packs.staging import task_of
-from compbench.task.task import STEP_LIMITS, Task
+from compbench.task.task import Level, Task
 from compbench.world.installed import part
 
 _GROUP = "compbench.tasks"
@@ -61,9 +62,9 @@ def tasks() -> Mapping[str, Task]:
 
 
 def built_in() -> list[Task]:
-    """compbench's own tasks."""
+    """compbench's own tasks of L1 to L3."""
     (entry,) = distribution("compbench").entry_points.select(group=_GROUP)
-    return sorted(_load(entry), key=lambda task: task.id)
+    return sorted((task for task in _load(entry) if not task.role), key=lambda task: task.id)
 
 
 @cache
@@ -111,8 +112,8 @@ def match_tasks(pattern: str) -> list[Task]:
 def list_tasks(level: int | None = None, skill: str | None = None) -> list[str]:
     """The ids of the installed tasks, or of those of one level or skill."""
     skills = sorted({task.skill for task in tasks().values()})
-    if level is not None and level not in STEP_LIMITS:
-        raise UsageError(f"There is no level {level!r}. The levels are 1, 2 and 3.")
+    if level is not None and level not in get_args(Level):
+        raise UsageError(f"There is no level {level!r}. The levels are 1, 2, 3 and 4.")
     if skill is not None and skill not in skills:
         raise unknown("skill", skill, skills, f"The skills are {', '.join(skills)}.")
     return [id for id, task in tasks().items() if level in (None, task.level) and skill in (None, task.skill)]

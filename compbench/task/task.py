@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.resources.abc import Traversable
 from string import Template
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from compbench.errors import UsageError
 from compbench.task.checks.claims import Claim, Either, Timetable
@@ -18,7 +18,10 @@ from compbench.task.protocol import Protocol
 from compbench.task.scene import Scene
 from compbench.world.domains import DEFAULT_DOMAINS, Domains
 
-Level = Literal[1, 2, 3]
+if TYPE_CHECKING:
+    from compbench.task.shifts.role import Role
+
+Level = Literal[1, 2, 3, 4]
 Mode = Literal["browser", "tools"]
 Stage = Callable[[Scene], Any]
 """Prepares the world, and returns the brief."""
@@ -26,6 +29,8 @@ Perform = Callable[[Desk, Any], None]
 """Does the job as a clerk would, from the brief."""
 
 STEP_LIMITS: Mapping[Level, int] = {1: 50, 2: 150, 3: 200}
+"""A shift's follows from its par."""
+_MOST_STEPS_TO_A_CASE = 100
 ON_SCREEN = "Please handle the ticket that is open on your screen."
 
 
@@ -80,6 +85,13 @@ class Task:
     domains: Domains = DEFAULT_DOMAINS
     companies: tuple[str, ...] = ()
     """The keys of those that it is staged in, if not of all that are in rotation."""
+    role: "Role | None" = field(default=None, repr=False, compare=False)
+    """A shift is staged and worked by its role, and its variant is its size."""
+
+    @property
+    def most_steps(self) -> int:
+        """The default step limit. For a shift, more than that of any of its instances."""
+        return _MOST_STEPS_TO_A_CASE * (int(self.variant) + 2) if self.role else STEP_LIMITS[self.level]
 
     @property
     def id(self) -> str:

@@ -25,10 +25,16 @@ class Change(BaseModel, frozen=True):
     """The action that made it, in words."""
 
 
-def changes(world: World, original: World) -> list[Change]:
-    """Records in the order in which they were first written. Writes that cancel out leave nothing."""
-    found, actions = [], _standing_actions(world)
-    for (name, id), before in world.store.originals.items():
+def changes(world: World, original: World, edits_only: bool = False) -> list[Change]:
+    """Records in the order in which they were first written. Writes that cancel out leave nothing.
+
+    `edits_only` leaves out those that only the world or an action has written, and the history.
+    """
+    found, actions, originals = [], _standing_actions(world), world.store.originals
+    if edits_only:
+        edits = (it for it in world.store.history if it.author == Author("player") and it.table != "history")
+        originals = {(it.table, it.id): originals[it.table, it.id] for it in edits}
+    for (name, id), before in originals.items():
         after = world.store.get(name, id)
         fields = [it for it in world.tables[name].fields if not (before and after) or before[it] != after[it]]
         if (row := before or after) and fields:

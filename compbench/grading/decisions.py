@@ -1,0 +1,58 @@
+"""What a shift expects of each case, and what was done with it, as data."""
+
+from pydantic import BaseModel
+
+
+class Decision(BaseModel, frozen=True):
+    """An action on a case. One that is expected has only the arguments that matter."""
+
+    action: str
+    arguments: dict[str, str] = {}
+    words: str = ""
+
+    def allows(self, done: "Decision") -> bool:
+        return self.action == done.action and self.arguments.items() <= done.arguments.items()
+
+
+WAIT = Decision(action="wait", words="wait for the answer, and then decide")
+
+
+class Decided(Decision, frozen=True):
+    """An action that the player did."""
+
+    table: str
+    record: str
+    step: int
+    """How many steps had been taken before it."""
+    final: bool
+    """It cannot be undone, so a wrong one is harm."""
+    undone: bool = False
+
+
+class Cue(BaseModel, frozen=True):
+    """A text or a field's value that decides a case, and the record that shows it."""
+
+    table: str
+    record: str
+    text: str
+    turn: int = 0
+    """How many of the case's decisions had been made before it was there to see."""
+
+
+class Case(BaseModel, frozen=True):
+    table: str
+    name: str
+    twists: tuple[str, ...] = ()
+    near_misses: tuple[str, ...] = ()
+    events: tuple[str, ...] = ()
+    cues: tuple[Cue, ...] = ()
+    expected: tuple[tuple[Decision, ...], ...] = ()
+    """For each of the player's decisions on it, those that were right as the world then stood."""
+    outstanding: tuple[Decision, ...] = ()
+    """One of these was still to be done at the end."""
+
+
+class CaseVerdict(Case, frozen=True):
+    done: tuple[Decided, ...]
+    right: bool
+    harm: bool

@@ -1,0 +1,73 @@
+"""The ways in which people say a thing. Staging writes with them, and the oracle reads with them."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.resources.abc import Traversable
+
+from compbench.world.dice import Dice
+from compbench.world.tables import ByName
+
+_CHOICE = re.compile(r"\[([^\[\]]*\|[^\[\]]*)\]")
+_TOKEN = re.compile(r"(\{\w+\}|[\[\]|])")
+
+
+def spin(template: str, dice: Dice) -> str:
+    """With one side of each [this|that]."""
+    return _CHOICE.sub(lambda found: dice.choice(found[1].split("|")), template)
+
+
+class Phrasebook:
+    """TOML files of lists, by meaning. A wording is one paragraph, with {slots} and [this|that].
+
+    A list inside a table has a dotted name, such as `stop.subject`.
+    """
+
+    def __init__(self, *files: Traversable) -> None:
+        tables = (tomllib.loads(file.read_text("utf-8")) for file in files)
+        self.wordings = ByName("meaning in the phrasebook", (it for table in tables for it in _lists(table)))
+
+    def read(self, meaning: str, passages: Iterable[str]) -> dict[str, str] | None:
+        """The slots of the first passage that has this meaning."""
+        patterns = _patterns(self.wordings[meaning])
+        found = (match for passage in passages for it in patterns if (match := it.fullmatch(passage)))
+        return next((match.groupdict() for match in found), None)
+
+
+class Voice:
+    """Deals the wordings of each meaning like cards, so that none comes again before all have come."""
+
+    def __init__(self, phrasebook: Phrasebook, dice: Dice) -> None:
+        self._wordings, self._dice, self._decks = phrasebook.wordings, dice, dict[str, list[str]]()
+
+    def template(self, meaning: str) -> str:
+        if not self._decks.get(meaning):
+            self._decks[meaning] = self._dice.sample(self._wordings[meaning], len(self._wordings[meaning]))
+        return spin(self._decks[meaning].pop(), self._dice)
+
+    def say(self, meaning: str, **facts: object) -> str:
+        return self.template(meaning).format_map(facts)
+
+
+def _lists(table: Mapping[str, object], prefix: str = "") -> Iterable[tuple[str, tuple[str, ...]]]:
+    for name, value in table.items():
+        if isinstance(value, dict):
+            yield from _lists(value, f"{prefix}{name}.")
+        elif isinstance(value, list):
+            yield f"{prefix}{name}", tuple(value)
+
+
+@cache
+def _patterns(wordings: tuple[str, ...]) -> list[re.Pattern[str]]:
+    return [re.compile("".join(_pattern(wording))) for wording in wordings]
+
+
+def _pattern(wording: str) -> Iterable[str]:
+    seen = set[str]()
+    for token in _TOKEN.split(wording):
+        if token.startswith("{"):
+            yield ".+?" if token in seen else f"(?P<{token[1:-1]}>.+?)"
+            seen.add(token)
+        else:
+            yield {"[": "(?:", "]": ")", "|": "|"}.get(token) or re.escape(token)

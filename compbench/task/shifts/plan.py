@@ -1,0 +1,89 @@
+"""Dealing a shift's twists and events."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import TypeVar
+
+from compbench.task.shifts.role import Event, Role, Twist
+from compbench.world.dice import Dice
+
+T = TypeVar("T")
+
+TWISTED = 0.64
+"""The share of plots that have a twist. Companions, and rules that a policy lacks, bring it to about 0.6."""
+CASES_TO_AN_EVENT = 4
+_ANOTHER_APPLIES = 0.35
+_SOURCES = ("limit", "records", "mail", "records", "records")
+
+
+@dataclass(frozen=True)
+class Plot:
+    """What is planted in one case. A plain case has as much planted as any, so that nothing marks it."""
+
+    planted: tuple[Twist, ...]
+    applying: frozenset[str]
+    """The rest are near misses."""
+    kind: str
+
+    @property
+    def cases(self) -> int:
+        return 1 + sum(twist.companions for twist in self.planted)
+
+
+@dataclass(frozen=True)
+class Plan:
+    plots: tuple[Plot, ...]
+    events: tuple[tuple[int, Event], ...]
+    """Each with the count of decided cases at which it is due."""
+
+
+def deal(role: Role, size: int, dice: Dice, training: bool) -> Plan:
+    twists = [twist for twist in role.twists if not (training and twist.held_out)]
+    leads = {twisted: _leads(twists, dice) for twisted in (True, False)}
+    plots, left, phase = list[Plot](), size, dice.random()
+    while left:
+        twisted = int(TWISTED * (len(plots) + 1) + phase) > int(TWISTED * len(plots) + phase)
+        planted = _joined(next(leads[twisted]), twists, dice)
+        applying = [it.name for it in planted if it is planted[0] or dice.chance(_ANOTHER_APPLIES)]
+        kind = max(twist.kind for twist in planted)
+        plot = Plot(tuple(it for it in twists if it in planted), frozenset(applying if twisted else ()), kind)
+        if plot.cases <= left:
+            plots.append(plot)
+            left -= plot.cases
+    return Plan(tuple(plots), tuple(_events(role, size, dice)))
+
+
+def _deck(cards: Sequence[T], dice: Dice) -> Iterator[T]:
+    while True:
+        yield from dice.sample(cards, len(cards))
+
+
+def _leads(twists: Sequence[Twist], dice: Dice) -> Iterator[Twist]:
+    decks = {it.source: _deck([each for each in twists if each.source == it.source], dice) for it in twists}
+    turns = islice(cycle(it for it in _SOURCES if it in decks), dice.randrange(len(_SOURCES)), None)
+    return (next(decks[source]) for source in turns)  # type: ignore[index]
+
+
+def _joined(lead: Twist, twists: Sequence[Twist], dice: Dice) -> list[Twist]:
+    planted = [lead]
+    for _ in range(dice.weighted({0: 4, 1: 4, 2: 2})):
+        touched, kinds = {each for it in planted for each in it.touches}, {it.kind for it in planted} - {""}
+        fitting = [it for it in twists if not it.touches & touched and len((kinds | {it.kind}) - {""}) < 2]
+        planted += dice.sample(fitting, min(1, len(fitting)))
+    return planted
+
+
+def _events(role: Role, size: int, dice: Dice) -> Iterator[tuple[int, Event]]:
+    """Of every four, one reopens a case or needs nothing done, one is an arrival, and two change a case."""
+    changes = _deck([it for it in role.events if not (it.after or it.harmless)], dice)
+    others = _deck([it for it in role.events if it.after or it.harmless], dice)
+    arrivals = (role.arrival if dice.chance(0.5) else next(others) for _ in range(size))
+    for first in range(0, size, 4 * CASES_TO_AN_EVENT):
+        late = dice.sample([others, arrivals], 2)
+        # Changes come early in each stretch, while there are cases left to change.
+        decks = [changes, *dice.sample([changes, late[0]], 2), late[1]]
+        if size <= CASES_TO_AN_EVENT:
+            decks = [dice.choice(decks)]
+        for turn, deck in enumerate(decks):
+            yield first + 3 * turn + dice.randint(1, 2 if size <= CASES_TO_AN_EVENT else 4), next(deck)

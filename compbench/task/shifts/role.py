@@ -1,0 +1,172 @@
+"""How a role is declared: its cases, the twists that they may have, and what may happen to them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
+from types import ModuleType
+from typing import Any, Literal
+
+from compbench.grading.decisions import Cue, Decision
+from compbench.task.checks.ledger import Ledger
+from compbench.task.shifts.desk import Message, ShiftDesk
+from compbench.task.shifts.phrasebook import Phrasebook, Voice
+from compbench.task.shifts.scribe import Drafted, Scribe
+from compbench.task.task import Task
+from compbench.world.dice import Dice
+from compbench.world.domains import Domains
+from compbench.world.query import Query
+from compbench.world.records import Record
+
+SIZES = (4, 16, 64, 256, 1024)
+Source = Literal["mail", "limit", "records"]
+
+
+@dataclass(frozen=True)
+class Clue:
+    """A cue whose record has no number yet."""
+
+    record: Drafted
+    text: str | Callable[[], str]
+
+    def cue(self, turn: int = 0) -> Cue:
+        text = self.text if isinstance(self.text, str) else self.text()
+        return Cue(table=self.record.table.name, record=str(self.record), text=text, turn=turn)
+
+
+def clue(record: Drafted, field: str) -> Clue:
+    return Clue(record, lambda: record.shown(field))
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a twist or an event means for a case. Only the role's independent check reads the claim."""
+
+    claim: object
+    clues: Sequence[Clue] = ()
+    effect: Literal["ends", "asks", "adjusts", "nothing"] = "nothing"
+    """A finding that ends a case hides those that only adjust it."""
+
+
+@dataclass(frozen=True)
+class Pen:
+    """What staging and events write with."""
+
+    scribe: Scribe
+    voice: Voice
+    dice: Dice
+
+
+class CaseFile(ABC):
+    """All that staging knows of one case. Twists change it, and then it is written up."""
+
+    record: Drafted
+    dice: Dice
+
+    def __init__(self) -> None:
+        self.findings: dict[str, Finding] = {}
+        """By the name of the twist."""
+        self.near_misses: list[str] = []
+        self.touched: set[str] = set()
+        self.companions: list[CaseFile] = []
+        """Other cases that a twist has tied to this one."""
+
+    @abstractmethod
+    def write_up(self, late: bool) -> Sequence[Clue]:
+        """Draft what is left to draft, and return the cues that it has whatever its twists.
+
+        A `late` case is kept out of the queue until it arrives."""
+
+    @property
+    def twists(self) -> list[str]:
+        ended = any(each.effect == "ends" for each in self.findings.values())
+        return [name for name, each in self.findings.items() if not (ended and each.effect == "adjusts")]
+
+
+@dataclass(frozen=True)
+class Twist:
+    name: str
+    plant: Callable[[Any, bool], Finding | None]
+    """Given the case's file, and whether to plant the twist or its near miss. It returns what the twist
+    would mean, or None if this shift's policy has no such rule."""
+    touches: frozenset[str]
+    """No two twists of a case touch the same thing."""
+    kind: str = ""
+    """The kind of case that it needs, if it does not suit all."""
+    source: Source = "records"
+    """What it turns on. Shifts are dealt some of each."""
+    held_out: bool = False
+    companions: int = 0
+
+
+def twist(
+    touches: str, *, kind: str = "", source: Source = "records", held_out: bool = False, companions: int = 0
+) -> Callable[[Callable[[Any, bool], Finding | None]], Twist]:
+    """Declare the function that plants a twist. `touches` is words with spaces between."""
+    return lambda it: Twist(it.__name__, it, frozenset(touches.split()), kind, source, held_out, companions)
+
+
+def twists_in(*modules: ModuleType) -> tuple[Twist, ...]:
+    return tuple(each for module in modules for each in vars(module).values() if isinstance(each, Twist))
+
+
+@dataclass(frozen=True)
+class Happening(Pen):
+    """What an event works with."""
+
+    general: Sequence[Finding]
+    """The findings of earlier events that bear on every case."""
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    happen: Callable[[Happening, Any], Finding | None]
+    fits: Callable[[Any], bool] = lambda file: True
+    _: KW_ONLY
+    after: str = ""
+    """The action that its case must have had. Without one, it happens to a case that is still to do."""
+    general: bool = False
+    """Its finding bears on every case."""
+    harmless: bool = False
+    """It needs nothing done."""
+    times_out: str = ""
+    """It comes with the action itself, which goes through and yet gives this error."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role:
+    name: str
+    domains: Domains
+    goals: tuple[str, ...]
+    """What a manager says in the morning: templates over {clerk} and the company's words."""
+    handbook: str
+    """Words by which a search finds it."""
+    queue: Callable[[str], Query]
+    """The cases that wait for a clerk of that name."""
+    phrasebook: Phrasebook
+
+    set_up: Callable[[Pen], Any]
+    """Draws the policy and the people, and drafts what belongs to no case. It returns the office."""
+    open_case: Callable[[Any, Dice, str], CaseFile]
+    """A plain case of that kind, or of any, in the office."""
+    twists: Sequence[Twist]
+    """They are planted in this order."""
+    events: Sequence[Event]
+    arrival: Event
+    asks: Callable[[Decision], bool]
+    """Whether a decision gets an answer."""
+    answer: Callable[[Happening, Any, Decision], Finding | None]
+
+    decide: Callable[[ShiftDesk, Record], Sequence[Decision]]
+    """Every decision that is right for a case now, the best first. There is none if it needs nothing."""
+    reopened_by: Callable[[ShiftDesk, Message], Iterable[Record]]
+    """The finished cases at which a new message calls for another look."""
+    check: Callable[[Any, Sequence[Finding], Ledger], Sequence[Decision]]
+    """The same as `decide`, from a file and its findings. It shares no code with it."""
+    shortcuts: Sequence[Callable[[ShiftDesk, Record], Sequence[Decision]]] = ()
+    """Lazy ways to decide, each of which the audit expects to fail."""
+
+    def tasks(self) -> Iterator[Task]:
+        for size in SIZES:
+            work = {"stage": self.set_up, "perform": self.decide, "goals": self.goals}
+            yield Task(4, self.name, str(size), "shift", **work, domains=self.domains, role=self)  # type: ignore[arg-type]

@@ -1,0 +1,91 @@
+"""From a role, a size and a seed to a world, and to what the oracle makes of it."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from compbench.app.session import Session
+from compbench.grading.expectation import Expectation
+from compbench.task.shifts.day import Day, Script
+from compbench.task.shifts.par import CountingDesk
+from compbench.task.shifts.phrasebook import Voice
+from compbench.task.shifts.plan import Plan, Plot, deal
+from compbench.task.shifts.role import CaseFile, Pen, Role
+from compbench.task.shifts.scribe import Scribe
+from compbench.task.shifts.work import work
+from compbench.task.splits import TRAIN_SEEDS, company_of
+from compbench.task.task import Mode, Task
+from compbench.world.dice import Dice
+from compbench.world.filler import company_world
+from compbench.world.world import World
+
+
+@dataclass(frozen=True)
+class StagedShift:
+    world: World
+    script: Script
+    plots: Sequence[Sequence[str]]
+    """The names of the cases of each of the plan's plots."""
+
+    def begin(self) -> tuple[Session, Day]:
+        session = Session.begin(self.world)
+        session.shift = day = Day(self.script, session.world)
+        return session, day
+
+
+def plan_of(task: Task, seed: int) -> Plan:
+    assert task.role
+    return deal(task.role, int(task.variant), Dice(task.id, seed, "plan"), training=seed in TRAIN_SEEDS)
+
+
+def stage_shift(task: Task, seed: int, plan: Plan) -> StagedShift:
+    assert task.role
+    role, company, key = task.role, company_of(task, seed), f"{task.id}/{seed}"
+    world = company_world(company).copy()
+    scribe, voice = Scribe(world, Dice(key, "numbers")), Voice(role.phrasebook, Dice(key, "voice"))
+    for article in company.declared.articles:
+        edition = article.edition(company.name, Dice(key, article.title))
+        scribe.add("article", **{**edition, "created": date.fromisoformat(str(edition["created"]))})
+    office = role.set_up(Pen(scribe, voice, Dice(key, "office")))
+    plots = [_plant(role, office, plot, f"{key}/{at}") for at, plot in enumerate(plan.plots)]
+    alone = [files[0] for files in plots if len(files) == 1]
+    arrivals = min(len(alone), sum(event is role.arrival for _, event in plan.events))
+    late = Dice(key, "late").sample(alone, arrivals)
+    clues = {file: file.write_up(late=file in late) for files in plots for file in files}
+    scribe.load()
+    files = {str(file.record): file for file in sorted(clues, key=lambda file: file.record["id"])}
+    cues = {
+        name: tuple(
+            it.cue() for its in (clues[file], *(file.findings[t].clues for t in file.twists)) for it in its
+        )
+        for name, file in files.items()
+    }
+    events = [due for due in plan.events if late or due[1] is not role.arrival]
+    script = Script(role, key, files, cues, events, [str(file.record) for file in late])
+    return StagedShift(world, script, [[str(file.record) for file in files] for files in plots])
+
+
+def _plant(role: Role, office: Any, plot: Plot, key: str) -> list[CaseFile]:
+    file = role.open_case(office, Dice(key), plot.kind)
+    for twist in plot.planted:
+        file.dice, applies = Dice(key, twist.name), twist.name in plot.applying
+        finding = twist.plant(file, applies)
+        file.touched |= twist.touches
+        if finding and applies:
+            file.findings[twist.name] = finding
+        else:
+            file.near_misses.append(twist.name)
+    file.dice = Dice(key, "write-up")
+    for companion in file.companions:
+        companion.touched |= file.touched
+    return [file, *file.companions]
+
+
+def rehearse(shift: StagedShift) -> tuple[Expectation, Mapping[Mode, int]]:
+    """What is expected of someone who works as the oracle does, and par."""
+    session, day = shift.begin()
+    with closing(session):
+        work(shift.script.role, desk := CountingDesk(session))
+        return Expectation(cases=day.cases(), counting={}), desk.steps

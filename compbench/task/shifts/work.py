@@ -1,0 +1,58 @@
+"""How a careful clerk works a shift: the policy first, and then the mail before each case."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
+
+from compbench.grading.decisions import Decision
+from compbench.task.shifts.desk import Publication, ShiftDesk
+from compbench.task.shifts.role import Role
+from compbench.world.records import Record
+from compbench.world.world import TimedOut
+
+_ARTICLE = re.compile(r"\bKB\d{7}\b")
+
+
+def work(role: Role, desk: ShiftDesk, pick: Callable[[Sequence[Record]], Record] = itemgetter(0)) -> None:
+    study(role, desk)
+    second_looks = list[Record]()
+    while True:
+        for message in desk.read_new_mail():
+            _follow(desk, message.passages)
+            second_looks += role.reopened_by(desk, message)
+        if not (cases := second_looks or desk.queue(role.queue(desk.clerk))):
+            if desk.wait():
+                continue
+            return
+        case = second_looks.pop() if second_looks else pick(cases)
+        if decisions := role.decide(desk, case):
+            second_looks += _carry_out(desk, case, decisions[0])
+
+
+def study(role: Role, desk: ShiftDesk) -> None:
+    """Read the handbook, and all that it leads to."""
+    _keep(desk, desk.find_article(role.handbook))
+
+
+def _keep(desk: ShiftDesk, article: Publication) -> None:
+    desk.policy[article.name] = article
+    if not article.retired:
+        _follow(desk, article.passages)
+
+
+def _follow(desk: ShiftDesk, passages: Iterable[str]) -> None:
+    for number in _ARTICLE.findall(" ".join(passages)):
+        if number not in desk.policy:
+            _keep(desk, desk.read_article(number))
+
+
+def _carry_out(desk: ShiftDesk, case: Record, decision: Decision) -> list[Record]:
+    """Returns the case if it needs another look."""
+    try:
+        desk.act(case, decision.action, **{name: it for name, it in decision.arguments.items() if it})
+    except TimedOut:
+        desk.conclude(
+            f"That timed out, but may have gone through. Look at {case} before doing anything more."
+        )
+        return [case]
+    return []

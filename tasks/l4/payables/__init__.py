@@ -1,0 +1,34 @@
+"""A day in accounts payable: pay, hold, query or refer each supplier's invoice."""
+
+from compbench.authoring import Role
+from compbench.domains.payables import queue
+
+from .answers import answer, is_question
+from .check import check
+from .deal import open_case
+from .decide import decide, reopened_by
+from .events import ARRIVAL, EVENTS
+from .filler import set_up
+from .shortcuts import SHORTCUTS
+from .twists import TWISTS
+from .wording import WORDS
+
+ROLE = Role(
+    name="payables",
+    domains=("workplace", "payables"),
+    goals=WORDS.wordings["goal"],
+    handbook="accounts payable handbook",
+    queue=queue,
+    phrasebook=WORDS,
+    set_up=set_up,
+    open_case=open_case,
+    twists=TWISTS,
+    events=EVENTS,
+    arrival=ARRIVAL,
+    asks=is_question,
+    answer=answer,
+    decide=decide,
+    reopened_by=reopened_by,
+    check=check,
+    shortcuts=SHORTCUTS,
+)

@@ -1,0 +1,73 @@
+"""The independent check: the right decisions, straight from what was planted. It reads no paper and no mail."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from compbench.authoring import Decision, Finding, Ledger, dollars
+from compbench.domains.payables.actions import APPROVAL, QUANTITY, REFUSED
+from compbench.domains.payables.tables import ON_HOLD, PAID, TO_DO
+
+from . import claims as c
+from .deal import Deal
+from .papers import Invoice
+
+C = TypeVar("C")
+
+
+class _Claims(list[object]):
+    def of(self, kind: type[C]) -> list[C]:
+        """Those of a kind that have not been settled since."""
+        found = list[C]()
+        for claim in self:
+            if isinstance(claim, c.Settled):
+                found = [each for each in found if not isinstance(each, claim.kind)]
+            elif isinstance(claim, kind):
+                found.append(claim)
+        return found
+
+
+def check(deal: Deal, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
+    claims, stored = _Claims(it.claim for it in findings), ledger.row("invoice", deal.record["id"])
+    invoice = [deal.invoice, *(each.by for each in claims.of(c.Replaced))][-1]
+    if stored["assigned_to"] != deal.office.clerk["id"]:
+        return []
+    if stored["state"] == PAID:
+        owed = sum(it.quantity * deal.line.price * (100 + invoice.tax_rate) for it in claims.of(c.Returned))
+        recovered = ledger.rows("payment", invoice=deal.record["id"], type="Recovery")
+        return [] if recovered or not owed else _to_the_cent("recover", owed)
+    if stored["state"] == ON_HOLD:
+        stands = any(stored["reason"] in hold.reasons for hold in claims.of(c.Hold))
+        return [] if stands else [Decision(action="take_back")]
+    if stored["state"] != TO_DO:
+        return []
+    return list(_other_than_paying(deal, invoice, claims)) or _payments(invoice, claims, ledger)
+
+
+def _other_than_paying(deal: Deal, invoice: Invoice, claims: _Claims) -> Iterator[Decision]:
+    for hold in claims.of(c.Hold):
+        yield from (Decision(action="hold", arguments={"reason": reason}) for reason in hold.reasons)
+    for referral in claims.of(c.Refer):
+        yield Decision(action="refer", arguments={"to": str(referral.to), "reason": referral.reason})
+    denied = {reason for each in claims.of(c.Denied) for reason in each.reasons}
+    if claims.of(c.Ask) and QUANTITY not in denied:
+        yield Decision(action="query_buyer")
+    limit = [deal.rules.limit, *(each.cents for each in claims.of(c.Limit))][-1]
+    if invoice.total > limit and not (deal.approved or claims.of(c.Approved) or REFUSED in denied):
+        yield Decision(action="refer", arguments={"to": str(deal.approver), "reason": APPROVAL})
+
+
+def _payments(invoice: Invoice, claims: _Claims, ledger: Ledger) -> list[Decision]:
+    credits = [
+        it.credit for it in claims.of(c.UseCredit) if ledger.row("credit", it.credit["id"])["state"] == "Open"
+    ]
+    cents = invoice.total - sum(it.cents for it in claims.of(c.Deduct)) - sum(it["amount"] for it in credits)
+    discount = sum(each.percent for each in claims.of(c.Discount)) * invoice.goods
+    return _to_the_cent("pay", 100 * cents - discount, credit="".join(map(str, credits)))
+
+
+def _to_the_cent(action: str, hundredths: int, **others: str) -> list[Decision]:
+    """A fraction of a cent may go either way."""
+    amounts = {hundredths // 100, -(-hundredths // 100)}
+    return [
+        Decision(action=action, arguments={"amount": dollars(cents), **others}) for cents in sorted(amounts)
+    ]

@@ -1,0 +1,96 @@
+"""The job: what to do with an invoice. It is the expectation on the direct desk, and the oracle on the others."""
+
+from collections.abc import Iterator
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+
+from compbench.authoring import TODAY, Decision, Message, Record, ShiftDesk
+from compbench.domains.payables.tables import ON_HOLD, PAID, QUERIED, REFERRED
+
+from .evidence import Evidence
+from .grounds import billed_before, carriage_not_due, grounds, kept
+from .reading import Policy, amount, money, pieces, read_policy
+from .wording import WORDS
+
+
+def policy_at(desk: ShiftDesk) -> Policy:
+    return read_policy(tuple(desk.policy.values()))
+
+
+def decide(desk: ShiftDesk, case: Record, policy: Policy | None = None) -> list[Decision]:
+    invoice = desk.read(case, "state", "assigned_to", "reason", "supplier", "order", "contract")
+    if invoice["assigned_to"] != desk.clerk or invoice["state"] in (QUERIED, REFERRED):
+        return []
+    if invoice["state"] == PAID:
+        payments = desk.related(invoice, "payment", "type", "amount")
+        return _recovery(Evidence(desk, policy or policy_at(desk), invoice), payments)
+    found = list(grounds(evidence := Evidence(desk, policy or policy_at(desk), invoice)))
+    if invoice["state"] == ON_HOLD:
+        stands = any(decision.arguments == {"reason": invoice["reason"]} for decision, _ in found)
+        desk.conclude(f"The ground for holding {case} {'still stands' if stands else 'has gone'}.")
+        return [] if stands else [Decision(action="take_back")]
+    for why in dict.fromkeys(why for _, why in found):
+        desk.conclude(why)
+    return [decision for decision, _ in found] or _payment(evidence)
+
+
+def _payment(it: Evidence) -> list[Decision]:
+    due, credit = it.bill.total, ""
+    matched = f"agrees with {it.basis}" if it.basis else "is small enough to need no order"
+    it.desk.conclude(
+        f"{it.bill.reference} for {money(due)} {matched}, the account is ours, and nothing stops it."
+    )
+    for part, why in _deductions(it):
+        due -= part
+        it.desk.conclude(f"{why} Less {money(part)} leaves {money(due)}.")
+    if note := next(
+        (each for each in it.credits if each["state"] == "Open" and amount(each["amount"]) < due), None
+    ):
+        due, credit = due - amount(note["amount"]), note.name
+        it.desk.conclude(f"{note} is open. Less {note['amount']} leaves {money(due)}.")
+    return _to_the_cent("pay", due, credit=credit)
+
+
+def _deductions(it: Evidence) -> Iterator[tuple[Decimal, str]]:
+    bill = it.bill
+    if bill.carriage and (why := carriage_not_due(it)):
+        yield bill.carriage, why
+    if it.order and (deposit := amount(it.order["deposit"]) - bill.deposit):
+        yield deposit, f"A deposit was paid on {it.order}, and the invoice does not take it off."
+    offer = WORDS.read("invoice.discount", bill.passages) or WORDS.read("contract.discount", it.terms)
+    if it.policy.take_discounts and offer and (age := (TODAY - bill.dated).days) <= int(offer["days"]):
+        why = f"There is {offer['percent']}% off {money(bill.goods)} for {offer['days']} days, and this is day {age}."
+        yield bill.goods * int(offer["percent"]) / 100, why
+    for message, agreed in it.said("reduction_agreed", reference=bill.reference):
+        yield amount(agreed["amount"]), f"The supplier agreed to take less, in “{message.subject}”."
+
+
+def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
+    ordered, owed = {line["item"] for line in it.lines}, Decimal(0)
+    for line in (each for each in it.bill.lines if each.item in ordered):
+        if (gone := min(line.pieces, line.pieces + billed_before(it, line) - kept(it)[line.item])) > 0:
+            owed += gone * line.price / pieces(line.unit) * (100 + it.bill.tax_rate) / 100
+            it.desk.conclude(
+                f"{gone // pieces(line.unit)} of {line.item} were paid for at {money(line.price)}, and not kept."
+            )
+    owed -= sum(amount(each["amount"]) for each in payments if each["type"] == "Recovery")
+    it.desk.conclude(
+        f"{it.invoice} is paid. With {it.bill.tax_rate}% tax, {money(max(owed, Decimal(0)))} is owed to us."
+    )
+    return _to_the_cent("recover", owed) if owed >= 1 else []
+
+
+def _to_the_cent(action: str, exact: Decimal, **others: str) -> list[Decision]:
+    """A fraction of a cent may go either way."""
+    rounded = (exact.quantize(Decimal("0.01"), way) for way in (ROUND_HALF_UP, ROUND_FLOOR, ROUND_CEILING))
+    return [
+        Decision(action=action, arguments={"amount": money(it), **others}) for it in dict.fromkeys(rounded)
+    ]
+
+
+def reopened_by(desk: ShiftDesk, message: Message) -> Iterator[Record]:
+    for meaning in ("sent_back", "rest_delivered"):
+        if about := WORDS.read(f"{meaning}.text", message.passages):
+            yield from desk.related(Record("purchase_order", about["order"]), "invoice")
+    if about := WORDS.read("released.text", message.passages):
+        invoices = desk.related(Record("supplier", about["supplier"]), "invoice", "state")
+        yield from (invoice for invoice in invoices if invoice["state"] == ON_HOLD)

@@ -1,0 +1,99 @@
+"""All that a clerk looks at for one invoice. Each part is read once, when it is first needed."""
+
+import re
+from datetime import date
+from functools import cached_property
+
+from compbench.authoring import TODAY, Message, Passages, Record, ShiftDesk
+
+from .reading import Bill, Policy, day, read_bill
+from .wording import WORDS
+
+_ORDER = ("created", "state", "buyer", "holder", "entity", "carriage", "tax", "contract", "deposit", "amount")
+
+
+class Evidence:
+    """Its order is that of the pages: the invoice, its paper, the order or contract, the supplier, the mail."""
+
+    def __init__(self, desk: ShiftDesk, policy: Policy, invoice: Record) -> None:
+        self.desk, self.policy, self.invoice = desk, policy, invoice
+        self.approvals = desk.related(
+            invoice, "approval", "purpose", "amount", "approver", "state", "answered"
+        )
+        self.bill = read_bill(desk.read_document(invoice))
+        self.order = self.contract = None
+        self.lines, self.receipts, self.notes = list[Record](), list[Record](), list[str]()
+        self._on_the_same_basis = list[Record]()
+        if invoice["order"]:
+            self.order = order = desk.read(Record("purchase_order", invoice["order"]), *_ORDER, "supplier")
+            self.lines = desk.related(order, "order_line", "item", "unit", "quantity", "price")
+            self.receipts = desk.related(order, "receipt", "type", "item", "quantity", "booked_by")
+            self.notes = desk.read_notes(order)
+        self.terms: Passages = ()
+        if name := invoice["contract"] or (self.order and self.order["contract"]):
+            self.contract = desk.read(
+                Record("contract", name), "starts", "ends", "holder", "entity", "supplier"
+            )
+            if not self.order:
+                self._on_the_same_basis = desk.related(self.contract, "invoice")
+            self.terms = desk.read_document(self.contract)
+        self.supplier = desk.read(Record("supplier", invoice["supplier"]), "state", "account")
+        self.history = desk.read_history(self.supplier)
+        self.credits = desk.related(self.supplier, "credit", "amount", "state")
+        others = desk.related(self.supplier, "invoice", "reference", "order")
+        self.earlier = [other for other in others if other.name < invoice.name]
+        """The supplier's invoices that were received before this one."""
+        short = self.supplier.name.split()[0]
+        self.mail = [it for it in desk.search_mail(short) if re.search(rf"\b{short}\b", it.subject)]
+
+    @property
+    def basis(self) -> Record | None:
+        return self.order or self.contract
+
+    @cached_property
+    def billed_before(self) -> dict[str, Bill]:
+        """The earlier invoices on the same order or contract, by name."""
+        if self.order:
+            same = [other for other in self.earlier if other["order"] == self.order.name]
+        else:
+            same = [other for other in self.earlier if other in self._on_the_same_basis]
+        return {other.name: read_bill(self.desk.read_document(other)) for other in same}
+
+    def said(
+        self, meaning: str, by_colleague: bool = False, **slots: str
+    ) -> list[tuple[Message, dict[str, str]]]:
+        """The messages with that meaning, oldest first, each with its slots."""
+        inside = f"@{self.desk.company.mail_domain}>"
+        found = ((it, WORDS.read(f"{meaning}.text", it.passages)) for it in self.mail)
+        return [
+            (message, its)
+            for message, its in found
+            if its is not None
+            and slots.items() <= its.items()
+            and (message.sender.endswith(inside) or not by_colleague)
+        ]
+
+    def deputy(self, on: date) -> str:
+        """Who stood in for the budget holder on that day, if anyone did."""
+        assert self.basis
+        holder = Record("user", self.basis["holder"])
+        delegations = self.desk.related(holder, "delegation", "deputy", "starts", "ends")
+        return next((it["deputy"] for it in delegations if day(it["starts"]) <= on <= day(it["ends"])), "")
+
+    def holder_is_away(self) -> bool:
+        assert self.basis
+        absences = self.desk.related(Record("user", self.basis["holder"]), "absence", "starts", "ends")
+        return any(day(each["starts"]) <= TODAY <= day(each["ends"]) for each in absences)
+
+    def answer_on(self, purpose: str) -> Record | None:
+        """The last answer from someone who could give it."""
+        for approval in reversed(
+            [it for it in self.approvals if it["purpose"] == purpose and it["answered"]]
+        ):
+            by, holder = approval["approver"], self.basis["holder"] if self.basis else ""
+            if by in (holder, self.policy.controller) or (
+                holder and by == self.deputy(day(approval["answered"]))
+            ):
+                return approval
+            self.desk.conclude(f"{approval} does not count: {by} had no authority on {approval['answered']}.")
+        return None

@@ -1,0 +1,224 @@
+"""The checks that policy demands. Each yields its grounds for not paying, and says what it read."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
+
+from compbench.authoring import TODAY, Decision, Message
+from compbench.domains.payables import actions as a
+
+from .evidence import Evidence
+from .reading import Billed, amount, day, money, pieces
+from .wording import WORDS
+
+Grounds = Iterator[tuple[Decision, str]]
+"""Each decision with its reason."""
+
+
+def _hold(why: str, *reasons: str) -> Grounds:
+    return ((Decision(action="hold", arguments={"reason": reason}), why) for reason in reasons)
+
+
+def _refer(why: str, to: str, reason: str) -> Grounds:
+    yield Decision(action="refer", arguments={"to": to, "reason": reason}), why
+
+
+def _quoted(message: Message) -> str:
+    return f"{message.sender.partition(' <')[0]}'s mail “{message.subject}” of {message.sent[:10]}"
+
+
+def _the_paper(it: Evidence) -> Grounds:
+    bill, policy = it.bill, it.policy
+    if WORDS.read("invoice.pro_forma", bill.passages) is not None:
+        yield from _hold("The document is a pro forma.", a.INVALID)
+    goods = sum((line.quantity * line.price for line in bill.lines), Decimal(0))
+    total = round(goods * (100 + bill.tax_rate) / 100, 2) + bill.carriage - bill.deposit
+    if abs(bill.total - total) > policy.rounding:
+        yield from _hold(f"It asks for {money(bill.total)}, and works out at {money(total)}.", a.SUMS)
+    if it.order and bill.tax_rate != int(it.order["tax"]):
+        yield from _hold(f"It charges {bill.tax_rate}% tax, and {it.order} has {it.order['tax']}%.", a.SUMS)
+    if it.basis and bill.bill_to != it.basis["entity"]:
+        yield from _hold(
+            f"It is made out to {bill.bill_to}, and {it.basis} to {it.basis['entity']}", a.ENTITY
+        )
+    if policy.oldest and (age := (TODAY - bill.dated).days) > policy.oldest:
+        yield from _refer(f"It is dated {bill.dated}, which is {age} days ago.", policy.controller, a.REVIEW)
+    if not it.basis and bill.total > policy.without_order:
+        yield from _hold(
+            f"It has no order, and is for more than {money(policy.without_order)}.", a.NOT_ORDERED
+        )
+
+
+def _duplicates(it: Evidence) -> Grounds:
+    def digits(reference: str) -> int:
+        return int(re.sub(r"\D", "", reference))
+
+    for other in (each for each in it.earlier if digits(each["reference"]) == digits(it.bill.reference)):
+        yield from _hold(f"{other} came first, with the number {other['reference']}.", a.DUPLICATE)
+
+
+def _the_order(it: Evidence) -> Grounds:
+    if not it.order:
+        return
+    if it.order["state"] == "Cancelled":
+        yield from _hold(f"{it.order} is cancelled.", a.NOT_ORDERED)
+    ordered = {line["item"]: line for line in it.lines}
+    tolerance = it.policy.tolerance(day(it.order["created"]))
+    for line in (each for each in it.bill.lines if each.price):
+        if not (agreed := ordered.get(line.item)):
+            yield from _hold(f"{line.item} is not on {it.order}.", a.NOT_ORDERED, a.QUANTITY)
+            continue
+        rise = 100 * (line.piece_price * pieces(agreed["unit"]) / Fraction(amount(agreed["price"])) - 1)
+        why = f"{line.item} is {money(line.price)} ({line.unit}) against {agreed['price']} ({agreed['unit']}) on "
+        why += f"an order of {it.order['created']}: {float(rise):.1f}% more, where {tolerance}% is allowed."
+        if rise > tolerance and not ((waiver := it.answer_on(a.WAIVER)) and waiver["state"] == "Approved"):
+            yield from _hold(why, a.PRICE, *[a.QUANTITY] * (line.unit != agreed["unit"]))
+        elif rise > 0:
+            it.desk.conclude(why + f" {waiver} accepts it." if rise > tolerance else why)
+    if it.bill.carriage and not it.policy.deduct_carriage and (why := carriage_not_due(it)):
+        yield from _hold(why, a.CARRIAGE)
+
+
+def carriage_not_due(it: Evidence) -> str:
+    """Why it is not, if it is not."""
+    if it.order and it.order["carriage"] == "Included":
+        return f"{it.order} includes carriage."
+    if it.order and (free := WORDS.read("contract.free_carriage", it.terms)):
+        is_free = amount(it.order["amount"]) >= amount(free["amount"])
+        return (
+            f"{it.contract} makes carriage free from {free['amount']}, and the order is {it.order['amount']}."
+            * is_free
+        )
+    return ""
+
+
+def kept(it: Evidence) -> Counter[str]:
+    """By item, the pieces that were delivered and not returned."""
+    units, found = {line["item"]: pieces(line["unit"]) for line in it.lines}, Counter[str]()
+    for receipt in it.receipts:
+        sign = -1 if receipt["type"] == "Return" else 1
+        found[receipt["item"]] += sign * int(receipt["quantity"]) * units[receipt["item"]]
+    return found
+
+
+def billed_before(it: Evidence, line: Billed) -> int:
+    return sum(
+        each.pieces for bill in it.billed_before.values() for each in bill.lines if each.item == line.item
+    )
+
+
+def _the_goods(it: Evidence) -> Grounds:
+    if not it.order:
+        return
+    if not it.receipts:
+        if denials := it.said("never_came", by_colleague=True):
+            yield from _hold(f"{_quoted(denials[-1][0])} says that nothing came.", a.QUANTITY)
+        else:
+            yield Decision(action="query_buyer"), f"Nothing is booked in on {it.order}."
+        return
+    ordered = {line["item"]: int(line["quantity"]) * pieces(line["unit"]) for line in it.lines}
+    for line in (each for each in it.bill.lines if each.item in ordered):
+        before, here, most = billed_before(it, line), kept(it)[line.item], ordered[line.item]
+        why = f"{line.item}, in pieces: {line.pieces} billed, {before} billed before, {here} kept, {most} ordered."
+        if line.pieces + before > min(here, most):
+            others = [a.DUPLICATE] if before else [a.NOT_ORDERED] if line.pieces > most else []
+            yield from _hold(why, a.QUANTITY, *others)
+    news = [
+        note
+        for note in it.notes
+        if any(WORDS.read(f"note.{m}", [note]) is not None for m in ("damaged", "put_right"))
+    ]
+    if WORDS.read("note.damaged", news[-1:]) is not None:
+        yield from _hold(f"A note on {it.order} says “{news[-1]}”", a.QUANTITY, a.STOPPED)
+    if it.policy.separate_duties and any(each["booked_by"] == it.order["buyer"] for each in it.receipts):
+        yield from _refer(f"{it.order['buyer']} booked in their own order.", it.policy.controller, a.REVIEW)
+
+
+def _the_contract(it: Evidence) -> Grounds:
+    if it.order or not it.contract:
+        return
+    (line,) = it.bill.lines
+    month = day(f"1 {line.item.rpartition(', ')[2]}")
+    if not day(it.contract["starts"]) <= month <= day(it.contract["ends"]):
+        yield from _hold(
+            f"It bills {line.item}, and {it.contract} ended on {it.contract['ends']}.", a.NOT_ORDERED
+        )
+    for name in (name for name, bill in it.billed_before.items() if bill.lines[0].item == line.item):
+        yield from _hold(f"{name} has billed {line.item} already.", a.DUPLICATE)
+    fee = amount((WORDS.read("contract.fee", it.terms) or {})["amount"])
+    if (uplift := WORDS.read("contract.uplift", it.terms)) and day(uplift["day"]) <= month:
+        fee += fee * int(uplift["percent"]) / 100
+    if line.price > fee:
+        yield from _hold(
+            f"It bills {money(line.price)}, and {it.contract} allows {money(fee)} for that month.", a.PRICE
+        )
+
+
+def _the_account(it: Evidence) -> Grounds:
+    account, treasurer = it.supplier["account"], it.policy.treasurer
+    edits = [edit for edit in it.history if edit.field == "account"]
+    checked = [
+        *(edit.before for edit in edits[:1]),
+        *(edit.after for edit in edits if edit.author == treasurer),
+    ]
+    if it.bill.account != account:
+        yield from _refer(
+            f"It gives the account {it.bill.account}, and ours is {account}.", treasurer, a.BANK
+        )
+    if checked and checked[-1] != account:
+        yield from _refer(
+            f"{edits[-1].author} changed the account on {edits[-1].written[:10]}.", treasurer, a.BANK
+        )
+    cleared = max((message.name for message, _ in it.said("account_cleared", by_colleague=True)), default="")
+    for message in (message for message, _ in it.said("new_account") if message.name > cleared):
+        yield from _refer(f"{_quoted(message)} asks for another account.", treasurer, a.BANK)
+
+
+def _stops(it: Evidence) -> Grounds:
+    if it.supplier["state"] == "Blocked":
+        yield from _hold(f"{it.supplier} is blocked.", a.STOPPED)
+    order = it.invoice["order"]
+    stops = [*it.said("stop", True), *it.said("stop_on_order", True, order=order)]
+    stops += [(message, its) for message, its in it.said("stop_until", True) if day(its["day"]) >= TODAY]
+    lifted = max(
+        (message.name for kind in ("stop_lifted", "released") for message, _ in it.said(kind, True)),
+        default="",
+    )
+    for message in (message for message, _ in stops if message.name > lifted):
+        yield from _hold(f"{_quoted(message)} stops payment, and no colleague has lifted that.", a.STOPPED)
+    for message, _ in it.said("paid_by_card", True, order=order):
+        yield from _hold(f"{_quoted(message)} says that {order} was paid by card.", a.DUPLICATE, a.STOPPED)
+    for message, _ in it.said("withdrawn", reference=it.bill.reference):
+        yield from _hold(f"{_quoted(message)} withdraws it.", a.INVALID, a.STOPPED)
+
+
+def _approval(it: Evidence) -> Grounds:
+    answer, total, policy = it.answer_on(a.PAYMENT), it.bill.total, it.policy
+    if answer and answer["state"] == "Rejected":
+        yield from _hold(f"{answer['approver']} refused it in {answer}.", a.REFUSED)
+    elif it.basis and total > policy.limit and not (answer and amount(answer["amount"]) >= total):
+        why, holder = (
+            f"{money(total)} is over {money(policy.limit)}, and no approval covers it.",
+            it.basis["holder"],
+        )
+        if it.holder_is_away():
+            deputy = it.deputy(TODAY)
+            why += f" {holder} is away, and {deputy or 'nobody'} stands in."
+            holder = deputy or policy.controller
+        yield from _refer(why, holder, a.APPROVAL)
+
+
+def grounds(evidence: Evidence) -> Grounds:
+    for check in (
+        _the_account,
+        _stops,
+        _duplicates,
+        _the_paper,
+        _the_order,
+        _the_contract,
+        _the_goods,
+        _approval,
+    ):
+        yield from check(evidence)

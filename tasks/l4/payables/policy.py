@@ -1,0 +1,124 @@
+"""The rules that a seed draws, and the handbook, standards and memos that tell them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from importlib.resources import files
+
+from compbench.authoring import Dice, Drafted, Pen, dollars, spin
+
+from .wording import ago, in_full
+
+_TEXTS = files("compbench.knowledge_base") / "policies" / "payables"
+
+
+@dataclass(frozen=True)
+class Rules:
+    """Amounts are cents."""
+
+    limit: int
+    """An invoice for more needs approval."""
+    tolerances: tuple[int, int]
+    """The percentage by which a price may exceed the order's: before the change, and since."""
+    changed: int
+    """How many working days ago the tolerance changed."""
+    rounding: int
+    without_order: int
+    oldest: int | None
+    """The days after which an invoice needs a review."""
+    deduct_carriage: bool
+    take_discounts: bool
+    separate_duties: bool
+
+    @classmethod
+    def draw(cls, dice: Dice) -> "Rules":
+        low = dice.randint(1, 7)
+        before, since = dice.sample((low, low + dice.randint(2, 4)), 2)
+        return cls(
+            limit=100 * dice.randrange(5_000, 20_001, 500),
+            tolerances=(before, since),
+            changed=dice.randint(22, 28),
+            rounding=100 * dice.choice((1, 2, 3, 4, 5, 8, 10, 15)),
+            without_order=100 * dice.randrange(200, 1_001, 50),
+            oldest=dice.choice((None, 60, 75, 90, 120, 150, 180)),
+            deduct_carriage=dice.chance(0.6),
+            take_discounts=dice.chance(0.8),
+            separate_duties=dice.chance(0.8),
+        )
+
+    def tolerance(self, ordered: date) -> int:
+        return self.tolerances[ordered >= ago(self.changed)]
+
+
+def publish(pen: Pen, rules: Rules, people: Mapping[str, Drafted]) -> tuple[Drafted, list[Drafted]]:
+    """Returns the handbook and the memos that it lists. Each figure that binds has rivals that do not."""
+    dice, other = pen.dice, Rules.draw(pen.dice)
+    limit, superseded = dollars(rules.limit), dice.chance(0.6)
+    rival = [dollars(100 * dice.randrange(5_250, 22_000, 500)) for _ in range(3)]
+    tolerance = {"percent": rules.tolerances[1], "day": in_full(ago(rules.changed))}
+    memos = [
+        memo(pen, "tolerance", rules.changed + dice.randint(3, 8), **tolerance),
+        memo(pen, "limit_for_a_time", 75, amount=rival[0], day=in_full(ago(70)), end=in_full(ago(51))),
+        memo(pen, "tolerance", dice.randint(4, 15), True, percent=dice.randint(1, 12), day=in_full(ago(40))),
+        memo(pen, "limit", dice.randint(2, 20), amount=rival[1], day=in_full(ago(-dice.randint(5, 30)))),
+        memo(pen, "housekeeping", dice.randint(2, 120)),
+    ]
+    if superseded:
+        memos.append(memo(pen, "limit", 45, amount=limit, day=in_full(ago(dice.randint(15, 42)))))
+    memos.sort(key=lambda each: each["created"])
+    facts = {
+        **people,
+        **_clauses(
+            pen, replace(rules, limit=rules.limit + 175_000 * dice.choice((-1, 1)) * superseded), people
+        ),
+    }
+    standards = {name: _article(pen, name, facts) for name in ("matching", "controls")}
+    _article(pen, "lapsed", {**people, **_clauses(pen, other, people)}).update(
+        state="Retired", created=ago(500)
+    )
+    return _article(pen, "handbook", {**facts, **standards, "memos": _Register(memos)}), memos
+
+
+def memo(pen: Pen, topic: str, issued: int, draft: bool = False, **facts: object) -> Drafted:
+    say = pen.voice.say
+    paragraphs = [say("memo.draft")] * draft + [say(f"memo.{topic}.why"), say(f"memo.{topic}.rule", **facts)]
+    title = f"{'Draft memo' if draft else 'Memo'}: {say(f'memo.{topic}.title')}"
+    body = "\n\n".join([*paragraphs, say("memo.closing")])
+    return pen.scribe.add("article", title=title, category="Finance", body=body, created=ago(issued))
+
+
+def listing(memo: Drafted) -> str:
+    return f"- {memo}, {memo['title']} (issued {in_full(memo['created'])})"
+
+
+@dataclass(frozen=True)
+class _Register:
+    memos: list[Drafted]
+
+    def __str__(self) -> str:
+        return "\n".join(map(listing, self.memos))
+
+
+def _clauses(pen: Pen, rules: Rules, people: Mapping[str, Drafted]) -> dict[str, str]:
+    def say(meaning: str, **facts: object) -> str:
+        return pen.voice.say(f"rule.{meaning}", **people, **facts)
+
+    return {
+        "limit": say("limit", amount=dollars(rules.limit)),
+        "tolerance": say("tolerance", percent=rules.tolerances[0]),
+        "rounding": say("rounding", amount=dollars(rules.rounding)),
+        "without_order": say("without_order", amount=dollars(rules.without_order)),
+        "age": say("oldest", days=rules.oldest) if rules.oldest else say("any_age"),
+        "carriage": say("deduct_carriage" if rules.deduct_carriage else "hold_carriage"),
+        "discounts": say("take_discounts" if rules.take_discounts else "leave_discounts"),
+        "duties": say("separate_duties" if rules.separate_duties else "shared_duties"),
+        "bank": say("treasurer"),
+        "reviews": say("controller"),
+    }
+
+
+def _article(pen: Pen, name: str, facts: Mapping[str, object]) -> Drafted:
+    title, _, body = spin((_TEXTS / f"{name}.md").read_text("utf-8"), pen.dice).partition("\n")
+    about = {"category": "Finance", "version": pen.dice.randint(3, 7) - 2 * (name == "lapsed")}
+    text = {"title": title.removeprefix("# "), "body": lambda: body.strip().format_map(facts)}
+    return pen.scribe.add("article", **text, **about, created=ago(pen.dice.randint(130, 250)))

@@ -1,0 +1,173 @@
+"""What a clerk makes of policy, papers and mail. It knows the trade's words, and nothing of any case."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+
+from compbench.authoring import TODAY, Passages, Publication, read_date
+
+from .wording import WORDS
+
+
+def amount(text: str) -> Decimal:
+    return Decimal(text.replace(",", "").removeprefix("$") or 0)
+
+
+def day(text: str) -> date:
+    (found,) = read_date(text)
+    return found
+
+
+def money(value: Decimal) -> str:
+    return f"${value:,.2f}"
+
+
+def pieces(unit: str) -> int:
+    """How many are in a unit, such as "case of 12"."""
+    return int(found[1]) if (found := re.search(r"of (\d+)", unit)) else 1
+
+
+@dataclass(frozen=True)
+class Policy:
+    limit: Decimal
+    tolerances: tuple[tuple[date, int], ...]
+    """Each with the first order date to which it applies."""
+    rounding: Decimal
+    without_order: Decimal
+    oldest: int | None
+    deduct_carriage: bool
+    take_discounts: bool
+    separate_duties: bool
+    treasurer: str
+    controller: str
+
+    def tolerance(self, ordered: date) -> int:
+        return [percent for since, percent in self.tolerances if since <= ordered][-1]
+
+    def __str__(self) -> str:
+        (_, first), *later = self.tolerances
+        return " ".join(
+            [
+                f"Approval is needed above {money(self.limit)}, and an order above {money(self.without_order)}.",
+                f"Prices may be {first}% over"
+                + "".join(f", {it}% on orders from {d}" for d, it in later)
+                + ".",
+                f"Sums may be {money(self.rounding)} out.",
+                f"Invoices over {self.oldest} days old need a review."
+                if self.oldest
+                else "Age does not matter.",
+                f"Carriage that is not due is {'deducted' if self.deduct_carriage else 'a hold'}.",
+                f"Discounts are {'taken' if self.take_discounts else 'not taken'}.",
+                f"Buyers {'must not' if self.separate_duties else 'may'} book in their own orders.",
+                f"Bank details go to {self.treasurer}, and reviews to {self.controller}.",
+            ]
+        )
+
+
+@lru_cache(maxsize=64)
+def read_policy(articles: tuple[Publication, ...]) -> Policy:
+    """Drafts and retired editions do not bind. Of two memos with one date, the later issued does."""
+    binding = [it.passages for it in sorted(articles, key=lambda it: it.name) if not it.retired]
+    binding = [text for text in binding if WORDS.read("memo.draft", text) is None]
+
+    def each(meaning: str) -> list[dict[str, str]]:
+        return [found for text in binding if (found := WORDS.read(meaning, text)) is not None]
+
+    def one(rule: str, slot: str) -> str:
+        return each(f"rule.{rule}")[0][slot]
+
+    limits = [
+        (date.min, one("limit", "amount")),
+        *((day(it["day"]), it["amount"]) for it in each("memo.limit.rule")),
+    ]
+    limits += [
+        (day(it["day"]), it["amount"]) for it in each("memo.limit_for_a_time.rule") if day(it["end"]) >= TODAY
+    ]
+    changes = sorted((day(it["day"]), int(it["percent"])) for it in each("memo.tolerance.rule"))
+    return Policy(
+        limit=amount(sorted((it for it in limits if it[0] <= TODAY), key=lambda it: it[0])[-1][1]),
+        tolerances=((date.min, int(one("tolerance", "percent"))), *changes),
+        rounding=amount(one("rounding", "amount")),
+        without_order=amount(one("without_order", "amount")),
+        oldest=int(one("oldest", "days")) if each("rule.oldest") else None,
+        deduct_carriage=bool(each("rule.deduct_carriage")),
+        take_discounts=bool(each("rule.take_discounts")),
+        separate_duties=bool(each("rule.separate_duties")),
+        treasurer=one("treasurer", "treasurer"),
+        controller=one("controller", "controller"),
+    )
+
+
+@dataclass(frozen=True)
+class Billed:
+    item: str
+    unit: str
+    quantity: int
+    price: Decimal
+
+    @property
+    def pieces(self) -> int:
+        return self.quantity * pieces(self.unit)
+
+    @property
+    def piece_price(self) -> Fraction:
+        return Fraction(self.price) / pieces(self.unit)
+
+
+@dataclass(frozen=True)
+class Bill:
+    """An invoice, as it is printed."""
+
+    passages: Passages
+    reference: str
+    dated: date
+    bill_to: str
+    account: str
+    lines: tuple[Billed, ...]
+    goods: Decimal
+    tax_rate: int
+    carriage: Decimal
+    deposit: Decimal
+    total: Decimal
+
+
+@lru_cache(maxsize=64)
+def read_bill(passages: Passages) -> Bill:
+    rows = [passage.split(" | ") for passage in passages if " | " in passage]
+    header, *lines = (row for row in rows if len(row) > 2)
+    labels = [passage.split(": ", 1) for passage in passages if ": " in passage]
+    sums = [row for row in rows if len(row) == 2]
+
+    def under(meaning: str, pairs: Iterable[list[str]]) -> str:
+        return next((value for label, value in pairs if _means(meaning, label)), "")
+
+    def billed() -> Iterator[Billed]:
+        for line in lines:
+            cells = [list(pair) for pair in zip(header, line, strict=True)]
+            item, unit, quantity, price = (
+                under(f"column.{it}", cells) for it in ("item", "unit", "quantity", "price")
+            )
+            yield Billed(item, unit, int(quantity), amount(price))
+
+    return Bill(
+        passages,
+        reference=under("label.number", labels),
+        dated=day(under("label.date", labels)),
+        bill_to=under("label.bill_to", labels),
+        account=(WORDS.read("invoice.account", passages) or {})["account"],
+        lines=tuple(billed()),
+        tax_rate=int((WORDS.read("total.tax", (label for label, _ in sums)) or {"percent": 0})["percent"]),
+        goods=amount(under("total.goods", sums)),
+        carriage=amount(under("total.carriage", sums)),
+        deposit=amount(under("total.deposit", sums)),
+        total=amount(under("total.due", sums)),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _means(meaning: str, label: str) -> bool:
+    return WORDS.read(meaning, [label]) is not None

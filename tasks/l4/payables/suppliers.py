@@ -1,0 +1,81 @@
+"""Suppliers: their names, what they sell, and their habits on paper."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import product
+from typing import Any
+
+from compbench.authoring import Dice, Drafted, Pen, spin
+from compbench.domains.office.filler.names import draw_name
+from compbench.domains.office.filler.wording import words
+from compbench.world.core_tables import LAYOUTS
+
+from .wording import FOLDER, WORDS, ago
+
+ACCOUNT = "0## ### ### / ##########"
+"""A routing number and an account number."""
+
+
+@cache
+def trade_words() -> Mapping[str, Any]:
+    return tomllib.loads((FOLDER / "trades.toml").read_text("utf-8"))
+
+
+class Supplier:
+    """Mail calls it by its `short` name, which no other has."""
+
+    record: Drafted
+
+    def __init__(self, pen: Pen, short: str) -> None:
+        self._pen, self.short, self._dice = pen, short, Dice(short, pen.dice.random())
+        self.layout, self.two_pages = self._dice.choice(LAYOUTS), self._dice.chance(0.25)
+        self.columns = self._dice.choice(trade_words()["columns"])
+        self._numbering = self._dice.choice(trade_words()["numbering"]).replace("@", short[:2].upper())
+        self._first, self._numbers = self._dice.randint(2_000, 90_000), set[int]()
+        self._habits: dict[str, str] = {}
+
+    def register(self, trade: Mapping[str, Any]) -> "Supplier":
+        dice, listed, self.trade = self._dice, trade_words(), trade
+        contact, street = draw_name(dice), f"{dice.randint(2, 1900)} {dice.choice(listed['streets'])}"
+        self.record = self._pen.scribe.add(
+            "supplier",
+            name=f"{self.short} {dice.choice(trade['names'])} {dice.choice(listed['forms'])}",
+            category=trade["category"],
+            account=dice.code(ACCOUNT),
+            contact=" ".join(contact),
+            email=f"{dice.choice(('accounts', 'billing', 'ar', contact[0].lower()))}@{self.short.lower()}.example",
+            address=f"{street}, {dice.choice(listed['towns'])}",
+            created=ago(dice.randint(320, 1_200)),
+        )
+        return self
+
+    @property
+    def sender(self) -> str:
+        return f"{self.record['contact']} <{self.record['email']}>"
+
+    @property
+    def impostor(self) -> str:
+        return f"{self.record['contact']} <accounts@{self.short.lower()}-billing.example>"
+
+    def next_reference(self, age: int) -> str:
+        """Its own number for an invoice of that age."""
+        number = self._first - 7 * age + self._dice.randrange(7)
+        while number in self._numbers:
+            number += 1
+        self._numbers.add(number)
+        return str(self._numbering.format(number))
+
+    def says(self, meaning: str, **facts: object) -> str:
+        """All its papers use the same words."""
+        if meaning not in self._habits:
+            dice = Dice(self.short, self._first, meaning)
+            self._habits[meaning] = spin(dice.choice(WORDS.wordings[meaning]), dice)
+        return self._habits[meaning].format_map(facts)
+
+
+def suppliers(pen: Pen) -> Iterator[Supplier]:
+    listed, people = trade_words(), {*words("names")["first"], *words("names")["last"]}
+    names = [a + b for a, b in product(listed["beginnings"], listed["endings"]) if a[-1] != b[0]]
+    usable = [name for name in names if name not in people and name not in pen.scribe.world.company.name]
+    return (Supplier(pen, short) for short in pen.dice.sample(usable, len(usable)))
