@@ -21,7 +21,12 @@ class Record:
     fields: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     def __getitem__(self, name: str) -> str:
-        return ByName(f"field that was read of {self}", self.fields.items())[name]
+        known = (
+            self.fields
+            if name in self.fields
+            else ByName(f"field that was read of {self}", self.fields.items())
+        )
+        return known[name]
 
     def number(self, name: str) -> Decimal:
         try:

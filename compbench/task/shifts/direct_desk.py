@@ -22,6 +22,9 @@ class DirectShiftDesk(ShiftDesk):
         super().__init__(session.world.company, session.world.directory("user").names[CLERK_ID])
         self.session = session
         self._queues: dict[Query, str] = {}
+        self._rows: dict[Record, Row] = {}
+        self._read_at = 0
+        """The revision of the store at which those rows were read."""
 
     @property
     def world(self) -> World:
@@ -34,7 +37,7 @@ class DirectShiftDesk(ShiftDesk):
         return [Record(query.table, names[id]) for (id,) in self.world.store.run(self._queues[query])]
 
     def read(self, record: Record, *fields: str) -> Record:
-        return Records(self.world).read(record, *fields)
+        return Records(self.world).record(record.table, self._row(record), fields)
 
     def related(self, record: Record, table: str, *fields: str) -> list[Record]:
         world, row, listed = self.world, self._row(record), listing(self.company, record.table, table)
@@ -89,7 +92,11 @@ class DirectShiftDesk(ShiftDesk):
         return list(map(_message, opened))
 
     def _row(self, record: Record) -> Row:
-        return self.world.named(record.table, record.name)
+        if self._read_at != (revision := self.world.store.revision):
+            self._rows, self._read_at = {}, revision
+        if record not in self._rows:
+            self._rows[record] = self.world.named(record.table, record.name)
+        return self._rows[record]
 
     def _attached(self, kind: str, record: Record) -> list[Row]:
         return self.world.attached(kind, record.table, self._row(record)["id"])

@@ -3,8 +3,8 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from functools import cache
 from importlib.resources.abc import Traversable
+from itertools import product
 
 from compbench.world.dice import Dice
 from compbench.world.tables import ByName
@@ -27,12 +27,16 @@ class Phrasebook:
     def __init__(self, *files: Traversable) -> None:
         tables = (tomllib.loads(file.read_text("utf-8")) for file in files)
         self.wordings = ByName("meaning in the phrasebook", (it for table in tables for it in _lists(table)))
+        self._patterns: dict[str, list[re.Pattern[str]]] = {}
 
     def read(self, meaning: str, passages: Iterable[str]) -> dict[str, str] | None:
         """The slots of the first passage that has this meaning."""
-        patterns = _patterns(self.wordings[meaning])
-        found = (match for passage in passages for it in patterns if (match := it.fullmatch(passage)))
-        return next((match.groupdict() for match in found), None)
+        if meaning not in self._patterns:
+            self._patterns[meaning] = [re.compile("".join(_pattern(it))) for it in self.wordings[meaning]]
+        for passage, pattern in product(passages, self._patterns[meaning]):
+            if match := pattern.fullmatch(passage):
+                return match.groupdict()
+        return None
 
 
 class Voice:
@@ -56,11 +60,6 @@ def _lists(table: Mapping[str, object], prefix: str = "") -> Iterable[tuple[str,
             yield from _lists(value, f"{prefix}{name}.")
         elif isinstance(value, list):
             yield f"{prefix}{name}", tuple(value)
-
-
-@cache
-def _patterns(wordings: tuple[str, ...]) -> list[re.Pattern[str]]:
-    return [re.compile("".join(_pattern(wording))) for wording in wordings]
 
 
 def _pattern(wording: str) -> Iterable[str]:

@@ -157,6 +157,8 @@ class Role:
     """Whether a decision gets an answer."""
     answer: Callable[[Happening, Any, Decision], Finding | None]
 
+    rules: Callable[[ShiftDesk], object]
+    """What the policy that has been read comes to. The oracle keeps it in its notes, as text."""
     decide: Callable[[ShiftDesk, Record], Sequence[Decision]]
     """Every decision that is right for a case now, the best first. There is none if it needs nothing."""
     reopened_by: Callable[[ShiftDesk, Message], Iterable[Record]]

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
 from compbench.app.session import Session
+from compbench.grading.decisions import Decision
 from compbench.grading.expectation import Expectation
 from compbench.task.shifts.day import Day, Script
+from compbench.task.shifts.desk import ShiftDesk
 from compbench.task.shifts.par import CountingDesk
 from compbench.task.shifts.phrasebook import Voice
 from compbench.task.shifts.plan import Plan, Plot, deal
@@ -19,6 +21,7 @@ from compbench.task.splits import TRAIN_SEEDS, company_of
 from compbench.task.task import Mode, Task
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
+from compbench.world.records import Record
 from compbench.world.world import World
 
 
@@ -83,9 +86,23 @@ def _plant(role: Role, office: Any, plot: Plot, key: str) -> list[CaseFile]:
     return [file, *file.companions]
 
 
+class _Rehearsal(Day):
+    """The oracle has just decided each case that it acts on, so that need not be done again to judge it."""
+
+    _latest: tuple[str, Sequence[Decision]] = ("", ())
+
+    def decide(self, desk: ShiftDesk, case: Record) -> Sequence[Decision]:
+        self._latest = (case.name, self.script.role.decide(desk, case))
+        return self._latest[1]
+
+    def right(self, name: str) -> Sequence[Decision]:
+        (latest, decisions), self._latest = self._latest, ("", ())
+        return decisions if latest == name else super().right(name)
+
+
 def rehearse(shift: StagedShift) -> tuple[Expectation, Mapping[Mode, int]]:
     """What is expected of someone who works as the oracle does, and par."""
-    session, day = shift.begin()
-    with closing(session):
-        work(shift.script.role, desk := CountingDesk(session))
+    with closing(session := Session.begin(shift.world)):
+        session.shift = day = _Rehearsal(shift.script, session.world)
+        work(replace(shift.script.role, decide=day.decide), desk := CountingDesk(session))
         return Expectation(cases=day.cases(), counting={}), desk.steps

@@ -15,11 +15,13 @@ _ARTICLE = re.compile(r"\bKB\d{7}\b")
 
 def work(role: Role, desk: ShiftDesk, pick: Callable[[Sequence[Record]], Record] = itemgetter(0)) -> None:
     study(role, desk)
-    second_looks = list[Record]()
+    second_looks, noted = list[Record](), 0
     while True:
         for message in desk.read_new_mail():
             _follow(desk, message.passages)
             second_looks += role.reopened_by(desk, message)
+        if noted < (noted := len(desk.policy)):
+            desk.conclude(str(role.rules(desk)), lasting=True)
         if not (cases := second_looks or desk.queue(role.queue(desk.clerk))):
             if desk.wait():
                 continue

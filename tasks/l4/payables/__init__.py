@@ -6,7 +6,7 @@ from compbench.domains.payables import queue
 from .answers import answer, is_question
 from .check import check
 from .deal import open_case
-from .decide import decide, reopened_by
+from .decide import decide, policy_at, reopened_by
 from .events import ARRIVAL, EVENTS
 from .filler import set_up
 from .shortcuts import SHORTCUTS
@@ -27,6 +27,7 @@ ROLE = Role(
     arrival=ARRIVAL,
     asks=is_question,
     answer=answer,
+    rules=policy_at,
     decide=decide,
     reopened_by=reopened_by,
     check=check,

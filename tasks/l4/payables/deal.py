@@ -70,6 +70,8 @@ class Deal(CaseFile):
         self.paid: list[Deal] = []
         """The supplier's other invoices."""
         self.clauses: dict[str, Clause] = {"Payment": ("contract.net", {})}
+        self.credit: Drafted | None = None
+        """The credit note that was used on it, if it has been paid."""
         self.approved = self.refuses = self.never_came = False
         if kind == "service":
             self.record["contract"] = self.sign_contract()
@@ -304,9 +306,6 @@ class Deal(CaseFile):
         self.record.update(state=PAID, assigned_to=self.dice.choice(self.office.colleagues))
         if self.kind == "goods" and self.received >= 30:
             self.order["state"] = "Closed"
-        paid = {
-            "amount": self.invoice.total,
-            "account": self.invoice.account,
-            "supplier": self.supplier.record,
-        }
-        self.scribe.add("payment", invoice=self.record, **paid, created=ago(max(1, self.received - 2)))
+        sent = {"amount": self.invoice.total - (self.credit or {}).get("amount", 0), "credit": self.credit}
+        to = {"invoice": self.record, "supplier": self.supplier.record, "account": self.invoice.account}
+        self.scribe.add("payment", **sent, **to, created=ago(max(1, self.received - 2)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import product
 from typing import Any
+from zlib import crc32
 
 from compbench.authoring import Dice, Drafted, Pen, spin
 from compbench.domains.office.filler.names import draw_name
@@ -69,8 +70,9 @@ class Supplier:
     def says(self, meaning: str, **facts: object) -> str:
         """All its papers use the same words."""
         if meaning not in self._habits:
-            dice = Dice(self.short, self._first, meaning)
-            self._habits[meaning] = spin(dice.choice(WORDS.wordings[meaning]), dice)
+            wordings = WORDS.wordings[meaning]
+            wording = wordings[crc32(f"{self._first} {meaning}".encode()) % len(wordings)]
+            self._habits[meaning] = spin(wording, Dice(self._first)) if "[" in wording else wording
         return self._habits[meaning].format_map(facts)
 
 

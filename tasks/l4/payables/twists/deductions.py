@@ -61,12 +61,16 @@ def deposit_not_deducted(deal: Deal, applies: bool) -> Finding:
 
 
 def credit_note(deal: Deal, used: bool) -> Drafted:
-    amount, summary = (
-        round(deal.invoice.goods * deal.dice.uniform(0.05, 0.2)),
-        deal.office.pen.voice.say("credit"),
-    )
+    """Either way the supplier has an earlier invoice, on which it might have been used."""
+    if not deal.paid:
+        deal.paid.append(Deal(deal.office, deal.supplier, deal.dice, deal.kind, deal.dice.randint(20, 40)))
+    earlier, summary = deal.paid[-1], deal.office.pen.voice.say("credit")
+    amount = round(min(deal.invoice.goods, earlier.invoice.goods) * deal.dice.uniform(0.05, 0.2))
     credit = deal.scribe.add("credit", supplier=deal.supplier.record, amount=amount, summary=summary)
-    credit.update(created=ago(deal.dice.randint(3, 25)), state="Used" if used else "Open")
+    credit["created"] = ago(earlier.received + 3 if used else deal.dice.randint(3, 12))
+    if used:
+        credit.update(state="Used", invoice=earlier.record)
+        earlier.credit = credit
     return credit
 
 
