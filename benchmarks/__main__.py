@@ -1,32 +1,21 @@
 """Prints the measurements as Markdown, and exits 1 if a target is missed. Run it on an idle machine."""
 
-import multiprocessing
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
 
 from compbench.task.suites import suite
 
-from . import application, calling, replays, reporting
+from . import application, calling, replays, reporting, shifts
+from .processes import apart
 from .replays import Script, Timings
 from .stock import playwright_browsers
 
-T = TypeVar("T")
-
 DELAYS = (0.0, 0.01, 0.025, 0.05, 0.1, 0.2, 0.5)
-
-
-def apart(measure: Callable[..., T], *arguments: object) -> T:
-    """Run a measurement in a new process, so that none inherits another's browser or memory."""
-    print(f"Measuring {measure.__name__} {arguments[1:] or ''}", file=sys.stderr)
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, *arguments).result()
 
 
 def tuned_stock(scripts: Sequence[Script]) -> tuple[float, Timings]:
@@ -133,6 +122,7 @@ def main() -> int:
             f"{characters:,} ({page})",
             characters < 16_000,
         ),
+        *shifts.targets(),
     ]
     print(
         table(

@@ -77,6 +77,11 @@ class Day:
         self._questions: dict[str, tuple[int, Decision]] = {}
         """By case: the count of decided cases at which the answer comes, and what was asked."""
 
+    @property
+    def decided(self) -> int:
+        """How many cases have had a decision."""
+        return len(self._decided)
+
     def act(self, world: World, action: Action, id: int, texts: Mapping[str, str]) -> Record:
         row = world.get(action.table, id)
         name = world.name(action.table, row)
