@@ -1,6 +1,13 @@
 """What a shift expects of each case, and what was done with it, as data."""
 
+import ast
+import re
+from functools import lru_cache
+
 from pydantic import BaseModel
+
+_QUOTED = re.compile(r"""(url=)?("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')""")
+_WORD = re.compile(r"\$?\w+(?:[.,:/-]\d+)*%?")
 
 
 class Decision(BaseModel, frozen=True):
@@ -37,6 +44,23 @@ class Cue(BaseModel, frozen=True):
     text: str
     turn: int = 0
     """How many of the case's decisions had been made before it was there to see."""
+
+    def is_in(self, observation: str) -> bool:
+        """Whether a flattened tree or a tool's result shows both the record's name and the text."""
+        shown = _shown(observation)
+        return _words(self.record) in shown and _words(self.text) in shown
+
+
+@lru_cache(maxsize=64)
+def _shown(observation: str) -> str:
+    """Both kinds quote what they show. Joining the quotes mends a sentence that a link divides."""
+    quotes = (quote for address, quote in _QUOTED.findall(observation) if not address)
+    return _words(" ".join(ast.literal_eval(it) if "\\" in it else it for it in quotes))
+
+
+def _words(text: str) -> str:
+    """Whole words and figures, so that 12 is not found in $12.50, and markup and spacing do not count."""
+    return f" {' '.join(_WORD.findall(text))} "
 
 
 class Case(BaseModel, frozen=True):
