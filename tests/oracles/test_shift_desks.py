@@ -140,3 +140,9 @@ def test_the_direct_desk_marks_as_read_only_the_new_mail_that_it_is_asked_for():
         assert session.world.store.revision == revision
         assert [it.subject for it in desk.read_new_mail()] == ["Stop Harbour", "Re: Stop Harbour", "Lunch"]
         assert mail.unread_count(session.world) == 0
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_tool_oracle_passes_a_whole_shift_in_par(tools, seed):
+    calls = tools("l4.payables.16", seed).solve()
+    assert (calls.reward, len(calls.moves)) == (1, calls.instance.par["tools"])
