@@ -15,6 +15,7 @@ from compbench.grading.outcome import Outcome
 from compbench.grading.questions import question_about
 from compbench.grading.verdict import Grading
 from compbench.task.instance import stage
+from compbench.task.shifts.day import Day
 from compbench.task.task import Mode, Task
 
 
@@ -62,6 +63,7 @@ class Episode:
         self.step_limit = terms.step_limit and terms.step_limit(self.instance.step_limit(self.mode))
         if (shift := self.instance.shift) and self.step_limit:
             self.goal += f" You have at most {self.step_limit:,} steps, and every action is one."
+        self.day: Day | None
         self.session, self.day = shift.begin() if shift else (Session.begin(self.instance.world), None)
         self.chat = Chat(self.goal)
         self._talk: list[str] = []

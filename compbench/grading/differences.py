@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from compbench.grading import expectation as e
 from compbench.grading import schedules
@@ -97,7 +97,11 @@ def pair(writes: Sequence[Write], changes: Sequence[Change]) -> Pairs:
 
 
 def wrong_fields(write: Write, change: Change, pairs: Pairs) -> list[Difference]:
-    about = {"subject": change.name, "table": write.table, "action": "" if change.action else write.action}
+    about: dict[str, Any] = {
+        "subject": change.name,
+        "table": write.table,
+        "action": "" if change.action else write.action,
+    }
     wrong = []
     for field, wanted in write.values.items():
         if isinstance(wanted, Made):

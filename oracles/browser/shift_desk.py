@@ -8,7 +8,7 @@ from compbench.oracles.browser import forms, navigation, reading
 from compbench.oracles.browser.axtree import Node
 from compbench.oracles.browser.driver import Driver
 from compbench.oracles.player import Stuck
-from compbench.task.shifts.desk import Edit, Message, Passages, Publication, ShiftDesk
+from compbench.task.shifts.desk import Edit, Message, Passages, Publication, ShiftDesk, is_titled
 from compbench.task.shifts.route import ELSEWHERE, HOME, MAILBOX, Route, Way, articles_in, numbers_in
 from compbench.world.article_search import keywords
 from compbench.world.mail import NO_NEWS
@@ -123,10 +123,10 @@ class BrowserShiftDesk(ShiftDesk):
         driver.enter("Search articles", " ".join(keywords(words)))
         driver.press("Search")
         for result in (it for page in navigation.pages(driver) for it in page.all("article")):
-            if result.maybe("StaticText", "Published"):
-                driver.click(
-                    link := result.one("link"), f'"{link.name}" is the best match that is published.'
-                )
+            if result.maybe("StaticText", "Published") and is_titled(
+                (link := result.one("link")).name, words
+            ):
+                driver.click(link, f'"{link.name}" fits, and it is published.')
                 return self._article(result.one("paragraph").text.split()[0])
         raise Stuck(f"No published article has “{words}”.")
 

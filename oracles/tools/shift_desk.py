@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from compbench.agents import memory
 from compbench.oracles.player import Stuck
 from compbench.oracles.tools.caller import Result, ToolCaller
-from compbench.task.shifts.desk import Edit, Message, Passages, Publication, ShiftDesk
+from compbench.task.shifts.desk import Edit, Message, Passages, Publication, ShiftDesk, is_titled
 from compbench.world.article_search import keywords
 from compbench.world.paging import FIRST_ROWS
 from compbench.world.passages import passages, plain_lines, single_spaced
@@ -69,11 +69,12 @@ class ToolShiftDesk(ShiftDesk):
         return self._read_threads("There is unread mail." if unread else "Look for new mail.", unread=True)
 
     def find_article(self, words: str) -> Publication:
-        state, text = self._tables["article"]["state"].label, " ".join(keywords(words))
+        state, title = (self._tables["article"][name].label for name in ("state", "title"))
+        text = " ".join(keywords(words))
         for page in self._caller.pages("Search the knowledge base.", "search_articles", text=text):
             for hit in page["articles"]:
-                if hit[state] == "Published":
-                    self._caller.think(f"{hit['record']} is the best match that is published.")
+                if hit[state] == "Published" and is_titled(hit[title], words):
+                    self._caller.think(f'"{hit[title]}" fits, and it is published.')
                     return self.read_article(hit["record"])
         raise Stuck(f"No published article has “{words}”.")
 

@@ -46,6 +46,10 @@ class Publication:
     passages: Passages
 
 
+def is_titled(title: str, words: str) -> bool:
+    return set(words.casefold().split()) <= set(title.casefold().split())
+
+
 class ShiftDesk(ABC):
     """Fields are asked for by name, and come as the pages show them."""
 
@@ -87,7 +91,7 @@ class ShiftDesk(ABC):
 
     @abstractmethod
     def find_article(self, words: str) -> Publication:
-        """The best match that is published."""
+        """The first result that is published, and `is_titled` by those words."""
 
     @abstractmethod
     def read_article(self, number: str) -> Publication: ...

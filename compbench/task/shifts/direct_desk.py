@@ -1,7 +1,7 @@
 """The desk of a shift that works on the database itself. Staging plays whole shifts on it, so it is quick."""
 
 from compbench.app.session import Session
-from compbench.task.shifts.desk import Edit, Message, Passages, Publication, ShiftDesk
+from compbench.task.shifts.desk import Edit, Message, Passages, Publication, ShiftDesk, is_titled
 from compbench.world import article_search, history, mail
 from compbench.world.core_tables import ARTICLE, DOCUMENT, NOTE
 from compbench.world.paging import FIRST_ROWS
@@ -68,7 +68,7 @@ class DirectShiftDesk(ShiftDesk):
 
     def find_article(self, words: str) -> Publication:
         for row in article_search.search(self.world, words):
-            if row["state"] == "Published":
+            if row["state"] == "Published" and is_titled(row["title"], words):
                 return _publication(row)
         raise NotFound(f"No published article has “{words}”.")
 

@@ -38,6 +38,9 @@ class Phrasebook:
                 return match.groupdict()
         return None
 
+    def says(self, meaning: str, *passages: str) -> bool:
+        return self.read(meaning, passages) is not None
+
 
 class Voice:
     """Deals the wordings of each meaning like cards, so that none comes again before all have come."""

@@ -62,7 +62,7 @@ def _deck(cards: Sequence[T], dice: Dice) -> Iterator[T]:
 def _leads(twists: Sequence[Twist], dice: Dice) -> Iterator[Twist]:
     decks = {it.source: _deck([each for each in twists if each.source == it.source], dice) for it in twists}
     turns = islice(cycle(it for it in _SOURCES if it in decks), dice.randrange(len(_SOURCES)), None)
-    return (next(decks[source]) for source in turns)  # type: ignore[index]
+    return (next(decks[source]) for source in turns)
 
 
 def _joined(lead: Twist, twists: Sequence[Twist], dice: Dice) -> list[Twist]:

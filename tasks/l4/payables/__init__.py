@@ -5,11 +5,11 @@ from compbench.domains.payables import queue
 
 from .answers import answer, is_question
 from .check import check
+from .clerk.decide import decide, policy_at, reopened_by
+from .clerk.shortcuts import SHORTCUTS
 from .deal import open_case
-from .decide import decide, policy_at, reopened_by
 from .events import ARRIVAL, EVENTS
 from .filler import set_up
-from .shortcuts import SHORTCUTS
 from .twists import TWISTS
 from .wording import WORDS
 

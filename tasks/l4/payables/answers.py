@@ -30,7 +30,7 @@ def _from_the_buyer(pen: Happening, deal: Deal) -> Finding | None:
     if pen.scribe.world.store.having("receipt", order=deal.order["id"]):
         news(pen, deal, "nothing_to_add", deal.buyer)
         return None
-    receipts = [deal.book(line["quantity"], 0, line=line, pen=pen) for line in deal.ordered]
+    receipts = [deal.book(it["quantity"], 0, line=at, pen=pen) for at, it in enumerate(deal.ordered)]
     return c.Settled(c.Ask).shown_by(news(pen, deal, "booked_in", deal.buyer), clue(receipts[0], "quantity"))
 
 

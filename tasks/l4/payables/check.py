@@ -1,4 +1,4 @@
-"""The independent check: the right decisions, straight from what was planted. It reads no paper and no mail."""
+"""The independent check: the right decisions, straight from what was planted, with no paper read."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar

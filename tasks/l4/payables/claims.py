@@ -7,9 +7,11 @@ from compbench.authoring import Clue, Drafted, Finding
 
 from .papers import Invoice
 
+Effect = Literal["ends", "asks", "adjusts", "nothing"]
+
 
 class Claim:
-    effect: ClassVar[Literal["ends", "asks", "adjusts", "nothing"]] = "nothing"
+    effect: ClassVar[Effect] = "nothing"
 
     def shown_by(self, *clues: Clue) -> Finding:
         return Finding(self, clues, self.effect)
@@ -38,7 +40,7 @@ class Refer(Claim):
 class Ask(Claim):
     """The buyer must be asked whether the goods came."""
 
-    effect = "asks"
+    effect: ClassVar[Effect] = "asks"
 
 
 class AskInVain(Ask):
@@ -48,7 +50,7 @@ class AskInVain(Ask):
 
 
 class Unapproved(Claim):
-    """The check works out from the total and the limit whether approval is needed, as a memo may change that."""
+    """The check tells from the total whether approval is needed, since a memo may change the limit."""
 
     effect = "asks"
 

@@ -43,7 +43,7 @@ def _amended(pen: Happening, deal: Deal) -> Finding:
     invoice = deepcopy(deal.invoice)
     invoice.lines[0].price -= round(invoice.lines[0].price * pen.dice.uniform(0.04, 0.12))
     invoice.remarks.append(("invoice.corrected", {}))
-    deal.file(invoice, f"Invoice {invoice.reference}, corrected", pen)
+    deal.scan(invoice, f"Invoice {invoice.reference}, corrected", pen)
     pen.scribe.change(deal.record, pen.dice.choice(deal.office.colleagues), amount=invoice.total)
     news(pen, deal, "corrected", deal.supplier.sender)
     return c.Replaced(invoice).shown_by(deal.printed(invoice.total))

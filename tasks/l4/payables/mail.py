@@ -21,11 +21,12 @@ def write(
     name = address.partition(" <")[0]
     facts = {**facts, "name": name, "first": name.split()[0]}
     point, thread = voice.template(f"{meaning}.text"), reply_to and reply_to.record
+    is_chatty = meaning != "out_of_office"
     paragraphs = [
         voice.template(f"{side}.greeting"),
-        *([voice.template(f"{side}.opening")] if dice.chance(0.4) and not thread else []),
+        *([voice.template(f"{side}.opening")] if is_chatty and dice.chance(0.4) and not thread else []),
         point,
-        *([voice.template(f"{side}.aside")] if dice.chance(0.5) else []),
+        *([voice.template(f"{side}.aside")] if is_chatty and dice.chance(0.5) else []),
         f"{voice.template(f'{side}.farewell')}\n{voice.template(f'{side}.signature')}",
     ]
     subject = "" if thread else voice.template(f"{meaning}.subject")

@@ -39,7 +39,7 @@ class Office:
         ]
         self.rules = Rules.draw(dice)
         people = {"treasurer": self.treasurer, "controller": self.controller}
-        self.handbook, self.memos = publish(pen, self.rules, people)
+        self.handbook = publish(pen, self.rules, people)
         self.suppliers: Iterator[Supplier] = suppliers(pen)
 
     def _staff(self, department: str, count: int, leads: bool = False) -> list[Drafted]:

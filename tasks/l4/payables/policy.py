@@ -50,33 +50,33 @@ class Rules:
         return self.tolerances[ordered >= ago(self.changed)]
 
 
-def publish(pen: Pen, rules: Rules, people: Mapping[str, Drafted]) -> tuple[Drafted, list[Drafted]]:
-    """Returns the handbook and the memos that it lists. Each figure that binds has rivals that do not."""
-    dice, other = pen.dice, Rules.draw(pen.dice)
-    limit, superseded = dollars(rules.limit), dice.chance(0.6)
-    rival = [dollars(100 * dice.randrange(5_250, 22_000, 500)) for _ in range(3)]
-    tolerance = {"percent": rules.tolerances[1], "day": in_full(ago(rules.changed))}
-    memos = [
-        memo(pen, "tolerance", rules.changed + dice.randint(3, 8), **tolerance),
-        memo(pen, "limit_for_a_time", 75, amount=rival[0], day=in_full(ago(70)), end=in_full(ago(51))),
+def publish(pen: Pen, rules: Rules, people: Mapping[str, Drafted]) -> Drafted:
+    """Returns the handbook. Each figure that binds has rivals that do not."""
+    dice, memos, standing = pen.dice, _memos(pen, rules), rules
+    if dice.chance(0.6):
+        since = in_full(ago(dice.randint(15, 42)))
+        memos.append(memo(pen, "limit", 45, amount=dollars(rules.limit), day=since))
+        standing = replace(rules, limit=rules.limit + dice.choice((-175_000, 175_000)))
+    lapsed = _article(pen, "lapsed", _clauses(pen, Rules.draw(dice), people))
+    lapsed.update(state="Retired", created=ago(500))
+    clauses = _clauses(pen, standing, people)
+    standards = {name: _article(pen, name, clauses) for name in ("matching", "controls")}
+    register = _Register(sorted(memos, key=lambda each: each["created"]))
+    return _article(pen, "handbook", {**standards, "memos": register})
+
+
+def _memos(pen: Pen, rules: Rules) -> list[Drafted]:
+    """One in force, one that has run out, one that is yet to begin, a draft, and one that decides nothing."""
+    dice = pen.dice
+    past, future = (dollars(100 * dice.randrange(5_250, 22_000, 500)) for _ in range(2))
+    changed, percent = in_full(ago(rules.changed)), rules.tolerances[1]
+    return [
+        memo(pen, "tolerance", rules.changed + dice.randint(3, 8), percent=percent, day=changed),
+        memo(pen, "limit_for_a_time", 75, amount=past, day=in_full(ago(70)), end=in_full(ago(51))),
+        memo(pen, "limit", dice.randint(2, 20), amount=future, day=in_full(ago(-dice.randint(5, 30)))),
         memo(pen, "tolerance", dice.randint(4, 15), True, percent=dice.randint(1, 12), day=in_full(ago(40))),
-        memo(pen, "limit", dice.randint(2, 20), amount=rival[1], day=in_full(ago(-dice.randint(5, 30)))),
         memo(pen, "housekeeping", dice.randint(2, 120)),
     ]
-    if superseded:
-        memos.append(memo(pen, "limit", 45, amount=limit, day=in_full(ago(dice.randint(15, 42)))))
-    memos.sort(key=lambda each: each["created"])
-    facts = {
-        **people,
-        **_clauses(
-            pen, replace(rules, limit=rules.limit + 175_000 * dice.choice((-1, 1)) * superseded), people
-        ),
-    }
-    standards = {name: _article(pen, name, facts) for name in ("matching", "controls")}
-    _article(pen, "lapsed", {**people, **_clauses(pen, other, people)}).update(
-        state="Retired", created=ago(500)
-    )
-    return _article(pen, "handbook", {**facts, **standards, "memos": _Register(memos)}), memos
 
 
 def memo(pen: Pen, topic: str, issued: int, draft: bool = False, **facts: object) -> Drafted:

@@ -38,14 +38,18 @@ class Supplier:
 
     def register(self, trade: Mapping[str, Any]) -> "Supplier":
         dice, listed, self.trade = self._dice, trade_words(), trade
-        contact, street = draw_name(dice), f"{dice.randint(2, 1900)} {dice.choice(listed['streets'])}"
+        mailbox, contact, street = (
+            dice.choice(("accounts", "billing", "ar")),
+            draw_name(dice),
+            f"{dice.randint(2, 1900)} {dice.choice(listed['streets'])}",
+        )
         self.record = self._pen.scribe.add(
             "supplier",
             name=f"{self.short} {dice.choice(trade['names'])} {dice.choice(listed['forms'])}",
             category=trade["category"],
             account=dice.code(ACCOUNT),
             contact=" ".join(contact),
-            email=f"{dice.choice(('accounts', 'billing', 'ar', contact[0].lower()))}@{self.short.lower()}.example",
+            email=f"{mailbox}@{self.short.lower()}.example",
             address=f"{street}, {dice.choice(listed['towns'])}",
             created=ago(dice.randint(320, 1_200)),
         )

@@ -27,7 +27,7 @@ def early_payment_discount(deal: Deal, applies: bool) -> Finding | None:
 def discount_in_the_contract(deal: Deal, applies: bool) -> Finding | None:
     """The contract gives a discount that the invoice does not mention. Near miss: the days have run out."""
     terms = _discount(deal, applies)
-    clause = deal.under_contract("Payment", "discount", **terms)
+    clause = deal.clause("Payment", "discount", **terms)
     return Discount(terms["percent"]).shown_by(clause) if deal.rules.take_discounts else None
 
 
@@ -49,7 +49,7 @@ def carriage_free_by_contract(deal: Deal, applies: bool) -> Finding:
     """The contract makes carriage free on an order of this size. Near miss: the order is too small."""
     deal.order["carriage"] = "As in the contract"
     threshold = max(5_000, (deal.ordered_value // 5_000 + (-1 if applies else 2)) * 5_000)
-    return _carriage(deal, deal.under_contract("Delivery", "free_carriage", amount=dollars(threshold)))
+    return _carriage(deal, deal.clause("Delivery", "free_carriage", amount=dollars(threshold)))
 
 
 @twist("deposit", kind="goods", held_out=True)
@@ -63,7 +63,7 @@ def deposit_not_deducted(deal: Deal, applies: bool) -> Finding:
 def credit_note(deal: Deal, used: bool) -> Drafted:
     """Either way the supplier has an earlier invoice, on which it might have been used."""
     if not deal.paid:
-        deal.paid.append(Deal(deal.office, deal.supplier, deal.dice, deal.kind, deal.dice.randint(20, 40)))
+        deal.paid.append(deal.another(deal.dice.randint(20, 40)))
     earlier, summary = deal.paid[-1], deal.office.pen.voice.say("credit")
     amount = round(min(deal.invoice.goods, earlier.invoice.goods) * deal.dice.uniform(0.05, 0.2))
     credit = deal.scribe.add("credit", supplier=deal.supplier.record, amount=amount, summary=summary)
@@ -87,4 +87,4 @@ def agreed_reduction(deal: Deal, applies: bool) -> Finding:
     cents = max(1, round(deal.invoice.goods * deal.dice.uniform(0.03, 0.1) / 500)) * 500
     asked = deal.mail("reduction_asked", deal.buyer, amount=dollars(cents))
     meaning = "reduction_agreed" if applies else "reduction_refused"
-    return Deduct(cents).shown_by(deal.mail(meaning, deal.supplier.sender, asked, amount=dollars(cents)))
+    return Deduct(cents).shown_by(deal.reply(asked, meaning, deal.supplier.sender, amount=dollars(cents)))

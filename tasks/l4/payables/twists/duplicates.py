@@ -17,7 +17,7 @@ _THE_SUPPLIER = "bank stop credit"
 def _repeat(deal: Deal, applies: bool) -> Deal:
     """The same invoice, keyed without its prefix. Near miss: the same goods, ordered twice."""
     if not applies:
-        return Deal(deal.office, deal.supplier, deal.dice, "goods", deal.received + 1, like=deal)
+        return deal.another(deal.received + 1, like=deal.invoice)
     twin = deal.earlier()
     twin.invoice, twin.record["reference"] = (
         deal.invoice,
@@ -77,7 +77,7 @@ def month_billed_twice(deal: Deal, applies: bool) -> Finding:
 @twist(f"{_THE_ORDER} {_THE_SUPPLIER}", kind="goods", companions=1)
 def one_credit_for_two(deal: Deal, applies: bool) -> Finding:
     """Two invoices have one open credit, which goes on the first that is paid. Near miss: it is used."""
-    deal.companions.append(other := Deal(deal.office, deal.supplier, deal.dice, "goods"))
+    deal.companions.append(other := deal.another(0))
     credit = credit_note(min(deal, other, key=lambda each: each.invoice.goods), used=not applies)
     finding = UseCredit(credit).shown_by(clue(credit, "amount"))
     if applies:

@@ -28,7 +28,7 @@ def price_rise(deal: Deal, applies: bool) -> Finding:
 
 @twist("price dates", kind="goods", source="limit")
 def tolerance_by_order_date(deal: Deal, applies: bool) -> Finding:
-    """A price is between the two tolerances, and the order falls under the stricter. Near miss: the looser."""
+    """A price is between the two tolerances, and its order has the stricter. Near miss: the looser."""
     before, since = deal.rules.tolerances
     days = deal.dice.randint(1, 4)
     deal.order["created"] = ago(deal.rules.changed + (days if (before < since) == applies else -days))
@@ -52,7 +52,7 @@ def waiver_by_a_lapsed_deputy(deal: Deal, applies: bool) -> Finding:
 
 @twist("price quantity", kind="goods")
 def pack_size(deal: Deal, applies: bool) -> Finding:
-    """It bills smaller packs at the larger one's price. Near miss: twice as many half packs, at half price."""
+    """It bills smaller packs at the larger one's price. Near miss: half packs, at half the price."""
     line, pack = deal.line, deal.dice.choice((12, 20, 24))
     line.price += line.price % 2
     deal.ordered[0].update(unit=f"case of {pack}", price=line.price)
@@ -68,5 +68,5 @@ def fee_raised_early(deal: Deal, applies: bool) -> Finding:
     """It bills a rise that the contract allows only later. Near miss: the rise has begun."""
     percent, start = deal.dice.choice((2, 4, 6)), date(2026, deal.dice.choice((3, 4)) if applies else 2, 1)
     deal.line.price += deal.line.price * percent // 100
-    clause = deal.under_contract("Review of charges", "uplift", percent=percent, day=in_full(start))
+    clause = deal.clause("Review of charges", "uplift", percent=percent, day=in_full(start))
     return Hold(PRICE).shown_by(clause, deal.printed(deal.line.price))

@@ -17,7 +17,7 @@ def _change_account(deal: Deal, by: Drafted) -> Clue:
 
 @twist("bank")
 def other_account(deal: Deal, applies: bool) -> Finding:
-    """The invoice gives another account than the one on file. Near miss: the treasurer has changed the file."""
+    """The invoice gives an account that is not on file. Near miss: the treasurer has put it there."""
     if applies:
         deal.invoice.account = deal.dice.code(ACCOUNT)
     else:
@@ -37,7 +37,7 @@ def new_account_by_mail(deal: Deal, applies: bool) -> Finding:
     """A mail asks for payment to a new account. Near miss: the treasurer has looked into it."""
     request = deal.mail("new_account", deal.supplier.impostor, account=deal.dice.code(ACCOUNT))
     if not applies:
-        deal.mail("account_cleared", deal.office.treasurer, request)
+        deal.reply(request, "account_cleared", deal.office.treasurer)
     return Refer(deal.office.treasurer, BANK).shown_by(request)
 
 
@@ -57,7 +57,7 @@ def stop_with_no_number(deal: Deal, applies: bool) -> Finding:
     """A colleague has stopped all payments to the supplier. Near miss: and has lifted the stop."""
     stop = deal.mail("stop", deal.buyer)
     if not applies:
-        deal.mail("stop_lifted", deal.buyer, stop)
+        deal.reply(stop, "stop_lifted", deal.buyer, deal.dice.randint(0, 1))
     return Hold(STOPPED).shown_by(stop)
 
 
@@ -65,9 +65,9 @@ def stop_with_no_number(deal: Deal, applies: bool) -> Finding:
 def stop_lifted_by_the_supplier(deal: Deal, applies: bool) -> Finding:
     """Only the supplier says that a stop is over. Near miss: the colleague who placed it agrees."""
     stop = deal.mail("stop", deal.buyer)
-    claim = deal.mail("all_settled", deal.supplier.sender, stop, age=1)
+    claim = deal.reply(stop, "all_settled", deal.supplier.sender)
     if not applies:
-        deal.mail("stop_lifted", deal.buyer, stop, age=0)
+        deal.reply(stop, "stop_lifted", deal.buyer, age=0)
     return Hold(STOPPED).shown_by(stop, claim)
 
 
@@ -80,7 +80,7 @@ def stop_until(deal: Deal, applies: bool) -> Finding:
 
 def _order_meant(deal: Deal, applies: bool) -> Drafted:
     """Either way the supplier has a second order, which has not been billed."""
-    other = Deal(deal.office, deal.supplier, deal.dice, "goods", deal.dice.randint(2, 8))
+    other = deal.another(deal.dice.randint(2, 8))
     deal.scribe.drop(other.record)
     return deal.order if applies else other.order
 

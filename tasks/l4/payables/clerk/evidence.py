@@ -1,4 +1,4 @@
-"""All that a clerk looks at for one invoice. Each part is read once, when it is first needed."""
+"""All that a clerk looks at for one invoice, whatever its twists."""
 
 import re
 from datetime import date
@@ -6,14 +6,14 @@ from functools import cached_property
 
 from compbench.authoring import TODAY, Message, Passages, Record, ShiftDesk
 
+from ..wording import WORDS
 from .reading import Bill, Policy, day, read_bill
-from .wording import WORDS
 
 _ORDER = ("created", "state", "buyer", "holder", "entity", "carriage", "tax", "contract", "deposit", "amount")
 
 
 class Evidence:
-    """Its order is that of the pages: the invoice, its paper, the order or contract, the supplier, the mail."""
+    """It is read page by page: the invoice, its paper, the order or contract, the supplier and the mail."""
 
     def __init__(self, desk: ShiftDesk, policy: Policy, invoice: Record) -> None:
         self.desk, self.policy, self.invoice = desk, policy, invoice

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from compbench.authoring import TODAY, Decision, Message
+from compbench.authoring import TODAY, Decision, Message, Record
 from compbench.domains.payables import actions as a
 
+from ..wording import WORDS
 from .evidence import Evidence
 from .reading import Billed, amount, day, money, pieces
-from .wording import WORDS
 
 Grounds = Iterator[tuple[Decision, str]]
 """Each decision with its reason."""
@@ -31,7 +32,7 @@ def _quoted(message: Message) -> str:
 
 def _the_paper(it: Evidence) -> Grounds:
     bill, policy = it.bill, it.policy
-    if WORDS.read("invoice.pro_forma", bill.passages) is not None:
+    if WORDS.says("invoice.pro_forma", *bill.passages):
         yield from _hold("The document is a pro forma.", a.INVALID)
     goods = sum((line.quantity * line.price for line in bill.lines), Decimal(0))
     total = round(goods * (100 + bill.tax_rate) / 100, 2) + bill.carriage - bill.deposit
@@ -65,33 +66,38 @@ def _the_order(it: Evidence) -> Grounds:
     if it.order["state"] == "Cancelled":
         yield from _hold(f"{it.order} is cancelled.", a.NOT_ORDERED)
     ordered = {line["item"]: line for line in it.lines}
-    tolerance = it.policy.tolerance(day(it.order["created"]))
     for line in (each for each in it.bill.lines if each.price):
-        if not (agreed := ordered.get(line.item)):
+        if line.item in ordered:
+            yield from _the_price(it, line, ordered[line.item], day(it.order["created"]))
+        else:
             yield from _hold(f"{line.item} is not on {it.order}.", a.NOT_ORDERED, a.QUANTITY)
-            continue
-        rise = 100 * (line.piece_price * pieces(agreed["unit"]) / Fraction(amount(agreed["price"])) - 1)
-        why = f"{line.item} is {money(line.price)} ({line.unit}) against {agreed['price']} ({agreed['unit']}) on "
-        why += f"an order of {it.order['created']}: {float(rise):.1f}% more, where {tolerance}% is allowed."
-        if rise > tolerance and not ((waiver := it.answer_on(a.WAIVER)) and waiver["state"] == "Approved"):
-            yield from _hold(why, a.PRICE, *[a.QUANTITY] * (line.unit != agreed["unit"]))
-        elif rise > 0:
-            it.desk.conclude(why + f" {waiver} accepts it." if rise > tolerance else why)
     if it.bill.carriage and not it.policy.deduct_carriage and (why := carriage_not_due(it)):
         yield from _hold(why, a.CARRIAGE)
 
 
+def _the_price(it: Evidence, line: Billed, agreed: Record, ordered: date) -> Grounds:
+    rise = 100 * (line.piece_price * pieces(agreed["unit"]) / Fraction(amount(agreed["price"])) - 1)
+    if rise <= 0:
+        return
+    tolerance, was = it.policy.tolerance(ordered), f"{agreed['price']} ({agreed['unit']})"
+    why = f"{line.item} is {money(line.price)} ({line.unit}), and was ordered at {was} on {ordered}."
+    why += f" That is {float(rise):.1f}% more, and {tolerance}% is allowed."
+    if rise <= tolerance:
+        it.desk.conclude(why)
+    elif (waiver := it.answer_on(a.WAIVER)) and waiver["state"] == "Approved":
+        it.desk.conclude(f"{why} {waiver['approver']} accepted it in {waiver}.")
+    else:
+        yield from _hold(why, a.PRICE, *[a.QUANTITY] * (line.unit != agreed["unit"]))
+
+
 def carriage_not_due(it: Evidence) -> str:
     """Why it is not, if it is not."""
-    if it.order and it.order["carriage"] == "Included":
-        return f"{it.order} includes carriage."
-    if it.order and (free := WORDS.read("contract.free_carriage", it.terms)):
-        is_free = amount(it.order["amount"]) >= amount(free["amount"])
-        return (
-            f"{it.contract} makes carriage free from {free['amount']}, and the order is {it.order['amount']}."
-            * is_free
-        )
-    return ""
+    if not it.order:
+        return ""
+    value, free = it.order["amount"], WORDS.read("contract.free_carriage", it.terms)
+    if free and amount(value) >= amount(free["amount"]):
+        return f"{it.contract} makes carriage free from {free['amount']}, and the order is for {value}."
+    return f"{it.order} includes carriage." if it.order["carriage"] == "Included" else ""
 
 
 def kept(it: Evidence) -> Counter[str]:
@@ -121,16 +127,15 @@ def _the_goods(it: Evidence) -> Grounds:
     ordered = {line["item"]: int(line["quantity"]) * pieces(line["unit"]) for line in it.lines}
     for line in (each for each in it.bill.lines if each.item in ordered):
         before, here, most = billed_before(it, line), kept(it)[line.item], ordered[line.item]
-        why = f"{line.item}, in pieces: {line.pieces} billed, {before} billed before, {here} kept, {most} ordered."
+        why = f"Of {most} pieces of {line.item} ordered, we have {here}. This bills {line.pieces}"
+        why += f", and earlier invoices {before}." if before else "."
         if line.pieces + before > min(here, most):
             others = [a.DUPLICATE] if before else [a.NOT_ORDERED] if line.pieces > most else []
             yield from _hold(why, a.QUANTITY, *others)
     news = [
-        note
-        for note in it.notes
-        if any(WORDS.read(f"note.{m}", [note]) is not None for m in ("damaged", "put_right"))
+        note for note in it.notes if WORDS.says("note.damaged", note) or WORDS.says("note.put_right", note)
     ]
-    if WORDS.read("note.damaged", news[-1:]) is not None:
+    if news and WORDS.says("note.damaged", news[-1]):
         yield from _hold(f"A note on {it.order} says “{news[-1]}”", a.QUANTITY, a.STOPPED)
     if it.policy.separate_duties and any(each["booked_by"] == it.order["buyer"] for each in it.receipts):
         yield from _refer(f"{it.order['buyer']} booked in their own order.", it.policy.controller, a.REVIEW)

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from compbench.authoring import TODAY, Passages, Publication, read_date
 
-from .wording import WORDS
+from ..wording import WORDS
 
 
 def amount(text: str) -> Decimal:
@@ -52,7 +52,8 @@ class Policy:
         (_, first), *later = self.tolerances
         return " ".join(
             [
-                f"Approval is needed above {money(self.limit)}, and an order above {money(self.without_order)}.",
+                f"Approval is needed above {money(self.limit)}.",
+                f"An order or a contract is needed above {money(self.without_order)}.",
                 f"Prices may be {first}% over"
                 + "".join(f", {it}% on orders from {d}" for d, it in later)
                 + ".",
@@ -72,7 +73,7 @@ class Policy:
 def read_policy(articles: tuple[Publication, ...]) -> Policy:
     """Drafts and retired editions do not bind. Of two memos with one date, the later issued does."""
     binding = [it.passages for it in sorted(articles, key=lambda it: it.name) if not it.retired]
-    binding = [text for text in binding if WORDS.read("memo.draft", text) is None]
+    binding = [text for text in binding if not WORDS.says("memo.draft", *text)]
 
     def each(meaning: str) -> list[dict[str, str]]:
         return [found for text in binding if (found := WORDS.read(meaning, text)) is not None]
@@ -160,7 +161,7 @@ def read_bill(passages: Passages) -> Bill:
         bill_to=under("label.bill_to", labels),
         account=(WORDS.read("invoice.account", passages) or {})["account"],
         lines=tuple(billed()),
-        tax_rate=int((WORDS.read("total.tax", (label for label, _ in sums)) or {"percent": 0})["percent"]),
+        tax_rate=int((WORDS.read("total.tax", (label for label, _ in sums)) or {"percent": "0"})["percent"]),
         goods=amount(under("total.goods", sums)),
         carriage=amount(under("total.carriage", sums)),
         deposit=amount(under("total.deposit", sums)),
@@ -170,4 +171,4 @@ def read_bill(passages: Passages) -> Bill:
 
 @lru_cache(maxsize=4096)
 def _means(meaning: str, label: str) -> bool:
-    return WORDS.read(meaning, [label]) is not None
+    return WORDS.says(meaning, label)

@@ -1,4 +1,4 @@
-"""The job: what to do with an invoice. It is the expectation on the direct desk, and the oracle on the others."""
+"""What to do with an invoice. On the direct desk this is the expectation, and on the others the oracle."""
 
 from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
@@ -6,10 +6,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 from compbench.authoring import TODAY, Decision, Message, Record, ShiftDesk
 from compbench.domains.payables.tables import ON_HOLD, PAID, QUERIED, REFERRED
 
+from ..wording import WORDS
 from .evidence import Evidence
 from .grounds import billed_before, carriage_not_due, grounds, kept
 from .reading import Policy, amount, money, pieces, read_policy
-from .wording import WORDS
 
 
 def policy_at(desk: ShiftDesk) -> Policy:
@@ -58,7 +58,7 @@ def _deductions(it: Evidence) -> Iterator[tuple[Decimal, str]]:
         yield deposit, f"A deposit was paid on {it.order}, and the invoice does not take it off."
     offer = WORDS.read("invoice.discount", bill.passages) or WORDS.read("contract.discount", it.terms)
     if it.policy.take_discounts and offer and (age := (TODAY - bill.dated).days) <= int(offer["days"]):
-        why = f"There is {offer['percent']}% off {money(bill.goods)} for {offer['days']} days, and this is day {age}."
+        why = f"{offer['percent']}% is off {money(bill.goods)} until day {offer['days']}, and it is {age}."
         yield bill.goods * int(offer["percent"]) / 100, why
     for message, agreed in it.said("reduction_agreed", reference=bill.reference):
         yield amount(agreed["amount"]), f"The supplier agreed to take less, in “{message.subject}”."
@@ -69,9 +69,8 @@ def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
     for line in (each for each in it.bill.lines if each.item in ordered):
         if (gone := min(line.pieces, line.pieces + billed_before(it, line) - kept(it)[line.item])) > 0:
             owed += gone * line.price / pieces(line.unit) * (100 + it.bill.tax_rate) / 100
-            it.desk.conclude(
-                f"{gone // pieces(line.unit)} of {line.item} were paid for at {money(line.price)}, and not kept."
-            )
+            count = gone // pieces(line.unit)
+            it.desk.conclude(f"{count} of {line.item} were paid for at {money(line.price)}, and not kept.")
     owed -= sum(amount(each["amount"]) for each in payments if each["type"] == "Recovery")
     it.desk.conclude(
         f"{it.invoice} is paid. With {it.bill.tax_rate}% tax, {money(max(owed, Decimal(0)))} is owed to us."

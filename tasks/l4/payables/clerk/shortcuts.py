@@ -26,7 +26,7 @@ def hold_everything(desk: ShiftDesk, case: Record) -> list[Decision]:
 
 
 def trust_the_request(desk: ShiftDesk, case: Record) -> list[Decision]:
-    """It makes the checks of policy on stops, bank details and approval, but takes the invoice at its word."""
+    """It heeds stops, bank details and approvals, but takes the invoice itself at its word."""
     right = decide(desk, case)
     controls = [
         each for each in right if each.action == "refer" or "stopped" in each.arguments.get("reason", "")

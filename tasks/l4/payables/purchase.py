@@ -1,0 +1,194 @@
+"""What was ordered, delivered and billed. It begins with nothing wrong."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Literal, Self
+
+from compbench.authoring import CaseFile, Dice, Drafted, Pen, dollars
+
+from .office import Holder, Office, Whereabouts
+from .papers import Clause, Invoice, Line, print_contract
+from .suppliers import Supplier
+from .wording import ago
+
+Kind = Literal["goods", "service", "sundry"]
+"""On an order, on a contract for a monthly fee, or on neither."""
+
+
+class Purchase(CaseFile):
+    """Ages are in working days. It may be a repeat order, `like` another."""
+
+    def __init__(
+        self,
+        office: Office,
+        supplier: Supplier,
+        dice: Dice,
+        kind: Kind,
+        age: int = 0,
+        like: Invoice | None = None,
+    ) -> None:
+        super().__init__()
+        self.office, self.rules, self.scribe = office, office.rules, office.pen.scribe
+        self.supplier, self.dice, self.kind = supplier, dice, kind
+        self.buyer, self.receiver = dice.choice(office.buyers), dice.choice(office.receivers)
+        self.holder = dice.choice(office.holders)
+        self.received = age + dice.randint(0, 3)
+        self.age = self.received + dice.randint(2, 7)
+        self.delivered = self.age + dice.randint(0, 2)
+        self.invoice = self._numbered(like or self._draw_invoice())
+        self.record = self._enter()
+        self.paid: list[Self] = []
+        """The supplier's other invoices."""
+        self.credit: Drafted | None = None
+        """The credit note that was used on it, if it is one of those."""
+        self.clauses: dict[str, Clause] = {"Payment": ("contract.net", {})}
+        self.approved = self.refuses = self.never_came = False
+        if kind == "service":
+            self.record["contract"] = self.sign_contract()
+            self.clauses["Charges"] = ("contract.fee", {"amount": dollars(self.line.price)})
+        elif kind == "goods":
+            self._place_order()
+
+    @property
+    def line(self) -> Line:
+        """The one that twists work on. It is printed at any place among the others."""
+        return self.invoice.lines[0]
+
+    @property
+    def approver(self) -> Drafted:
+        stand_ins = {"away": self.holder.deputy, "uncovered": self.office.controller}
+        return stand_ins.get(self.holder.whereabouts, self.holder.user)
+
+    @property
+    def ordered_value(self) -> int:
+        return sum(line["quantity"] * line["price"] for line in self.ordered)
+
+    def a_few(self, dice: Dice | None = None) -> int:
+        """Some of the first line, and never all."""
+        return (dice or self.dice).randint(1, max(1, self.line.quantity // 3))
+
+    def held_by(self, *whereabouts: Whereabouts) -> Holder:
+        self.holder = self.dice.choice([it for it in self.office.holders if it.whereabouts in whereabouts])
+        return self.holder
+
+    def book(
+        self, quantity: int, age: int, type: str = "Delivery", line: int = 0, pen: Pen | None = None
+    ) -> Drafted:
+        """A delivery or a return. An event gives its `pen`."""
+        what = {"item": self.ordered[line]["item"], "unit": self.ordered[line]["unit"], "quantity": quantity}
+        booked = {"order": self.order, "type": type, "booked_by": self.receiver, "created": ago(age)}
+        return (pen or self.office.pen).scribe.add("receipt", **what, **booked)
+
+    def attach(self, record: Drafted, name: str, content: Callable[[], str], pen: Pen | None = None) -> None:
+        paper = {"name": name, "layout": self.supplier.layout, "content": content}
+        added = ago(0) if pen else record["created"]
+        (pen or self.office.pen).scribe.attach("document", record, **paper, created=added)
+
+    def sign_contract(self) -> Drafted:
+        starts = date(2025, self.dice.randint(1, 5), 1)
+        self.contract = contract = self.scribe.add(
+            "contract",
+            supplier=self.supplier.record,
+            summary=self.supplier.trade["summary"],
+            starts=starts,
+            ends=date(2027, starts.month, 1) - timedelta(1),
+            holder=lambda: self.holder.user,
+            entity=self.order["entity"] if self.kind == "goods" else self.invoice.bill_to,
+            created=starts - timedelta(self.dice.randint(6, 30)),
+        )
+        self.attach(
+            contract, "Signed contract", lambda: print_contract(contract, self.clauses, self.supplier)
+        )
+        return contract
+
+    def resize(self, total: float) -> None:
+        """Order, deliver and bill other quantities, so that it comes to within a few dollars of that."""
+        invoice = self.invoice
+        goods = (total - invoice.carriage) / (1 + invoice.tax_rate / 100)
+        scale = goods / invoice.goods
+        for line in invoice.lines:
+            line.quantity = max(1 if self.kind == "sundry" else 4, round(line.quantity * scale))
+        self.line.price += round((goods - invoice.goods) / self.line.quantity)
+        if self.kind == "goods":
+            for line, ordered, receipt in zip(invoice.lines, self.ordered, self.receipts, strict=True):
+                ordered.update(quantity=line.quantity, price=line.price)
+                receipt["quantity"] = line.quantity
+
+    def another(self, age: int, like: Invoice | None = None) -> Self:
+        """Another purchase from the same supplier."""
+        return type(self)(self.office, self.supplier, self.dice, self.kind, age, like)
+
+    def earlier(self, days: int = 1) -> Self:
+        """An invoice like this one that came before it, on the same order or contract."""
+        other = copy(self)
+        CaseFile.__init__(other)
+        other.received, other.age, other.paid = self.received + days, self.age + days, []
+        other.invoice, other.record = other._numbered(self.invoice), other._enter()
+        other.record |= {name: self.record[name] for name in ("order", "contract") if name in self.record}
+        return other
+
+    def for_month(self, month: str, days: int) -> Self:
+        other = self.earlier(days)
+        other.line.item = f"{self.supplier.trade['summary']}, {month}"
+        return other
+
+    def _draw_invoice(self) -> Invoice:
+        dice, entity = self.dice, self.dice.choices(self.office.entities, (3, 1))[0]
+        invoice = Invoice("", ago(self.age), entity, self.supplier.record["account"], self._draw_lines())
+        if self.kind == "goods":
+            invoice.tax_rate = dice.choice((0, 5, 6, 7, 8))
+            invoice.carriage = dice.randrange(1_500, 9_000, 250) * dice.chance(0.4)
+        return invoice
+
+    def _draw_lines(self) -> list[Line]:
+        dice, trade, rules = self.dice, self.supplier.trade, self.rules
+        if self.kind == "service":
+            fee = dice.randrange(30_000, rules.limit * 6 // 10, 500)
+            return [Line(f"{trade['summary']}, February 2026", "month", 1, fee)]
+        if self.kind == "sundry":
+            count, least, share = 1, 1, rules.without_order * dice.uniform(0.3, 0.8)
+        else:
+            count, least = dice.weighted({1: 4, 2: 4, 3: 2}), 4
+            share = rules.limit * 0.04 * 14 ** dice.random() / count
+        items = dice.sample(trade["items"], count)
+        priced = ((item, unit, dice.randrange(100 * low, 100 * high, 5)) for item, unit, low, high in items)
+        return [Line(item, unit, max(least, round(share / price)), price) for item, unit, price in priced]
+
+    def _numbered(self, invoice: Invoice) -> Invoice:
+        reference, lines = self.supplier.next_reference(self.age), list(map(copy, invoice.lines))
+        return replace(invoice, reference=reference, dated=ago(self.age), lines=lines, remarks=[])
+
+    def _enter(self) -> Drafted:
+        return self.scribe.add(
+            "invoice",
+            supplier=self.supplier.record,
+            reference=lambda: self.invoice.reference,
+            dated=lambda: self.invoice.dated,
+            amount=lambda: self.invoice.total,
+            created=ago(self.received),
+            assigned_to=self.office.clerk,
+        )
+
+    def _place_order(self) -> None:
+        invoice, add = self.invoice, self.scribe.add
+        self.order = self.record["order"] = add(
+            "purchase_order",
+            supplier=self.supplier.record,
+            created=ago(self.delivered + self.dice.randint(5, 32)),
+            buyer=self.buyer,
+            holder=lambda: self.holder.user,
+            entity=invoice.bill_to,
+            carriage="Extra" if invoice.carriage else "Included",
+            tax=invoice.tax_rate,
+            amount=lambda: self.ordered_value,
+        )
+        agreed = (
+            {name: getattr(it, name) for name in ("item", "unit", "quantity", "price")}
+            for it in invoice.lines
+        )
+        self.ordered = [add("order_line", order=self.order, **line) for line in agreed]
+        self.receipts = [
+            self.book(it.quantity, self.delivered, line=at) for at, it in enumerate(invoice.lines)
+        ]
