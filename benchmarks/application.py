@@ -11,7 +11,7 @@ from compbench.grading.ending import Ending
 from compbench.grading.grader import grade
 from compbench.grading.outcome import Outcome
 from compbench.task.instance import solve_directly, stage
-from compbench.task.registry import tasks
+from compbench.task.registry import built_in
 from compbench.world.company import companies
 from compbench.world.core_tables import ATTACHED
 from compbench.world.filler import company_world
@@ -24,11 +24,11 @@ _ANY_TASK = "l1.knowledge.fact"
 
 
 def without_browser() -> float:
-    """The mean time to copy a world, stage a task in it and grade it, over every task on two seeds."""
+    """The mean time to copy a world, stage a task in it and grade it, over L1 to L3 on two seeds."""
     for company in companies().values():
         company_world(company)
     seconds: list[float] = []
-    for task in tasks().values():
+    for task in built_in():
         for seed in range(2):
             parts: list[float] = []
             with timed(parts):

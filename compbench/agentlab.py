@@ -45,7 +45,7 @@ class InstanceArgs(EnvArgs):
         )
         # AgentLab tells only gymnasium's wrapper, which cannot raise the limit, and ends with no verdict.
         if self.max_steps is not None:
-            env.set_wrapper_attr("max_steps", self.max_steps)
+            env.set_wrapper_attr("_asked_for", self.max_steps)
         return env
 
 
@@ -87,8 +87,9 @@ def benchmark(suite: str, repeats: int = 1) -> Benchmark:
         high_level_action_set_args=HighLevelActionSetArgs(subsets=("workarena++",), strict=True),
         is_multi_tab=True,
         supports_parallel_seeds=True,
+        # A shift is given no limit here, so that each instance keeps its own.
         env_args_list=[
-            InstanceArgs(task_name=name, task_seed=seed, max_steps=STEP_LIMITS[task.level])
+            InstanceArgs(task_name=name, task_seed=seed, max_steps=STEP_LIMITS.get(task.level))
             for _ in range(repeats)
             for name, task, seed in instances
         ],

@@ -51,7 +51,7 @@ class LongPrompt:
         used = sum(len(each.encode()) + 1 for each in (self._lasting, *window.entries))
         room = self._room + self._limit - used
         if self._compact and tree:
-            page = outline(tree, f"{self._goal.removesuffix(CLOSING)} {self._latest_note}", room)
+            page = outline(tree, f"{self._goal.partition(CLOSING)[0]} {self._latest_note}", room)
         else:
             page = cut(tree.split("\n") if tree else ["See the screenshot."], room)
         sections = {"Goal": [self._goal], "Lasting notes": [self._lasting], "Latest steps": window.entries}

@@ -11,17 +11,22 @@ from compbench.cli.output import AsJson, notify, print_json, print_table, with_p
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs import runner
-from compbench.runs.format import TIME_LIMIT, Job, Result, Settings
+from compbench.runs.format import TIME_LIMIT, TIME_PER_PAR, Job, Result, Settings
 from compbench.runs.jobs import among, choose_jobs, draw_jobs, jobs_of, playable
 from compbench.runs.results import LevelScore, scores_by_level
 from compbench.runs.resuming import claim
 from compbench.runs.workers import local_count, local_workers
+from compbench.task.registry import get_task
 from compbench.task.splits import Split
 from compbench.task.task import Mode
 from compbench.task.version import BENCHMARK_VERSION
 from compbench.train.pool import Pool
 
 _YEAR = 365 * 24 * 3600
+_TIMEOUT = (
+    f"For your own agent: its seconds for an episode. By default {TIME_LIMIT}, "
+    f"and {TIME_PER_PAR} more for each step of a shift's par."
+)
 _HEADINGS = ("Level", "Episodes", "Passed", "Success", "Progress", "Steps", "Crashes", "Missing")
 
 
@@ -42,10 +47,10 @@ def run(
     requester_model: Annotated[str | None, Option(help="A model to play the requester.")] = None,
     requester_url: Annotated[str | None, Option(help=f"Its server. The key is {REQUESTER_KEY}.")] = None,
     observe: Annotated[Observe | None, Option(help="By default text for llm, and otherwise full.")] = None,
-    max_steps: Annotated[int | None, Option(min=1, help="By default 50, 150 or 200 by level.")] = None,
-    timeout: Annotated[
-        int, Option(min=1, max=_YEAR, help="For your own agent: its seconds for an episode.")
-    ] = TIME_LIMIT,
+    max_steps: Annotated[
+        int | None, Option(min=1, help="By default 50, 150 or 200 by level. A shift's grows with its par.")
+    ] = None,
+    timeout: Annotated[int | None, Option(min=1, max=_YEAR, help=_TIMEOUT)] = None,
     give_protocol: Annotated[bool, Option("--give-protocol", help="Put it in L3 goals.")] = False,
     workers: Annotated[
         int | None, Option(min=1, help="Episodes at once. By default one a core, up to 4 locally.")
@@ -96,7 +101,7 @@ def run(
         dialogue=dialogue,
         requester=requester,
         max_steps=max_steps,
-        timeout=timeout,
+        timeout=timeout or TIME_LIMIT,
         give_protocol=give_protocol,
         model=served,
         mistakes=mistakes,
@@ -116,6 +121,8 @@ def run(
         jobs = draw_jobs(split, episodes, task or [], seeds, repeats, settings)
     else:
         raise UsageError("--split and --episodes go together, in place of --suite and --instances.")
+    if timeout is None and any(get_task(id).role for id in {job.task for job in jobs}):
+        settings = settings.model_copy(update={"timeout_per_par": float(TIME_PER_PAR)})
     scores = scores_by_level(jobs, _play(out, agent, settings, jobs, workers, ray))
     if as_json:
         print_json([score.model_dump() for score in scores])

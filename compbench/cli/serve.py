@@ -81,7 +81,8 @@ def mcp(
     pack: Pack = None,
     dialogue: Dialogue = False,
     max_steps: Annotated[
-        int | None, Option(min=1, max=10_000, help="The most calls. By level, 50, 150 or 200.")
+        int | None,
+        Option(min=1, max=1_000_000, help="The most calls. By level, 50, 150 or 200, or from a shift's par."),
     ] = None,
     port: Annotated[
         int | None, Option(min=0, max=65535, help="Use HTTP in place of stdio. 0 takes a free port.")

@@ -11,7 +11,7 @@ _COLUMNS = ("id", "level", "skill", "family")
 
 
 def tasks(
-    level: Annotated[int | None, Option(help="Only this level: 1, 2 or 3.")] = None,
+    level: Annotated[int | None, Option(help="Only this level: 1, 2, 3 or 4.")] = None,
     skill: Annotated[str | None, Option(help="Only this skill, or this category at L1.")] = None,
     suite: Annotated[str | None, Option(help="This suite's instances, each with its seed.")] = None,
     as_json: AsJson = False,

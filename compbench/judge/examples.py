@@ -34,6 +34,8 @@ def require_usable(result: Result) -> None:
     """What can be told from an episode's row."""
     if not result.success:
         raise Unusable("it failed, and its first error is not known")
+    if result.level == 4:
+        raise Unusable("a shift has no one parameter to change")
     if result.level == 3:
         raise Unusable("at L3 the request is in the video, which alone would give the label")
     if result.seed in TRAIN_SEEDS and not is_for_training(result.family, result.seed):
@@ -56,7 +58,7 @@ def examples_of(folder: RunFolder, result: Result, out: Path) -> list[Example]:
     played = _play(folder, result, changed)
     if len(played.steps) > video.MAX_FRAMES:
         raise Unusable(_OVERLONG)
-    videos = video.screenshots(episode), video.pictures_of(played.steps, played.screenshots)
+    videos = list(video.screenshots(episode)), video.pictures_of(played.steps, played.screenshots)
     _require_choices_in_view(steps, videos[0])
     _require_choices_in_view(played.steps, videos[1])
     step = next(at for at, (a, b) in enumerate(zip_longest(steps, played.steps), 1) if a.action != b.action)

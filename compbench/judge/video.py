@@ -1,8 +1,8 @@
 """MP4 files with one frame a second. Frame n shows the screen after n steps."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import BytesIO
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -35,10 +35,11 @@ def write_episode(run: RunFolder, which: Mapping[str, object], out: Path) -> int
         remedy = "Name one with --task, --seed and --repeat, as `compbench view` lists them."
         raise UsageError(f"{len(results):,} episodes of {run.path} fit. {remedy}")
     write = new_file(out, ".mp4")
-    if not (pictures := screenshots(StoredEpisode(run, results[0].job))):
+    episode = StoredEpisode(run, results[0].job)
+    if not (frames := sum(bool(step.screenshot) for step in episode.each_step())):
         raise UsageError("The episode has no screenshots. Run it in the browser, with --observe full.")
-    write(encode(pictures, lossless=False))
-    return len(pictures)
+    write(encode(screenshots(episode), lossless=False))
+    return frames
 
 
 def draw_kept(file: Path, comparison: Comparison, out: Path) -> Mask:
@@ -48,29 +49,33 @@ def draw_kept(file: Path, comparison: Comparison, out: Path) -> Mask:
     return kept
 
 
-def screenshots(episode: StoredEpisode) -> list[Image.Image]:
-    steps = episode.steps()
-    files = {step.screenshot: episode.screenshot(step.screenshot) for step in steps if step.screenshot}
+def screenshots(episode: StoredEpisode) -> Iterator[Image.Image]:
+    """One at a time, as those of a shift do not fit in memory."""
+    files = (episode.screenshot(step.screenshot) for step in episode.each_step() if step.screenshot)
     try:
-        return pictures_of(steps, files)
+        yield from map(_picture, files)
     except OSError:
         place = episode.folder.episode(episode.job)
         raise Unreadable(f"A screenshot in {str(place)!r} is damaged. Copy it again.") from None
 
 
 def pictures_of(steps: Sequence[Step], files: Mapping[str, bytes]) -> list[Image.Image]:
-    return [Image.open(BytesIO(files[step.screenshot])).convert("RGB") for step in steps if step.screenshot]
+    return [_picture(files[step.screenshot]) for step in steps if step.screenshot]
 
 
-def encode(pictures: Sequence[Image.Image], lossless: bool) -> bytes:
+def _picture(file: bytes) -> Image.Image:
+    return Image.open(BytesIO(file)).convert("RGB")
+
+
+def encode(pictures: Iterable[Image.Image], lossless: bool) -> bytes:
     """Without loss, what stands still on the screen stays equal in the video, but fewer players open it."""
-    file = BytesIO()
+    file, first = BytesIO(), next(rest := iter(pictures))
     with av.open(file, "w", format="mp4") as container:
         quality = {"qp": "0", "preset": "superfast"} if lossless else {"crf": "16", "preset": "veryfast"}
         stream = container.add_stream("libx264", rate=1, options=quality)
-        size = (pictures[0].width + pictures[0].width % 2, pictures[0].height + pictures[0].height % 2)
+        size = (first.width + first.width % 2, first.height + first.height % 2)
         (stream.width, stream.height), stream.pix_fmt = size, "yuv420p"
-        for picture in pictures:  # a person may have resized the window on the way
+        for picture in chain([first], rest):  # a person may have resized the window on the way
             fitted = picture if picture.size == size else ImageOps.pad(picture, size)
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(fitted))))
         container.mux(stream.encode())

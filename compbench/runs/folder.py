@@ -152,6 +152,17 @@ class StoredEpisode:
             place = self._place()
             return place.is_dir() and any(self._is_file(file) for file in place.iterdir())
 
+    def stamp(self) -> tuple[object, ...]:
+        """It changes when the steps or the grading do."""
+        return tuple(map(self._stamp, (STEPS, GRADING)))
+
+    def _stamp(self, name: str) -> object:
+        try:
+            status = (self._place() / name).stat()
+        except (UsageError, OSError, ValueError) as error:  # reading the file tells the user
+            return type(error)
+        return status.st_ino, status.st_size, status.st_ctime_ns
+
     def grading(self) -> Grading:
         with self._reading("grading"):
             return Grading.model_validate_json(self._read(GRADING))

@@ -15,6 +15,8 @@ FORMAT_VERSION = 2
 
 TIME_LIMIT = 3600
 """The seconds that an agent or a person has for an episode, by default."""
+TIME_PER_PAR = 36
+"""By default, a shift's par allows an agent two steps for each of its own, and each has 18 s as at L3."""
 
 PEOPLE = "people"
 """The agent of a study."""
@@ -29,6 +31,8 @@ class Settings(BaseModel, frozen=True):
     """None for each level's default."""
     timeout: float | None = None
     """The seconds that a user's own agent has for an episode, not counting the harness's."""
+    timeout_per_par: float = 0
+    """The seconds that it has besides, for each step of a shift's par."""
     give_protocol: bool = False
     dialogue: bool = False
     model: Model | None = None
@@ -40,6 +44,9 @@ class Settings(BaseModel, frozen=True):
     """The oracle uses mouse and keyboard, and no bids."""
     indicator: bool = False
     """People were shown when a task was solved."""
+
+    def time_limit(self, par: int) -> float | None:
+        return self.timeout and self.timeout + self.timeout_per_par * par
 
     @property
     def shown(self) -> str:
@@ -93,6 +100,10 @@ class Result(Job, frozen=True):
     """How many changes the verdict counts as extra."""
     protocol_opened: bool | None = None
     """At L3, whether the edition in force was opened."""
+    harm: int | None = None
+    """In a shift, how many cases and other records had a wrong action that cannot be undone."""
+    par: int | None = None
+    """The steps in which the oracle works the shift, in this mode."""
     steps: int = 0
     seconds: float = 0.0
     prompt_tokens: int | None = None

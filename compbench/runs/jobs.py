@@ -13,6 +13,7 @@ from compbench.task import suites
 from compbench.task.packs.format import Packed
 from compbench.task.registry import get_task, match_tasks
 from compbench.task.splits import HELD_OUT_FAMILIES, TEST_SEEDS, TRAIN_SEEDS, Split, is_for_training
+from compbench.task.task import Task
 from compbench.world.dice import Dice
 
 MAX_JOBS = 1_000_000
@@ -34,12 +35,19 @@ def choose_jobs(
     elif suite:
         instances = suites.suite(suite)
     else:
-        instances = [(task.id, task.first_seed) for pattern in patterns for task in match_tasks(pattern)]
+        instances = [(task.id, task.first_seed) for pattern in patterns for task in _matching(pattern)]
     if seeds is not None:
         ids, ranges = dict.fromkeys(id for id, _ in instances), read_seeds(seeds)
         _limit(len(ids) * sum(map(len, ranges)))
         instances = [(id, seed) for id in ids for each in ranges for seed in each]
     return jobs_of(instances, repeats)
+
+
+def _matching(pattern: str) -> list[Task]:
+    """A shift can take days, so a glob that fits other tasks too has shifts only if it names their level."""
+    found = match_tasks(pattern)
+    names_level = "4" in pattern.partition(".")[0]
+    return [task for task in found if names_level or not task.role] or found
 
 
 def among(pack: Sequence[Packed], patterns: Sequence[str]) -> list[Packed]:
@@ -64,7 +72,7 @@ def draw_jobs(
     if more or pool[0] not in whole or pool[-1] not in whole:
         raise UsageError(f"With --split {split}, --seeds is one range from {whole[0]} to {whole[-1]}.")
     families = dict[tuple[int, str], list[str]]()
-    matching = [task.id for pattern in patterns or ["*"] for task in match_tasks(pattern)]
+    matching = [task.id for pattern in patterns or ["*"] for task in _matching(pattern)]
     for task in map(get_task, playable(matching, settings)):
         if split == "test" or is_for_training(task.family, pool[0]):
             families.setdefault((task.level, task.family), []).append(task.id)

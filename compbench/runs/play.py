@@ -89,15 +89,17 @@ class _Recorder:
 
 
 def play(agent: str, settings: Settings, job: Job) -> Trace:
-    return record(player_for(agent, settings, job.task), requester_for(settings), settings, job)
+    return record_at_par(
+        partial(player_for, agent, settings, job.task), requester_for(settings), settings, job
+    )
 
 
-def player_for(agent: str, settings: Settings, task: str = "") -> Player:
+def player_for(agent: str, settings: Settings, task: str = "", par: int = 0) -> Player:
     """Only a user's own agent is timed: the others do nothing but wait for a server or for the harness."""
     if settings.model:
         return partial(llm.play, settings.model, settings.mode, is_long(task, settings.max_steps))
     if agent != "oracle":
-        return partial(custom.play, agent, settings.timeout)
+        return partial(custom.play, agent, settings.time_limit(par))
     if settings.mode == "tools":
         return partial(part("tool-oracle"))
     return partial(part("oracle"), mistakes=settings.mistakes, coordinates=settings.coordinates)
@@ -109,15 +111,23 @@ def requester_for(settings: Settings) -> Requester:
 
 def record(plays: Player, requester: Requester, settings: Settings, job: Job) -> Trace:
     """What the agent raises is its failure, and is recorded. A fault of the harness or a server is raised."""
+    return record_at_par(lambda _: plays, requester, settings, job)
+
+
+def record_at_par(
+    player: Callable[[int], Player], requester: Requester, settings: Settings, job: Job
+) -> Trace:
+    """The player is made from the instance's par, which only staging tells. Below L4 that is 0."""
     started = time.monotonic()
     names = {"mode", "max_steps", "give_protocol", "dialogue", *["observe"] * (settings.mode == "browser")}
     with closing(make(job.task, requester=requester, **settings.model_dump(include=names))) as env:
         observation, _ = env.reset(seed=job.seed)
         assert env.episode
         instance, recorder = env.episode.instance, _Recorder(env, observation)
+        plays = player(instance.par.get(settings.mode, 0))
         status, error = _ending(lambda: plays(instance.assignment, observation, recorder.step), recorder)
         grading, steps = env.episode.end(None), recorder.all_steps()
-        columns = judged(instance, grading, steps) | usage_columns(it.usage for it in steps)
+        columns = judged(instance, settings.mode, grading, steps) | usage_columns(it.usage for it in steps)
         seconds = round(time.monotonic() - started, 3)
         result = result_of(job, settings, status, **columns, seconds=seconds, error=error and storable(error))
     return Trace(result, grading, steps, recorder.screenshots)

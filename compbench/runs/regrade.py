@@ -19,6 +19,7 @@ from compbench.grading.verdict import Grading, Verdict
 from compbench.runs.files import writing
 from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Trace
+from compbench.runs.results import verdict_columns
 from compbench.runs.spool import Screenshots, Steps
 from compbench.task.packs.format import FILE as PACK
 from compbench.task.version import BENCHMARK_VERSION
@@ -73,8 +74,7 @@ def _needed_a_question(grading: Grading) -> bool:
 
 
 def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:
-    verdict, steps = grading.verdict, Steps(episode.each_step())
-    scores = {name: getattr(verdict, name) for name in ("success", "progress", "side_effects")}
+    scores, steps = verdict_columns(grading.verdict), Steps(episode.each_step())
     names = (step.screenshot for step in steps if step.screenshot)
     screenshots = Screenshots((name, episode.screenshot(name)) for name in names)
     return Trace(result.model_copy(update=scores), grading, steps, screenshots)

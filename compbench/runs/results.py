@@ -8,11 +8,12 @@ from typing import Any
 from pydantic import BaseModel
 
 from compbench.agents.model import Usage
-from compbench.grading.verdict import Grading
+from compbench.grading.verdict import Grading, Verdict
 from compbench.runs.format import Job, Result, Settings, Status, Step
 from compbench.task.instance import Instance
 from compbench.task.registry import get_packed, get_task
 from compbench.task.splits import company_of
+from compbench.task.task import Mode
 
 
 def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> Result:
@@ -24,20 +25,24 @@ def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> 
     return Result.model_validate({**dict(job), **about, **manner, "status": status, **measured})
 
 
-def judged(instance: Instance, grading: Grading, steps: Sequence[Step]) -> dict[str, Any]:
+def judged(instance: Instance, mode: Mode, grading: Grading, steps: Sequence[Step]) -> dict[str, Any]:
     """The columns of an episode that has a verdict. The instance's world must still be open."""
-    verdict, outcome, protocol = grading.verdict, grading.outcome, instance.protocol
+    outcome, protocol = grading.outcome, instance.protocol
     actions = [step.action for step in steps if step.action is not None]
     return {
         "fingerprint": instance.fingerprint,
-        "success": verdict.success,
-        "progress": verdict.progress,
+        **verdict_columns(grading.verdict),
         "ending": outcome.ending and outcome.ending.kind,
-        "side_effects": verdict.side_effects,
         "protocol_opened": protocol and f"/article/{protocol['id']}" in outcome.visited,
+        "par": instance.par.get(mode),
         "steps": len(actions),
         "actions": actions,
     }
+
+
+def verdict_columns(verdict: Verdict) -> dict[str, Any]:
+    scores = {name: getattr(verdict, name) for name in ("success", "progress", "side_effects")}
+    return scores | {"harm": verdict.harm if verdict.cases else None}
 
 
 def total(usages: Iterable[Usage | None]) -> Usage | None:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from pebble import ProcessPool
 
@@ -91,15 +92,21 @@ def _attempt(
     agent: str, settings: Settings, job: Job, pack: Sequence[Packed], patience: float, instead: Player | None
 ) -> Trace | Loss:
     """Notes what the player uses, and ends the worker if the harness stands still."""
-    from compbench.runs.play import player_for, record, requester_for  # BrowserGym, which only workers need
+    from compbench.runs.play import player_for, record_at_par, requester_for  # BrowserGym is only for workers
 
     for_a_step = patience + _longest_wait(settings.requester)
-    for_a_move: float | None = patience + _longest_wait(settings.model)
-    if is_custom(agent):
-        for_a_move = settings.timeout and patience + settings.timeout  # its own clock rings first
     usages, killed = list[Usage | None](), ""
 
-    def watched(assignment: Assignment, first: Observation, act: Act) -> None:
+    def player(par: int) -> Player:
+        for_a_move: float | None = patience + _longest_wait(settings.model)
+        if is_custom(agent):
+            limit = settings.time_limit(par)
+            for_a_move = limit and patience + limit  # its own clock rings first
+        return partial(watched, instead or player_for(agent, settings, job.task, par), for_a_move)
+
+    def watched(
+        plays: Player, for_a_move: float | None, assignment: Assignment, first: Observation, act: Act
+    ) -> None:
         def step(move: Move, usage: Usage | None = None) -> Observation:
             usages.append(usage)
             _allow(for_a_step)
@@ -120,8 +127,7 @@ def _attempt(
     mount(pack)
     _allow(for_a_step)
     try:
-        plays = instead or player_for(agent, settings, job.task)
-        trace = record(watched, requester_for(settings), settings, job)
+        trace = record_at_par(player, requester_for(settings), settings, job)
     except UsageError:
         raise
     except Exception as fault:  # noqa: BLE001  # the runner stores it, and begins the episode again

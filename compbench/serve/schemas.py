@@ -24,7 +24,7 @@ class EpisodeOptions(BaseModel, frozen=True, strict=True, extra="forbid"):
     seed: Annotated[int, Field(ge=0, lt=TRAIN_SEEDS.stop)] | None = None
     mode: Mode = "browser"
     dialogue: bool = False
-    max_steps: Annotated[int, Field(ge=1, le=10_000)] | None = None
+    max_steps: Annotated[int, Field(ge=1, le=1_000_000)] | None = None
 
     @field_validator("task")
     @classmethod

@@ -69,7 +69,8 @@ class StudyEpisode(Episode):
             add(grading.outcome.page, _as_action(ended.ending))
             reply = ""
         add(grading.outcome.page, None)
-        row = judged(self.instance, grading, steps) | {"seconds": steps[-1].at, "participant": participant}
+        row = judged(self.instance, self.mode, grading, steps)
+        row |= {"seconds": steps[-1].at, "participant": participant}
         if not (ended.ending or ended.timed_out):
             row["ending"] = "gave_up"
         result = result_of(self._job, Settings(), "timeout" if ended.timed_out else "finished", **row)

@@ -25,6 +25,8 @@ from compbench.world.dice import Dice
 LINKS = "links.csv"
 DEFAULT_PORT = 8900
 MAX_INSTANCES = 1000
+MAX_CASES = 16
+"""A task is done at one sitting, and is graded again after every page."""
 
 # They teach the application, which works alike in every domain, and so give away no outside task.
 _TUTORIAL = Job(task="l1.menu.module", seed=TRAIN_SEEDS.start + 1)
@@ -55,7 +57,12 @@ class Study:
         if len(instances) > MAX_INSTANCES:
             raise UsageError(f"A study has at most {MAX_INSTANCES:,} instances, not {len(instances):,}.")
         for job in instances:
-            get_task(job.task).require_no_asking()
+            (task := get_task(job.task)).require_no_asking()
+            if task.role and int(task.variant) > MAX_CASES:
+                remedy = "Name the small ones, such as --task 'l4.*.4'."
+                raise UsageError(
+                    f"{task.id} is too long: a study's shift has at most {MAX_CASES} cases. {remedy}"
+                )
         if path.is_dir() and any(path.iterdir()):
             raise UsageError(f"{path} is not empty. Name a new folder.")
         seats = list[Seat]()

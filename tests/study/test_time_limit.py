@@ -4,13 +4,11 @@ import json
 import shutil
 import time
 from contextlib import closing
-from inspect import signature
 from pathlib import Path
 
 import httpx
 
 from compbench import load_run
-from compbench.cli import run as run_command
 from compbench.play.pages import published
 from compbench.report.summary import summarise
 from compbench.report.tables import sections
@@ -49,7 +47,10 @@ def age(study, served_for, down_for):
 
 def test_people_get_the_agents_time_limit_and_are_told(compbench, new_study, served, tmp_path):
     study = new_study(MENU)
-    assert study.run.manifest.settings.timeout == signature(run_command.run).parameters["timeout"].default
+    compbench(
+        "run", "--agent", "oracle", "--task", "l1.sort.user", "--mode", "tools", "--out", tmp_path / "run"
+    )
+    assert study.run.manifest.settings.timeout == RunFolder.open(tmp_path / "run").manifest.settings.timeout
     one = served(study)[0].reach(2)
     assert "Time left" not in one.get().text
     assert "You have 60 minutes for each task" in one.post("/2/end", kind="give-up").text

@@ -9,7 +9,7 @@ from compbench.task.version import BENCHMARK_VERSION
 
 @pytest.mark.parametrize("name", SUITES)
 def test_a_benchmark_has_the_instances_of_its_suite_and_the_limits_of_their_levels(name):
-    limits = {"l1": 50, "l2": 150, "l3": 200}
+    limits = {"l1": 50, "l2": 150, "l3": 200, "l4": None}
     listed = [(args.task_name, args.task_seed, args.max_steps) for args in benchmark(name, 2).env_args_list]
     assert listed == [(f"compbench.{id}", seed, limits[id[:2]]) for id, seed in suite(name)] * 2
 
