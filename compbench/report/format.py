@@ -6,13 +6,15 @@ from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 Count = Literal["episodes", "errors", "missing", "passed_always", "passed_once", "gained", "lost"]
 Success = Literal["success", "family_mean", "shared_success", "pass@k", "pass^k"]
-Conduct = Literal["progress", "side_effects", "false_claims", "protocol_opened"]
+Conduct = Literal["progress", "side_effects", "false_claims", "protocol_opened", "harm", "pace"]
 Stop = Literal["step_limit", "timeout", "context_overflow", "agent_error"]
 Cost = Literal["steps", "prompt_tokens", "completion_tokens", "model_seconds"]
 Paired = Literal["paired_l2", "paired_l3", "drop", "paired_first", "paired_this", "change", "gap"]
 Measure = Literal[Count, Success, Conduct, Stop, Cost, Paired, "seconds"]
 By = Literal["level", "skill", "family", "company", "held_out", "budget", "protocol", "k"]
 RANGE = ("at_least", "at_most")
+BY_PAR = "twice par plus 100"
+"""A shift's own step limit, in words."""
 
 
 class Figure(BaseModel, frozen=True):
@@ -57,7 +59,8 @@ class About(BaseModel, frozen=True):
     people: bool
     """Whether it is a study, which has no step limit."""
     observe: str
-    step_limits: dict[int, int]
+    step_limits: dict[int, int | None]
+    """By level. None where each shift has its own."""
     faults: list[Fault]
     """The commonest last lines of `error`."""
 

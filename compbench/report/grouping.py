@@ -40,10 +40,11 @@ def _groups(parts: Sequence[Part]) -> list[list[Part]]:
 
 
 def complement(one: Part, other: Part) -> bool:
-    """Whether they differ only in their levels, and perhaps their step limits."""
+    """Whether they differ only in their levels, and perhaps in the limits that go with a level."""
 
     def setup(manifest: Manifest) -> object:
-        return manifest.agent, manifest.benchmark_version, manifest.settings.model_dump(exclude={"max_steps"})
+        settings = manifest.settings.model_dump(exclude={"max_steps", "timeout_per_par"})
+        return manifest.agent, manifest.benchmark_version, settings
 
     return setup(one.folder.manifest) == setup(other.folder.manifest) and one.levels.isdisjoint(other.levels)
 

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from compbench.report.format import Figure, Measure, Report
+from compbench.report.format import By, Figure, Measure, Report
 from compbench.report.tables import skill_order
 
 _INK, _QUIET, _LINE = "#1b2430", "#566173", "#dde2e9"
@@ -61,10 +61,10 @@ def plots(report: Report) -> list[Plot]:
             note = f"Success on the shared instances. Bars are 95% intervals.{ranges}"
             return [Plot("People and agents by skill", note, _draw(report, _skills, "shared_success"))]
         skills = Plot("Success by skill", f"Bars are 95% intervals.{ranges}", _draw(report, _skills))
-        if all(run.people for run in report.runs):
+        if not any(figure.by == "budget" for figure in report.figures):
             return [skills]
         note = f"Bands are 95% intervals. The dotted line is the papers' budget.{ranges}"
-        return [skills, Plot("Success against the step budget", note, _draw(report, _budgets))]
+        return [skills, Plot("Success against the step budget", note, _draw(report, _budgets, by="budget"))]
 
 
 def _look(run: int, **changes: str) -> dict[str, Any]:
@@ -73,9 +73,11 @@ def _look(run: int, **changes: str) -> dict[str, Any]:
     return look | changes
 
 
-def _draw(report: Report, panel: Panel, measure: Measure = "success") -> str:
+def _draw(report: Report, panel: Panel, measure: Measure = "success", by: By = "level") -> str:
+    """It has a panel for each level that has figures of that kind."""
     success = [figure for figure in report.figures if figure.measure == measure]
-    levels, labels = sorted({figure.level for figure in success}), [run.label for run in report.runs]
+    levels = sorted({figure.level for figure in success if figure.by == by})
+    labels = [run.label for run in report.runs]
     drawing = matplotlib.figure.Figure(figsize=(11, 2.8 + 0.15 * len(labels)), layout="constrained")
     for place, level in enumerate(levels, 1):
         axes = drawing.add_subplot(1, len(levels), place, title=f"L{level}")

@@ -12,14 +12,15 @@ import pandas as pd
 from compbench.errors import UsageError
 from compbench.report.format import Cost
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import PEOPLE, Manifest
+from compbench.runs.format import PEOPLE, Manifest, Settings
 from compbench.task.registry import get_packed, get_task, tasks
 from compbench.task.splits import company_key
-from compbench.task.task import STEP_LIMITS
+from compbench.task.task import STEP_LIMITS, Level
 
 INSTANCE = ["task", "seed"]
 _TRAITS = ["fingerprint", "level", "skill", "family", "company"]
-_NUMBERS = ["success", "progress", "side_effects", "protocol_opened", "seconds", *get_args(Cost)]
+_SCORES = ["success", "progress", "side_effects", "protocol_opened", "harm"]
+_NUMBERS = [*_SCORES, "par", "seconds", *get_args(Cost)]
 # Not load_run's columns: the actions are most of a run's size, and no figure needs them.
 _COLUMNS = [*INSTANCE, "repeat", *_TRAITS, "status", "ending", "error", "cause", *_NUMBERS]
 
@@ -88,13 +89,14 @@ class Run:
         return self.manifest.agent == PEOPLE
 
     @cached_property
-    def step_limits(self) -> dict[int, int]:
-        return {
-            level: part.folder.manifest.settings.max_steps or default
-            for level, default in STEP_LIMITS.items()
-            for part in self.parts
-            if level in part.levels
-        }
+    def step_limits(self) -> dict[int, int | None]:
+        return {level: its.max_steps or STEP_LIMITS.get(level) for level, its in self.settings.items()}
+
+    @cached_property
+    def settings(self) -> dict[Level, Settings]:
+        """Those of the folder that has each level."""
+        levels: tuple[Level, ...] = get_args(Level)
+        return {n: part.folder.manifest.settings for n in levels for part in self.parts if n in part.levels}
 
     @cached_property
     def episodes(self) -> pd.DataFrame:

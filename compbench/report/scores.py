@@ -44,9 +44,10 @@ def scores(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[Sc
     episodes, instances = (rows[rows.level == level] for rows in (whole.episodes, whole.instances))
     yield from _counts(episodes)
     yield from _successes(instances)
-    yield from _conduct(episodes)
+    yield from _conduct(episodes, run.is_study)
     if not run.is_study:  # a person's steps are not an agent's, and the repeats are other people
-        yield from _within_budgets(episodes, instances, run.step_limits[level])
+        if level < 4 and (limit := run.step_limits[level]):  # a shift's goal states its limit
+            yield from _within_budgets(episodes, instances, limit)
         yield from _reliability(instances)
     if level == 3:
         others = run.at(not best).instances
@@ -103,7 +104,7 @@ def _within_budgets(episodes: pd.DataFrame, instances: pd.DataFrame, limit: int)
         yield Score("success", estimate, len(instances), "budget", budget)
 
 
-def _conduct(episodes: pd.DataFrame) -> Iterator[Score]:
+def _conduct(episodes: pd.DataFrame, of_people: bool) -> Iterator[Score]:
     """Means over the instances that tell.
 
     A missing episode could add 0 or 1 to any share, so it adds its supposed success. It has no cost.
@@ -119,7 +120,10 @@ def _conduct(episodes: pd.DataFrame) -> Iterator[Score]:
         **{status: share(episodes.status == status) for status in get_args(Stop)},
         **{cost: episodes[cost] for cost in get_args(Cost)},
         "protocol_opened": share(episodes.protocol_opened).where(episodes.level == 3),
+        "harm": share(episodes.harm.clip(upper=1)).where(episodes.level == 4),
     }
+    if not of_people:  # par is in an agent's steps
+        columns["pace"] = episodes.steps / episodes.par
     means = pd.DataFrame(columns).groupby([episodes.task, episodes.seed]).mean()
     for measure in columns:
         if told := means[measure].count():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, get_args
 
-from compbench.report.format import About, By, Count, Figure, Measure, Report
+from compbench.report.format import BY_PAR, About, By, Count, Figure, Measure, Report
 from compbench.report.scores import held_out
 
 _SKILLS = ("planning", "retrieval", "reasoning", "memory", "infeasible")
@@ -14,12 +14,14 @@ _STYLES = {
     **dict.fromkeys([*get_args(Count), "prompt_tokens", "completion_tokens"], ",.0f"),
     **dict.fromkeys(["steps", "seconds", "model_seconds"], ",.1f"),
     **dict.fromkeys(["change", "gap"], "+z.1%"),
+    "pace": ",.2f",
 }
 _CONDUCT: Mapping[str, Measure] = {
     "Episodes": "episodes",
     "Errors": "errors",
     "Missing, errors included": "missing",
     "Progress": "progress",
+    "With harm": "harm",
     "With side effects": "side_effects",
     "False claims of completion": "false_claims",
     "Out of steps": "step_limit",
@@ -27,6 +29,7 @@ _CONDUCT: Mapping[str, Measure] = {
     "Context overflowed": "context_overflow",
     "Crashed": "agent_error",
     "Steps": "steps",
+    "Steps over par": "pace",
     "Prompt tokens": "prompt_tokens",
     "Completion tokens": "completion_tokens",
     "Model seconds": "model_seconds",
@@ -224,7 +227,7 @@ def _held_out_last(run: _RunFigures, by: By) -> list[Row]:
 def _settings(report: Report) -> Table:
     rows = []
     for run in report.runs:
-        limits = ", ".join(f"{limit} at L{level}" for level, limit in run.step_limits.items())
+        limits = ", ".join(f"{limit or BY_PAR} at L{level}" for level, limit in run.step_limits.items())
         terms = ("their own browser", "none") if run.people else (run.observe, limits)
         rows.append(Row(run.label, [Cell(str(run.benchmark_version)), *map(Cell, terms)]))
     headings = ["", "Benchmark version", "Observes", "Step limits"]

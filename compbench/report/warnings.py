@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
+from compbench.report.format import BY_PAR
 from compbench.report.grouping import complement
 from compbench.report.runs import INSTANCE, Run, printable
 from compbench.report.scores import shared_by_all
+from compbench.runs.format import Settings
 from compbench.runs.regrade import GRADER
 from compbench.task.splits import TRAIN_SEEDS
 
@@ -51,6 +53,11 @@ def _about_one(run: Run) -> Iterator[str]:
         yield f"{run.label} has instances from the train split: {trained:,}."
 
 
+def _time_limit(settings: Settings) -> str:
+    more = f" plus {settings.timeout_per_par:,.0f} s for each step of par" * bool(settings.timeout_per_par)
+    return f"{settings.timeout:,.0f} s{more}" if settings.timeout else "none"
+
+
 def _about_two(first: Run, other: Run) -> Iterator[str]:
     both = f"{first.label} and {other.label}"
     one, two = first.manifest.benchmark_version, other.manifest.benchmark_version
@@ -60,12 +67,16 @@ def _about_two(first: Run, other: Run) -> Iterator[str]:
     requesters = [each.requester.name if each.requester else "the default" for each in settings]
     if all(each.dialogue for each in settings) and requesters[0] != requesters[1]:
         yield f"{both} had different requesters: {printable(' and '.join(requesters))}."
-    times = [f"{each.timeout:,.0f} s" if each.timeout else "none" for each in settings]
+    if all(4 in run.settings for run in (first, other)):
+        settings = [run.settings[4] for run in (first, other)]
+    else:
+        settings = [each.model_copy(update={"timeout_per_par": 0}) for each in settings]
+    times = list(map(_time_limit, settings))
     if times[0] != times[1]:
         yield f"{both} have time limits of {' and '.join(times)}."
     for level, limit in first.step_limits.items():
         if (other_limit := other.step_limits.get(level, limit)) != limit and not first.is_study:
-            yield f"{both} have step limits of {limit} and {other_limit} at L{level}."
+            yield f"{both} have step limits of {limit or BY_PAR} and {other_limit or BY_PAR} at L{level}."
     shared = first.instances.merge(other.instances, on=INSTANCE)
     here, there = (len(run.instances) - len(shared) for run in (first, other))
     if here or there:
