@@ -13,14 +13,17 @@ from compbench.agents.steps import Observation
 from compbench.env.actions import Action, parse
 from compbench.env.environment import Environment
 from compbench.env.pictures import png
+from compbench.errors import UsageError
 from compbench.grading.ending import read_ending
 from compbench.grading.explanation import explain
 from compbench.grading.verdict import Verdict
 from compbench.play.pages import page
 from compbench.task.instance import Instance
 from compbench.task.move import Move
+from compbench.task.registry import get_task
 from compbench.world.installed import part
 
+MAX_CASES = 16
 OUTLINE = (232, 17, 127)
 _NOUNS = {role: role for role in ("button", "checkbox", "link", "tab")}
 _NOUNS |= {"menuitem": "menu item", "option": "suggestion", "radio": "option"}
@@ -42,6 +45,11 @@ class Demonstration:
 
 
 def demonstrate(task: str, seed: int, on_slide: Callable[[int, Slide], None]) -> Demonstration:
+    if (wanted := get_task(task)).role and int(wanted.variant) > MAX_CASES:
+        raise UsageError(
+            f"{task} has too many steps for a slideshow, which takes shifts of up to {MAX_CASES} cases. "
+            "Store the oracle's work with `compbench run --agent oracle`, and open it with `compbench view`."
+        )
     slides: list[Slide] = []
     # The steps that only bring a target into view are not the oracle's, so no limit applies.
     with closing(Environment(task, max_steps=sys.maxsize)) as env:
@@ -69,7 +77,8 @@ def slideshow(demonstration: Demonstration) -> FastAPI:
     @site.get("/")
     async def show() -> Response:
         explanation = explain(demonstration.verdict, instance.world.company)
-        return page("slideshow", instance=instance, slides=slides, explanation=explanation)
+        cases = demonstration.verdict.cases
+        return page("slideshow", instance=instance, slides=slides, explanation=explanation, cases=cases)
 
     @site.get("/{number}.png")
     async def picture(number: int) -> Response:

@@ -12,6 +12,7 @@ from starlette.types import ASGIApp
 
 from compbench.app.server import Server
 from compbench.grading.ending import CLOSING
+from compbench.play.cases import turns
 
 _POLICY = "default-src 'self' 'nonce-{}'; style-src 'unsafe-inline'; img-src 'self' data:; frame-src *"
 _HEADERS = {"Cache-Control": "no-store", "Referrer-Policy": "no-referrer"}
@@ -25,7 +26,7 @@ class Templates:
         self._jinja = Environment(
             loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
         )
-        self._jinja.filters.update(filters, lines=_lines)
+        self._jinja.filters.update(filters, lines=_lines, turns=turns)
 
     def page(self, name: str, status: int = 200, /, **context: object) -> HTMLResponse:
         nonce = secrets.token_urlsafe(16)
@@ -35,7 +36,8 @@ class Templates:
 
 def _lines(goal: str) -> list[tuple[str, str, str]]:
     """Each line's indent, list marker and text, less the closing paragraph: people have buttons for that."""
-    return re.findall(r"^( *)(- |\d+\. )?(.+)", goal.removesuffix(CLOSING), re.MULTILINE)
+    request, _, limit = goal.partition(CLOSING)
+    return re.findall(r"^( *)(- |\d+\. )?(.+)", request + limit.lstrip(), re.MULTILINE)
 
 
 page = Templates(__package__).page

@@ -25,7 +25,7 @@ def attempt(episode: ServedEpisode) -> tuple[FastAPI, Future[Verdict]]:
     async def show() -> Response:
         if verdict.done():
             explanation = explain(verdict.result(), instance.world.company)
-            return page("result", instance=instance, explanation=explanation)
+            return page("result", instance=instance, explanation=explanation, cases=verdict.result().cases)
         return page("work", instance=instance, application=episode.url, action="", question=question)
 
     @site.post("/")

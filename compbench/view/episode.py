@@ -1,16 +1,22 @@
 """An episode as the viewer shows it: a frame for each action, and then the verdict."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from compbench.agents.prompt import bid_in
+from compbench.grading.decisions import CaseVerdict
 from compbench.grading.explanation import Explanation, explain
 from compbench.runs.folder import StoredEpisode, Unreadable
 from compbench.runs.format import Step
+from compbench.runs.spool import Steps
 from compbench.task.registry import tasks
+from compbench.view.cases import text_of
 from compbench.view.runs import Row
 from compbench.world.company import Company, companies
+
+LISTED = 250
+"""The most steps in a page's list of them."""
 
 
 @dataclass(frozen=True)
@@ -39,22 +45,49 @@ class ShownEpisode:
     """As much as can be read. Damaged steps do not hide the verdict, nor a damaged verdict the steps."""
 
     def __init__(self, stored: StoredEpisode, row: Row) -> None:
-        self.goal, self.frames, self.troubles = "", list[Frame](), list[str]()
+        self.goal, self.troubles = "", list[str]()
         self.explanation: Explanation | None = None
-        self.last: Frame | None = None  # the page that the episode ended on
+        self.cases: Sequence[CaseVerdict] = ()
+        self.steps: Sequence[Step] = ()
         try:
             if row.status not in ("finished", "step_limit") and not stored.has_files():
                 return
             grading = stored.grading()
             self.goal, self.explanation = grading.goal, explain(grading.verdict, _company(row))
+            self.cases = grading.verdict.cases
         except Unreadable as trouble:
             self.troubles.append(str(trouble))
         try:
-            steps = stored.steps()
-            self.frames = [Frame(n, *pair) for n, pair in enumerate(zip_longest(steps, steps[1:]), 1)]
-            self.last = self.frames.pop() if steps and steps[-1].action is None else None
+            self.steps = Steps(stored.each_step()).settled()
         except Unreadable as trouble:
             self.troubles.append(str(trouble))
+
+    @property
+    def length(self) -> int:
+        """How many frames have an action. The page that the episode ended on has none."""
+        return len(self.steps) - bool(self.steps and self.steps[-1].action is None)
+
+    @property
+    def has_text(self) -> bool:
+        """A study stores none, and nor does a run of screenshots alone."""
+        return any(map(text_of, self.steps[:2]))
+
+    def frame(self, number: int) -> Frame | None:
+        if not 1 <= number <= len(self.steps):
+            return None
+        return Frame(number, self.steps[number - 1], self.steps[number] if number < len(self.steps) else None)
+
+    def listed_with(self, number: int) -> list[Frame]:
+        """The frames in the same block as that one."""
+        start = (min(number, self.length) - 1) // LISTED * LISTED + 1
+        return list(filter(None, map(self.frame, range(start, min(start + LISTED, self.length + 1)))))
+
+    def place_of(self, number: int) -> str:
+        """The end of a frame's address."""
+        return str(number) if number <= self.length else "verdict"
+
+    def decided_in(self, number: int) -> list[CaseVerdict]:
+        return [case for case in self.cases if any(each.step == number - 1 for each in case.done)]
 
 
 def _company(row: Row) -> Company:

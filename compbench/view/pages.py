@@ -1,5 +1,6 @@
 """The viewer's addresses. Each only picks among rows and steps, so none can name a file."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -9,10 +10,12 @@ from fastapi.exceptions import RequestValidationError
 from compbench.play.pages import Templates
 from compbench.runs.folder import RunFolder, StoredEpisode, Unreadable
 from compbench.runs.format import Job
+from compbench.view.cases import sightings
 from compbench.view.episode import ShownEpisode
 from compbench.view.runs import Listing, Row, Run, Selection
 
 _TEMPLATES = Templates(__package__)
+_KEPT = 4
 
 Selected = Annotated[Selection, Query()]
 
@@ -20,6 +23,7 @@ Selected = Annotated[Selection, Query()]
 def viewer(folders: Sequence[RunFolder]) -> FastAPI:
     """The handlers all run on the server's one thread, so none sees a run half refreshed."""
     site, runs = FastAPI(openapi_url=None), [Run(number, folder) for number, folder in enumerate(folders, 1)]
+    opened = dict[object, ShownEpisode]()
 
     def find(address: str) -> tuple[Run, Row, StoredEpisode]:
         for run in runs:
@@ -30,6 +34,14 @@ def viewer(folders: Sequence[RunFolder]) -> FastAPI:
                 return run, row, StoredEpisode(run.folder, job)
         raise Unreadable("These runs have no such episode.")
 
+    def shown(stored: StoredEpisode, row: Row) -> ShownEpisode:
+        """A shift takes seconds to read, so the latest few episodes are kept until their files change."""
+        key = (row, stored.stamp())
+        opened[key] = episode = opened.pop(key, None) or ShownEpisode(stored, row)
+        if len(opened) > _KEPT:
+            del opened[next(iter(opened))]
+        return episode
+
     @site.get("/")
     async def episodes(request: Request, selection: Selected) -> Response:
         for run in runs:
@@ -38,9 +50,9 @@ def viewer(folders: Sequence[RunFolder]) -> FastAPI:
 
     @site.get("/{address:path}/{number}.png")
     async def screenshot(address: str, number: str) -> Response:
-        *_, episode = find(address)
-        names = {str(place): step.screenshot for place, step in enumerate(episode.steps(), 1)}
-        if not (name := names.get(number)):
+        _, row, episode = find(address)
+        frame = shown(episode, row).frame(_number(number))
+        if not (name := frame and frame.step.screenshot):
             raise Unreadable("There is no such screenshot.")
         headers = {"X-Content-Type-Options": "nosniff"}
         return Response(episode.screenshot(name), media_type="image/png", headers=headers)
@@ -49,12 +61,29 @@ def viewer(folders: Sequence[RunFolder]) -> FastAPI:
     async def step(request: Request, path: str, selection: Selected) -> Response:
         address, _, place = path.rpartition("/")
         run, row, stored = find(address)
-        episode = ShownEpisode(stored, row)
-        places = [*(str(frame.number) for frame in episode.frames), "verdict"]
+        episode, query = shown(stored, row), selection.query()
+        cases = {f"case-{number}": case for number, case in enumerate(episode.cases, 1)}
+        places = [*map(str, range(1, episode.length + 1)), "verdict", *["cases"] * bool(cases), *cases]
         if (place := place or places[0]) not in places:
             raise Unreadable("The episode has no such step.")
-        where = {"places": places, "index": places.index(place), "query": selection.query()}
-        return _page(request, "episode", run=run, row=row, episode=episode, **where)
+        case, addresses = cases.get(place), {case.name: place + query for place, case in cases.items()}
+        return _page(
+            request,
+            "episode",
+            run=run,
+            row=row,
+            episode=episode,
+            query=query,
+            places=places,
+            place=place,
+            index=places.index(place),
+            number=_number(place) or episode.length + 1,
+            case=case,
+            sightings=case and sightings(case, episode.steps),
+            to_case=lambda case: addresses[case.name],
+            # A person's steps are counted apart from the application, so a decision does not know its own.
+            to_step=None if row.participant else lambda done: episode.place_of(done.step + 1) + query,
+        )
 
     @site.exception_handler(Unreadable)
     async def missing(request: Request, error: Unreadable) -> Response:
@@ -66,6 +95,11 @@ def viewer(folders: Sequence[RunFolder]) -> FastAPI:
         return await missing(request, Unreadable(f"There is no page {page!r}. Pages are numbered from 1."))
 
     return site
+
+
+def _number(text: str) -> int:
+    """It is 0 for all that is no step's number."""
+    return int(text) if re.fullmatch("[1-9][0-9]{0,8}", text) else 0
 
 
 def _page(request: Request, template: str, status: int = 200, /, **context: object) -> Response:

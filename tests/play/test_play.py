@@ -14,6 +14,7 @@ from compbench.cli import main
 from compbench.env.actions import parse
 from compbench.env.browser.install import find_browser
 from compbench.env.episode import ServedEpisode
+from compbench.errors import UsageError
 from compbench.play import demonstration
 from compbench.play.pages import published
 from compbench.play.person import attempt
@@ -185,3 +186,29 @@ def test_a_wrong_call_gets_one_line(monkeypatch, capsys, arguments, said):
         main()
     (line,) = capsys.readouterr().err.splitlines()
     assert said in line
+
+
+def test_a_person_sees_the_cases_of_a_shift_only_after_handing_it_in(page):
+    with closing(ServedEpisode(get_task("l4.payables.4"), 0)) as episode:
+        site, verdict = attempt(episode)
+        with published(site) as url:
+            page.goto(url)
+            expect(page.frame_locator("iframe").get_by_role("link", name="Mail")).to_be_visible()
+            assert "You have at most" not in page.get_by_role("region", name="Goal").inner_text()
+            assert page.get_by_role("table", name="Cases").count() == 0
+            page.get_by_text("The work is done").click()
+            page.get_by_role("button", name="Done").click()
+            table = page.get_by_role("table", name="Cases")
+            expect(table).to_be_visible()
+    cases = verdict.result(0).cases
+    assert table.get_by_role("rowheader").all_inner_texts() == [case.name for case in cases]
+    for case, row in zip(cases, table.locator("tbody").all(), strict=True):
+        facts, expected, done, result = (text.strip() for text in row.get_by_role("cell").all_inner_texts())
+        assert all(twist.replace("_", " ") in facts for twist in case.twists)
+        assert expected.lower().startswith(case.outstanding[0].words.lower())
+        assert (done, result) == ("Nothing", "Wrong")
+
+
+def test_the_oracle_says_why_it_shows_no_long_shift():
+    with pytest.raises(UsageError, match=r"up to 16 cases.*`compbench view`"):
+        demonstration.demonstrate("l4.payables.64", 0, print)

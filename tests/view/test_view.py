@@ -13,7 +13,14 @@ from starlette.applications import Starlette
 
 from compbench.cli import main
 from compbench.env.browser.install import find_browser
+from compbench.grading.decisions import Case, Cue, Decided, Decision
+from compbench.grading.ending import CLOSING
+from compbench.grading.shifts import grade_cases
 from compbench.play.pages import published
+from compbench.runs.folder import StoredEpisode
+from compbench.runs.format import Job, Settings
+from compbench.runs.play import play
+from compbench.view.cases import sightings
 from compbench.view.pages import viewer
 from tests.background import Background
 
@@ -298,3 +305,93 @@ def test_axe_finds_nothing(page, view, run, trace):
         page.evaluate(f"{AXE}; 0")
         found = page.evaluate("axe.run({preload: false, resultTypes: ['violations']})")["violations"]
         assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found] == [], address
+
+
+def shift(trace, steps=600):
+    """Made up: a harmful decision at step 2, and a right one at step 300 that follows one taken back."""
+
+    def decided(name, action, step, **more):
+        about = {"table": "invoice", "record": name, "final": action == "pay"}
+        return Decided(action=action, words=f"{action} <b>{name}</b>", step=step, **about, **more)
+
+    def cue(text, **more):
+        return Cue(table="invoice", record="AP1", text=text, **more)
+
+    hold = (Decision(action="hold", words="hold it"), Decision(action="refer", words="refer it"))
+    cues = (cue("short by two"), cue("stop payment"), cue("never shown"), cue("short by two", turn=1))
+    cases = (
+        Case(table="invoice", name="AP1", twists=["short_delivery"], cues=cues, expected=[hold]),
+        Case(table="invoice", name="AP2", events=["answer"], expected=[hold, hold]),
+    )
+    done = (decided("AP1", "pay", 1), decided("AP2", "query", 5, undone=True), decided("AP2", "hold", 299))
+    played, texts = trace(level=4), {1: "cell 'AP1 short by two'", 400: "cell 'AP1 stop payment'"}
+    outcome = played.grading.outcome.model_copy(update={"changes": (), "decisions": done})
+    verdict = grade_cases(cases, outcome, ())
+    first, *_, last = played.steps
+    taken = [first.model_copy(update={"tree": texts.get(n, "A page")}) for n in range(steps)]
+    last = last.model_copy(update={"tree": texts[1]})
+    goal = f"Clear the queue.\n\n{CLOSING} You have at most 900 steps."
+    grading = played.grading.model_copy(update={"goal": goal, "outcome": outcome, "verdict": verdict})
+    return replace(played, grading=grading, steps=[*taken, last])
+
+
+def cells(page, table):
+    rows = page.get_by_role("table", name=table).locator("tbody tr").all()
+    return [[" ".join(text.split()) for text in row.locator("th, td").all_inner_texts()] for row in rows]
+
+
+def test_a_shifts_cases_lead_to_their_decisions_and_their_cues(page, view, run, trace):
+    run.add(shift(trace))
+    page.goto(view(run) + EPISODE)
+    expect(card(page, "Goal")).to_contain_text("Clear the queue. You have at most 900 steps.")
+    page.get_by_role("link", name="Cases").click()
+    arrive(page, "Cases")
+    assert cells(page, "Cases") == [
+        ["AP1", "Twists: short delivery", "Hold it, or refer it", "Pay <b>AP1</b> Step 2", "Wrong Harm"],
+        ["AP2", "Events: answer", "Hold it, or refer it", "Query <b>AP2</b> (taken back) Step 6", "Right"],
+        ["Hold it, or refer it", "Hold <b>AP2</b> Step 300"],
+    ]
+    page.get_by_role("link", name="Step 2", exact=True).click()
+    arrive(page, "Step 2 of 600")
+    page.get_by_role("link", name="AP1").click()
+    arrive(page, "Case AP1")
+    assert [row[1:] for row in cells(page, "Cues")] == [
+        ["short by two", "Step 2"],
+        ["stop payment", "Step 401 After the decision"],
+        ["never shown", "Never"],
+        ["short by two", "The last page"],
+    ]
+    page.evaluate(AXE)
+    assert page.evaluate("axe.run().then(found => found.violations.map(each => each.id))") == []
+    page.get_by_role("link", name="Step 401").click()
+    arrive(page, "Step 401 of 600")
+    expect(card(page, "Accessibility tree")).to_contain_text("stop payment")
+
+
+def test_a_long_episode_lists_its_steps_in_blocks(page, view, run, trace):
+    run.add(shift(trace))
+    page.goto(f"{view(run)}{EPISODE}300")
+    assert page.get_by_role("link", name="click('7')").count() == 250
+    page.get_by_role("link", name="Later steps").click()
+    arrive(page, "Step 501 of 600")
+    assert page.get_by_role("link", name="click('7')").count() == 100
+    page.get_by_role("link", name="Earlier steps").click()
+    arrive(page, "Step 500 of 600")
+
+
+def test_an_episode_is_read_again_only_when_its_files_change(get, view, run, trace, monkeypatch):
+    row, reads, each_step = run.add(shift(trace)), [], StoredEpisode.each_step
+    monkeypatch.setattr(StoredEpisode, "each_step", lambda self: reads.append(self) or each_step(self))
+    url = view(run) + EPISODE
+    assert {get(url + place).status_code for place in ("1", "1.png", "600", "600.png", "case-1")} == {200}
+    assert len(reads) == 1
+    (run.episode(row) / "steps.jsonl.gz").write_bytes(b"damaged")
+    assert "is damaged" in get(url + "verdict").text
+
+
+def test_the_oracle_saw_every_cue_in_the_result_that_the_viewer_names():
+    played = play("oracle", Settings(mode="tools", observe="text"), Job(task="l4.payables.4", seed=0))
+    found = [each for case in played.grading.verdict.cases for each in sightings(case, played.steps)]
+    assert found
+    assert [each for each in found if each.step is None or each.is_late] == []
+    assert all(each.cue.is_in(played.steps[each.step].result) for each in found)
