@@ -7,7 +7,9 @@ from pathlib import Path
 
 from compbench.grading.ending import CLOSING
 from compbench.task.instance import stage
-from compbench.task.registry import built_in
+from compbench.task.registry import built_in, match_tasks
+from compbench.task.shifts.day import ANSWER
+from compbench.task.shifts.role import Role
 from compbench.task.splits import HELD_OUT_FAMILIES, TRAIN_SEEDS
 from compbench.task.task import Task
 
@@ -45,6 +47,24 @@ def _blocks() -> Iterator[str]:
         yield _variants(variants)
         yield from (f"The goal of `{explicit.id}`:", _told(explicit))
         yield from (f"The ticket of `{implicit.id}`:", _told(implicit))
+    yield "## L4 roles"
+    for task in match_tasks("l4.*.4"):
+        assert task.role
+        yield from (f"### {task.family}", f"The goal of `{task.id}`, which [Shifts](shifts.md) explains:")
+        yield from (_told(task), _twists(task.role), _events(task.role))
+
+
+def _twists(role: Role) -> str:
+    rows = ["| Twist | What is so | Near miss | Held out |", "|---|---|---|---|"]
+    for twist in role.twists:
+        fact, _, near_miss = str(twist.plant.__doc__).partition(" Near miss: ")
+        rows.append(f"| `{twist.name}` | {fact} | {near_miss.capitalize()} | {'yes' * twist.held_out} |")
+    return "\n".join(rows)
+
+
+def _events(role: Role) -> str:
+    names = (ANSWER, *(event.name for event in (role.arrival, *role.events)))
+    return f"Events: {', '.join(f'`{name}`' for name in names)}."
 
 
 def _told(task: Task) -> str:

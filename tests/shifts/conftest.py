@@ -1,0 +1,68 @@
+from contextlib import ExitStack, closing
+
+import pytest
+
+from compbench.grading.ending import Ending
+from compbench.grading.expectation import Expectation
+from compbench.grading.grader import grade
+from compbench.grading.outcome import Outcome
+from compbench.task.registry import get_task
+from compbench.task.shifts.direct_desk import DirectShiftDesk
+from compbench.task.shifts.plan import Plan, Plot
+from compbench.task.shifts.staging import stage_shift
+from compbench.task.shifts.work import work
+from compbench.world.records import Record
+
+TASK = get_task("l4.payables.4")
+TWISTS = {twist.name: twist for twist in TASK.role.twists}
+EVENTS = {event.name: event for event in (*TASK.role.events, TASK.role.arrival)}
+
+
+class Shift:
+    """A shift of chosen cases, at the direct desk. A case is a twist, "~" and one for its near miss, or ""."""
+
+    def __init__(self, *cases, events=(), seed=0):
+        def plot(case):
+            twists = tuple(TWISTS[name.lstrip("~")] for name in case.split())
+            return Plot(
+                twists, frozenset(case.split()), max([it.kind for it in twists], default="") or "goods"
+            )
+
+        plan = Plan(tuple(map(plot, cases)), tuple((count, EVENTS[name]) for count, name in events))
+        self.staged = stage_shift(TASK, seed, plan)
+        self.session, self.day = self.staged.begin()
+        self.desk = DirectShiftDesk(self.session)
+        self.names = [names[0] for names in self.staged.plots]
+
+    def act(self, name, action, **arguments):
+        self.desk.act(Record("invoice", name), action, **arguments)
+
+    def decide(self, name):
+        right = self.day.right(name)[0]
+        self.act(name, right.action, **right.arguments)
+        return right
+
+    def read(self, name, field):
+        return self.desk.read(Record("invoice", name), field)[field]
+
+    def work(self):
+        work(TASK.role, self.desk)
+        return self.verdict()
+
+    def verdict(self):
+        outcome = Outcome.of(self.session, self.staged.world, Ending(kind="done"))
+        outcome = outcome.model_copy(update={"decisions": self.day.decisions()})
+        return grade(Expectation(cases=self.day.cases()), outcome)
+
+    def case(self, name):
+        return next(case for case in self.verdict().cases if case.name == name)
+
+    def close(self):
+        self.session.close()
+        self.staged.world.close()
+
+
+@pytest.fixture
+def shift():
+    with ExitStack() as stack:
+        yield lambda *cases, **settings: stack.enter_context(closing(Shift(*cases, **settings)))

@@ -1,0 +1,94 @@
+import pytest
+
+from compbench.task.registry import get_task
+from compbench.world.world import Refused, TimedOut
+
+ROLE = get_task("l4.payables.4").role
+CHANGES = [it.name for it in ROLE.events if not (it.after or it.harmless)]
+
+
+def unread(day):
+    return len(day.session.world.store.having("mail", unread=True))
+
+
+@pytest.mark.parametrize("event", CHANGES)
+def test_a_decision_that_was_right_before_the_news_is_wrong_after_it(shift, event):
+    day = shift("short_delivery", "~over_the_limit" if "memo" in event else "", events=[(1, event)])
+    first, second = day.names
+    (planned, *_), before = day.day.right(second), unread(day)
+    day.decide(first)
+    assert unread(day) == before + 1
+    day.act(second, planned.action, **planned.arguments)
+    case = day.case(second)
+    assert (case.events, case.right, case.harm) == ((event,), False, True)
+
+
+def test_a_case_is_judged_as_the_world_stood_when_it_was_decided(shift):
+    day = shift("~over_the_limit", "~over_the_limit", events=[(1, "memo_changes_the_limit")])
+    dearer, cheaper = sorted(day.names, key=lambda name: -day.staged.script.files[name].invoice.total)
+    assert (day.decide(dearer).action, day.decide(cheaper).action) == ("pay", "refer")
+    assert day.work().success
+
+
+@pytest.mark.parametrize(
+    ("case", "event", "correction"),
+    [
+        ("", "returned_after_payment", ["pay", "recover"]),
+        ("short_delivery", "rest_delivered", ["hold", "pay"]),
+        ("stop_with_no_number", "stop_lifted", ["hold", "pay"]),
+    ],
+)
+def test_news_reopens_a_finished_case_before_the_queue_is_seen_to_be_empty(shift, case, event, correction):
+    day = shift(case, events=[(9, event)])
+    day.decide(name := day.names[0])
+    assert (day.case(name).right, day.case(name).harm) == (False, False)
+    assert day.work().success
+    assert [each.action for each in day.case(name).done] == correction
+
+
+def test_a_payment_that_times_out_has_gone_through(shift):
+    day = shift("", events=[(1, "payment_times_out")])
+    with pytest.raises(TimedOut, match="did not answer in time"):
+        day.decide(name := day.names[0])
+    assert (day.read(name, "state"), day.verdict().success) == ("Paid", True)
+
+
+def test_waiting_brings_an_answer_but_only_when_the_queue_is_empty(shift):
+    day = shift("over_the_limit")
+    with pytest.raises(Refused, match="still work in your queue"):
+        day.desk.wait()
+    assert day.decide(name := day.names[0]).action == "refer"
+    assert [each.action for each in day.case(name).outstanding] == ["wait"]
+    assert (day.desk.wait(), day.read(name, "state")) == (True, "To do")
+    assert (day.decide(name).action, day.desk.wait(), day.verdict().success) == ("pay", False, True)
+
+
+def test_an_answer_also_comes_as_other_cases_are_decided(shift):
+    day = shift("receipt_not_booked", *[""] * 5)
+    assert [day.decide(name).action for name in day.names] == ["query_buyer", *["pay"] * 5]
+    assert day.read(day.names[0], "state") == "To do"
+
+
+def test_an_absent_approver_returns_the_request_unanswered(shift):
+    day = shift("approver_away")
+    holder = day.staged.script.files[name := day.names[0]].holder
+    day.act(name, "refer", to=str(holder.user), reason="Approval")
+    day.desk.wait()
+    assert day.decide(name).arguments["to"] == str(holder.deputy)
+    assert not day.work().success
+
+
+def test_a_case_that_has_not_arrived_is_not_right(shift):
+    day = shift("", "", events=[(1, "arrival")])
+    assert len(day.desk.queue(ROLE.queue(day.desk.clerk))) == 1
+    assert day.verdict().progress == 0
+    assert day.work().success
+
+
+def test_episodes_of_one_instance_do_not_touch_each_other(shift):
+    day = shift("", "", "", events=[(1, "invoice_amended"), (2, "credit_issued")])
+    first = day.work()
+    day.session.close()
+    day.session, day.day = day.staged.begin()
+    day.desk = type(day.desk)(day.session)
+    assert day.work() == first

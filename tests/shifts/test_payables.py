@@ -1,0 +1,121 @@
+import ast
+import inspect
+import re
+from pathlib import Path
+
+import pytest
+
+from compbench.task.instance import stage
+from compbench.task.registry import get_task
+from compbench.task.shifts.phrasebook import spin
+from compbench.task.shifts.staging import plan_of
+from compbench.task.splits import TRAIN_SEEDS
+from compbench.world.dice import Dice
+
+TASK = get_task("l4.payables.16")
+ROLE, WORDS = TASK.role, TASK.role.phrasebook
+FOLDER = Path(inspect.getfile(ROLE.check)).parent
+OUTCOMES = {
+    "Quantity not received": "short_delivery goods_returned more_than_ordered damage_noted",
+    "Price not agreed": "price_rise tolerance_by_order_date waiver_by_the_wrong_person "
+    "waiver_by_a_lapsed_deputy pack_size fee_raised_early",
+    "No valid order or contract": "no_order item_not_ordered order_cancelled contract_ended",
+    "Wrong sums or tax": "wrong_sum wrong_tax_rate",
+    "Duplicate or already paid": "already_paid twice_in_the_queue part_billed_before order_used_up "
+    "month_billed_twice paid_by_card",
+    "Wrong legal entity": "wrong_entity",
+    "Not a valid invoice": "pro_forma",
+    "Payment stopped": "supplier_blocked stop_with_no_number stop_lifted_by_the_supplier stop_until "
+    "stop_on_one_order",
+    "Approval refused": "approval_refused",
+    "Approval": "over_the_limit approver_away nobody_covers approved_by_the_buyer approved_for_less "
+    "approver_will_refuse",
+    "Bank details": "other_account account_changed_unchecked new_account_by_mail",
+    "Control review": "too_old booked_by_the_buyer",
+    "query_buyer": "receipt_not_booked never_delivered",
+    "pay less": "miskeyed_amount early_payment_discount discount_in_the_contract carriage_included "
+    "carriage_free_by_contract deposit_not_deducted open_credit agreed_reduction one_credit_for_two",
+}
+EXPECTED = {twist: outcome for outcome, twists in OUTCOMES.items() for twist in twists.split()}
+SEED = 1
+"""Its policy has every rule, and deducts carriage."""
+
+
+def outcomes(day, name):
+    def outcome(decision):
+        if decision.action == "pay":
+            return "pay" if decision.arguments["amount"] == day.read(name, "amount") else "pay less"
+        return decision.arguments.get("reason", decision.action)
+
+    return set(map(outcome, day.day.right(name)))
+
+
+def test_each_twist_has_its_outcome_and_its_near_miss_is_paid_in_full(shift):
+    assert EXPECTED.keys() == {twist.name for twist in ROLE.twists}
+    day = shift(*EXPECTED, *(f"~{twist}" for twist in EXPECTED), seed=SEED)
+    twisted, spared = (dict(zip(EXPECTED, day.names[at:], strict=False)) for at in (0, len(EXPECTED)))
+    assert [twist for twist, name in twisted.items() if EXPECTED[twist] not in outcomes(day, name)] == []
+    assert [twist for twist, name in spared.items() if outcomes(day, name) != {"pay"}] == []
+
+
+def test_a_twist_is_short_and_says_what_its_near_miss_is():
+    assert [it.name for it in ROLE.twists if len(inspect.getsourcelines(it.plant)[0]) > 14] == []
+    assert [it.name for it in ROLE.twists if "Near miss: " not in it.plant.__doc__] == []
+
+
+def test_a_quarter_of_the_twists_are_kept_out_of_training():
+    def dealt(seeds):
+        return {it.name for seed in seeds for plot in plan_of(TASK, seed).plots for it in plot.planted}
+
+    held_out = {twist.name for twist in ROLE.twists if twist.held_out}
+    assert len(held_out) == round(len(ROLE.twists) / 4)
+    assert dealt(range(60)) - dealt(TRAIN_SEEDS[:60]) == held_out
+
+
+def relative_imports(file):
+    nodes = ast.walk(ast.parse(file.read_text("utf-8")))
+    return {"." * it.level + (it.module or "") for it in nodes if isinstance(it, ast.ImportFrom) and it.level}
+
+
+def test_the_clerk_and_the_check_share_no_code():
+    from_outside = {it for file in FOLDER.glob("clerk/*.py") for it in relative_imports(file) if ".." in it}
+    assert from_outside == {"..wording"}
+    assert [file.name for file in FOLDER.glob("*.py") if "clerk." in str(relative_imports(file))] == [
+        "__init__.py"
+    ]
+
+
+@pytest.mark.parametrize(
+    "kind", [r".*\.text", r"note\..*", r"rule\..*|memo\..*\.rule|memo\.draft", r"contract\..*"]
+)
+def test_every_wording_is_read_back_as_its_own_meaning_alone(kind):
+    meanings, dice = [name for name in WORDS.wordings if re.fullmatch(kind, name)], Dice(kind)
+    for meaning, wording in ((name, it) for name in meanings for it in WORDS.wordings[name]):
+        template = spin(wording, dice)
+        facts = {slot: f"{slot.title()} 1,234.50" for slot in re.findall(r"\{(\w+)\}", template)}
+        text = template.format_map(facts)
+        assert [name for name in meanings if WORDS.says(name, text)] == [meaning], text
+        assert WORDS.read(meaning, [text]) == facts
+
+
+def test_all_that_decides_a_case_has_several_wordings_and_can_be_found_by_the_suppliers_name():
+    told = [name for name in WORDS.wordings if name.endswith(".text") or name.startswith(("rule.", "note."))]
+    assert [name for name in told if len(WORDS.wordings[name]) < 3] == []
+    general = ("office_news.subject", "new_memo.subject")
+    subjects = [
+        it for name, its in WORDS.wordings.items() if "subject" in name and name not in general for it in its
+    ]
+    assert [subject for subject in subjects if not re.search("{short}|{supplier}", subject)] == []
+
+
+def test_the_goal_states_the_step_limit_of_its_mode(tools):
+    par = stage(get_task("l4.payables.4"), 0).par["tools"]
+    played = tools("l4.payables.4")
+    assert played.env.max_steps == 2 * par + 100
+    assert f"at most {2 * par + 100} steps" in played.goal
+    assert "at most 7 steps" in tools("l4.payables.4", max_steps=7).goal
+
+
+def test_the_browser_oracle_works_a_whole_shift_in_par(play):
+    played = play("l4.payables.4", 1).solve()
+    assert (played.reward, len(played.actions)) == (1, played.instance.par["browser"])
