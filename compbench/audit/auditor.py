@@ -15,9 +15,12 @@ from compbench.audit import determinism, guessing
 from compbench.audit.checks import CHECKS, On
 from compbench.audit.guessing import Guessing
 from compbench.audit.instance_under_test import Case, Probe
-from compbench.audit.plan import Plan, Tests, family_of
+from compbench.audit.plan import Plan, Tests, family_of, is_short
+from compbench.audit.shifts import shortcuts
+from compbench.audit.shifts.shift_under_test import Shift
+from compbench.audit.shifts.shortcuts import Shortcut
 from compbench.errors import in_one_line
-from compbench.task.instance import stage
+from compbench.task.instance import Instance, stage
 from compbench.task.registry import get_task, mount, packed
 
 SHOWN = 5
@@ -53,6 +56,7 @@ class Report(BaseModel, frozen=True):
     instances: int
     rows: tuple[Row, ...]
     guessing: tuple[Guessing, ...]
+    shortcuts: tuple[Shortcut, ...]
 
     @property
     def failed(self) -> bool:
@@ -85,6 +89,10 @@ class Findings:
         for name, measures in other.measures.items():
             self.measures[name] |= measures
 
+    def measured(self, name: str, instances: Iterable[tuple[str, int]]) -> list[Any]:
+        """An instance that raised has no measure, and has been counted as a failure."""
+        return [self.measures[name][each] for each in instances if each in self.measures[name]]
+
     def row(self, name: str, chosen: bool, browser: bool) -> Row:
         check, tried, failures = CHECKS[name], self.tried[name], self.failures[name]
         run, whole = chosen and (browser or check.tests), browser or not check.in_browser
@@ -102,6 +110,7 @@ class Findings:
         )
 
 
+Measures = Mapping[str, Callable[[Any], object]]
 Job = Callable[[], Findings]
 Progress = Callable[[Iterable[Findings], int, str], Iterable[Findings]]
 
@@ -112,9 +121,14 @@ def audit(plan: Plan, workers: int = 1, progress: Progress = lambda findings, *_
     measures = {name: measure for name in plan.checks if (measure := CHECKS[name].measure)}
     guessed = {instance for instances in plan.guessed.values() for instance in instances}
     in_dialogue = measures | {"guessing": partial(guessing.clues, in_dialogue=True)}
+    sampled = {instance for instances in plan.role_samples.values() for instance in instances}
+    of_shifts = {"determinism": determinism.fingerprint} if "determinism" in plan.checks else {}
+    of_sampled = {name: measure for name in plan.checks if (measure := CHECKS[name].shift_measure)}
 
     def examining(instance: tuple[str, int]) -> Job:
-        its_measures = in_dialogue if instance in guessed else measures
+        its_measures: Measures = in_dialogue if instance in guessed else measures
+        if get_task(instance[0]).role:
+            its_measures = {**of_shifts, **of_sampled} if instance in sampled else of_shifts
         return partial(_examine, *instance, tests.get(instance, []), its_measures)
 
     with _pool(plan, workers) as run:
@@ -132,8 +146,13 @@ def audit(plan: Plan, workers: int = 1, progress: Progress = lambda findings, *_
     scores = tuple(guessing.scores(plan.guessed, findings.measures["guessing"]))
     for score in scores:
         _run(findings, plan.tests(On.SUITE), score.suite, None, score)
+    lazy = tuple(
+        rate
+        for id, sample in plan.role_samples.items()
+        for rate in shortcuts.rates(get_task(id).family, findings.measured("shortcuts", sample))
+    )
     rows = tuple(findings.row(name, name in plan.checks, plan.browser) for name in CHECKS)
-    return Report(instances=len(plan.instances), rows=rows, guessing=scores)
+    return Report(instances=len(plan.instances), rows=rows, guessing=scores, shortcuts=lazy)
 
 
 @contextmanager
@@ -155,9 +174,10 @@ def _run(findings: Findings, tests: Tests, task: str, seed: int | None, *subject
             probes.extend(test(*subject))
 
 
-def _examine(id: str, seed: int, tests: Tests, measures: Mapping[str, Callable[[Case], object]]) -> Findings:
-    findings = Findings()
-    with findings.checking("breakdowns", id, seed) as found, closing(Case(stage(get_task(id), seed))) as case:
+def _examine(id: str, seed: int, tests: Tests, measures: Measures) -> Findings:
+    findings, task = Findings(), get_task(id)
+    subject: Callable[[Instance], Case | Shift] = Shift if task.role else Case
+    with findings.checking("breakdowns", id, seed) as found, closing(subject(stage(task, seed))) as case:
         found.append(("it should be staged", True))
         _run(findings, tests, id, seed, case)
         for name, measure in measures.items():
@@ -168,7 +188,8 @@ def _examine(id: str, seed: int, tests: Tests, measures: Mapping[str, Callable[[
 
 def _restagings(plan: Plan, findings: Findings) -> list[Job]:
     seed, fingerprints, tests = plan.seeds[0], findings.measures["determinism"], plan.tests(On.NEW_PROCESS)
-    here = {task.id: fingerprints[task.id, seed] for task in plan.tasks if (task.id, seed) in fingerprints}
+    ids = [task.id for task in plan.tasks if is_short(task)]
+    here = {id: fingerprints[id, seed] for id in ids if (id, seed) in fingerprints}
     return [partial(_restage, tests, settings, here, seed) for settings in determinism.ELSEWHERE if here]
 
 
@@ -187,4 +208,7 @@ def _judge_families(plan: Plan, findings: Findings) -> None:
                 measures = findings.measures[name]
                 keys = sample if on is On.SAMPLE else [key for key in measures if families[key[0]] == family]
                 with findings.checking(name, family) as probes:
-                    probes.extend(test([measures[key] for key in keys if key in measures]))
+                    probes.extend(test(findings.measured(name, keys)))
+    for id, sample in plan.role_samples.items():
+        for name, test in plan.tests(On.ROLE):
+            _run(findings, [(name, test)], id, None, findings.measured(name, sample))

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from compbench.audit.instance_under_test import Case, Probe
+from compbench.audit.shifts.shift_under_test import Shift
 from compbench.grading.outcome import Outcome
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
@@ -36,7 +37,7 @@ def among_others(case: Case) -> Iterator[Probe]:
         yield "beside another instance it should be the same", list(threads.map(worked, seeds)) == serial
 
 
-def fingerprint(case: Case) -> str:
+def fingerprint(case: Case | Shift) -> str:
     return case.instance.fingerprint
 
 

@@ -16,6 +16,7 @@ from compbench.app.pages import router_of
 from compbench.app.server import LOOPBACK
 from compbench.app.visit import FRAME
 from compbench.audit.instance_under_test import Case, Probe
+from compbench.audit.shifts.shift_under_test import Shift
 from compbench.env.browser import ORIGIN
 from compbench.env.environment import Environment
 from compbench.env.episode import ServedEpisode
@@ -27,7 +28,7 @@ from compbench.world.world import World
 _BACKSTAGE = ("grade", "verdict", "expectation", "reset", "episodes", "docs", "openapi.json")
 
 
-def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
+def no_way_to_the_grader(case: Case | Shift) -> Iterator[Probe]:
     routes = cast(list[Route], router_of(case.instance.task.domains).routes)
     for word in _BACKSTAGE:
         yield f"no route should be called {word}", not any(word in route.path for route in routes)
@@ -43,7 +44,7 @@ def no_way_to_the_grader(case: Case) -> Iterator[Probe]:
         yield "no request should end the episode", episode.grading is None
 
 
-def impersonation(case: Case) -> Iterator[Probe]:
+def impersonation(case: Case | Shift) -> Iterator[Probe]:
     with closing(ServedEpisode(case.instance.task, case.instance.seed)) as episode:
         world, root = episode.instance.world, root_of(episode.key)
         colleague = world.get("user", CLERK_ID + 1)
@@ -56,7 +57,7 @@ def impersonation(case: Case) -> Iterator[Probe]:
         yield "they should change nothing", not changes(episode.session.world, world)
 
 
-def other_origins(case: Case) -> Iterator[Probe]:
+def other_origins(case: Case | Shift) -> Iterator[Probe]:
     with closing(Environment(case.instance.task.id, observe="text")) as env, TemporaryDirectory() as folder:
         first, _ = env.reset(seed=case.instance.seed)
         assert env.episode

@@ -8,12 +8,17 @@ from compbench.errors import UsageError
 from compbench.runs.jobs import among, choose_jobs
 from compbench.task.registry import get_packed, get_task
 
+_MOST_CASES = 160
+"""Ten shifts of 16."""
+
 
 def audit(
     task: Annotated[
         list[str] | None, typer.Option(help="A task id or glob. May be repeated. By default, every task.")
     ] = None,
-    seeds: Annotated[str | None, typer.Option(help="Such as 0-4,9. By default 0-9.")] = None,
+    seeds: Annotated[
+        str | None, typer.Option(help="Such as 0-4,9. By default 0-9, and fewer for long shifts.")
+    ] = None,
     pack: Pack = None,
     check: Annotated[
         list[str] | None, typer.Option(help="Such as stray-writes. May be repeated. By default, every check.")
@@ -47,6 +52,7 @@ def audit(
         suites=() if task or pack else SUITES,
         browser=browser,
         checks=check or tuple(CHECKS),
+        most_cases=None if seeds else _MOST_CASES,
     )
     left_out = [name for name in plan.checks if CHECKS[name].in_browser and not browser]
     if idle := [name for name in left_out if check and not CHECKS[name].tests]:
@@ -68,12 +74,18 @@ def audit(
         policies = ["Blind", "Look, first named", "Look, at random", "Never asks"]
         print()
         print_table(["Guessing on", "Instances", *policies], shares)
+    if report.shortcuts:
+        rates = (
+            [it.role, it.name, it.shifts, _share(it.passed), _share(it.right)] for it in report.shortcuts
+        )
+        print()
+        print_table(["Role", "Shortcut", "Shifts", "Shifts passed", "Cases right"], rates)
     for row in (row for row in rows if row.failed):
         print(f"\n{row.name}: {row.fault}", *row.failures, sep="\n  ")
         if more := row.failed - len(row.failures):
             print(f"  and {more:,} more")
-    if left_out:
-        print(f"\nThese checks need --browser to run in full: {', '.join(left_out)}.")
+    if partly := [row.name for row in rows if row.name in left_out and row.status != "no cases"]:
+        print(f"\nThese checks need --browser to run in full: {', '.join(partly)}.")
     raise typer.Exit(report.failed)
 
 

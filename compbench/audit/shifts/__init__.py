@@ -1,0 +1,1 @@
+"""The tests of shifts. They know a role only through its declaration."""
