@@ -18,7 +18,7 @@ from compbench.authoring import (
 from .tables import ON_HOLD, PAID, QUERIED, REFERRED, TO_DO
 
 QUANTITY, PRICE, NOT_ORDERED, SUMS, CARRIAGE, DUPLICATE, ENTITY, INVALID, STOPPED, REFUSED = HOLDS = (
-    "Quantity not received",
+    "Quantity does not match",
     "Price not agreed",
     "No valid order or contract",
     "Wrong sums or tax",

@@ -16,7 +16,7 @@ TASK = get_task("l4.payables.16")
 ROLE, WORDS = TASK.role, TASK.role.phrasebook
 FOLDER = Path(inspect.getfile(ROLE.check)).parent
 OUTCOMES = {
-    "Quantity not received": "short_delivery goods_returned more_than_ordered damage_noted",
+    "Quantity does not match": "short_delivery goods_returned more_than_ordered damage_noted",
     "Price not agreed": "price_rise tolerance_by_order_date waiver_by_the_wrong_person "
     "waiver_by_a_lapsed_deputy pack_size fee_raised_early",
     "No valid order or contract": "no_order item_not_ordered order_cancelled contract_ended",

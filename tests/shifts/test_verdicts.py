@@ -4,7 +4,7 @@ from compbench.grading.explanation import explain
 from compbench.world.records import Record, Records
 from compbench.world.world import Invalid, Refused
 
-SHORT = "Quantity not received"
+SHORT = "Quantity does not match"
 
 
 def test_doing_nothing_gets_no_case_right(shift):

@@ -31,6 +31,8 @@ class Office:
         self.pen, self.company, dice = pen, pen.scribe.world.company, pen.dice
         self.clerk = pen.scribe.existing("user", CLERK_ID)
         self.controller, self.treasurer, *self.colleagues = self._staff("Finance", 99, leads=True)[:5]
+        for user, title in ((self.controller, "Financial controller"), (self.treasurer, "Treasury officer")):
+            pen.scribe.world.put("user", {"id": user["id"], "title": title})
         self.buyers, self.receivers = self._staff("Procurement", 6), self._staff("Operations", 8)
         self.holders = list(self._holders(dice))
         name = self.company.name

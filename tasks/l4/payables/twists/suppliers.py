@@ -12,7 +12,7 @@ from ..wording import ago, in_full
 def _change_account(deal: Deal, by: Drafted) -> Clue:
     record, before = deal.supplier.record, deal.supplier.record["account"]
     deal.invoice.account = record["account"] = deal.dice.code(ACCOUNT)
-    return deal.was(record, "account", before, by, deal.dice.randint(0, 1))
+    return deal.was(record, "account", before, by, deal.age + deal.dice.randint(1, 4))
 
 
 @twist("bank")
@@ -82,6 +82,7 @@ def _order_meant(deal: Deal, applies: bool) -> Drafted:
     """Either way the supplier has a second order, which has not been billed."""
     other = deal.another(deal.dice.randint(2, 8))
     deal.scribe.drop(other.record)
+    other.order["buyer"] = deal.buyer
     return deal.order if applies else other.order
 
 
