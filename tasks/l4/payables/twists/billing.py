@@ -9,7 +9,7 @@ from ..claims import AsPrinted, Hold
 from ..deal import Deal
 
 
-@twist("sums", source="limit")
+@twist("sums", kind="goods", source="limit")
 def wrong_sum(deal: Deal, applies: bool) -> Finding:
     """A line or the total is too high by more than is let pass. Near miss: by less."""
     share = deal.dice.uniform(1.15, 1.5) if applies else deal.dice.uniform(0.6, 0.85)
