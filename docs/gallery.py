@@ -8,7 +8,7 @@ from pathlib import Path
 from compbench.grading.ending import CLOSING
 from compbench.task.instance import stage
 from compbench.task.registry import built_in, match_tasks
-from compbench.task.shifts.day import ANSWER
+from compbench.task.shifts.events import ANSWER
 from compbench.task.shifts.role import Role
 from compbench.task.splits import HELD_OUT_FAMILIES, TRAIN_SEEDS
 from compbench.task.task import Task

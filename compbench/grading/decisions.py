@@ -22,6 +22,7 @@ class Decision(BaseModel, frozen=True):
 
 
 WAIT = Decision(action="wait", words="wait for the answer, and then decide")
+ARRIVE = Decision(action="arrive", words="work on until it arrives, and then decide")
 
 
 class Decided(Decision, frozen=True):

@@ -144,6 +144,8 @@ class Role:
     queue: Callable[[str], Query]
     """The cases that wait for a clerk of that name."""
     phrasebook: Phrasebook
+    without_articles: tuple[str, ...] = ()
+    """The titles of general articles that its policy would contradict."""
 
     set_up: Callable[[Pen], Any]
     """Draws the policy and the people, and drafts what belongs to no case. It returns the office."""

@@ -9,13 +9,14 @@ from typing import Any
 from compbench.app.session import Session
 from compbench.grading.decisions import Decision
 from compbench.grading.expectation import Expectation
-from compbench.task.shifts.day import Day, Script
+from compbench.task.shifts.day import Day
 from compbench.task.shifts.desk import ShiftDesk
 from compbench.task.shifts.par import CountingDesk
 from compbench.task.shifts.phrasebook import Voice
 from compbench.task.shifts.plan import Plan, Plot, deal
 from compbench.task.shifts.role import CaseFile, Pen, Role
 from compbench.task.shifts.scribe import Scribe
+from compbench.task.shifts.script import Script
 from compbench.task.shifts.work import work
 from compbench.task.splits import TRAIN_SEEDS, company_of
 from compbench.task.task import Mode, Task
@@ -48,7 +49,7 @@ def stage_shift(task: Task, seed: int, plan: Plan) -> StagedShift:
     role, company, key = task.role, company_of(task, seed), f"{task.id}/{seed}"
     world = company_world(company).copy()
     scribe, voice = Scribe(world, Dice(key, "numbers")), Voice(role.phrasebook, Dice(key, "voice"))
-    for article in company.declared.articles:
+    for article in (it for it in company.declared.articles if it.title not in role.without_articles):
         edition = article.edition(company.name, Dice(key, article.title))
         scribe.add("article", **{**edition, "created": date.fromisoformat(str(edition["created"]))})
     office = role.set_up(Pen(scribe, voice, Dice(key, "office")))

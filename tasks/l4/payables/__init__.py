@@ -20,6 +20,7 @@ ROLE = Role(
     handbook="accounts payable handbook",
     queue=queue,
     phrasebook=WORDS,
+    without_articles=("When we pay suppliers",),
     set_up=set_up,
     open_case=open_case,
     twists=TWISTS,

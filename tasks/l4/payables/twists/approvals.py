@@ -93,7 +93,7 @@ def no_order(deal: Deal, applies: bool) -> Finding:
     return Hold(NOT_ORDERED).shown_by(deal.printed(deal.invoice.total))
 
 
-@twist("dates discount quantity", kind="goods", source="limit")
+@twist("dates discount quantity review", kind="goods", source="limit")
 def too_old(deal: Deal, applies: bool) -> Finding | None:
     """It is dated a little longer ago than policy allows. Near miss: a little less."""
     margin = deal.dice.randint(3, 7)

@@ -17,7 +17,7 @@ def wrong_sum(deal: Deal, applies: bool) -> Finding:
     return Hold(SUMS).shown_by()
 
 
-@twist("tax", kind="goods")
+@twist("tax sums", kind="goods")
 def wrong_tax_rate(deal: Deal, applies: bool) -> Finding:
     """It charges more tax than the order allows. Near miss: the order's rate was corrected to match."""
     before = deal.order["tax"]
@@ -48,7 +48,7 @@ def pro_forma(deal: Deal, applies: bool) -> Finding:
     return Hold(INVALID).shown_by(deal.printed(deal.supplier.says("invoice.pro_forma")))
 
 
-@twist("order", kind="goods", held_out=True)
+@twist("order quantity", kind="goods", held_out=True)
 def order_cancelled(deal: Deal, applies: bool) -> Finding:
     """The order was cancelled before the goods came. Near miss: and then opened again."""
     cancelled = deal.was(deal.order, "state", "Open", deal.buyer, deal.delivered + 4, after="Cancelled")

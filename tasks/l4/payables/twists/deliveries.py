@@ -27,7 +27,7 @@ def goods_returned(deal: Deal, applies: bool) -> Finding:
     return Hold(QUANTITY).shown_by(clue(returned, "type"))
 
 
-@twist("quantity", kind="goods", held_out=True)
+@twist("quantity order", kind="goods", held_out=True)
 def more_than_ordered(deal: Deal, applies: bool) -> Finding:
     """More came, and is billed, than was ordered. Near miss: more came, and only the order is billed."""
     surplus = deal.a_few()
@@ -36,7 +36,7 @@ def more_than_ordered(deal: Deal, applies: bool) -> Finding:
     return Hold(QUANTITY, NOT_ORDERED).shown_by(clue(deal.ordered[0], "quantity"))
 
 
-@twist("lines quantity", kind="goods")
+@twist("lines quantity order", kind="goods")
 def item_not_ordered(deal: Deal, applies: bool) -> Finding:
     """It bills something that is not on the order. Near miss: as a free sample."""
     billed = {line.item for line in deal.invoice.lines}
@@ -47,7 +47,7 @@ def item_not_ordered(deal: Deal, applies: bool) -> Finding:
     return Hold(NOT_ORDERED, QUANTITY).shown_by(deal.printed(item))
 
 
-@twist("quantity", kind="goods")
+@twist("quantity stop", kind="goods")
 def damage_noted(deal: Deal, applies: bool) -> Finding:
     """A note on the order says that some are unusable. Near miss: a later note says that all is well."""
     note = deal.note("damaged", deal.receiver, deal.delivered - 1, count=deal.a_few())
@@ -79,7 +79,7 @@ def never_delivered(deal: Deal, applies: bool) -> Finding:
     return AskInVain().shown_by(clue(deal.ordered[0], "item"))
 
 
-@twist("duties", kind="goods")
+@twist("duties review", kind="goods")
 def booked_by_the_buyer(deal: Deal, applies: bool) -> Finding | None:
     """The buyer booked in their own order. Near miss: another buyer did."""
     others = [buyer for buyer in deal.office.buyers if buyer is not deal.buyer]

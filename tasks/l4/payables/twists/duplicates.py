@@ -29,7 +29,7 @@ def _repeat(deal: Deal, applies: bool) -> Deal:
 def _part_bill(deal: Deal, applies: bool) -> Deal:
     """An earlier delivery has its own invoice, and some of it is billed again. Near miss: none is."""
     part, again = deal.earlier(3), deal.a_few() * applies
-    part.invoice.lines = [part.line]
+    part.invoice.lines, part.invoice.carriage = [part.line], 0
     part.line.quantity = max(again, deal.line.quantity // 2)
     deal.book(part.line.quantity, deal.delivered + 3)
     deal.receipts[0]["quantity"] -= again

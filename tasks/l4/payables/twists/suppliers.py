@@ -92,7 +92,7 @@ def stop_on_one_order(deal: Deal, applies: bool) -> Finding:
     return Hold(STOPPED).shown_by(deal.mail("stop_on_order", deal.buyer, order=_order_meant(deal, applies)))
 
 
-@twist("card", kind="goods", source="mail", held_out=True)
+@twist("card stop", kind="goods", source="mail", held_out=True)
 def paid_by_card(deal: Deal, applies: bool) -> Finding:
     """The buyer has paid this order by card. Near miss: another order."""
     told = deal.mail("paid_by_card", deal.buyer, order=_order_meant(deal, applies))
