@@ -14,7 +14,7 @@ TWISTED = 0.64
 """The share of plots that have a twist. Companions, and rules that a policy lacks, bring it to about 0.6."""
 CASES_TO_AN_EVENT = 4
 _ANOTHER_APPLIES = 0.35
-_SOURCES = ("limit", "records", "mail", "records", "records")
+_SOURCES = ("limit", "records", "mail", "records")
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,15 @@ class Plan:
 
 def deal(role: Role, size: int, dice: Dice, training: bool) -> Plan:
     twists = [twist for twist in role.twists if not (training and twist.held_out)]
-    leads = {twisted: _leads(twists, dice) for twisted in (True, False)}
+    # Both sides of a limit come in the same shift, so that no guess at it gets both cases right.
+    limits = dice.random()
+    leads = {twisted: _leads(twists, dice, limits=Dice(limits)) for twisted in (True, False)}
     plots, left, phase = list[Plot](), size, dice.random()
     while left:
         twisted = int(TWISTED * (len(plots) + 1) + phase) > int(TWISTED * len(plots) + phase)
         planted = _joined(next(leads[twisted]), twists, dice)
-        applying = [it.name for it in planted if it is planted[0] or dice.chance(_ANOTHER_APPLIES)]
+        another = 0 if planted[0].source == "limit" else _ANOTHER_APPLIES  # It would excuse a wrong guess.
+        applying = [it.name for it in planted if it is planted[0] or dice.chance(another)]
         kind = max(twist.kind for twist in planted)
         plot = Plot(tuple(it for it in twists if it in planted), frozenset(applying if twisted else ()), kind)
         if plot.cases <= left:
@@ -59,8 +62,9 @@ def _deck(cards: Sequence[T], dice: Dice) -> Iterator[T]:
         yield from dice.sample(cards, len(cards))
 
 
-def _leads(twists: Sequence[Twist], dice: Dice) -> Iterator[Twist]:
-    decks = {it.source: _deck([each for each in twists if each.source == it.source], dice) for it in twists}
+def _leads(twists: Sequence[Twist], dice: Dice, limits: Dice) -> Iterator[Twist]:
+    cards = {it.source: [each for each in twists if each.source == it.source] for it in twists}
+    decks = {source: _deck(its, limits if source == "limit" else dice) for source, its in cards.items()}
     turns = islice(cycle(it for it in _SOURCES if it in decks), dice.randrange(len(_SOURCES)), None)
     return (next(decks[source]) for source in turns)
 
