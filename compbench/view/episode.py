@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from compbench.agents.prompt import bid_in
 from compbench.grading.decisions import CaseVerdict
 from compbench.grading.explanation import Explanation, explain
+from compbench.grading.verdict import Verdict
 from compbench.runs.folder import StoredEpisode, Unreadable
 from compbench.runs.format import Step
 from compbench.runs.spool import Steps
@@ -46,21 +47,28 @@ class ShownEpisode:
 
     def __init__(self, stored: StoredEpisode, row: Row) -> None:
         self.goal, self.troubles = "", list[str]()
-        self.explanation: Explanation | None = None
-        self.cases: Sequence[CaseVerdict] = ()
+        self._row = row
+        self._verdict: Verdict | None = None
         self.steps: Sequence[Step] = ()
         try:
             if row.status not in ("finished", "step_limit") and not stored.has_files():
                 return
             grading = stored.grading()
-            self.goal, self.explanation = grading.goal, explain(grading.verdict, _company(row))
-            self.cases = grading.verdict.cases
+            self.goal, self._verdict = grading.goal, grading.verdict
         except Unreadable as trouble:
             self.troubles.append(str(trouble))
         try:
             self.steps = Steps(stored.each_step()).settled()
         except Unreadable as trouble:
             self.troubles.append(str(trouble))
+
+    @property
+    def explanation(self) -> Explanation | None:
+        return explain(self._verdict, _company(self._row)) if self._verdict else None
+
+    @property
+    def cases(self) -> Sequence[CaseVerdict]:
+        return self._verdict.cases if self._verdict else ()
 
     @property
     def length(self) -> int:

@@ -22,7 +22,8 @@ def test_the_oracle_solves_a_task_through_the_api_and_sees_what_it_sees_in_proce
     assert views[-1] == agent.get("/observation").json() == {"status": "finished"}
     state = served.read(state)
     assert (state["status"], state["steps"]) == ("finished", len(played.actions))
-    assert state["verdict"] == {"success": True, "progress": 1.0, "missing": [], "wrong": [], "extra": []}
+    nothing = {"missing": [], "wrong": [], "extra": [], "cases": [], "harm": 0}
+    assert state["verdict"] == {"success": True, "progress": 1.0, **nothing}
 
 
 def test_a_shell_needs_nothing_but_plain_text(served):
