@@ -45,7 +45,7 @@ CONTRACT = Table(
         text("entity", label="Legal entity"),
         day("created", label="Signed"),
     ),
-    details=("summary",),
+    details=("supplier", "summary"),
     listed_under=("supplier",),
     indexed=("supplier",),
     check=in_order("starts", "ends"),
@@ -69,6 +69,7 @@ PURCHASE_ORDER = Table(
         money("deposit", label="Deposit paid"),
         money("amount", label="Net value"),
     ),
+    details=("supplier",),
     listed_under=("supplier",),
     indexed=("supplier",),
 )
@@ -121,7 +122,7 @@ INVOICE = Table(
         reference("sent_to", "user", label="With"),
     ),
     columns=("number", "supplier", "reference", "amount", "state", "order", "created", "assigned_to"),
-    details=("reference",),
+    details=("supplier", "reference"),
     listed_under=("supplier", "order", "contract"),
     indexed=("supplier", "order", "contract", "state"),
 )
@@ -139,6 +140,7 @@ CREDIT = Table(
         _SUPPLIER,
         reference("invoice", "invoice", label="Used on"),
     ),
+    details=("supplier",),
     listed_under=("supplier",),
     indexed=("supplier",),
 )

@@ -16,6 +16,7 @@ APPROVAL = Table(
         choice("state", ("Requested", "Approved", "Rejected", "Recalled"), default="Requested"),
         day("answered"),
         text("subject", label="Record", mandatory=True),
+        text("comment"),
         CREATED,
     ),
     details=("subject",),

@@ -37,8 +37,11 @@ OUTCOMES = {
     "carriage_free_by_contract deposit_not_deducted open_credit agreed_reduction one_credit_for_two",
 }
 EXPECTED = {twist: outcome for outcome, twists in OUTCOMES.items() for twist in twists.split()}
-SEED = 1
-"""Its policy has every rule, and deducts carriage."""
+
+
+def has_every_rule(day):
+    rules = day.staged.script.files[day.names[0]].rules
+    return rules.oldest and rules.deduct_carriage and rules.take_discounts and rules.separate_duties
 
 
 def outcomes(day, name):
@@ -52,7 +55,8 @@ def outcomes(day, name):
 
 def test_each_twist_has_its_outcome_and_its_near_miss_is_paid_in_full(shift):
     assert EXPECTED.keys() == {twist.name for twist in ROLE.twists}
-    day = shift(*EXPECTED, *(f"~{twist}" for twist in EXPECTED), seed=SEED)
+    seed = next(seed for seed in range(50) if has_every_rule(shift("", seed=seed)))
+    day = shift(*EXPECTED, *(f"~{twist}" for twist in EXPECTED), seed=seed)
     twisted, spared = (dict(zip(EXPECTED, day.names[at:], strict=False)) for at in (0, len(EXPECTED)))
     assert [twist for twist, name in twisted.items() if EXPECTED[twist] not in outcomes(day, name)] == []
     assert [twist for twist, name in spared.items() if outcomes(day, name) != {"pay"}] == []

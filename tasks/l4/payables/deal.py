@@ -48,14 +48,20 @@ class Deal(Purchase):
         sent = during(ago(self.dice.randint(2, min(self.age, 10))), self.dice)
         return mail.write(self._pen, meaning, sender, sent, self.facts() | facts)
 
-    def reply(self, to: Clue, meaning: str, sender: Drafted | str, age: int = 1, **facts: object) -> Clue:
+    def reply(
+        self, to: Clue | None, meaning: str, sender: Drafted | str, age: int = 1, **facts: object
+    ) -> Clue:
+        """A later message, in a thread or not."""
         return mail.write(self._pen, meaning, sender, during(ago(age), self.dice), self.facts() | facts, to)
 
-    def note(self, meaning: str, author: Drafted, age: int, **facts: object) -> Clue:
-        """A work note on the order."""
+    def note(
+        self, meaning: str, author: Drafted, age: int, on: Drafted | None = None, **facts: object
+    ) -> Clue:
+        """A work note, by default on the order."""
         text = self._pen.voice.say(f"note.{meaning}", item=self.line.item, **facts)
-        self.scribe.attach("note", self.order, author=author, written=during(ago(age), self.dice), text=text)
-        return Clue(self.order, text)
+        record, written = on or self.order, during(ago(age), self.dice)
+        self.scribe.attach("note", record, author=author, written=written, text=text)
+        return Clue(record, text)
 
     def was(self, record: Drafted, field: str, before: Text, by: Drafted, age: int, after: str = "") -> Clue:
         """Someone changed a field: to the value that it has, unless `after` is another."""
@@ -66,7 +72,8 @@ class Deal(Purchase):
     def approval(self, purpose: str, approver: Drafted, state: str = "Approved", **values: object) -> Clue:
         what = {"subject": lambda: str(self.record), "purpose": purpose, "amount": lambda: self.invoice.total}
         dates = {"created": ago(self.received), "answered": ago(self.dice.randint(0, self.received))}
-        approval = self.scribe.add("approval", approver=approver, state=state, **what | dates | values)
+        answer = {"approver": approver, "state": state, "comment": self._pen.voice.say(f"comment.{state}")}
+        approval = self.scribe.add("approval", **what | answer | dates | values)
         return Clue(approval, str(approver))
 
     def clause(self, heading: str, meaning: str, **facts: object) -> Clue:
@@ -96,7 +103,7 @@ class Deal(Purchase):
             self.mail("supplier_news", self.supplier.sender)
         if self.kind == "goods" and dice.chance(0.2):
             self.mail("buyer_news", self.buyer)
-        if self.kind == "goods" and dice.chance(0.2):
+        if self.kind == "goods" and dice.chance(0.2) and "order" not in self.touched:
             self.note("routine", self.buyer, self.delivered + 3)
         return [Clue(self.record, lambda: dollars(self.invoice.total))]
 

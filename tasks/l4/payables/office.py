@@ -36,9 +36,9 @@ class Office:
         self.buyers, self.receivers = self._staff("Procurement", 6), self._staff("Operations", 8)
         self.holders = list(self._holders(dice))
         name = self.company.name
-        self.entities = [
-            f"{name} {kind}" for kind in dice.sample(("Inc.", "Services LLC", "Holdings Inc."), 2)
-        ]
+        self.entities = [f"{name} {kind}" for kind in dice.sample(("Ltd", "Services Ltd", "Holdings Ltd"), 2)]
+        self.sites = list(pen.scribe.world.directory("location").names.values())
+        self.tax_rate = dice.randint(5, 10)
         self.rules = Rules.draw(dice)
         people = {"treasurer": self.treasurer, "controller": self.controller}
         self.handbook = publish(pen, self.rules, people)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 
 from compbench.authoring import Dice, Drafted, dollars, spin
 from compbench.world.core_tables import PAGE_BREAK
@@ -35,6 +35,8 @@ class Invoice:
     bill_to: str
     account: str
     lines: list[Line]
+    delivery: Mapping[str, str] = field(default_factory=dict)
+    """Where the goods went, and on which note."""
     tax_rate: int = 0
     carriage: int = 0
     deposit: int = 0
@@ -52,6 +54,10 @@ class Invoice:
         return (self.goods * self.tax_rate + 50) // 100
 
     @property
+    def usual_carriage(self) -> int:
+        return 1_500 + self.goods // 15_000 * 250
+
+    @property
     def total(self) -> int:
         return self.goods + self.tax + self.carriage - self.deposit + self.slip
 
@@ -59,6 +65,11 @@ class Invoice:
 def print_invoice(invoice: Invoice, supplier: Supplier, basis: Drafted | None) -> str:
     says, record = supplier.says, supplier.record
     about = {"number": invoice.reference, "date": in_full(invoice.dated), "bill_to": invoice.bill_to}
+    about |= {
+        "customer": supplier.our_code,
+        "due": in_full(invoice.dated + timedelta(30)),
+        **invoice.delivery,
+    }
     if basis:
         about["contract" if basis.table.name == "contract" else "order"] = str(basis)
     cells = [
@@ -77,7 +88,7 @@ def print_invoice(invoice: Invoice, supplier: Supplier, basis: Drafted | None) -
     ]
     front = [
         f"# {record['name']}",
-        f"{record['address']} · {record['email']}",
+        f"{record['address']} · {supplier.phone} · {record['email']}",
         f"## {says(invoice.title)}",
         *(f"**{says(f'label.{name}')}:** {value}" for name, value in about.items()),
         _table(lines),
@@ -85,7 +96,10 @@ def print_invoice(invoice: Invoice, supplier: Supplier, basis: Drafted | None) -
         *(says(meaning, **facts) for meaning, facts in invoice.remarks),
     ]
     terms = [says(invoice.terms[0], **invoice.terms[1]), says("invoice.small_print")]
-    back = [says("invoice.account", account=invoice.account), *(f"*{each}*" for each in terms)]
+    back = [
+        says("invoice.account", bank=supplier.bank, account=invoice.account),
+        *(f"*{each}*" for each in terms),
+    ]
     pages = [front, [f"## {says('invoice.overleaf')}", *back]] if supplier.two_pages else [front + back]
     return PAGE_BREAK.join(map("\n\n".join, pages))
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from datetime import date, timedelta
+from operator import itemgetter
 from typing import Literal, Self
 
 from compbench.authoring import CaseFile, Dice, Drafted, Pen, dollars
@@ -15,6 +16,7 @@ from .wording import ago
 
 Kind = Literal["goods", "service", "sundry"]
 """On an order, on a contract for a monthly fee, or on neither."""
+_MOST_EVERYDAY = 200_000
 
 
 class Purchase(CaseFile):
@@ -37,7 +39,8 @@ class Purchase(CaseFile):
         self.received = age + dice.randint(0, 3)
         self.age = self.received + dice.randint(2, 7)
         self.delivered = self.age + dice.randint(0, 2)
-        self.invoice = self._numbered(like or self._draw_invoice())
+        drawn = self._draw_invoice()
+        self.invoice = self._numbered(like or drawn)
         self.record = self._enter()
         self.paid: list[Self] = []
         """The supplier's other invoices."""
@@ -91,7 +94,7 @@ class Purchase(CaseFile):
         self.contract = contract = self.scribe.add(
             "contract",
             supplier=self.supplier.record,
-            summary=self.supplier.trade["summary"],
+            summary=self.summary,
             starts=starts,
             ends=date(2027, starts.month, 1) - timedelta(1),
             holder=lambda: self.holder.user,
@@ -104,17 +107,17 @@ class Purchase(CaseFile):
         return contract
 
     def resize(self, total: float) -> None:
-        """Order, deliver and bill other quantities, so that it comes to within a few dollars of that."""
+        """Buy something else instead, which comes to within a few dollars of that."""
         invoice = self.invoice
         goods = (total - invoice.carriage) / (1 + invoice.tax_rate / 100)
-        scale = goods / invoice.goods
-        for line in invoice.lines:
-            line.quantity = max(1 if self.kind == "sundry" else 4, round(line.quantity * scale))
-        self.line.price += round((goods - invoice.goods) / self.line.quantity)
+        invoice.lines = self._draw_lines(goods)
+        rest = goods - invoice.goods + self.line.amount
+        self.line.quantity = max(1, round(rest / self.line.price))
+        self.line.price = round(rest / self.line.quantity)
         if self.kind == "goods":
-            for line, ordered, receipt in zip(invoice.lines, self.ordered, self.receipts, strict=True):
-                ordered.update(quantity=line.quantity, price=line.price)
-                receipt["quantity"] = line.quantity
+            for draft in (*self.ordered, *self.receipts):
+                self.scribe.drop(draft)
+            self._order_and_receive()
 
     def another(self, age: int, like: Invoice | None = None) -> Self:
         """Another purchase from the same supplier."""
@@ -131,34 +134,54 @@ class Purchase(CaseFile):
 
     def for_month(self, month: str, days: int) -> Self:
         other = self.earlier(days)
-        other.line.item = f"{self.supplier.trade['summary']}, {month}"
+        other.line.item = f"{self.summary}, {month}"
         return other
 
     def _draw_invoice(self) -> Invoice:
-        dice, entity = self.dice, self.dice.choices(self.office.entities, (3, 1))[0]
-        invoice = Invoice("", ago(self.age), entity, self.supplier.record["account"], self._draw_lines())
-        if self.kind == "goods":
-            invoice.tax_rate = dice.choice((0, 5, 6, 7, 8))
-            invoice.carriage = dice.randrange(1_500, 9_000, 250) * dice.chance(0.4)
+        dice, office, trade = self.dice, self.office, self.supplier.trade
+        entity, site = dice.choices(office.entities, (3, 1))[0], dice.choice(office.sites)
+        invoice = Invoice("", ago(self.age), entity, self.supplier.record["account"], [])
+        self.summary = trade["summary"] + f" at the {site}" * (self.kind == "service")
+        if self.kind == "service":
+            fee = dice.randrange(30_000, self.rules.limit * 6 // 10, 500)
+            return replace(invoice, lines=[Line(f"{self.summary}, February 2026", "month", 1, fee)])
+        share = dice.uniform(0.3, 0.8) if self.kind == "sundry" else 0.04 * 14 ** dice.random()
+        invoice.lines = self._draw_lines(
+            share * (self.rules.without_order if self.kind == "sundry" else self.rules.limit)
+        )
+        invoice.delivery, invoice.tax_rate = {"ship_to": site}, office.tax_rate * ("untaxed" not in trade)
+        if self.kind == "goods" and dice.chance(0.4):
+            invoice.carriage = invoice.usual_carriage
         return invoice
 
-    def _draw_lines(self) -> list[Line]:
-        dice, trade, rules = self.dice, self.supplier.trade, self.rules
-        if self.kind == "service":
-            fee = dice.randrange(30_000, rules.limit * 6 // 10, 500)
-            return [Line(f"{trade['summary']}, February 2026", "month", 1, fee)]
-        if self.kind == "sundry":
-            count, least, share = 1, 1, rules.without_order * dice.uniform(0.3, 0.8)
-        else:
-            count, least = dice.weighted({1: 4, 2: 4, 3: 2}), 4
-            share = rules.limit * 0.04 * 14 ** dice.random() / count
-        items = dice.sample(trade["items"], count)
-        priced = ((item, unit, dice.randrange(100 * low, 100 * high, 5)) for item, unit, low, high in items)
-        return [Line(item, unit, max(least, round(share / price)), price) for item, unit, price in priced]
+    def _draw_lines(self, value: float) -> list[Line]:
+        """About that much: everyday items, and a costly one if those would run to absurd numbers."""
+        dice, trade, lines = self.dice, self.supplier.trade, list[Line]()
+        if self.kind == "goods" and value > _MOST_EVERYDAY:
+            spare = value - _MOST_EVERYDAY * dice.uniform(0.3, 0.7)
+            prices = [
+                (item, dice.randrange(100 * low, 100 * high, 500)) for item, low, high in trade["costly"]
+            ]
+            item, price = dice.choice(
+                [it for it in prices if it[1] <= spare] or [min(prices, key=itemgetter(1))]
+            )
+            lines.append(Line(item, "each", max(1, int(spare // price)), price))
+        count = 1 if self.kind == "sundry" else dice.weighted({1: 3, 2: 4, 3: 3})
+        weights = sorted((dice.uniform(0.2, 1) for _ in range(count)), reverse=True)
+        value, least = value - sum(line.amount for line in lines), 1 if self.kind == "sundry" else 4
+        everyday = []
+        for weight, (item, unit, low, high) in zip(weights, dice.sample(trade["items"], count), strict=True):
+            price = dice.randrange(100 * low, 100 * high, 5)
+            everyday.append(Line(item, unit, max(least, round(value * weight / sum(weights) / price)), price))
+        return everyday + lines
 
     def _numbered(self, invoice: Invoice) -> Invoice:
         reference, lines = self.supplier.next_reference(self.age), list(map(copy, invoice.lines))
-        return replace(invoice, reference=reference, dated=ago(self.age), lines=lines, remarks=[])
+        note = {"delivery_note": self.dice.code("DN######")} if invoice.delivery else {}
+        numbered = replace(
+            invoice, reference=reference, dated=ago(self.age), delivery={**invoice.delivery, **note}
+        )
+        return replace(numbered, lines=lines, remarks=[])
 
     def _enter(self) -> Drafted:
         return self.scribe.add(
@@ -184,11 +207,11 @@ class Purchase(CaseFile):
             tax=invoice.tax_rate,
             amount=lambda: self.ordered_value,
         )
-        agreed = (
-            {name: getattr(it, name) for name in ("item", "unit", "quantity", "price")}
-            for it in invoice.lines
-        )
-        self.ordered = [add("order_line", order=self.order, **line) for line in agreed]
-        self.receipts = [
-            self.book(it.quantity, self.delivered, line=at) for at, it in enumerate(invoice.lines)
-        ]
+        self._order_and_receive()
+
+    def _order_and_receive(self) -> None:
+        self.ordered, self.receipts = list[Drafted](), list[Drafted]()
+        for at, line in enumerate(self.invoice.lines):
+            agreed = {"item": line.item, "unit": line.unit, "quantity": line.quantity, "price": line.price}
+            self.ordered.append(self.scribe.add("order_line", order=self.order, **agreed))
+            self.receipts.append(self.book(line.quantity, self.delivered, line=at))

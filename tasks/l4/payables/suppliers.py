@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from typing import Any
 from zlib import crc32
 
@@ -14,8 +14,8 @@ from compbench.world.core_tables import LAYOUTS
 
 from .wording import FOLDER, WORDS, ago
 
-ACCOUNT = "0## ### ### / ##########"
-"""A routing number and an account number."""
+ACCOUNT = "0##-### / ########"
+"""A branch code and an account number."""
 
 
 @cache
@@ -31,6 +31,8 @@ class Supplier:
     def __init__(self, pen: Pen, short: str) -> None:
         self._pen, self.short, self._dice = pen, short, Dice(short, pen.dice.random())
         self.layout, self.two_pages = self._dice.choice(LAYOUTS), self._dice.chance(0.25)
+        self.bank, self.phone = self._dice.choice(trade_words()["banks"]), self._dice.code("(0##) 555 01##")
+        self.our_code = self._dice.code("@@####")
         self.columns = self._dice.choice(trade_words()["columns"])
         self._numbering = self._dice.choice(trade_words()["numbering"]).replace("@", short[:2].upper())
         self._first, self._numbers = self._dice.randint(2_000, 90_000), set[int]()
@@ -82,6 +84,7 @@ class Supplier:
 
 def suppliers(pen: Pen) -> Iterator[Supplier]:
     listed, people = trade_words(), {*words("names")["first"], *words("names")["last"]}
-    names = [a + b for a, b in product(listed["beginnings"], listed["endings"]) if a[-1] != b[0]]
+    parts = (product(listed[f"{style}beginnings"], listed[f"{style}endings"]) for style in ("", "coined_"))
+    names = [a + b for a, b in chain(*parts) if a[-1] != b[0]]
     usable = [name for name in names if name not in people and name not in pen.scribe.world.company.name]
     return (Supplier(pen, short) for short in pen.dice.sample(usable, len(usable)))

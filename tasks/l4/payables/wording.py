@@ -10,10 +10,14 @@ FOLDER = files(__package__) / "words"
 WORDS = Phrasebook(*(FOLDER / f"{name}.toml" for name in ("goals", "mail", "papers", "policy")))
 
 
+_HOLIDAYS = ((12, 25), (1, 1))
+
+
 def ago(working_days: int) -> date:
     """Today is a Monday. A negative count is in the future."""
-    weeks, day = divmod(-working_days, 5)
-    return TODAY + timedelta(7 * weeks + day)
+    weeks, days = divmod(-working_days, 5)
+    day = TODAY + timedelta(7 * weeks + days)
+    return day - timedelta(1) if (day.month, day.day) in _HOLIDAYS else day
 
 
 def during(day: date, dice: Dice) -> datetime:

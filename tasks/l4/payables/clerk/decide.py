@@ -30,7 +30,7 @@ def decide(desk: ShiftDesk, case: Record, policy: Policy | None = None) -> list[
         return [] if stands else [Decision(action="take_back")]
     for why in dict.fromkeys(why for _, why in found):
         desk.conclude(why)
-    return [decision for decision, _ in found] or _payment(evidence)
+    return list({str(decision): decision for decision, _ in found}.values()) or _payment(evidence)
 
 
 def _payment(it: Evidence) -> list[Decision]:

@@ -87,7 +87,7 @@ def _the_price(it: Evidence, line: Billed, agreed: Record, ordered: date) -> Gro
     elif (waiver := it.answer_on(a.WAIVER)) and waiver["state"] == "Approved":
         it.desk.conclude(f"{why} {waiver['approver']} accepted it in {waiver}.")
     else:
-        yield from _hold(why, a.PRICE, *[a.QUANTITY] * (line.unit != agreed["unit"]))
+        yield from _hold(why, a.PRICE)
 
 
 def carriage_not_due(it: Evidence) -> str:
@@ -130,13 +130,12 @@ def _the_goods(it: Evidence) -> Grounds:
         why = f"Of {most} pieces of {line.item} ordered, we have {here}. This bills {line.pieces}"
         why += f", and earlier invoices {before}." if before else "."
         if line.pieces + before > min(here, most):
-            others = [a.DUPLICATE] if before else [a.NOT_ORDERED] if line.pieces > most else []
-            yield from _hold(why, a.QUANTITY, *others)
+            yield from _hold(why, a.QUANTITY, *[a.DUPLICATE] * bool(before))
     news = [
         note for note in it.notes if WORDS.says("note.damaged", note) or WORDS.says("note.put_right", note)
     ]
     if news and WORDS.says("note.damaged", news[-1]):
-        yield from _hold(f"A note on {it.order} says “{news[-1]}”", a.QUANTITY, a.STOPPED)
+        yield from _hold(f"A note on {it.order} says “{news[-1]}”", a.QUANTITY)
     if it.policy.separate_duties and any(each["booked_by"] == it.order["buyer"] for each in it.receipts):
         yield from _refer(f"{it.order['buyer']} booked in their own order.", it.policy.controller, a.REVIEW)
 

@@ -19,12 +19,12 @@ def wrong_sum(deal: Deal, applies: bool) -> Finding:
 
 @twist("tax sums", kind="goods")
 def wrong_tax_rate(deal: Deal, applies: bool) -> Finding:
-    """It charges more tax than the order allows. Near miss: the order's rate was corrected to match."""
-    before = deal.order["tax"]
-    deal.invoice.tax_rate = deal.dice.choice([rate for rate in (6, 7, 8, 9, 10) if rate > before])
-    if not applies:
-        deal.order["tax"] = deal.invoice.tax_rate
-        deal.was(deal.order, "tax", str(before), deal.buyer, deal.delivered + 2)
+    """It charges more tax than the order allows. Near miss: the order once had that rate by mistake."""
+    wrong = deal.office.tax_rate + deal.dice.randint(1, 2) * bool(deal.order["tax"])
+    if applies:
+        deal.invoice.tax_rate = wrong
+    else:
+        deal.was(deal.order, "tax", str(wrong), deal.buyer, deal.delivered + 2)
     return Hold(SUMS).shown_by(deal.printed(f"{deal.invoice.tax_rate}%"))
 
 
@@ -39,7 +39,7 @@ def wrong_entity(deal: Deal, applies: bool) -> Finding:
     return Hold(ENTITY).shown_by(deal.printed(deal.invoice.bill_to), clue(deal.order, "entity"))
 
 
-@twist("form")
+@twist("form reduction")
 def pro_forma(deal: Deal, applies: bool) -> Finding:
     """It is only a pro forma. Near miss: it replaces one."""
     if applies:
@@ -66,12 +66,23 @@ def contract_ended(deal: Deal, applies: bool) -> Finding:
     return Hold(NOT_ORDERED).shown_by(clue(deal.contract, "ends"), deal.printed(deal.line.item))
 
 
+def _miskeyed(cents: int) -> int:
+    """Higher, as two swapped digits make it."""
+    digits = str(cents)
+    rising = [at for at in range(1, len(digits) - 1) if digits[at] < digits[at + 1]]
+    if not rising:
+        return cents + 900
+    return int(digits[: rising[0]] + digits[rising[0] + 1] + digits[rising[0]] + digits[rising[0] + 2 :])
+
+
 @twist("keying approval")
 def miskeyed_amount(deal: Deal, applies: bool) -> Finding:
     """The amount was keyed too high. Near miss: someone has corrected it."""
-    error, colleague = deal.dice.choice((900, 1_800, 9_000, 27_000)), deal.dice.choice(deal.office.colleagues)
+    colleague = deal.dice.choice(deal.office.colleagues)
     if applies:
-        deal.record["amount"] = lambda: deal.invoice.total + error
+        deal.record["amount"] = lambda: _miskeyed(deal.invoice.total)
     else:
-        deal.was(deal.record, "amount", lambda: dollars(deal.invoice.total + error), colleague, deal.received)
+        deal.was(
+            deal.record, "amount", lambda: dollars(_miskeyed(deal.invoice.total)), colleague, deal.received
+        )
     return AsPrinted().shown_by()

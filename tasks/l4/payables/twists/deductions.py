@@ -32,7 +32,7 @@ def discount_in_the_contract(deal: Deal, applies: bool) -> Finding | None:
 
 
 def _carriage(deal: Deal, *clues: Clue) -> Finding:
-    deal.invoice.carriage = deal.dice.randrange(1_500, 9_000, 250)
+    deal.invoice.carriage = deal.invoice.usual_carriage
     claim = Deduct(deal.invoice.carriage) if deal.rules.deduct_carriage else Hold(CARRIAGE)
     return claim.shown_by(deal.printed(deal.invoice.carriage), *clues)
 

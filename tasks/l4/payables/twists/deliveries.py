@@ -1,7 +1,7 @@
 """Goods that did not come, or did not stay."""
 
 from compbench.authoring import Finding, clue, twist
-from compbench.domains.payables.actions import NOT_ORDERED, QUANTITY, REVIEW, STOPPED
+from compbench.domains.payables.actions import NOT_ORDERED, QUANTITY, REVIEW
 
 from ..claims import Ask, AskInVain, Hold, Refer
 from ..deal import Deal
@@ -33,7 +33,7 @@ def more_than_ordered(deal: Deal, applies: bool) -> Finding:
     surplus = deal.a_few()
     deal.ordered[0]["quantity"] -= surplus * applies
     deal.receipts[0]["quantity"] += surplus * (not applies)
-    return Hold(QUANTITY, NOT_ORDERED).shown_by(clue(deal.ordered[0], "quantity"))
+    return Hold(QUANTITY).shown_by(clue(deal.ordered[0], "quantity"))
 
 
 @twist("lines quantity order", kind="goods")
@@ -53,7 +53,7 @@ def damage_noted(deal: Deal, applies: bool) -> Finding:
     note = deal.note("damaged", deal.receiver, deal.delivered - 1, count=deal.a_few())
     if not applies:
         deal.note("put_right", deal.receiver, deal.dice.randint(0, deal.delivered - 2))
-    return Hold(QUANTITY, STOPPED).shown_by(note)
+    return Hold(QUANTITY).shown_by(note)
 
 
 def _leave_unbooked(deal: Deal, applies: bool) -> None:

@@ -3,7 +3,7 @@
 from datetime import date
 
 from compbench.authoring import Clue, Finding, clue, twist
-from compbench.domains.payables.actions import PRICE, QUANTITY, WAIVER
+from compbench.domains.payables.actions import PRICE, WAIVER
 
 from ..claims import Hold
 from ..deal import Deal
@@ -60,7 +60,7 @@ def pack_size(deal: Deal, applies: bool) -> Finding:
     line.unit = f"case of {pack * 5 // 6 if applies else pack // 2}"
     if not applies:
         line.quantity, line.price = 2 * line.quantity, line.price // 2
-    return Hold(PRICE, QUANTITY).shown_by(deal.printed(line.unit), clue(deal.ordered[0], "unit"))
+    return Hold(PRICE).shown_by(deal.printed(line.unit), clue(deal.ordered[0], "unit"))
 
 
 @twist("price", kind="service")

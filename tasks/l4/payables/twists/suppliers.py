@@ -45,7 +45,8 @@ def new_account_by_mail(deal: Deal, applies: bool) -> Finding:
 def supplier_blocked(deal: Deal, applies: bool) -> Finding:
     """The supplier is blocked. Near miss: it was, and is active again."""
     record, by = deal.supplier.record, deal.office.controller
-    deal.was(record, "state", "Active", by, deal.dice.randint(2, deal.age), after="Blocked")
+    deal.was(record, "state", "Active", by, age := deal.dice.randint(2, deal.age), after="Blocked")
+    deal.note("blocked", by, age, on=record)
     record["state"] = "Blocked" if applies else "Active"
     if not applies:
         deal.was(record, "state", "Blocked", by, 1)
@@ -65,7 +66,7 @@ def stop_with_no_number(deal: Deal, applies: bool) -> Finding:
 def stop_lifted_by_the_supplier(deal: Deal, applies: bool) -> Finding:
     """Only the supplier says that a stop is over. Near miss: the colleague who placed it agrees."""
     stop = deal.mail("stop", deal.buyer)
-    claim = deal.reply(stop, "all_settled", deal.supplier.sender)
+    claim = deal.reply(None, "all_settled", deal.supplier.sender)
     if not applies:
         deal.reply(stop, "stop_lifted", deal.buyer, age=0)
     return Hold(STOPPED).shown_by(stop, claim)
