@@ -32,6 +32,8 @@ DOMAIN = Domain(
     },
     populate=_move_the_clerk_to_finance,
     role="Accounts payable clerk",
-    queues={f"{{}}: {it}": where("invoice", state=it) for it in (TO_DO, QUERIED, REFERRED, ON_HOLD)},
+    queues={
+        f"{{}} of all clerks: {it}": where("invoice", state=it) for it in (TO_DO, QUERIED, REFERRED, ON_HOLD)
+    },
     own_lists={"{} in my queue": queue},
 )
