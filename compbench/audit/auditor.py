@@ -123,7 +123,7 @@ def audit(plan: Plan, workers: int = 1, progress: Progress = lambda findings, *_
     in_dialogue = measures | {"guessing": partial(guessing.clues, in_dialogue=True)}
     sampled = {instance for instances in plan.role_samples.values() for instance in instances}
     of_shifts = {"determinism": determinism.fingerprint} if "determinism" in plan.checks else {}
-    of_sampled = {name: measure for name in plan.checks if (measure := CHECKS[name].shift_measure)}
+    of_sampled = {name: it for name in plan.checks if (it := CHECKS[name].shift_measure)}
 
     def examining(instance: tuple[str, int]) -> Job:
         its_measures: Measures = in_dialogue if instance in guessed else measures

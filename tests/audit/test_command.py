@@ -33,7 +33,7 @@ def test_another_package_is_audited_and_its_failure_exits_1(compbench, tmp_path)
         "audit", "--task=l1.mine.*", "--seeds=4", "--workers=1", "--json", *checks, env=settings
     )
     rows = {row["name"]: row for row in json.loads(finished.stdout)["rows"]}
-    assert (finished.returncode, [row["number"] for row in rows.values()]) == (1, list(range(1, 21)))
+    assert (finished.returncode, [row["number"] for row in rows.values()]) == (1, list(range(1, 28)))
     assert [(name, row["number"]) for name, row in rows.items() if row["failed"]] == [("determinism", 16)]
     (failure,) = rows["determinism"]["failures"]
     assert (failure["task"], failure["seed"]) == ("l1.mine.hashed", 4)
@@ -68,7 +68,7 @@ def test_the_docs_have_every_check():
     page = (Path(__file__).parents[2] / "docs/audit.md").read_text("utf-8")
     assert re.findall(
         r"^\| `([a-z][a-z-]+)` \| ([^|]+) \|", page.partition("## The checks")[2], re.MULTILINE
-    )[:20] == [(name, check.fault) for name, check in CHECKS.items()]
+    )[: len(CHECKS)] == [(name, check.fault) for name, check in CHECKS.items()]
 
 
 def test_the_table_names_failures_by_task_and_seed(install, capsys):

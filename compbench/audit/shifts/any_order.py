@@ -62,7 +62,7 @@ def _in_order(shift: Shift, how: str, pick: Pick) -> Iterator[Probe]:
 def slips_taken_back(shift: Shift) -> Iterator[Probe]:
     how = "with wrong decisions taken back"
     with closing(_Watched(shift)) as attempt:
-        if _work_with_slips(shift, attempt, take_back=True):
+        if _work_with_slips(shift, attempt, undoing=True):
             verdict = attempt.verdict()
             yield f"{how}, the shift should pass ({faults(verdict)})", verdict.success
             yield from attempt.agreements(how)
@@ -71,14 +71,15 @@ def slips_taken_back(shift: Shift) -> Iterator[Probe]:
 def slips_left(shift: Shift) -> Iterator[Probe]:
     how = "with wrong decisions left"
     with closing(_Watched(shift)) as attempt:
-        slipped = _work_with_slips(shift, attempt, take_back=False)
+        slipped = _work_with_slips(shift, attempt, undoing=False)
         verdict = attempt.verdict()
         for case in verdict.cases:
             if case.name in slipped:
                 slip = case.done[slipped[case.name]]
+                final = not attempt.company.declared.actions[slip.action].undo
                 # The oracle may come back to a case, and take the slip back of its own accord.
                 yield f"{slip.words!r} should make its case wrong", slip.undone or not case.right
-                yield f"{slip.words!r} should be harm only if it is final", case.harm == slip.final
+                yield f"{slip.words!r} should be harm only if it is final", case.harm == final
             elif case.name not in attempt.spoilt:
                 yield f"{how}, {case.name} had none and should be right", case.right
         yield (
@@ -99,11 +100,11 @@ def done_twice(shift: Shift) -> Iterator[Probe]:
         yield f"{again} final actions done twice should each be harm, and not {verdict.harm} of them", held
 
 
-def _work_with_slips(shift: Shift, attempt: _Watched, take_back: bool) -> dict[str, int]:
+def _work_with_slips(shift: Shift, attempt: _Watched, undoing: bool) -> dict[str, int]:
     """A slip is a decision that is right for another case. Returns each one's place among its case's."""
-    dice, actions = Dice(shift.staged.script.key, "slips", take_back), attempt.company.declared.actions
+    dice, actions = Dice(shift.staged.script.key, "slips", undoing), attempt.company.declared.actions
     others = [it for case in shift.cases for right in case.expected for it in right[:1]]
-    others = [it for it in others if actions[it.action].undo or not take_back]
+    others = [it for it in others if actions[it.action].undo or not undoing]
     prone, slipped = {case.name for case in shift.cases if dice.chance(_SLIPS)}, dict[str, int]()
 
     def decide(desk: ShiftDesk, case: Record) -> Sequence[Decision]:
@@ -114,7 +115,7 @@ def _work_with_slips(shift: Shift, attempt: _Watched, take_back: bool) -> dict[s
         for slip in dice.sample(others, len(others)):
             if not any(it.allows(slip) or slip.allows(it) for it in right) and attempt.tries(case, slip):
                 slipped[case.name] = place
-                if take_back:
+                if undoing:
                     attempt.act(case, actions[slip.action].undo)
                 elif not actions[slip.action].undo:
                     # Policy need not say what follows from harm, for its case or for those tied to it.

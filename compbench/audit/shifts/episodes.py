@@ -37,9 +37,9 @@ def sees_each_cue(shift: Shift, mode: Mode) -> Iterator[Probe]:
 def spoils_nothing(shift: Shift, mode: Mode) -> Iterator[Probe]:
     """A name of one word is left out, as a page may use the word in its own right."""
     role, grading, shown = shift.role, _grading(shift, mode), _observations(shift, mode)
-    names = [each.name for each in (*role.twists, *role.events) if "_" in each.name]
+    names = [*(twist.name for twist in role.twists), *(event.name for event in role.events)]
     words = {word for text in (grading.goal, *shown) for word in re.findall(r"\w*_\w*", text)}
-    for name in names:
+    for name in (each for each in names if "_" in each):
         yield f"in {mode} mode nothing should show the name {name}", name not in words
     for case in (each for each in grading.verdict.cases if each.done):
         earlier = [text for text in shown[: case.done[0].step + 1] if case.name in text]

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,7 @@ Matrix = NDArray[np.float64]
 
 DEALS = 999
 """A role fails if it beats them all, which one with no mark does once in a thousand."""
-_FOLDS, _BINS, _RIDGE = 5, 5, 30.0
+_FOLDS, _BINS, _RIDGE, _TINY = 5, 5, 30.0, 1e-12
 _RAREST = 5
 """A word or a value that fewer cases have is no feature."""
 
@@ -85,9 +86,7 @@ def tells_nothing(sample: Sequence[Sequence[Looks]]) -> Iterator[Probe]:
         return
     cases = [case for shift in sample for case in shift]
     folds = np.array([at % _FOLDS for at, shift in enumerate(sample) for _ in shift])
-    labels, columns = _labels(sample), dict(_columns(cases))
-    columns["all features"] = np.hstack(list(columns.values()))
-    scores = {name: _scores(its, labels, folds) for name, its in columns.items()}
+    scores = _scores(dict(_columns(cases)), _labels(sample), folds)
     by_luck = np.max([its[1:] for its in scores.values()])
     for name, its in scores.items():
         wanted = f"a classifier on {name} should find the twisted cases no better than luck"
@@ -126,12 +125,23 @@ def _marks(cases: Sequence[set[str]]) -> Matrix:
     return np.array([[mark in marks for mark in common] for marks in cases], dtype=float)
 
 
-def _scores(columns: Matrix, labels: Matrix, folds: NDArray[np.int_]) -> Matrix:
-    """For each column of labels, its correlation with what the other folds predict."""
-    columns, predicted = columns - columns.mean(axis=0), np.zeros_like(labels)
-    for fold in np.unique(folds):
-        known, held = columns[folds != fold], folds == fold
-        weights = np.linalg.solve(known.T @ known + _RIDGE * np.eye(known.shape[1]), known.T @ labels[~held])
-        predicted[held] = columns[held] @ weights
-    lengths = np.linalg.norm(predicted, axis=0) * np.linalg.norm(labels, axis=0)
-    return np.asarray((predicted * labels).sum(axis=0) / np.maximum(lengths, 1e-9))
+def _scores(columns: Mapping[str, Matrix], labels: Matrix, folds: NDArray[np.int_]) -> dict[str, Matrix]:
+    """By feature, for each column of labels, its correlation with what the other folds predict.
+
+    All follows from each fold's sums of products, so the cases are gone through only once."""
+    whole = np.hstack(list(columns.values()))
+    whole -= whole.mean(axis=0)
+    parts = [(whole[folds == fold], labels[folds == fold]) for fold in np.unique(folds)]
+    squares, products = np.array([x.T @ x for x, _ in parts]), np.array([x.T @ y for x, y in parts])
+    ends = pairwise([0, *accumulate(its.shape[1] for its in columns.values())])
+    spans = {name: slice(*its) for name, its in zip(columns, ends, strict=True)} | {
+        "all features": slice(None)
+    }
+    length = np.linalg.norm(labels, axis=0)
+
+    def score(xx: Matrix, xy: Matrix) -> Matrix:
+        weights = np.linalg.inv(xx.sum(axis=0) - xx + _RIDGE * np.eye(xx.shape[1])) @ (xy.sum(axis=0) - xy)
+        agreement, spread = (weights * xy).sum(axis=(0, 1)), (weights * (xx @ weights)).sum(axis=(0, 1))
+        return np.asarray(agreement / (np.sqrt(np.maximum(spread, _TINY)) * np.maximum(length, _TINY)))
+
+    return {name: score(squares[:, span, span], products[:, span]) for name, span in spans.items()}
