@@ -73,7 +73,10 @@ class Office:
                 "uncovered": ((first, due_back), (first, last)),
             }[whereabouts]
             add, booked = self.pen.scribe.add, {"user": user, "created": ago(dice.randint(19, 40))}
-            reason = dice.choice(("Annual leave", "Annual leave", "Business travel", "Training"))
+            brief = away[0] - away[1] < 6
+            reason = dice.choice(
+                ("Annual leave", "Business travel", "Training" if brief else "Parental leave")
+            )
             absence = add("absence", **booked, reason=reason, starts=ago(away[0]), ends=ago(away[1]))
             delegation = add(
                 "delegation", **booked, deputy=deputy, starts=ago(covered[0]), ends=ago(covered[1])

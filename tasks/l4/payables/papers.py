@@ -88,7 +88,7 @@ def print_invoice(invoice: Invoice, supplier: Supplier, basis: Drafted | None) -
     ]
     front = [
         f"# {record['name']}",
-        f"{record['address']} · {supplier.phone} · {record['email']}",
+        f"{record['address']} · {supplier.phone} · {record['email']} · Tax no. {supplier.tax_number}",
         f"## {says(invoice.title)}",
         *(f"**{says(f'label.{name}')}:** {value}" for name, value in about.items()),
         _table(lines),

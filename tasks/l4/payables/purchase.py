@@ -171,7 +171,7 @@ class Purchase(CaseFile):
         value, least = value - sum(line.amount for line in lines), 1 if self.kind == "sundry" else 4
         everyday = []
         for weight, (item, unit, low, high) in zip(weights, dice.sample(trade["items"], count), strict=True):
-            price = dice.randrange(100 * low, 100 * high, 5)
+            price = 5 * round(20 * dice.triangular(low, high))
             everyday.append(Line(item, unit, max(least, round(value * weight / sum(weights) / price)), price))
         return everyday + lines
 

@@ -32,7 +32,7 @@ class Supplier:
         self._pen, self.short, self._dice = pen, short, Dice(short, pen.dice.random())
         self.layout, self.two_pages = self._dice.choice(LAYOUTS), self._dice.chance(0.25)
         self.bank, self.phone = self._dice.choice(trade_words()["banks"]), self._dice.code("(0##) 555 01##")
-        self.our_code = self._dice.code("@@####")
+        self.our_code, self.tax_number = self._dice.code("@@####"), self._dice.code("### #### ##")
         self.columns = self._dice.choice(trade_words()["columns"])
         self._numbering = self._dice.choice(trade_words()["numbering"]).replace("@", short[:2].upper())
         self._first, self._numbers = self._dice.randint(2_000, 90_000), set[int]()
