@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from compbench.grading.decisions import CaseVerdict, Cue
 from compbench.runs.format import Step
 
+_RECORD = re.compile(r'"record": ?("[^"\\]*")')
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -20,10 +22,14 @@ class Sighting:
 def sightings(case: CaseVerdict, steps: Iterable[Step]) -> list[Sighting]:
     cues, found = dict.fromkeys(case.cues), dict[Cue, Sighting]()
     decided = dict(enumerate(each.step for each in case.done))
+    call = ""
     for taken, step in enumerate(steps):
+        # A result need not repeat the name of the record that its call asked for.
+        text = text_of(step) if step.result is None else " ".join([*_RECORD.findall(call), step.result])
+        call = step.action or ""
         for cue in cues:
             # The same words may have stood somewhere before the event that made them a cue.
-            if cue not in found and taken > decided.get(cue.turn - 1, -1) and _shows(step, cue):
+            if cue not in found and taken > decided.get(cue.turn - 1, -1) and _shows(text, cue):
                 # A result is shown with the call that gave it, and a page with the action taken on it.
                 number = taken + (step.result is None)
                 found[cue] = Sighting(cue, number, is_late=taken > decided.get(cue.turn, taken))
@@ -32,9 +38,8 @@ def sightings(case: CaseVerdict, steps: Iterable[Step]) -> list[Sighting]:
     return [found.get(cue, Sighting(cue, None, is_late=False)) for cue in cues]
 
 
-def _shows(step: Step, cue: Cue) -> bool:
+def _shows(text: str, cue: Cue) -> bool:
     """Few of a shift's thousands of pages name the record, and a plain search rules out the rest quickly."""
-    text = text_of(step)
     return all(part in text for part in re.findall("[A-Za-z0-9]+", cue.record)) and cue.is_in(text)
 
 

@@ -394,4 +394,5 @@ def test_the_oracle_saw_every_cue_in_the_result_that_the_viewer_names():
     found = [each for case in played.grading.verdict.cases for each in sightings(case, played.steps)]
     assert found
     assert [each for each in found if each.step is None or each.is_late] == []
-    assert all(each.cue.is_in(played.steps[each.step].result) for each in found)
+    for each in found:
+        assert each.cue.is_in(played.steps[each.step - 1].action + played.steps[each.step].result)
