@@ -45,7 +45,7 @@ class InstanceArgs(EnvArgs):
         )
         # AgentLab tells only gymnasium's wrapper, which cannot raise the limit, and ends with no verdict.
         if self.max_steps is not None:
-            env.set_wrapper_attr("_asked_for", self.max_steps)
+            env.set_wrapper_attr("max_steps", self.max_steps)
         return env
 
 

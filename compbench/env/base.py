@@ -36,6 +36,11 @@ class BaseEnvironment(gym.Env[Observation, str], Generic[E], ABC):
         """A shift's is known only after `reset`."""
         return (self.episode and self.episode.step_limit) or self._limit(self._task.most_steps)
 
+    @max_steps.setter
+    def max_steps(self, steps: int) -> None:
+        """It holds from the next `reset`."""
+        self._asked_for = steps
+
     def _limit(self, usual: int) -> int:
         limit = self._asked_for or usual
         return min(limit, self.cut_off or limit)

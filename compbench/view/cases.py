@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from compbench.grading.decisions import CaseVerdict, Cue
 from compbench.runs.format import Step
 
-_RECORD = re.compile(r'"record": ?("[^"\\]*")')
-
 
 @dataclass(frozen=True)
 class Sighting:
@@ -22,11 +20,8 @@ class Sighting:
 def sightings(case: CaseVerdict, steps: Iterable[Step]) -> list[Sighting]:
     cues, found = dict.fromkeys(case.cues), dict[Cue, Sighting]()
     decided = dict(enumerate(each.step for each in case.done))
-    call = ""
     for taken, step in enumerate(steps):
-        # A result need not repeat the name of the record that its call asked for.
-        text = text_of(step) if step.result is None else " ".join([*_RECORD.findall(call), step.result])
-        call = step.action or ""
+        text = text_of(step)
         for cue in cues:
             # The same words may have stood somewhere before the event that made them a cue.
             if cue not in found and taken > decided.get(cue.turn - 1, -1) and _shows(text, cue):

@@ -69,6 +69,7 @@ class ReadDocument(Tool, frozen=True):
         for place in range(1, len(documents) + 1):
             episode.session.see(f"/{table.name}/{row['id']}/document/{place}")
         return {
+            "record": world.name(table.name, row),
             "documents": [
                 {"name": it["name"], "added": it["created"], "pages": it["content"].split(PAGE_BREAK)}
                 for it in documents

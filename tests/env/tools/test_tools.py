@@ -139,7 +139,7 @@ _VALUES = st.recursive(
 
 @pytest.mark.parametrize("tool", [tool["function"] for tool in TOOLS[:-1]], ids=lambda tool: tool["name"])
 def test_no_arguments_make_a_tool_raise(desk, tool):
-    desk.env._asked_for = desk.env.episode.step_limit = 1000
+    desk.env.episode.step_limit = 1000
 
     @given(
         st.fixed_dictionaries({}, optional=dict.fromkeys(tool["parameters"]["properties"], _WORDS | _VALUES))
