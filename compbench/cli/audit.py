@@ -1,3 +1,4 @@
+from fnmatch import fnmatchcase
 from typing import Annotated
 
 import typer
@@ -10,11 +11,14 @@ from compbench.task.registry import get_packed, get_task
 
 _MOST_CASES = 160
 """Ten shifts of 16."""
+_BY_NAME_ONLY = "l4.*.1024"
+"""One such shift costs nearly as much as all the rest of its role."""
 
 
 def audit(
     task: Annotated[
-        list[str] | None, typer.Option(help="A task id or glob. May be repeated. By default, every task.")
+        list[str] | None,
+        typer.Option(help="A task id or glob. May be repeated. By default, all but shifts of 1024."),
     ] = None,
     seeds: Annotated[
         str | None, typer.Option(help="Such as 0-4,9. By default 0-9, and fewer for long shifts.")
@@ -35,6 +39,7 @@ def audit(
         raise UsageError("A pack's tasks have their own seeds. Leave out --seeds.")
     packed = among(mounted(pack), task or []) if pack else []
     jobs = [] if pack else choose_jobs(None, task or ["*"], seeds or "0-9")
+    jobs = [job for job in jobs if task or not fnmatchcase(job.task, _BY_NAME_ONLY)]
     ids = dict.fromkeys([*(each.id for each in packed), *(job.task for job in jobs)])
     if any(get_packed(job.task) for job in jobs):
         raise UsageError("That task is of a pack. Name the pack too, as in --pack frontier.")
