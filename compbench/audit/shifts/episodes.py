@@ -9,8 +9,6 @@ from compbench.grading import grader
 from compbench.grading.verdict import Grading
 from compbench.task.task import Mode
 
-_ASKED_FOR = re.compile(r'"record": "[^"]*"')
-
 
 def keeps_par(shift: Shift, mode: Mode) -> Iterator[Probe]:
     result, par = shift.played(mode).result, shift.instance.par[mode]
@@ -21,9 +19,6 @@ def keeps_par(shift: Shift, mode: Mode) -> Iterator[Probe]:
 def sees_each_cue(shift: Shift, mode: Mode) -> Iterator[Probe]:
     """A cue must be seen between the decision after which it came and the one that it bears on."""
     shown = _observations(shift, mode)
-    if mode == "tools":  # A result need not repeat the name of the record that its call asked for.
-        calls = ["", *shift.played(mode).result.actions]
-        shown = [f"{' '.join(_ASKED_FOR.findall(call))} {it}" for call, it in zip(calls, shown, strict=True)]
     for case in _grading(shift, mode).verdict.cases:
         steps = [-1, *(decided.step for decided in case.done)]
         for cue in (each for each in case.cues if each.turn < len(case.done)):
