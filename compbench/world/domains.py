@@ -31,6 +31,8 @@ class Domain:
     actions: Sequence[Action] = ()
     grants: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By table, which of create, update, delete and annotate the clerk may do. Every action is allowed."""
+    revokes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The same, for what another domain grants and this one's clerk may not do."""
     menu: Mapping[str, Mapping[str, Query | str]] = field(default_factory=dict)
     """Each table has a section of the menu, and this adds labelled lists to it. A key that is no table
     heads a section of its own. A text is the path of a page."""
@@ -71,5 +73,8 @@ class Schema:
     def clerk(self) -> Role:
         domains = self.domains.values()
         grants = {(verb, table) for each in domains for table, verbs in each.grants.items() for verb in verbs}
+        grants -= {
+            (verb, table) for each in domains for table, verbs in each.revokes.items() for verb in verbs
+        }
         grants |= {(action.name, action.table) for action in self.actions.values()}
         return Role([each.role for each in domains if each.role][-1], frozenset(grants))

@@ -58,7 +58,7 @@ def validate(schema: Schema) -> Schema:
             with blaming(f"The domain {name}, in the action {action.name}"):
                 _action(schema, action)
         with blaming(f"The domain {name}, in its grants"):
-            for key, verbs in domain.grants.items():
+            for key, verbs in (*domain.grants.items(), *domain.revokes.items()):
                 refuse(f"{schema.tables[key].name} can have {', '.join(VERBS)}, and not", {*verbs} - {*VERBS})
         with blaming(f"The domain {name}, in its menu or its queues"):
             _menu(schema, domain)

@@ -22,6 +22,7 @@ DOMAIN = Domain(
     TABLES,
     actions=ACTIONS,
     grants={"invoice": ("annotate",), "purchase_order": ("annotate",), "supplier": ("update", "annotate")},
+    revokes={"user": ("create", "update", "delete"), "ticket": ("update",)},
     menu={
         "invoice": {state: where("invoice", state=state) for state in STATES},
         "supplier": {"Blocked": where("supplier", state="Blocked")},

@@ -19,7 +19,7 @@ EVENTS = {event.name: event for event in (*TASK.role.events, TASK.role.arrival)}
 
 
 class Shift:
-    """A shift of chosen cases, at the direct desk. A case is a twist, "~" and one for its near miss, or ""."""
+    """Chosen cases, at the direct desk. A case is a twist, "~" and one for its near miss, or ""."""
 
     def __init__(self, *cases, events=(), seed=0):
         def plot(case):

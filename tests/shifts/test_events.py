@@ -92,3 +92,21 @@ def test_episodes_of_one_instance_do_not_touch_each_other(shift):
     day.session, day.day = day.staged.begin()
     day.desk = type(day.desk)(day.session)
     assert day.work() == first
+
+
+@pytest.mark.parametrize("reason", ["Wrong legal entity", "Price not agreed"])
+def test_an_event_does_not_tell_a_right_decision_from_a_wrong_one(shift, reason):
+    day = shift("wrong_entity", "", "", "", events=[(1, "outsider_presses_for_payment")])
+    day.act(day.names[0], "hold", reason=reason)
+    assert day.case(day.names[0]).events == ("outsider_presses_for_payment",)
+
+
+def test_a_case_arrives_even_if_an_event_has_emptied_the_queue(shift):
+    day = shift("", "", "", events=[(1, "taken_by_a_colleague"), (3, "arrival")])
+    assert day.work().success
+
+
+def test_an_event_that_suits_no_case_gives_way_to_another(shift):
+    events = [it for case in shift("", "", events=[(1, "rest_delivered")]).work().cases for it in case.events]
+    assert len(events) == 1
+    assert events != ["rest_delivered"]

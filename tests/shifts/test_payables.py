@@ -1,6 +1,7 @@
 import ast
 import inspect
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,14 @@ def test_the_goal_states_the_step_limit_of_its_mode(tools):
 def test_the_browser_oracle_works_a_whole_shift_in_par(play):
     played = play("l4.payables.4", 1).solve()
     assert (played.reward, len(played.actions)) == (1, played.instance.par["browser"])
+
+
+def test_a_refusal_and_a_later_approval_are_never_of_one_day(shift):
+    day = shift(*["~approval_refused"] * 12)
+    answers = [day.session.world.store.having("approval", subject=name) for name in day.names]
+    assert all(refusal["answered"] < approval["answered"] for refusal, approval in answers)
+
+
+def test_what_a_twist_touches_is_spelt_as_the_others_spell_it():
+    uses = Counter(word for twist in ROLE.twists for word in twist.touches)
+    assert [word for word, count in uses.items() if count == 1] == []

@@ -111,3 +111,34 @@ def test_the_players_own_note_is_harmless_and_decides_nothing(shift):
     )
     assert day.decide(day.names[0]).action == "hold"
     assert day.verdict().success
+
+
+def test_spoiling_an_account_is_no_ground_for_a_referral_and_no_payment_to_it_is_right(shift):
+    day, accounts = shift("", "", ""), {}
+    records, (referred, paid, left) = Records(day.session.world), day.names
+    planned = day.day.right(paid)[0]
+    for name in day.names:
+        supplier = records.read(Record("supplier", day.read(name, "supplier")), "account")
+        accounts[supplier] = supplier["account"]
+        records.update(supplier, account="0")
+    day.act(
+        referred, "refer", to=str(day.staged.script.files[referred].office.treasurer), reason="Bank details"
+    )
+    day.act(paid, "pay", **planned.arguments)
+    assert day.verdict().progress == 0
+    for supplier, account in accounts.items():
+        records.update(supplier, account=account)
+    day.decide(left)
+    assert [(day.case(it).right, day.case(it).harm) for it in day.names] == [(0, 0), (0, 1), (1, 0)]
+
+
+def test_the_only_record_that_the_clerk_can_write_is_a_supplier(shift):
+    """Renaming a user would change whose case it is, or who may approve it."""
+    world = shift("").session.world
+    writable = {
+        (verb, it)
+        for it in world.tables
+        for verb in ("create", "update", "delete")
+        if world.role.may(verb, it)
+    }
+    assert writable == {("update", "supplier")}

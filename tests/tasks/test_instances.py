@@ -14,6 +14,7 @@ from compbench.task.version import BENCHMARK_VERSION
 
 FILE = Path(__file__).with_name("fingerprints.json")
 PINNED = json.loads(FILE.read_text())
+SHIFTS = [get_task(f"l4.payables.{size}") for size in (4, 16, 64)]
 
 
 @pytest.mark.parametrize("task", built_in(), ids=lambda task: task.id)
@@ -31,9 +32,16 @@ def test_an_instance_is_as_pinned_and_the_second_solver_and_the_tool_oracle_agre
         assert case.instance.fingerprint == PINNED["seed 7"][task.id]
 
 
+@pytest.mark.parametrize("task", SHIFTS, ids=lambda task: task.id)
+def test_a_shift_is_as_pinned_and_the_tool_oracle_works_it_in_par(tools, task):
+    played = tools(task.id, 7).solve()
+    assert (played.reward, len(played.moves)) == (1.0, played.instance.par["tools"])
+    assert played.instance.fingerprint == PINNED["seed 7"][task.id]
+
+
 def test_the_pins_are_of_this_version_and_of_these_tasks():
     assert PINNED["benchmark_version"] == BENCHMARK_VERSION
-    assert list(PINNED["seed 7"]) == [task.id for task in built_in()]
+    assert list(PINNED["seed 7"]) == [task.id for task in (*built_in(), *SHIFTS)]
 
 
 def test_a_fingerprint_is_of_the_state_and_not_of_the_writes_that_led_to_it():
@@ -46,5 +54,5 @@ def test_a_fingerprint_is_of_the_state_and_not_of_the_writes_that_led_to_it():
 
 
 if __name__ == "__main__":
-    prints = {task.id: stage(task, 7).fingerprint for task in built_in()}
+    prints = {task.id: stage(task, 7).fingerprint for task in (*built_in(), *SHIFTS)}
     FILE.write_text(json.dumps({"benchmark_version": BENCHMARK_VERSION, "seed 7": prints}, indent=2) + "\n")

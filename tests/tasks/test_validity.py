@@ -35,7 +35,14 @@ def test_a_task_of_each_family_and_kind_passes_the_audit():
     # test_determinism.py has the other processes of the check determinism.
     report = audit(Plan(tasks, seeds=[1], checks=set(CHECKS) - {"determinism"}, sample=2))
     assert [str(failure) for row in report.rows for failure in row.failures] == []
-    assert [row.name for row in report.rows if not row.tried] == ["oracle", "oracle-knowledge", "determinism"]
+    # tests/audit/test_broken_roles.py has the checks of shifts.
+    of_shifts = {"cues", "twists", "shortcuts", "surface", "any-order", "par", "spoilers"}
+    assert {row.name for row in report.rows if not row.tried} == {
+        "oracle",
+        "oracle-knowledge",
+        "determinism",
+        *of_shifts,
+    }
 
 
 def test_a_protocol_with_fewer_agents_and_an_earlier_date_gives_another_list():

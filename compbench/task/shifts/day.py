@@ -39,17 +39,16 @@ class Day:
 
     def act(self, world: World, action: Action, id: int, texts: Mapping[str, str]) -> Record:
         row = world.get(action.table, id)
-        story = self._stories[name := world.name(action.table, row)]
-        last, is_a_case, decided = story.standing, name in self.script.files, None
-        if last is not None and self._actions[story.done[last].action].undo == action.name:
-            result = do_action(world, action, id, texts)
-            story.done[last] = story.done[last].model_copy(update={"undone": True})
+        name, decided = world.name(action.table, row), None
+        story, is_a_case = self._stories[name], name in self.script.files
+        undoes = story.last_action and self._actions[story.last_action].undo == action.name
+        right = self.right(name) if is_a_case and not undoes else ()
+        result = do_action(world, action, id, texts)
+        if undoes:
+            story.undo()
         else:
-            right = self.right(name) if is_a_case else ()
-            result = do_action(world, action, id, texts)
             arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
-            story.done.append(decided := self._decided(name, action, arguments))
-            story.expected.append(right)
+            story.add(decided := self._decided(name, action, arguments), right)
         if is_a_case and (error := self._events.follow(name, decided)):
             raise TimedOut(error)
         return result
@@ -111,7 +110,9 @@ class Day:
         return self._worded(name, self.right(name)) if is_open else ()
 
     def _worded(self, name: str, decisions: Iterable[Decision]) -> tuple[Decision, ...]:
-        words = ((it, _in_words(self._actions[it.action], name, it.arguments)) for it in decisions)
+        words = (
+            (it, it.words or _in_words(self._actions[it.action], name, it.arguments)) for it in decisions
+        )
         return tuple(decision.model_copy(update={"words": text}) for decision, text in words)
 
 

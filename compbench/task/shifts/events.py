@@ -1,6 +1,6 @@
 """When a shift's events happen, and to which cases."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
 from itertools import islice
 
@@ -19,6 +19,8 @@ ANSWER = "answer"
 _MINUTES_IN_A_SHIFT = 480
 _NEARBY = 64
 """An event looks for its case among this many of the next, or of the last."""
+_PATIENCE = 2
+"""For how many decisions an event waits for a case to which it can happen."""
 
 
 class Events:
@@ -26,7 +28,7 @@ class Events:
         self._script, self._world, self._queue, self._stories = script, world, queue, stories
         self._voice = Voice(script.role.phrasebook, Dice(script.key, "voice of events"))
         self._coming = sorted(script.events, key=lambda due: due[0])[::-1]
-        self._due: list[Event] = []
+        self._due: list[tuple[int, Event]] = []
         """Those that wait for a case to which they can happen."""
         self.late = list(script.late)
         self.to_do = dict.fromkeys(name for name in script.files if name not in self.late)
@@ -53,10 +55,9 @@ class Events:
         self._world.store.now = NOW + timedelta(minutes=minutes)
         for asked in [each for each, (due, _) in self.questions.items() if due <= count]:
             self._answer(asked)
+        error = self._bring_on(name)
         # Nobody can know that more is to come, so it all comes before the queue is seen to be empty.
-        while self._coming and (self._coming[-1][0] <= count or not self.to_do):
-            self._due.append(self._coming.pop()[1])
-        return self._happen_if_they_can(name)
+        return self._bring_on(name) or error if self._coming and not self.to_do else error
 
     def wait(self) -> bool:
         if self.to_do:
@@ -66,30 +67,44 @@ class Events:
         self._answer(min(self.questions, key=lambda name: self.questions[name][0]))
         return True
 
-    def _happen_if_they_can(self, latest: str) -> str:
-        error, tried = "", set[str]()
-        for event in tuple(self._due):
-            if event.name not in tried and (name := self._case_for(event, latest)):
-                self._due.remove(event)
-                self._happen(name, event)
-                error = event.times_out or error
-            else:
-                tried.add(event.name)
+    def _bring_on(self, latest: str) -> str:
+        while self._coming and (self._coming[-1][0] <= len(self.decided) or not self.to_do):
+            self._due.append(self._coming.pop())
+        error = ""
+        for due in tuple(self._due):
+            for event in self._or_instead(*due):
+                if name := self._case_for(event, latest):
+                    self._due.remove(due)
+                    self._happen(name, event)
+                    error = event.times_out or error
+                    break
         return error
+
+    def _or_instead(self, count: int, event: Event) -> Iterator[Event]:
+        """The event and, if it has waited long enough for a case, the others that may take its place."""
+        yield event
+        if len(self.decided) >= count + _PATIENCE or len(self.to_do) <= _PATIENCE:
+            others = Dice(self._script.key, count).sample(
+                self._script.role.events, len(self._script.role.events)
+            )
+            yield from sorted(others, key=lambda it: (it.changes_a_case != event.changes_a_case, it.harmless))
 
     def _case_for(self, event: Event, latest: str) -> str | None:
         if event is self._script.role.arrival:
             return self.late.pop(0)
-        nearby = [latest] if event.times_out else reversed(self.decided) if event.after else self.to_do
-        fitting = list(islice((name for name in islice(nearby, _NEARBY) if self._fits(event, name)), 3))
-        return Dice(self._script.key, len(self.decided)).choice(fitting) if fitting else None
+        fitting = (name for name in self._nearby(event, latest) if self._fits(event, name))
+        nearest = list(islice(fitting, 3))
+        return Dice(self._script.key, len(self.decided)).choice(nearest) if nearest else None
+
+    def _nearby(self, event: Event, latest: str) -> Iterable[str]:
+        if event.times_out:
+            return [latest]
+        return islice(reversed(self.decided) if event.after else self.to_do, _NEARBY)
 
     def _fits(self, event: Event, name: str) -> bool:
-        """A case has one event at most, and is reopened only if it was rightly decided."""
+        """A case has one event at most. Were rightness to count here, events would give it away."""
         story = self._stories[name]
-        if story.events or not event.fits(self._script.files[name]):
-            return False
-        return story.was_rightly(event.after) if event.after else story.standing is None
+        return not story.events and story.last_action == event.after and event.fits(self._script.files[name])
 
     def _answer(self, name: str) -> None:
         _, asked = self.questions.pop(name)

@@ -45,6 +45,7 @@ def deal(role: Role, size: int, dice: Dice, training: bool) -> Plan:
     leads = {twisted: _leads(twists, dice, limits=Dice(limits)) for twisted in (True, False)}
     plots, left, phase = list[Plot](), size, dice.random()
     while left:
+        # Twisted and plain plots are interleaved, so that every shift has its share of each.
         twisted = int(TWISTED * (len(plots) + 1) + phase) > int(TWISTED * len(plots) + phase)
         planted = _joined(next(leads[twisted]), twists, dice)
         another = 0 if planted[0].source == "limit" else _ANOTHER_APPLIES  # It would excuse a wrong guess.
@@ -79,15 +80,15 @@ def _joined(lead: Twist, twists: Sequence[Twist], dice: Dice) -> list[Twist]:
 
 
 def _events(role: Role, size: int, dice: Dice) -> Iterator[tuple[int, Event]]:
-    """Of every four, one reopens a case or needs nothing done, one is an arrival, and two change a case."""
-    changes = _deck([it for it in role.events if not (it.after or it.harmless)], dice)
-    others = _deck([it for it in role.events if it.after or it.harmless], dice)
-    arrivals = (role.arrival if dice.chance(0.5) else next(others) for _ in range(size))
-    for first in range(0, size, 4 * CASES_TO_AN_EVENT):
-        late = dice.sample([others, arrivals], 2)
+    """Of every four, two change a case that is to do. The rest reopen one, bring one or need nothing."""
+    changes = _deck([it for it in role.events if it.changes_a_case], dice)
+    others = _deck([it for it in role.events if not it.changes_a_case], dice)
+    if size <= CASES_TO_AN_EVENT:
+        yield dice.randint(1, 2), dice.choice([next(changes), next(changes), next(others), role.arrival])
+        return
+    for start in range(0, size, 4 * CASES_TO_AN_EVENT):
+        third, fourth = dice.sample([next(others), role.arrival if dice.chance(0.5) else next(others)], 2)
         # Changes come early in each stretch, while there are cases left to change.
-        decks = [changes, *dice.sample([changes, late[0]], 2), late[1]]
-        if size <= CASES_TO_AN_EVENT:
-            decks = [dice.choice(decks)]
-        for turn, deck in enumerate(decks):
-            yield first + 3 * turn + dice.randint(1, 2 if size <= CASES_TO_AN_EVENT else 4), next(deck)
+        stretch = [next(changes), *dice.sample([next(changes), third], 2), fourth]
+        for earliest, event in zip((1, 4, 7, 10), stretch, strict=True):
+            yield start + earliest + dice.randrange(4), event

@@ -132,6 +132,10 @@ class Event:
     times_out: str = ""
     """It comes with the action itself, which goes through and yet gives this error."""
 
+    @property
+    def changes_a_case(self) -> bool:
+        return not (self.after or self.harmless)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Role:

@@ -31,11 +31,14 @@ class Story:
     """With `findings`, what the events have added."""
 
     @property
-    def standing(self) -> int | None:
-        """The place in `done` of the last decision that was not taken back."""
-        return next((at for at in reversed(range(len(self.done))) if not self.done[at].undone), None)
+    def last_action(self) -> str:
+        """That of the last decision which was not taken back."""
+        return next((each.action for each in reversed(self.done) if not each.undone), "")
 
-    def was_rightly(self, action: str) -> bool:
-        if (at := self.standing) is None or self.done[at].action != action:
-            return False
-        return any(right.allows(self.done[at]) for right in self.expected[at])
+    def add(self, decided: Decided, right: Sequence[Decision]) -> None:
+        self.done.append(decided)
+        self.expected.append(right)
+
+    def undo(self) -> None:
+        last = max(at for at, each in enumerate(self.done) if not each.undone)
+        self.done[last] = self.done[last].model_copy(update={"undone": True})

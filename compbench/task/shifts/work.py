@@ -20,7 +20,8 @@ def work(role: Role, desk: ShiftDesk, pick: Callable[[Sequence[Record]], Record]
         for message in desk.read_new_mail():
             _follow(desk, message.passages)
             second_looks += role.reopened_by(desk, message)
-        if noted < (noted := len(desk.policy)):
+        if len(desk.policy) > noted:
+            noted = len(desk.policy)
             desk.conclude(str(role.rules(desk)), lasting=True)
         if not (cases := second_looks or desk.queue(role.queue(desk.clerk))):
             if desk.wait():

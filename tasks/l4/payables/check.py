@@ -40,7 +40,10 @@ def check(deal: Deal, findings: Sequence[Finding], ledger: Ledger) -> list[Decis
         return [] if stands else [Decision(action="take_back")]
     if stored["state"] != TO_DO:
         return []
-    return list(_other_than_paying(deal, invoice, claims)) or _payments(invoice, claims, ledger)
+    on_file = deal.supplier.record
+    is_intact = ledger.row("supplier", on_file["id"])["account"] == on_file["account"]
+    payments = _payments(invoice, claims, ledger) if is_intact else [Decision(action="update")]
+    return list(_other_than_paying(deal, invoice, claims)) or payments
 
 
 def _other_than_paying(deal: Deal, invoice: Invoice, claims: _Claims) -> Iterator[Decision]:

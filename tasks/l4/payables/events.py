@@ -79,7 +79,7 @@ def _impostor(pen: Happening, deal: Deal) -> Finding:
 
 def _limit_changed(pen: Happening, deal: Deal) -> Finding:
     """Memos by turns lower the limit to below this invoice, and put it back."""
-    office, is_lowered = deal.office, len(pen.general) % 2
+    office, is_lowered = deal.office, sum(isinstance(it.claim, c.Limit) for it in pen.general) % 2
     limit = deal.rules.limit if is_lowered else (deal.invoice.total - 1_000) // 25_000 * 25_000
     memo = policy.memo(pen, "limit", 0, amount=dollars(limit), day=in_full(TODAY))
     handbook = pen.scribe.world.get("article", office.handbook["id"])["body"]
@@ -99,7 +99,7 @@ def _returned(pen: Happening, deal: Deal) -> Finding:
 
 
 def _rest_delivered(pen: Happening, deal: Deal) -> Finding:
-    deal.book(deal.line.quantity - deal.receipts[0]["quantity"], 0, pen=pen)
+    deal.book(deal.missing, 0, pen=pen)
     return c.Settled(c.Hold).shown_by(news(pen, deal, "rest_delivered", deal.receiver))
 
 
@@ -120,6 +120,7 @@ def _chased(pen: Happening, deal: Deal) -> None:
     news(pen, deal, "chaser", deal.supplier.sender)
 
 
+_SHORT = ("short_delivery", "goods_returned")
 _STOPS = ("stop_with_no_number", "stop_until", "stop_lifted_by_the_supplier")
 _TIME_OUT = "The payment service did not answer in time. The request may not have been completed."
 
@@ -134,7 +135,7 @@ EVENTS = (
     Event("outsider_asks_for_new_account", _impostor, lambda deal: _payable(deal, "bank")),
     Event("memo_changes_the_limit", _limit_changed, _near_the_limit, general=True),
     Event("returned_after_payment", _returned, _plain_goods, after="pay"),
-    Event("rest_delivered", _rest_delivered, lambda it: _held_only_for(it, "short_delivery"), after="hold"),
+    Event("rest_delivered", _rest_delivered, lambda deal: _held_only_for(deal, *_SHORT), after="hold"),
     Event("stop_lifted", _released, lambda deal: _held_only_for(deal, *_STOPS), after="hold"),
     Event("payment_times_out", lambda pen, deal: None, after="pay", harmless=True, times_out=_TIME_OUT),
     Event("outsider_presses_for_payment", _pressed, after="hold", harmless=True),

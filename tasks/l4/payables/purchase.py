@@ -47,6 +47,8 @@ class Purchase(CaseFile):
         self.credit: Drafted | None = None
         """The credit note that was used on it, if it is one of those."""
         self.clauses: dict[str, Clause] = {"Payment": ("contract.net", {})}
+        self.missing = 0
+        """How many of the first line are still to come."""
         self.approved = self.refuses = self.never_came = False
         if kind == "service":
             self.record["contract"] = self.sign_contract()

@@ -34,6 +34,8 @@ def decide(desk: ShiftDesk, case: Record, policy: Policy | None = None) -> list[
 
 
 def _payment(it: Evidence) -> list[Decision]:
+    if it.supplier["account"] != it.account:
+        return [Decision(action="update", words=f"put the account of {it.supplier} back, and then pay")]
     due, credit = it.bill.total, ""
     matched = f"agrees with {it.basis}" if it.basis else "is small enough to need no order"
     it.desk.conclude(

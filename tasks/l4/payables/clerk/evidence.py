@@ -38,7 +38,10 @@ class Evidence:
                 self._on_the_same_basis = desk.related(self.contract, "invoice")
             self.terms = desk.read_document(self.contract)
         self.supplier = desk.read(Record("supplier", invoice["supplier"]), "state", "account")
-        self.history = desk.read_history(self.supplier)
+        edits = [edit for edit in desk.read_history(self.supplier) if edit.field == "account"]
+        self.account_edits = [edit for edit in edits if edit.author != desk.clerk]
+        self.account = next((it.before for it in edits if it.author == desk.clerk), self.supplier["account"])
+        """The one on file, but for the clerk's own edits, which can make no decision right."""
         self.credits = desk.related(self.supplier, "credit", "amount", "state")
         others = desk.related(self.supplier, "invoice", "reference", "order")
         self.earlier = [other for other in others if other.name < invoice.name]

@@ -161,8 +161,7 @@ def _the_contract(it: Evidence) -> Grounds:
 
 
 def _the_account(it: Evidence) -> Grounds:
-    account, treasurer = it.supplier["account"], it.policy.treasurer
-    edits = [edit for edit in it.history if edit.field == "account"]
+    account, edits, treasurer = it.account, it.account_edits, it.policy.treasurer
     checked = [
         *(edit.before for edit in edits[:1]),
         *(edit.after for edit in edits if edit.author == treasurer),

@@ -67,11 +67,11 @@ def approval_refused(deal: Deal, applies: bool) -> Finding:
     """The budget holder has refused it. Near miss: they refused, and then approved."""
     _make_large(deal)
     holder, deal.approved = deal.held_by("present", "back"), True
-    refusal = deal.approval(
-        PAYMENT, holder.user, "Rejected", created=ago(deal.received), answered=ago(deal.received)
-    )
+    deal.received = max(1, deal.received)
+    deal.record["created"] = ago(deal.received)
+    refusal = deal.approval(PAYMENT, holder.user, "Rejected", answered=ago(deal.received))
     if not applies:
-        deal.approval(PAYMENT, holder.user, answered=ago(0), created=ago(0)).record.rank = 1
+        deal.approval(PAYMENT, holder.user, created=ago(0), answered=ago(0))
     return Hold(REFUSED).shown_by(clue(refusal.record, "state"))
 
 

@@ -12,18 +12,20 @@ from ..wording import ago
 @twist("quantity", kind="goods")
 def short_delivery(deal: Deal, applies: bool) -> Finding:
     """Less came than is billed. Near miss: the rest came later."""
-    deal.receipts[0]["quantity"] -= (short := deal.a_few())
+    deal.missing = deal.a_few()
+    deal.receipts[0]["quantity"] -= deal.missing
     if not applies:
-        deal.book(short, deal.dice.randint(1, deal.delivered - 1))
+        deal.book(deal.missing, deal.dice.randint(1, deal.delivered - 1))
     return Hold(QUANTITY).shown_by(clue(deal.receipts[0], "quantity"))
 
 
 @twist("quantity", kind="goods")
 def goods_returned(deal: Deal, applies: bool) -> Finding:
     """Some went back. Near miss: they were replaced."""
-    returned = deal.book(count := deal.a_few(), deal.delivered - 1, "Return")
+    deal.missing = deal.a_few()
+    returned = deal.book(deal.missing, deal.delivered - 1, "Return")
     if not applies:
-        deal.book(count, deal.dice.randint(0, deal.delivered - 2))
+        deal.book(deal.missing, deal.dice.randint(0, deal.delivered - 2))
     return Hold(QUANTITY).shown_by(clue(returned, "type"))
 
 

@@ -65,7 +65,7 @@ def order_used_up(deal: Deal, applies: bool) -> Finding:
     return Hold(DUPLICATE, QUANTITY).shown_by(part.printed(part.line.amount))
 
 
-@twist("month price sums form discount reduction bank order", kind="service", held_out=True)
+@twist("price sums form discount reduction bank order", kind="service", held_out=True)
 def month_billed_twice(deal: Deal, applies: bool) -> Finding:
     """The month has been paid under another number. Near miss: the month before was billed late."""
     if not applies:
