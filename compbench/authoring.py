@@ -1,4 +1,4 @@
-"""All that a package of tasks or domains needs. See docs/writing-tasks.md and docs/writing-domains.md."""
+"""All that a package of tasks, domains or roles needs. The pages docs/writing-*.md explain it."""
 
 from compbench.grading.answers import Selection, read_date, read_number
 from compbench.grading.decisions import Decision
@@ -28,14 +28,15 @@ from compbench.task.task import Checks, Family, Ticket, Variant, Workflow, atomi
 from compbench.world.actions import Action, ArgumentGroup
 from compbench.world.articles import Article
 from compbench.world.charts import Mark
-from compbench.world.clock import TODAY
+from compbench.world.clock import MONTHS, TODAY
 from compbench.world.company import Company
+from compbench.world.core_tables import LAYOUTS, PAGE_BREAK
 from compbench.world.dice import Dice
 from compbench.world.domains import Domain
 from compbench.world.filler import Draft, Filler
 from compbench.world.query import Condition, Op, Query, Sort, read_query, where
 from compbench.world.records import Record, Records
-from compbench.world.standard_fields import number
+from compbench.world.standard_fields import CLERK_ID, number
 from compbench.world.tables import (
     Field,
     Kind,
@@ -54,12 +55,13 @@ from compbench.world.values import dollars
 from compbench.world.world import Invalid, Refused
 
 __all__ = [
-    "TODAY", "Action", "ArgumentGroup", "Article", "Booking", "CaseFile", "Checks", "Claim", "Clue",
-    "Company", "Condition", "Decision", "Desk", "Dice", "Domain", "Draft", "Drafted", "Either", "Event",
-    "Example", "Family", "Field", "Filler", "Finding", "Gap", "Happening", "Invalid", "Kind", "Ledger",
-    "Mark", "Message", "Op", "Passages", "Pen", "Phrasebook", "Protocol", "Publication", "Query", "Record",
-    "Records", "Refused", "Reply", "Role", "Scene", "Selection", "ShiftDesk", "Sort", "Stored", "Table",
-    "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow", "atomic", "boolean", "choice", "clue",
-    "day", "dollars", "integer", "moment", "money", "number", "only", "paragraph", "read_date", "read_number",
-    "read_query", "reference", "spin", "text", "twist", "twists_in", "where",
+    "CLERK_ID", "LAYOUTS", "MONTHS", "PAGE_BREAK", "TODAY", "Action", "ArgumentGroup", "Article", "Booking",
+    "CaseFile", "Checks", "Claim", "Clue", "Company", "Condition", "Decision", "Desk", "Dice", "Domain",
+    "Draft", "Drafted", "Either", "Event", "Example", "Family", "Field", "Filler", "Finding", "Gap",
+    "Happening", "Invalid", "Kind", "Ledger", "Mark", "Message", "Op", "Passages", "Pen", "Phrasebook",
+    "Protocol", "Publication", "Query", "Record", "Records", "Refused", "Reply", "Role", "Scene", "Selection",
+    "ShiftDesk", "Sort", "Stored", "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow",
+    "atomic", "boolean", "choice", "clue", "day", "dollars", "integer", "moment", "money", "number", "only",
+    "paragraph", "read_date", "read_number", "read_query", "reference", "spin", "text", "twist", "twists_in",
+    "where",
 ]  # fmt: skip

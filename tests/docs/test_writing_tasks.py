@@ -81,5 +81,5 @@ def test_the_guides_code_is_the_examples():
 
 def test_the_guide_names_all_that_is_public_and_every_verb():
     verbs = [name for name in vars(authoring.Desk) if not name.startswith("_")]
-    guides = GUIDE + (ROOT / "docs/writing-domains.md").read_text("utf-8")
+    guides = "".join(file.read_text("utf-8") for file in ROOT.glob("docs/writing-*.md"))
     assert [name for name in (*authoring.__all__, *verbs) if not re.search(rf"`{name}\b", guides)] == []

@@ -18,7 +18,6 @@ from compbench.domains.service_desk.tables.catalog import DELIVERY
 from compbench.world.charts import chart
 from compbench.world.clock import NOW, TODAY
 from compbench.world.company import Company, companies
-from compbench.world.core_tables import ATTACHED
 from compbench.world.dice import Dice
 from compbench.world.filler import company_world
 from compbench.world.query import read_query, where
@@ -81,7 +80,7 @@ def test_records_are_created_in_the_order_of_their_ids_and_never_in_the_future(r
 
 
 def test_notes_and_attachments_belong_to_records_that_existed(records):
-    for table in ATTACHED:
+    for table in ("note", "attachment"):
         for entry in records[table].values():
             assert ALDERWAY.declared.clerk.may("annotate", entry["table"])
             assert entry["record"] in records[entry["table"]]

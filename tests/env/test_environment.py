@@ -60,7 +60,7 @@ def test_an_ending_is_graded_once(play, action):
     played.step(action)
     verdict = played.info["task_info"]["verdict"]
     assert (played.reward, played.terminated, played.truncated) == (0.0, True, False)
-    assert verdict.keys() == {"success", "progress", "missing", "wrong", "extra"}
+    assert verdict.keys() == {"success", "progress", "missing", "wrong", "extra", "cases", "harm"}
     assert len(verdict["missing"]) == 4
     with pytest.raises(gym.error.ResetNeeded):
         played.step("send_msg_to_user('DONE')")

@@ -57,7 +57,8 @@ def test_a_shift_replays_and_regrades_the_same(stored, trace):
 
 def test_a_regraded_row_follows_the_new_harm(stored, par, tmp_path):
     grading = json.loads((file := stored.episode(JOB) / GRADING).read_text())
-    grading["outcome"]["decisions"][0] |= {"action": "another", "final": True}
+    standing = next(each for each in grading["outcome"]["decisions"] if not each["undone"])
+    standing |= {"action": "another", "final": True}
     file.write_text(json.dumps(grading))
     with successor(stored, tmp_path / "new") as into:
         regrade(stored, stored.results(), into)

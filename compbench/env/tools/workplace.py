@@ -73,7 +73,7 @@ class ReadDocument(Tool, frozen=True):
             "documents": [
                 {"name": it["name"], "added": it["created"], "pages": it["content"].split(PAGE_BREAK)}
                 for it in documents
-            ]
+            ],
         }
 
 

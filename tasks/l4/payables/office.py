@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from compbench.authoring import Dice, Drafted, Pen
-from compbench.world.standard_fields import CLERK_ID
+from compbench.authoring import CLERK_ID, Dice, Drafted, Pen
 
 from .policy import Rules, publish
 from .suppliers import Supplier, suppliers

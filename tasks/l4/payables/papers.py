@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from compbench.authoring import Dice, Drafted, dollars, spin
-from compbench.world.core_tables import PAGE_BREAK
+from compbench.authoring import PAGE_BREAK, Dice, Drafted, dollars, spin
 
 from .suppliers import Supplier
 from .wording import WORDS, in_full

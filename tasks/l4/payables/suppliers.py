@@ -7,10 +7,9 @@ from itertools import chain, product
 from typing import Any
 from zlib import crc32
 
-from compbench.authoring import Dice, Drafted, Pen, spin
+from compbench.authoring import LAYOUTS, Dice, Drafted, Pen, spin
 from compbench.domains.office.filler.names import draw_name
 from compbench.domains.office.filler.wording import words
-from compbench.world.core_tables import LAYOUTS
 
 from .wording import FOLDER, WORDS, ago
 

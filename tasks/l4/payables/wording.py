@@ -3,8 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from importlib.resources import files
 
-from compbench.authoring import TODAY, Dice, Phrasebook
-from compbench.world.clock import MONTHS
+from compbench.authoring import MONTHS, TODAY, Dice, Phrasebook
 
 FOLDER = files(__package__) / "words"
 WORDS = Phrasebook(*(FOLDER / f"{name}.toml" for name in ("goals", "mail", "papers", "policy")))
