@@ -60,6 +60,7 @@ def _last_steps(mode: Mode, size: int, seed: int) -> tuple[list[float], float]:
 
         def first(cases: Sequence[Record]) -> Record:
             if day.decided >= size - _LAST:
+                day.right(cases[0].name)  # so that neither size pays for reading policy and indexing mail
                 raise _Enough
             return cases[0]
 
@@ -79,7 +80,7 @@ def _last_steps(mode: Mode, size: int, seed: int) -> tuple[list[float], float]:
 
 def step_seconds(mode: Mode) -> tuple[float, float, float]:
     """The mean step at the sizes 16 and 1,024, and the most memory in use at the end."""
-    _last_steps(mode, 4, 9)
+    _last_steps(mode, 64, 9)
     short, long, memory = list[float](), list[float](), 0.0
     for seed in _SEEDS[mode]:
         short += _last_steps(mode, 16, seed)[0]
