@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from compbench.oracles.browser.input_methods import ByCoordinates
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
 from compbench.task.shifts.phrasebook import spin
@@ -135,3 +136,17 @@ def test_a_refusal_and_a_later_approval_are_never_of_one_day(shift):
 def test_what_a_twist_touches_is_spelt_as_the_others_spell_it():
     uses = Counter(word for twist in ROLE.twists for word in twist.touches)
     assert [word for word, count in uses.items() if count == 1] == []
+
+
+def test_a_click_in_the_middle_of_a_name_that_wraps_follows_its_link(play):
+    played, name = play("l4.payables.16", 1, observe="full"), "Cranhaven Sanitary Supply Limited"
+    world = played.session.world
+    order, *_ = world.store.having("purchase_order", state="Open")
+    world.put("supplier", {"id": order["supplier"], "name": name})
+    played.step(f"goto('/purchase_order/{order['id']}')")
+    clerk = played.clerk(ByCoordinates)
+    link = clerk.main.one("link", name)
+    *_, height = clerk.player.observation["extra_element_properties"][link.bid]["bbox"]
+    assert height > 30  # two lines
+    clerk.click(link, "")
+    assert clerk.heading.endswith(name)
