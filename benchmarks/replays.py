@@ -19,6 +19,7 @@ from compbench.task.suites import Suite
 from compbench.world.company import companies
 from compbench.world.installed import part
 
+_RESETS = 5
 _CDP_CALLS: dict[str, dict[str, object]] = {
     "Accessibility.getFullAXTree": {},
     "DOMSnapshot.captureSnapshot": {"computedStyles": [], "includeDOMRects": True, "includePaintOrder": True},
@@ -97,9 +98,10 @@ def _replay(scripts: Sequence[Script], make: Callable[[str], BrowserEnv]) -> Tim
         with closing(make(script.task)) as env:
             # The first reset is untimed: it builds the company's world, which happens once in a process.
             env.reset(seed=script.seed)
-            env.step("noop(300)")
-            with timed(timings.resets):
-                env.reset(seed=script.seed)
+            for _ in range(_RESETS):
+                env.step("noop(300)")
+                with timed(timings.resets):
+                    env.reset(seed=script.seed)
             for action in script.actions:
                 with timed(timings.steps):
                     reward = env.step(action)[1]
