@@ -7,7 +7,7 @@ from compbench.cli.options import Pack, Workers, mounted
 from compbench.cli.output import AsJson, print_json, print_table, with_progress
 from compbench.errors import UsageError
 from compbench.runs.jobs import among, choose_jobs
-from compbench.task.registry import get_packed, get_task
+from compbench.task.registry import get_packed, get_task, list_tasks
 
 _MOST_CASES = 160
 """Ten shifts of 16."""
@@ -38,8 +38,7 @@ def audit(
     if pack and seeds:
         raise UsageError("A pack's tasks have their own seeds. Leave out --seeds.")
     packed = among(mounted(pack), task or []) if pack else []
-    jobs = [] if pack else choose_jobs(None, task or ["*"], seeds or "0-9")
-    jobs = [job for job in jobs if task or not fnmatchcase(job.task, _BY_NAME_ONLY)]
+    jobs = [] if pack else choose_jobs(None, task or usual_tasks(), seeds or "0-9")
     ids = dict.fromkeys([*(each.id for each in packed), *(job.task for job in jobs)])
     if any(get_packed(job.task) for job in jobs):
         raise UsageError("That task is of a pack. Name the pack too, as in --pack frontier.")
@@ -92,6 +91,10 @@ def audit(
     if partly := [row.name for row in rows if row.name in left_out and row.status != "no cases"]:
         print(f"\nThese checks need --browser to run in full: {', '.join(partly)}.")
     raise typer.Exit(report.failed)
+
+
+def usual_tasks() -> list[str]:
+    return [id for id in list_tasks() if not fnmatchcase(id, _BY_NAME_ONLY)]
 
 
 def _share(share: float | None) -> str:

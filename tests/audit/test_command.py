@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from compbench import list_tasks
 from compbench.audit.checks import CHECKS
 from compbench.cli import application
+from compbench.cli.audit import usual_tasks
+from compbench.runs.jobs import choose_jobs
 
 PACKAGE = """
 from types import SimpleNamespace
@@ -62,6 +65,11 @@ def test_two_workers_find_what_one_does(compbench):
     assert json.loads(compbench(*arguments, "--workers=2").stdout) == json.loads(
         compbench(*arguments, "--workers=1").stdout
     )
+
+
+def test_only_the_longest_shifts_are_left_out_unless_named():
+    chosen = {job.task for job in choose_jobs(None, usual_tasks(), "0")}
+    assert set(list_tasks()) - chosen == {id for id in list_tasks(level=4) if id.endswith(".1024")}
 
 
 def test_the_docs_have_every_check():
