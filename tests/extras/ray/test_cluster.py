@@ -120,11 +120,11 @@ def test_the_oracle_passes_on_two_nodes_as_it_does_here(compbench, cluster, add_
     # As in a clone, whose compbench must not hide the installed one.
     Path("compbench").mkdir()
     Path("compbench/__init__.py").write_text("raise ImportError")
-    run = ("run", "--agent", "oracle", *TASK, "--task", "l2.onboard.standard")
+    run = ("run", "--agent", "oracle", *TASK, "--task", "l2.onboard.standard", "--task", "l4.payables.4")
     assert compbench(*run, "--ray", cluster.address, "--out", "out").returncode == 0
     shutil.rmtree("compbench")
     compbench(*run, "--workers", 1, "--out", "local")
-    assert [result.success for result in results()] == [True, True]
+    assert [result.success for result in results()] == [True] * 3
     assert verdicts("out") == verdicts("local")
 
 

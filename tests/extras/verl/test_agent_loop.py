@@ -32,20 +32,20 @@ TASK, SEED = "l1.create.problem", 10_000
 
 
 @pytest.fixture(scope="module")
-def solved():
+def solved(request):
     """The member, its goal and the oracle's calls."""
-    history = []
+    task, history = getattr(request, "param", TASK), []
 
     def step(move):
         observation = env.step(move.action)[0]
         history.append(Exchange(Move(move.action), observation["result"]))
         return observation
 
-    with closing(ToolEnvironment(TASK)) as env:
+    with closing(ToolEnvironment(task)) as env:
         first, _ = env.reset(seed=SEED)
         instance = env.episode.instance
         solve_with_tools(instance.assignment, first, step)
-        member = Member(task=TASK, seed=SEED, fingerprint=instance.fingerprint, passes=2, tries=4)
+        member = Member(task=task, seed=SEED, fingerprint=instance.fingerprint, passes=2, tries=4)
     return member, first["goal"], history
 
 
@@ -190,6 +190,13 @@ def test_a_rollout_with_no_more_room_fails_and_keeps_its_progress(roll_out, orac
     assert rewards(output) == [0]
     assert output.non_tensor_batch["progress"][0] > 0
     assert output.batch["response_mask"].sum() == sum(map(len, generator.generated))
+
+
+@pytest.mark.parametrize("solved", ["l4.payables.4"], indirect=True)
+def test_a_shift_is_played_with_its_own_tools(roll_out, oracle):
+    output, generator = roll_out(oracle, oracle[-1:], prompt=20_000, response=100_000)
+    assert sorted(rewards(output)) == [0, 1]
+    assert '"name": "query_buyer"' in shown(output, generator)
 
 
 def test_the_step_limit_ends_a_rollout(roll_out):
