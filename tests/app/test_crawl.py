@@ -13,7 +13,8 @@ EMPTY = re.compile('class="(?:card )?empty"')
 
 
 def kind(link):
-    return re.sub(r"(?<=/)\d+\b|=[^&]*", "", link)
+    """Without record ids and query values. The session's key, after /s/, may begin as an id does."""
+    return re.sub(r"(?<=/)(?<!^/s/)\d+\b|=[^&]*", "", link)
 
 
 @pytest.mark.parametrize("key", companies())
