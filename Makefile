@@ -59,28 +59,8 @@ $(INSTALLED): pyproject.toml constraints.txt | $(BIN)/pip
 	  --constraint $(or $(wildcard tests/extras/$*/constraints.txt),constraints.txt) --editable '.[$*,test]'
 	touch $@
 
-# uv installs here because pip cannot leave a dependency out, and AgentLab asks for gigabytes of unused torch.
-.venvs/agentlab/installed: pyproject.toml $(addprefix tests/extras/agentlab/,constraints.txt excludes.txt) | $(BIN)/pip
-	$(call new-venv,$(PYTHON_312),$(@D))
-	$(@D)/bin/pip install --quiet --disable-pip-version-check --constraint tests/extras/agentlab/constraints.txt uv
-	$(@D)/bin/uv pip install --quiet --python $(@D) --editable '.[agentlab,test]' \
-	  --constraints tests/extras/agentlab/constraints.txt --excludes tests/extras/agentlab/excludes.txt
-	touch $@
-
-# OpenEnv's requirements conflict with compbench's, so its client plays against the main environment's server.
-.venvs/openenv/installed: tests/extras/openenv/requirements.txt | $(BIN)/pip
-	$(BIN)/python -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-deps --no-compile --requirement $<
-	touch $@
-
-# pip takes torch from wherever it is set up to look, which may have a CPU build. uv is quicker for the rest.
-.venvs/verl/installed: pyproject.toml tests/extras/verl/constraints.txt | $(BIN)/pip
-	$(BIN)/python -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check --no-compile \
-	  --constraint tests/extras/verl/constraints.txt torch uv
-	$(@D)/bin/uv pip install --quiet --python $(@D) --editable '.[verl,test]' \
-	  --constraints tests/extras/verl/constraints.txt
-	touch $@
+# The extras that need another recipe.
+include $(wildcard tests/extras/*/install.mk)
 
 $(BIN)/pip:
 	$(call new-venv,$(PYTHON),.venv)

@@ -20,7 +20,7 @@ LAYERS = [
     {"agents"},
     {"runs"},
     {"train", "report", "serve"},
-    {"play"},
+    {"play", "harnesses"},
     {"view", "study"},
     {"factory", "audit", "judge"},
     {"cli"},

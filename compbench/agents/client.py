@@ -16,9 +16,10 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import parse_qsl, unquote, urlsplit
 from urllib.request import proxy_bypass
 
-from compbench.agents.model import QUERY_OF, TRIES, Model, ModelRefusal, Usage, without_key, without_thought
+from compbench.agents.model import QUERY_OF, TRIES, Model, ModelRefusal, without_key, without_thought
 from compbench.agents.response_bodies import Failure, Reply, failure_in, reply_of
 from compbench.agents.server_errors import Defect, Fault
+from compbench.agents.usage import Usage
 from compbench.errors import ContextOverflow, ServerError
 
 if TYPE_CHECKING:

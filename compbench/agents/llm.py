@@ -10,12 +10,13 @@ from compbench.agents.client import Blocked, answer, ask
 from compbench.agents.conversation import Exchange, conversation, exchange, fitted
 from compbench.agents.long_conversation import LongConversation, without_argument
 from compbench.agents.long_prompt import LongPrompt
-from compbench.agents.model import Model, ModelRefusal, Usage, picture_part
+from compbench.agents.model import Model, ModelRefusal, picture_part
 from compbench.agents.parsing import move_in, moves_in
 from compbench.agents.prompt import BudgetTooSmall, Form, ShortPrompt, Turn
 from compbench.agents.response_bodies import Reply
 from compbench.agents.server_errors import Defect
 from compbench.agents.steps import Act, Observation, reply_in, storable
+from compbench.agents.usage import Usage
 from compbench.env.pictures import png
 from compbench.env.requester import Talk, by_cues
 from compbench.errors import ServerError

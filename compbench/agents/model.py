@@ -1,4 +1,4 @@
-"""A language model behind an OpenAI-compatible server: its settings, its secrets and what it costs."""
+"""A language model behind an OpenAI-compatible server: its settings and its secrets."""
 
 import base64
 import os
@@ -16,6 +16,9 @@ QUERY_OF = {KEY: "COMPBENCH_QUERY", REQUESTER_KEY: "COMPBENCH_REQUESTER_QUERY"}
 SECRETS = (*QUERY_OF, *QUERY_OF.values())
 TRIES = 4
 REPLY_TOKENS, REPLY_SECONDS = 4096, 300
+
+Api = Literal["chat", "anthropic", "anthropic-browser", "anthropic-computer", "openai-computer"]
+Points = Literal["pixels", "grid"]
 
 
 class Options(NamedTuple):
@@ -54,20 +57,19 @@ class Model(BaseModel, frozen=True):
     """None leaves it to the server."""
     timeout: float = REPLY_SECONDS
     compact: bool = False
+    api: Api = "chat"
+    points: Points = "pixels"
+    picture_width: int | None = None
+    """The width to which screenshots are scaled for it."""
+    reasoning_effort: str | None = None
+    extra_body: str | None = None
+    """More fields for each request, as the text of a JSON object."""
     part: Literal["agent", "factory", "requester", "judge"] = "agent"
     """It decides which variable holds the key, and which options an error names."""
 
     @property
     def options(self) -> Options:
         return _OPTIONS[self.part]
-
-
-class Usage(BaseModel, frozen=True):
-    """The tokens are None if the server does not count them."""
-
-    prompt_tokens: int | None
-    completion_tokens: int | None
-    seconds: float
 
 
 class ModelRefusal(UsageError):

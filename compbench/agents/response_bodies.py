@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 
-from compbench.agents.model import Usage
 from compbench.agents.server_errors import Defect, Fault, fault_of
+from compbench.agents.usage import Usage
 
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 """The finish reasons by which a server owns up."""

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from compbench.agents.model import Usage, without_key
+from compbench.agents.model import without_key
+from compbench.agents.usage import Usage
 from compbench.task.instance import Assignment
 from compbench.task.move import Move
 

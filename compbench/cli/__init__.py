@@ -6,14 +6,16 @@ from importlib import import_module
 
 import typer
 
+from compbench.cli.groups import with_groups
 from compbench.cli.output import guarded
 from compbench.errors import UsageError
 
 # Each is a function, or a group of them, in the module of its name, unless it shares one.
 _COMMANDS = """
-    tasks run report view regrade replay export pool play serve mcp audit install-browser study factory judge
+    tasks run report view regrade replay export pool play serve mcp harbor audit install-browser study factory
+    judge
 """
-_SHARED = {"play": "view", "rechecking": "regrade replay", "serve": "mcp", "training": "export pool"}
+_SHARED = {"play": "view", "rechecking": "regrade replay", "training": "export pool"}
 _MODULES = {name: module for module, names in _SHARED.items() for name in names.split()}
 
 
@@ -33,7 +35,7 @@ def application(asked: str = "") -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command()(command)
+            app.command()(with_groups(command))
     return app
 
 

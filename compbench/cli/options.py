@@ -10,11 +10,14 @@ from typer import Argument, Option
 from compbench.agents.model import KEY, QUERY_OF
 from compbench.cli.output import notify
 from compbench.errors import UsageError
-from compbench.task.packs.format import FILE, Packed, read_pack
-from compbench.task.registry import frontier, get_task, mount
+from compbench.runs.selection import mount_pack
+from compbench.task.packs.format import Packed
+from compbench.task.registry import get_task
 from compbench.task.splits import TRAIN_SEEDS
 from compbench.task.task import Task
-from compbench.task.version import BENCHMARK_VERSION
+
+YEAR = 365 * 24 * 3600
+"""The most seconds that an option takes."""
 
 TaskId = Annotated[str, Argument(metavar="ID", help="A task id.")]
 Pack = Annotated[Path | None, Option(help="A folder that `compbench factory build` wrote, or frontier.")]
@@ -23,6 +26,7 @@ Seed = Annotated[
     Option(min=0, max=TRAIN_SEEDS[-1], help="Which instance. By default 0, or a packed task's own."),
 ]
 Dialogue = Annotated[bool, Option("--dialogue", help="Leave a fact out of the request, to be asked for.")]
+Name = Annotated[str, Option(help="What the agent is called in the run folder and in reports.")]
 Workers = Annotated[int | None, Option(min=1, help="Processes. By default one a core, up to 4.")]
 Compact = Annotated[bool, Option("--compact", help="The short prompt, for small models.")]
 PromptTokens = Annotated[
@@ -32,16 +36,7 @@ PromptTokens = Annotated[
 
 
 def mounted(pack: Path | None) -> list[Packed]:
-    """The pack's tasks, which can be named by id from here on."""
-    if pack is None:
-        return []
-    if str(pack) == "frontier" and not (pack / FILE).exists():
-        return list(frontier().values())
-    header, tasks = read_pack(pack)
-    if header.benchmark_version < BENCHMARK_VERSION:
-        notify(f"{pack} was built on an older benchmark version. Check it with `compbench audit`.")
-    mount(tasks)
-    return tasks
+    return mount_pack(pack, notify) if pack else []
 
 
 def chosen_instance(id: str, seed: int | None, pack: Path | None) -> tuple[Task, int]:

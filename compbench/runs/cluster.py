@@ -18,9 +18,9 @@ from compbench.agents.custom import is_custom
 from compbench.agents.model import SECRETS
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, missing_extra
-from compbench.runs.format import Job, Settings, Trace
+from compbench.runs.format import Job, Loss, Settings, Trace
 from compbench.runs.spool import from_parts, in_parts
-from compbench.runs.workers import Loss, Workers, local_workers
+from compbench.runs.workers import Attempt, Workers, local_workers
 from compbench.task.packs.format import Packed
 from compbench.task.registry import mount, packed
 from compbench.task.task import Mode
@@ -46,7 +46,7 @@ _Sent = tuple[bytes, list[list[Any]]]
 
 @contextmanager
 def cluster_workers(
-    address: str, agent: str, count: int | None = None, mode: Mode = "browser"
+    address: str, agent: str, count: int | None = None, mode: Mode = "browser", attempt: Attempt | None = None
 ) -> Iterator[Workers]:
     """Without a count, there is a worker for each of the cluster's CPUs."""
     # Ray prints the news of a lost node, which would spoil the output of --json.
@@ -62,7 +62,7 @@ def cluster_workers(
         def play(agent: str, settings: Settings, job: Job) -> Trace | Loss:
             # The keys are an argument, because Ray logs and displays a job's environment.
             keys = {name: os.environ[name] for name in SECRETS if os.environ.get(name)}
-            episode = task.remote(_RELEASE, keys, agent, settings, job, packed(job.task))
+            episode = task.remote(_RELEASE, keys, attempt, agent, settings, job, packed(job.task))
             played: Future[_Sent] = episode.future()
             try:
                 sent = wait([played, stopped], return_when=FIRST_COMPLETED).done.pop().result()
@@ -163,19 +163,25 @@ def _check_here(release: str, mode: Mode) -> None:
 
 
 def _play_here(
-    release: str, keys: dict[str, str], agent: str, settings: Settings, job: Job, pack: list[Packed]
+    release: str,
+    keys: dict[str, str],
+    attempt: Attempt | None,
+    agent: str,
+    settings: Settings,
+    job: Job,
+    pack: list[Packed],
 ) -> _Sent:
     mount(pack)
     _check_here(release, settings.mode)  # a node may join during the run
     os.environ.update(keys)
     with _naming_the_node():
-        return in_parts(_pool().begin(agent, settings, job).result(), ray.put)
+        return in_parts(_pool(attempt).begin(agent, settings, job).result(), ray.put)
 
 
 @cache
-def _pool() -> Workers:
+def _pool(attempt: Attempt | None) -> Workers:
     """A local pool of one gives an episode a process that can end if the harness hangs.
 
     It lasts as long as Ray's worker, so that the next episode finds the browser running.
     """
-    return _until_exit.enter_context(local_workers(1))
+    return _until_exit.enter_context(local_workers(1, attempt=attempt))

@@ -4,7 +4,7 @@ import gzip
 import os
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MANIFEST, RESULTS, DISCARDED = "manifest.json", "results.jsonl", "discarded.jsonl"
+BEGUN = "begun.jsonl"
+"""Episodes that joined the plan since the manifest was written."""
 STEPS, GRADING = "steps.jsonl.gz", "grading.json"
 
 
@@ -46,18 +48,31 @@ class RunFolder:
     @classmethod
     def begin(cls, path: Path, manifest: Manifest) -> Self:
         replace_file(path / RESULTS, b"")
-        (path / DISCARDED).unlink(missing_ok=True)
+        for name in (DISCARDED, BEGUN):
+            (path / name).unlink(missing_ok=True)
         return cls.describe(path, manifest)
 
     @classmethod
     def describe(cls, path: Path, manifest: Manifest) -> Self:
         replace_file(path / MANIFEST, manifest.model_dump_json(indent=2).encode())
+        (path / BEGUN).unlink(missing_ok=True)
         return cls(path, manifest)
 
     @classmethod
     def open(cls, path: Path) -> Self:
         unreadable = f"{path} has no readable {MANIFEST}. Name a folder that `compbench run` wrote."
-        return cls(path, read_versioned(path / MANIFEST, Manifest, FORMAT_VERSION, unreadable))
+        begun = list[Job]()
+        with suppress(FileNotFoundError, NotADirectoryError):  # read first, as they may move to the manifest
+            begun += read_rows(path / BEGUN, Job)
+        manifest = read_versioned(path / MANIFEST, Manifest, FORMAT_VERSION, unreadable)
+        if begun:
+            manifest = manifest.model_copy(update={"jobs": tuple(dict.fromkeys([*manifest.jobs, *begun]))})
+        return cls(path, manifest)
+
+    def plan(self, job: Job) -> None:
+        """Add an episode to the plan of whoever opens the folder from now on."""
+        with writing(self.path):
+            append(self.path / BEGUN, _lines([job]))
 
     def require_agent(self, purpose: str) -> None:
         if self.manifest.agent == PEOPLE:
@@ -79,7 +94,10 @@ class RunFolder:
         with writing(self.path):
             if isinstance(played, Trace):
                 texts = {STEPS: _zipped(played.steps), GRADING: played.grading.model_dump_json().encode()}
-                files, played = chain(played.screenshots.items(), texts.items()), played.result
+                files, played = (
+                    chain(played.screenshots.items(), played.files.items(), texts.items()),
+                    played.result,
+                )
                 self.episode(played).mkdir(parents=True)
                 for name, content in files:
                     append(self.episode(played) / name, content, sync)

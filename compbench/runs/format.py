@@ -1,12 +1,14 @@
 """What a run folder holds. docs/runs.md describes it for other programs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, JsonValue
 
-from compbench.agents.model import Model, Usage
+from compbench.agents.model import Model
+from compbench.agents.prices import Prices
+from compbench.agents.usage import Usage
 from compbench.env.browser import Observe
 from compbench.grading.verdict import Grading
 from compbench.task.task import Mode
@@ -22,11 +24,21 @@ PEOPLE = "people"
 """The agent of a study."""
 
 Status = Literal["finished", "step_limit", "timeout", "context_overflow", "agent_error", "error"]
+Browser = Literal["server", "own"]
+
+
+class Command(BaseModel, frozen=True):
+    """An agent that is a command line."""
+
+    text: str
+    sandbox: Literal["bubblewrap", "none"] = "bubblewrap"
 
 
 class Settings(BaseModel, frozen=True):
     mode: Mode = "browser"
     observe: Observe = "full"
+    browser: Browser = "server"
+    """Whether the agent brings its own."""
     max_steps: int | None = None
     """None for each level's default."""
     timeout: float | None = None
@@ -38,6 +50,10 @@ class Settings(BaseModel, frozen=True):
     model: Model | None = None
     requester: Model | None = None
     """The model that plays the requester in a dialogue, if one does."""
+    command: Command | None = None
+    agent_arguments: dict[str, JsonValue] = {}
+    """For the constructor of an agent in Python."""
+    prices: Prices | None = None
     mistakes: float = 0
     """How often the oracle slips, where it can."""
     coordinates: bool = False
@@ -162,3 +178,16 @@ class Trace:
     grading: Grading
     steps: Sequence[Step]
     screenshots: Mapping[str, bytes]
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Others for the episode's folder, such as what a command printed."""
+
+
+@dataclass(frozen=True)
+class Loss:
+    """An attempt at an episode that gave no result, through no fault of the agent's."""
+
+    cause: str
+    usage: Usage | None = None
+    acted: bool = False
+    crash: Trace | None = None
+    """If the agent's process alone was killed, the episode as it stood."""

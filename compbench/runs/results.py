@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from compbench.agents.model import Usage
+from compbench.agents.usage import Usage
 from compbench.grading.verdict import Grading, Verdict
 from compbench.runs.format import Job, Result, Settings, Status, Step
 from compbench.task.instance import Instance
@@ -59,7 +59,7 @@ def _sum(counts: Sequence[int | None]) -> int | None:
     return None if None in counts else sum(filter(None, counts))
 
 
-def usage_columns(usages: Iterable[Usage | None]) -> dict[str, Any]:
+def usage_columns(usages: Iterable[Usage | None], settings: Settings) -> dict[str, Any]:
     usage = total(usages)
     return {**usage.model_dump(exclude={"seconds"}), "model_seconds": usage.seconds} if usage else {}
 

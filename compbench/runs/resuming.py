@@ -18,23 +18,41 @@ from compbench.task.registry import packed
 @contextmanager
 def claim(path: Path, manifest: Manifest) -> Iterator[tuple[RunFolder, list[Job]]]:
     """The folder, which no other runner can have meanwhile, and the episodes that it has no verdict for."""
+    require_usable(path)
+    with held(path):
+        with writing(path):
+            folder = _take_over(path, manifest)
+            left = forget_unfinished(folder)
+            _keep_pack(folder, begun=len(left) < len(folder.manifest.jobs))
+        yield folder, left
+
+
+def require_usable(path: Path) -> None:
+    """It is checked before locking, to leave no lock in another program's folder."""
     with writing(path):
         path.mkdir(parents=True, exist_ok=True)
         if (present := {file.name for file in path.iterdir()}) and not present & {LOCK, MANIFEST}:
             raise UsageError(f"{path} is not empty, and holds no run. Give --out a new folder.")
-        # Opened before locking, to leave no lock in another program's folder.
         if MANIFEST in present and GRADER in RunFolder.open(path).manifest.versions:
             remedy = "Give --out the original run, or a new folder."
             raise UsageError(f"{path} is a regraded copy, which takes no more episodes. {remedy}")
-    with held(path):
-        with writing(path):
-            folder, kept = _take_over(path, manifest)
-            _keep_pack(folder, begun=bool(kept))
-            done = {result.job for result in kept}
-            left = [job for job in manifest.jobs if job not in done]
-            for files in filter(Path.exists, map(folder.episode, left)):  # whose row was never written
-                shutil.rmtree(files)
-        yield folder, left
+        if MANIFEST not in present and RESULTS in present and (path / RESULTS).stat().st_size:
+            remedy = "Put it back, or give --out a new folder."
+            raise UsageError(f"{path} has results but no {MANIFEST}. {remedy}")
+
+
+def forget_unfinished(folder: RunFolder) -> list[Job]:
+    """Gives the episodes that have no verdict. Their files and rows go, even a row that was cut short."""
+    folder.keep(kept := _with_a_verdict(folder))
+    done = {result.job for result in kept}
+    left = [job for job in folder.manifest.jobs if job not in done]
+    for files in filter(Path.exists, map(folder.episode, left)):
+        shutil.rmtree(files)
+    return left
+
+
+def _with_a_verdict(folder: RunFolder) -> list[Result]:
+    return [result for result in folder.results() if result.status != "error"]
 
 
 def _keep_pack(folder: RunFolder, begun: bool) -> None:
@@ -49,25 +67,19 @@ def _keep_pack(folder: RunFolder, begun: bool) -> None:
         raise UsageError(f"{folder.path} was begun with another edit of the pack. Give --out a new folder.")
 
 
-def _take_over(path: Path, manifest: Manifest) -> tuple[RunFolder, list[Result]]:
-    """Rows of `error` go, so that their episodes are played again. So does a row that was cut short."""
+def _take_over(path: Path, manifest: Manifest) -> RunFolder:
     if not (path / MANIFEST).exists():
-        if (path / RESULTS).exists() and (path / RESULTS).stat().st_size:
-            remedy = "Put it back, or give --out a new folder."
-            raise UsageError(f"{path} has results but no {MANIFEST}. {remedy}")
-        return RunFolder.begin(path, manifest), []
+        return RunFolder.begin(path, manifest)
     folder = RunFolder.open(path)
     folder.require_agent("resumed")
-    kept = [result for result in folder.results() if result.status != "error"]
     if difference := _difference(folder.manifest, manifest):
-        if kept:
+        if _with_a_verdict(folder):
             remedy = "Repeat its command, or give --out a new folder."
             raise UsageError(f"{path} holds a run with {difference}. {remedy}")
-        return RunFolder.begin(path, manifest), []  # it has nothing to lose, as after a misspelt model
-    folder.keep(kept)
+        return RunFolder.begin(path, manifest)  # it has nothing to lose, as after a misspelt model
     if folder.manifest.settings != manifest.settings:
-        folder = RunFolder.describe(path, folder.manifest.model_copy(update={"settings": manifest.settings}))
-    return folder, kept
+        return RunFolder.describe(path, folder.manifest.model_copy(update={"settings": manifest.settings}))
+    return folder
 
 
 def _difference(stored: Manifest, wanted: Manifest) -> str:

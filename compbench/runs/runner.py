@@ -1,31 +1,24 @@
 """Playing a run's episodes, and beginning again those that a server or the harness failed."""
 
-import platform
-import subprocess
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
-from datetime import UTC, datetime
-from importlib.metadata import version
 
 from compbench.agents.custom import is_custom, require_loadable
-from compbench.agents.model import Usage
 from compbench.agents.steps import storable
-from compbench.env.browser.install import find_browser
+from compbench.agents.usage import Usage
 from compbench.errors import UsageError, in_one_line, unknown
 from compbench.runs.folder import DISCARDED, RunFolder
-from compbench.runs.format import Discarded, Job, Manifest, Result, Settings, Trace
+from compbench.runs.format import Discarded, Job, Loss, Manifest, Result, Settings, Trace
+from compbench.runs.manifests import new_manifest
 from compbench.runs.results import result_of, usage_columns
-from compbench.runs.workers import Loss, Workers
-from compbench.task.version import BENCHMARK_VERSION
+from compbench.runs.workers import Workers
 
 ATTEMPTS = 3
 """How often an episode is begun before a fault that is nobody's is recorded as its result."""
 SAMPLE = 8
 """How many more episodes are tried before a run whose agent has never acted is given up."""
-
-_PACKAGES = ("compbench", "browsergym-core", "gymnasium", "playwright")
 
 
 def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
@@ -34,9 +27,9 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
         raise UsageError("--agent llm needs --model and --base-url, and no other agent takes them.")
     if (settings.mistakes or settings.coordinates) and (agent, settings.mode) != ("oracle", "browser"):
         raise UsageError("--mistakes and --coordinates are for --agent oracle, in the browser.")
-    if is_custom(agent):
+    if is_custom(agent) and not settings.command:
         require_loadable(agent)
-    elif agent not in (known := ("llm", "oracle")):
+    elif not settings.command and agent not in (known := ("llm", "oracle")):
         raise unknown("agent", agent, known, "Use oracle, llm, or module:attribute for one of your own.")
     if agent == "oracle" and settings.observe == "screenshot":
         raise UsageError("The oracle reads the accessibility tree. Use --observe text or --observe full.")
@@ -45,20 +38,9 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     is_compact = settings.model and settings.model.compact
     if settings.mode == "tools" and (settings.observe != "text" or is_compact):
         raise UsageError("--mode tools has no pages. Leave out --observe and --compact.")
-    if settings.requester and not settings.dialogue:
-        raise UsageError("--requester-model needs --dialogue.")
-    versions = {name: version(name) for name in _PACKAGES} | {"python": platform.python_version()}
-    if settings.mode == "browser":
-        shown = subprocess.run([find_browser(), "--version"], capture_output=True, text=True).stdout
-        versions["browser"] = shown.strip()
-    return Manifest(
-        benchmark_version=BENCHMARK_VERSION,
-        agent=agent,
-        settings=settings,
-        jobs=tuple(jobs),
-        started=datetime.now(UTC).isoformat(timespec="seconds"),
-        versions=versions,
-    )
+    if settings.browser == "own" and not settings.command:
+        raise UsageError("--browser own is for --command. Other agents use compbench's browser.")
+    return new_manifest(agent, settings, jobs)
 
 
 class Run:
@@ -105,7 +87,9 @@ class Run:
         if _has_action(outcome):
             yield from self._release()
         if isinstance(outcome, Trace):
-            spent = usage_columns([*self._spent(job), *(step.usage for step in outcome.steps)])
+            spent = usage_columns(
+                [*self._spent(job), *(step.usage for step in outcome.steps)], self._settings
+            )
             trace = replace(outcome, result=outcome.result.model_copy(update={"attempts": attempts, **spent}))
             if self._has_acted:
                 yield self._folder.add(trace)
@@ -116,7 +100,11 @@ class Run:
         if attempts < ATTEMPTS:
             self._begin(job, [*losses, outcome])
         else:
-            told = {"attempts": attempts, "error": outcome.cause, **usage_columns(self._spent(job))}
+            told = {
+                "attempts": attempts,
+                "error": outcome.cause,
+                **usage_columns(self._spent(job), self._settings),
+            }
             yield self._folder.add(result_of(job, self._settings, "error", **told))
 
     def _discard(self, attempt: Discarded) -> None:

@@ -14,10 +14,11 @@ from functools import partial
 from pebble import ProcessPool
 
 from compbench.agents.custom import Killed, is_custom
-from compbench.agents.model import TRIES, Model, Usage
+from compbench.agents.model import TRIES, Model
 from compbench.agents.steps import Act, Observation, Player, storable
+from compbench.agents.usage import Usage
 from compbench.errors import UsageError, in_one_line
-from compbench.runs.format import Job, Settings, Trace
+from compbench.runs.format import Job, Loss, Settings, Trace
 from compbench.runs.results import total
 from compbench.task.instance import Assignment
 from compbench.task.move import Move
@@ -27,16 +28,8 @@ from compbench.task.registry import mount, packed
 PATIENCE = 300
 """Seconds for which the harness may stand still, after which its worker ends and the attempt is lost."""
 
-
-@dataclass(frozen=True)
-class Loss:
-    """An attempt at an episode that gave no result, through no fault of the agent's."""
-
-    cause: str
-    usage: Usage | None = None
-    acted: bool = False
-    crash: Trace | None = None
-    """If the agent's process alone was killed, the episode as it stood."""
+Attempt = Callable[[str, Settings, Job, Sequence[Packed]], Trace | Loss]
+"""Plays an episode in a worker, which must first mount the pack."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +44,11 @@ def local_count(asked: int | None, jobs: int = sys.maxsize) -> int:
 
 
 @contextmanager
-def local_workers(count: int, instead: Player | None = None) -> Iterator[Workers]:
+def local_workers(
+    count: int, instead: Player | None = None, attempt: Attempt | None = None
+) -> Iterator[Workers]:
     """`instead` plays in the agent's place, inside the worker. With it the audit breaks the harness."""
+    attempt = attempt or partial(_attempt, patience=PATIENCE, instead=instead)
     with ExitStack() as pools:
         pool = pools.enter_context(process_pool(count))
 
@@ -61,7 +57,7 @@ def local_workers(count: int, instead: Player | None = None) -> Iterator[Workers
             if not pool.active:  # Pebble gives up a pool whose worker is killed while none is playing
                 pools.close()
                 pool = pools.enter_context(process_pool(count))
-            return pool.schedule(_attempt, [agent, settings, job, packed(job.task), PATIENCE, instead])
+            return pool.schedule(attempt, [agent, settings, job, packed(job.task)])
 
         yield Workers(count, begin)
 
@@ -92,7 +88,7 @@ def _attempt(
     agent: str, settings: Settings, job: Job, pack: Sequence[Packed], patience: float, instead: Player | None
 ) -> Trace | Loss:
     """Notes what the player uses, and ends the worker if the harness stands still."""
-    from compbench.runs.play import player_for, record_at_par, requester_for  # BrowserGym is only for workers
+    from compbench.runs.play import player_for, record_at_par  # BrowserGym is only for workers
 
     for_a_step = patience + _longest_wait(settings.requester)
     usages, killed = list[Usage | None](), ""
@@ -127,7 +123,7 @@ def _attempt(
     mount(pack)
     _allow(for_a_step)
     try:
-        trace = record_at_par(player, requester_for(settings), settings, job)
+        trace = record_at_par(player, settings, job)
     except UsageError:
         raise
     except Exception as fault:  # noqa: BLE001  # the runner stores it, and begins the episode again

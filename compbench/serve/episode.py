@@ -3,118 +3,135 @@
 import logging
 import secrets
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
-from typing import Any
+from contextlib import contextmanager, suppress
 
 from anyio import CapacityLimiter
 from fastapi import HTTPException
-from PIL import Image
 
-from compbench.env.base import BaseEnvironment, Observation
-from compbench.env.environment import Environment, Windowless
+from compbench.agents.steps import storable
+from compbench.agents.usage import Usage
 from compbench.env.episode import ServedEpisode
-from compbench.env.pictures import png
 from compbench.env.tools.calls import declarations
-from compbench.env.tools.environment import ToolEnvironment
-from compbench.errors import in_one_line
-from compbench.serve.schemas import NewEpisode, State, Status, View
+from compbench.errors import UsageError, in_one_line
+from compbench.runs import format
+from compbench.runs.booking import Booking
+from compbench.runs.recording import Recording
+from compbench.serve.schemas import State, Status, View
+from compbench.task.move import Move
 from compbench.task.registry import get_task
 
 Clock = Callable[[], float]
 
+_SERVED_AS: dict[format.Status, Status] = {
+    "finished": "finished",
+    "step_limit": "step_limit",
+    "timeout": "expired",
+}
+"""Any other failure is told as `abandoned`."""
+
 
 class RemoteEpisode:
-    """Any thread may call it. `state` and `view` are replaced whole, so reading them never waits."""
+    """Any thread may call it. `state` and `view` are replaced whole, so reading them never waits.
+
+    Its booking is ended before anyone is told that it is over.
+    """
 
     def __init__(
-        self, wanted: NewEpisode, application: str, clock: Clock, on_end: Callable[["RemoteEpisode"], None]
+        self,
+        booking: Booking,
+        application: str = "",
+        clock: Clock = time.monotonic,
+        on_end: Callable[["RemoteEpisode"], None] = lambda _: None,
     ) -> None:
-        kind = Windowless if wanted.browser == "own" else Environment
-        build = ToolEnvironment if wanted.mode == "tools" else partial(kind, observe=wanted.observe)
-        env = build(wanted.task, max_steps=wanted.max_steps, dialogue=wanted.dialogue)
-        with ExitStack() as unless_it_starts:
-            unless_it_starts.callback(env.close)
-            observation, _ = env.reset(seed=wanted.seed)
-            unless_it_starts.pop_all()
-        assert env.episode
-        served = env.episode if isinstance(env.episode, ServedEpisode) else None
-        id = secrets.token_hex(8)
+        self._booking, self.settings, self.job = booking, booking.settings, booking.job
+        try:
+            recording = Recording(self.settings, self.job)
+        except Exception as fault:
+            booking.end(format.Loss(storable(in_one_line(fault))))
+            raise
+        served = recording.episode if isinstance(recording.episode, ServedEpisode) else None
+        id, is_own = secrets.token_hex(8), self.settings.browser == "own"
         self.state = State(
             id=id,
             token=f"{id}.{secrets.token_urlsafe(24)}",
-            seed=env.episode.instance.seed,
-            observe=wanted.observe if served else None,
-            max_steps=env.max_steps,
-            browser=wanted.browser if served else None,
-            application_url=application + served.path if served and wanted.browser == "own" else None,
-            **wanted.model_dump(include={"task", "mode", "dialogue"}),
+            observe=self.settings.observe if served else None,
+            max_steps=recording.env.max_steps,
+            browser=self.settings.browser if served else None,
+            application_url=application + served.path if served and is_own else None,
+            **self.settings.model_dump(include={"mode", "dialogue"}),
+            **dict(self.job),
         )
         self.key = served.key if served else self.state.token
-        self.tools = declarations(get_task(wanted.task).domains)
+        self.par = recording.episode.instance.par.get(self.settings.mode, 0)
+        self.tools = declarations(get_task(self.job.task).domains)
         self.turn = CapacityLimiter(1)
         """Requests queue for this, so that those which wait hold no thread that another episode needs."""
-        self._env: BaseEnvironment[Any] | None = env
+        self._recording: Recording | None = recording
         self._clock, self._on_end, self._lock = clock, on_end, threading.Lock()
-        self._show(observation)
+        self._show(recording)
         self.touch()
 
     def touch(self) -> None:
         self._last_active = self._clock()
 
-    def act(self, action: str) -> View:
-        with self._lock, self._playing() as env:
-            observation, _, terminated, truncated, _ = env.step(action)
-            self.state = self.state.model_copy(update={"steps": self.state.steps + 1})
-            if terminated or truncated:
-                self._end("finished" if terminated else "step_limit")
+    def act(self, move: Move, usage: Usage | None = None) -> View:
+        with self._lock, self._playing() as recording:
+            recording.step(move, usage)
+            self.state = self.state.model_copy(update={"steps": recording.steps})
+            if recording.status:
+                self._finish(recording, recording.status)
             else:
-                self._show(observation)
+                self._show(recording)
             return self.view
 
-    def abandon(self) -> None:
-        with self._lock:
-            self._fail("abandoned")
-
     def screenshot(self) -> bytes:
-        pixels = self._pixels
-        if self.state.status != "running":
-            raise self._over()
-        if pixels is None:
-            raise HTTPException(404, "This episode has no screenshots.")
-        return png(Image.fromarray(pixels))
+        with self._lock:
+            if not (recording := self._recording):
+                raise self._over()
+            if not (name := recording.latest.screenshot):
+                raise HTTPException(404, "This episode has no screenshots.")
+            return recording.screenshots[name]
+
+    def abandon(self) -> None:
+        self.fail("agent_error", "The agent left before it had ended the episode.")
+
+    def fail(self, status: format.Status, cause: str | None = None) -> None:
+        """Grade the work as it stands, with no ending, unless the episode is over."""
+        with self._lock:
+            self._fail(status, cause)
 
     def expire_if_idle(self, seconds: float) -> None:
         # An episode that is in the middle of a step is not idle, and is not waited for.
         if self._lock.acquire(blocking=False):
             try:
                 if self._clock() - self._last_active >= seconds:
-                    self._fail("expired")
+                    self._fail("timeout", f"The agent made no request for {seconds:,.0f} s.")
             finally:
                 self._lock.release()
 
-    def close(self) -> None:
-        """The server is stopping, which is no fault of the agent's."""
+    def lose(self, cause: str) -> None:
+        """End it with no score, unless it is over. The cause is no fault of the agent's."""
         with self._lock:
-            self._end("error", error="The server was stopped.")
+            self._lose(cause)
 
-    def _fail(self, status: Status) -> None:
-        """Grade the work as it stands, with no ending, unless the episode is over."""
+    def _fail(self, status: format.Status, cause: str | None) -> None:
         # Nobody is left to refuse, and the state tells of a fault.
-        with suppress(HTTPException), self._playing():
-            self._end(status)
+        with suppress(HTTPException), self._playing() as recording:
+            self._finish(recording, status, cause)
 
     @contextmanager
-    def _playing(self) -> Iterator[BaseEnvironment[Any]]:
+    def _playing(self) -> Iterator[Recording]:
         """The caller holds the lock."""
-        if not self._env:
+        if not self._recording:
             raise self._over()
         try:
-            yield self._env
+            yield self._recording
         except Exception as fault:
             logging.getLogger(__name__).exception("Episode %s met a fault of the harness.", self.state.id)
-            self._end("error", error=in_one_line(fault))
+            with suppress(UsageError):  # the state tells that the folder cannot be written
+                self._lose(in_one_line(fault))
             # The cause is for the operator only: a grader's exception might quote the answer.
             message = "The harness failed, through no fault of yours. The episode is over, with no score."
             raise HTTPException(502, message) from fault
@@ -124,16 +141,28 @@ class RemoteEpisode:
     def _over(self) -> HTTPException:
         return HTTPException(409, f"The episode is over ({self.state.status}).")
 
-    def _show(self, observation: Observation) -> None:
-        self._pixels: Any = observation.get("screenshot")
-        self.view = View.of(observation, self.state)
+    def _show(self, recording: Recording) -> None:
+        self.view = View.of(recording.observation, recording.latest.tree, self.state)
 
-    def _end(self, status: Status, error: str | None = None) -> None:
-        if env := self._env:
-            verdict = env.episode.end(None).verdict if env.episode and not error else None
-            self.state = self.state.model_copy(update={"status": status, "verdict": verdict, "error": error})
-            self.view, self._pixels, self._env = View(status=status), None, None
+    def _finish(self, recording: Recording, status: format.Status, cause: str | None = None) -> None:
+        trace = recording.finish(status, cause)
+        self._end(recording, trace, status=_SERVED_AS.get(status, "abandoned"), verdict=trace.grading.verdict)
+
+    def _lose(self, cause: str) -> None:
+        if recording := self._recording:
+            self._end(recording, recording.lost(cause), status="error", error=cause)
+
+    def _end(self, recording: Recording, outcome: format.Trace | format.Loss, **told: object) -> None:
+        self._recording = None
+        try:
+            self._booking.end(outcome)
+        except Exception as fault:
+            told = {"status": "error", "error": in_one_line(fault)}
+            raise
+        finally:
+            self.state = self.state.model_copy(update=told)
+            self.view = View(status=self.state.status)
             try:
-                env.close()
+                recording.close()
             finally:
                 self._on_end(self)

@@ -21,6 +21,7 @@ from compbench.app.server import origin
 from compbench.env.tools.calls import spell_call
 from compbench.serve.episode import RemoteEpisode
 from compbench.serve.requests import MAX_BODY, has_token, unauthorised
+from compbench.task.move import Move
 
 _PROMPT = types.Prompt(name="goal", description="The request that you are to carry out with the tools.")
 
@@ -39,7 +40,7 @@ def mcp_server(episode: RemoteEpisode) -> Server[object]:
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         action = spell_call(call.name, call.arguments or {})
         try:
-            view = await anyio.to_thread.run_sync(episode.act, action, limiter=episode.turn)
+            view = await anyio.to_thread.run_sync(episode.act, Move(action), limiter=episode.turn)
             text, failed = view.result or json.dumps({"status": view.status}), bool(view.last_action_error)
         except HTTPException as refusal:
             # A result with isError tells a model that the mistake was its own.

@@ -1,6 +1,7 @@
 """OpenEnv's WebSocket protocol. A socket plays one episode at a time, and each message gets one reply."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +10,7 @@ from fastapi import HTTPException, WebSocket, WebSocketDisconnect
 from pydantic import TypeAdapter, ValidationError
 
 from compbench.grading.verdict import Reward
+from compbench.runs.booking import Booking
 from compbench.serve.episode import RemoteEpisode
 from compbench.serve.registry import Registry
 from compbench.serve.requests import MAX_BODY, from_json
@@ -30,9 +32,9 @@ class Step(Move, frozen=True):
     """OpenEnv's typed actions always carry it. It is not read."""
 
 
-async def converse(socket: WebSocket, registry: Registry) -> None:
+async def converse(socket: WebSocket, registry: Registry, book: Callable[[NewEpisode], Booking]) -> None:
     # A limiter of its own, so that a slow step holds no thread that another episode needs.
-    client, thread = _Client(registry), CapacityLimiter(1)
+    client, thread = _Client(registry, book), CapacityLimiter(1)
     await socket.accept()
     with suppress(WebSocketDisconnect):
         try:
@@ -49,8 +51,8 @@ async def converse(socket: WebSocket, registry: Registry) -> None:
 
 
 class _Client:
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, registry: Registry, book: Callable[[NewEpisode], Booking]) -> None:
+        self._registry, self._book = registry, book
         self._episode: RemoteEpisode | None = None
         self._rewarded = False
 
@@ -87,7 +89,8 @@ class _Client:
         terms = reset.model_dump(exclude={"reward"})
         if reset.mode == "browser":
             terms["observe"] = "text"
-        self._episode, self._reward = self._registry.start(NewEpisode(**terms), ""), reset.reward
+        self._episode = self._registry.start(lambda: self._book(NewEpisode(**terms)), "")
+        self._reward = reset.reward
         tools = {"tools": self._episode.tools} if reset.mode == "tools" else {}
         return _observation(self._episode.view, None, **tools)
 
@@ -95,7 +98,7 @@ class _Client:
         if not self._episode:
             raise HTTPException(409, "There is no episode. Send a reset.")
         try:
-            view = self._episode.act(step.action)
+            view = self._episode.act(*step.taken)
         except HTTPException:
             # An expiry is a failure. Told as an error, it would drop out of the trainer's rewards.
             if self._rewarded or not self._episode.state.verdict:

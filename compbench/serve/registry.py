@@ -2,15 +2,18 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from secrets import compare_digest
 
 from fastapi import HTTPException
 
-from compbench.errors import in_one_line
+from compbench.errors import UsageError, in_one_line
+from compbench.runs.booking import Booking
 from compbench.serve.episode import Clock, RemoteEpisode
-from compbench.serve.schemas import NewEpisode, State
+from compbench.serve.schemas import State
 
 
 @dataclass(frozen=True)
@@ -25,23 +28,28 @@ class Limits:
 class Registry:
     """Its lock guards only the bookkeeping, and is never held while an episode starts, steps or ends."""
 
-    def __init__(self, limits: Limits, clock: Clock, on_end: Callable[[State], None]) -> None:
-        self._limits, self._clock, self._on_end = limits, clock, on_end
+    def __init__(
+        self, limits: Limits, clock: Clock = time.monotonic, on_end: Callable[[State], None] = lambda _: None
+    ) -> None:
+        self.limits, self._clock, self._on_end = limits, clock, on_end
         self._lock = threading.Lock()
         self._places = threading.Semaphore(limits.max_episodes)
         self._by_id: dict[str, RemoteEpisode] = {}
         self._running: dict[str, RemoteEpisode] = {}  # by key, which is all that the application knows
         self._ended_at: dict[str, float] = {}  # by id, oldest first
 
-    def start(self, wanted: NewEpisode, application: str) -> RemoteEpisode:
+    def start(self, book: Callable[[], Booking], application: str) -> RemoteEpisode:
+        """An episode is booked only if there is room for it."""
         if not self._places.acquire(blocking=False):
-            limit = f"The server runs at most {self._limits.max_episodes} episodes at once."
+            limit = f"The server runs at most {self.limits.max_episodes} episodes at once."
             raise HTTPException(429, f"{limit} Finish or delete one, or raise --max-episodes.")
         try:
-            episode = RemoteEpisode(wanted, application, self._clock, self._retire)
+            episode = RemoteEpisode(book(), application, self._clock, self._retire)
         except Exception as fault:
             self._places.release()
-            logging.getLogger(__name__).exception("An episode of %s did not start.", wanted.task)
+            if isinstance(fault, HTTPException):
+                raise
+            logging.getLogger(__name__).exception("An episode did not start.")
             message = f"The harness could not start the episode. {in_one_line(fault)}"
             raise HTTPException(502, message) from fault
         with self._lock:
@@ -61,10 +69,11 @@ class Registry:
             return episode
         return None
 
-    def touch(self, key: str) -> None:
+    def with_key(self, key: str) -> RemoteEpisode | None:
         """Work in the application keeps an episode alive, as requests to the API do."""
         if episode := self._running.get(key):
             episode.touch()
+        return episode
 
     def delete(self, episode: RemoteEpisode) -> None:
         episode.abandon()
@@ -74,18 +83,19 @@ class Registry:
     def sweep(self) -> None:
         """Expire idle episodes, and forget those that ended long ago."""
         for episode in self._running.copy().values():
-            episode.expire_if_idle(self._limits.idle_seconds)
+            episode.expire_if_idle(self.limits.idle_seconds)
         with self._lock:
             while self._ended_at:
                 id, ended_at = next(iter(self._ended_at.items()))
-                recent = self._clock() - ended_at < self._limits.kept_seconds
-                if recent and len(self._ended_at) <= self._limits.kept_episodes:
+                recent = self._clock() - ended_at < self.limits.kept_seconds
+                if recent and len(self._ended_at) <= self.limits.kept_episodes:
                     break
                 self._forget(id)
 
     def close(self) -> None:
         for episode in self._running.copy().values():
-            episode.close()
+            with suppress(UsageError):  # it is missing from the folder all the same
+                episode.lose("The server was stopped.")
 
     def _retire(self, episode: RemoteEpisode) -> None:
         with self._lock:

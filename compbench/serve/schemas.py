@@ -2,19 +2,21 @@
 
 from typing import Annotated, Literal, Self
 
-from browsergym.utils.obs import flatten_axtree_to_str
 from pydantic import BaseModel, Field, field_validator, model_validator
 
-from compbench.env.base import Observation
+from compbench.agents.steps import Observation
+from compbench.agents.usage import Usage
 from compbench.env.browser import Observe
 from compbench.grading.verdict import Verdict
+from compbench.runs.format import Browser, Settings
+from compbench.task import move
 from compbench.task.registry import get_task
 from compbench.task.splits import TRAIN_SEEDS
 from compbench.task.task import Mode
 from compbench.task.version import BENCHMARK_VERSION
 
-Browser = Literal["server", "own"]
 Status = Literal["running", "finished", "step_limit", "expired", "abandoned", "error"]
+Tokens = Annotated[int, Field(ge=0, le=10**12)]
 
 
 class EpisodeOptions(BaseModel, frozen=True, strict=True, extra="forbid"):
@@ -48,9 +50,31 @@ class NewEpisode(EpisodeOptions, frozen=True):
             raise ValueError(f"Tool mode has no browser. Leave out {' and '.join(sorted(given))}.")
         return self
 
+    @property
+    def settings(self) -> Settings:
+        observe = "text" if self.mode == "tools" else "full" if self.browser == "own" else self.observe
+        return Settings(observe=observe, **self.model_dump(exclude={"task", "seed", "observe"}))
+
+
+class Spent(BaseModel, frozen=True, strict=True, extra="forbid", allow_inf_nan=False):
+    """What the agent's model used for a move."""
+
+    prompt_tokens: Tokens | None = None
+    cached_tokens: Tokens | None = None
+    cache_write_tokens: Tokens | None = None
+    completion_tokens: Tokens | None = None
+    cost: Annotated[float, Field(ge=0, le=1e6)] | None = None
+    seconds: Annotated[float, Field(ge=0, le=1e9)] = 0
+
 
 class Move(BaseModel, frozen=True, strict=True, extra="forbid"):
     action: str
+    reasoning: str = ""
+    usage: Spent | None = None
+
+    @property
+    def taken(self) -> tuple[move.Move, Usage | None]:
+        return move.Move(self.action, self.reasoning), Usage(**dict(self.usage)) if self.usage else None
 
 
 class State(BaseModel, frozen=True):
@@ -60,6 +84,7 @@ class State(BaseModel, frozen=True):
     token: str
     task: str
     seed: int
+    repeat: int
     mode: Mode
     dialogue: bool
     observe: Observe | None
@@ -101,7 +126,7 @@ class View(BaseModel, frozen=True):
     """In tool mode, the last call's. It is empty before the first."""
 
     @classmethod
-    def of(cls, seen: Observation, state: State) -> Self:
+    def of(cls, seen: Observation, tree: str | None, state: State) -> Self:
         pages = zip(seen.get("open_pages_titles", ()), seen.get("open_pages_urls", ()), strict=True)
         tabs = tuple(
             Tab(title=title, url=url, active=index == seen["active_page_index"].item())
@@ -117,6 +142,6 @@ class View(BaseModel, frozen=True):
             steps_left=state.max_steps - state.steps,
             application_url=state.application_url,
             tabs=tabs or None,
-            tree=flatten_axtree_to_str(tree) if (tree := seen.get("axtree_object")) else None,
+            tree=tree,
             **{key: seen.get(key) for key in ("goal", "last_action_error", "url", "result")},
         )

@@ -1,26 +1,23 @@
 """The two origins that `compbench serve` listens on: the control routes, and the application."""
 
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from typing import Annotated
 
-from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response, WebSocket
-from fastapi.requests import HTTPConnection
+from anyio import to_thread
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
-from starlette.types import Receive, Scope, Send
 
-from compbench.app.gateway import root_of
-from compbench.app.server import LOOPBACK, Server, origin, shared_server
+from compbench.app.server import LOOPBACK, Server
 from compbench.env.tools.calls import declarations
-from compbench.serve.episode import Clock, RemoteEpisode
-from compbench.serve.openenv import converse
+from compbench.serve.application import application_of
+from compbench.serve.episode import RemoteEpisode
+from compbench.serve.operator import Operator, operator_routes
 from compbench.serve.plain_text import GUIDE, as_text
-from compbench.serve.registry import Limits, Registry
-from compbench.serve.requests import Body, bearer, from_json, has_token, unauthorised
-from compbench.serve.schemas import Move, NewEpisode, State, View
+from compbench.serve.registry import Registry
+from compbench.serve.requests import Body, bearer, from_json, unauthorised
+from compbench.serve.schemas import Move, View
 from compbench.world.domains import DEFAULT_DOMAINS
 
 _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
@@ -28,30 +25,24 @@ _HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 @contextmanager
 def serving(
-    token: str,
-    limits: Limits,
-    on_end: Callable[[State], None],
+    registry: Registry,
+    operator: Operator | None,
     *,
     host: str = LOOPBACK,
     port: int = 0,
     application_port: int = 0,
-    clock: Clock = time.monotonic,
 ) -> Iterator[tuple[str, str]]:
-    """Gives the URLs of the API and of the application."""
-    registry, stopping, (gateway, _) = Registry(limits, clock, on_end), threading.Event(), shared_server()
-
-    async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        registry.touch(scope["path"].removeprefix(root_of("")).partition("/")[0])
-        await gateway(scope, receive, send)
+    """Gives the URLs of the API and of the application. With no operator, only an agent has routes."""
+    stopping = threading.Event()
 
     def sweep() -> None:
         """Every request sweeps too. This frees the windows of a server that nobody calls any more."""
-        while not stopping.wait(limits.sweep_seconds):
+        while not stopping.wait(registry.limits.sweep_seconds):
             registry.sweep()
 
     with closing(registry), ExitStack() as stack:
-        pages = stack.enter_context(closing(Server(application, host, application_port)))
-        api = _control_api(registry, token, pages.port)
+        pages = stack.enter_context(closing(Server(application_of(registry), host, application_port)))
+        api = _control_api(registry, operator, pages.port)
         url = stack.enter_context(closing(Server(api, host, port, lasting=True))).url
         stack.callback(registry.close)  # first, or a closed socket would count as its client's leaving
         (sweeper := threading.Thread(target=sweep, name="compbench-sweeper", daemon=True)).start()
@@ -60,14 +51,10 @@ def serving(
         yield url, pages.url
 
 
-def _control_api(registry: Registry, token: str, application_port: int) -> FastAPI:
+def _control_api(registry: Registry, operator: Operator | None, application_port: int) -> FastAPI:
     """The operator's token opens one group of routes, and an episode's token the other."""
     # With no schema there is no Swagger page, which would load its scripts from elsewhere.
     api = FastAPI(openapi_url=None, redirect_slashes=False, dependencies=[Depends(registry.sweep)])
-
-    async def operator(request: HTTPConnection) -> None:
-        if not has_token(request, token):
-            raise unauthorised("the operator's token")
 
     async def own(request: Request) -> RemoteEpisode:
         if episode := registry.with_token(bearer(request)):
@@ -81,27 +68,8 @@ def _control_api(registry: Registry, token: str, application_port: int) -> FastA
 
     Own = Annotated[RemoteEpisode, Depends(own)]
     Format = Annotated[str, Depends(known)]
-    guarded = APIRouter(dependencies=[Depends(operator)])
-
-    @guarded.post("/episodes", status_code=201)
-    async def create(request: Request, body: Body) -> State:
-        # The name by which this server was reached is one that works, which 0.0.0.0 is not.
-        pages, wanted = origin(request.url.hostname or "", application_port), from_json(NewEpisode, body)
-        return (await to_thread.run_sync(registry.start, wanted, pages, limiter=CapacityLimiter(1))).state
-
-    @guarded.get("/episodes/{id}")
-    async def read(id: str) -> State:
-        return registry.with_id(id).state
-
-    @guarded.delete("/episodes/{id}", status_code=204)
-    async def delete(id: str) -> None:
-        await to_thread.run_sync(registry.delete, registry.with_id(id), limiter=CapacityLimiter(1))
-
-    @guarded.websocket("/ws")
-    async def openenv(socket: WebSocket) -> None:
-        await converse(socket, registry)
-
-    api.include_router(guarded)
+    if operator:
+        api.include_router(operator_routes(operator, registry, application_port))
 
     @api.get("/")
     async def guide() -> Response:
@@ -126,8 +94,8 @@ def _control_api(registry: Registry, token: str, application_port: int) -> FastA
     async def act(episode: Own, format: Format, body: Body) -> Response:
         if not body.strip():
             raise HTTPException(400, "The body is empty. Send one action, as GET / describes.")
-        action = from_json(Move, body).action if body.lstrip().startswith("{") else body
-        return _rendered(await to_thread.run_sync(episode.act, action, limiter=episode.turn), format)
+        move = from_json(Move, body) if body.lstrip().startswith("{") else Move(action=body)
+        return _rendered(await to_thread.run_sync(episode.act, *move.taken, limiter=episode.turn), format)
 
     @api.api_route("/{path:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
     async def lost(request: Request, path: str) -> None:

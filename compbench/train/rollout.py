@@ -8,9 +8,10 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from compbench.agents.conversation import Exchange, Message, conversation
-from compbench.agents.model import Usage, without_thought
+from compbench.agents.model import without_thought
 from compbench.agents.parsing import moves_in
 from compbench.agents.response_bodies import Function, Reply
+from compbench.agents.usage import Usage
 from compbench.env.tools.calls import declarations
 from compbench.env.tools.environment import ToolEnvironment
 from compbench.errors import UsageError

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from starlette.responses import JSONResponse
 
-from compbench.agents.model import Usage
+from compbench.agents.usage import Usage
 from compbench.env.browser import chromium
 from compbench.env.requester import by_cues
 from compbench.errors import ContextOverflow

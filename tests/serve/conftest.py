@@ -1,13 +1,18 @@
 import json
 import ssl
 from contextlib import ExitStack, closing
+from pathlib import Path
 from queue import SimpleQueue
+from tempfile import TemporaryDirectory
 
 import httpx
 import pytest
 
 from compbench.oracles import solve_with_tools
-from compbench.serve.registry import Limits
+from compbench.runs.open_run import open_run
+from compbench.runs.planned_run import planned_run
+from compbench.serve.operator import Operator
+from compbench.serve.registry import Limits, Registry
 from compbench.serve.server import serving
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
@@ -20,10 +25,14 @@ NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 class Served:
     """A running server, whose clock moves only when a test moves it."""
 
-    def __init__(self, **limits):
+    def __init__(self, out=None, plan=None, **limits):
+        """A plan is a run's settings and jobs."""
         self.now, self.ended, self._stack = 0.0, SimpleQueue(), ExitStack()
         limits = Limits(**{"max_episodes": 8, "idle_seconds": 100, "sweep_seconds": 0.02, **limits})
-        server = serving(TOKEN, limits, self.ended.put, clock=lambda: self.now)
+        self.out = out or Path(self._stack.enter_context(TemporaryDirectory())) / "run"
+        opened = planned_run(self.out, "served", *plan) if plan else open_run(self.out, "served")
+        operator = Operator(TOKEN, self._stack.enter_context(opened))
+        server = serving(Registry(limits, lambda: self.now, self.ended.put), operator)
         self.url, self.application_url = self._stack.enter_context(server)
         self.operator, self.anyone, self._created = self.client(TOKEN), self.client(), []
         self.operator.event_hooks = {"response": [self._remember]}

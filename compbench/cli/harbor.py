@@ -1,0 +1,3 @@
+from typer import Typer
+
+harbor = Typer(help="Export episodes as Harbor tasks, and collect a job's results.")

@@ -1,0 +1,1 @@
+"""Other programs' ways to an episode: a command line, Inspect and Harbor."""
