@@ -43,22 +43,24 @@ def tool_for(action: Action) -> type[Tool]:
         for name, (kind, required) in arguments.items()
     }
     tool = pydantic.create_model(action.name, __base__=ActionTool, __doc__=action.explanation, **fields)
-    tool._action = action
+    tool._action, tool.effect = action, "adds" if action.undo else "destroys"
     return tool
 
 
 def _argument(argument: Field | ArgumentGroup) -> tuple[Any, bool]:
     """Its type, and whether it is required. The world reads a value as text, whatever the schema calls it."""
     if isinstance(argument, ArgumentGroup):
-        return Annotated[Values, pydantic.Field(json_schema_extra={"default": {}})], False
-    schema: dict[str, Any] = {"type": "string"}
+        return Values, False
+    schema: dict[str, Any] = {"type": "string", "description": f"{argument.label}."}
     default = argument.default
     if argument.kind in (Kind.INTEGER, Kind.BOOLEAN):
         schema["type"] = argument.kind.value
     elif argument.choices:
         schema["enum"] = list(argument.choices)
-    else:
+    elif argument.target:
         schema["description"] = kind_in_words(argument)
+    else:
+        schema["description"] = f"{argument.label} ({kind_in_words(argument)})."
     if default is not None and not argument.target:
         schema["default"] = show(argument, default) if schema["type"] == "string" else default
     is_required = argument.mandatory and default is None and not argument.when

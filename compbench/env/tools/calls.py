@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.alias_generators import to_snake
 
 from compbench.env.actions import MAX_CHARACTERS, ActionError
@@ -17,21 +17,39 @@ from compbench.world.core_tables import MAIL
 from compbench.world.domains import Domains
 from compbench.world.installed import schema_of
 
+Call = TypeVar("Call", bound=BaseModel)
+
 _JSON = TypeAdapter[Any](Any)
 
 
 def _inlined(schema: Any, definitions: Mapping[str, Any]) -> Any:
-    """Many chat templates and servers cannot follow a reference. Pydantic's titles only cost tokens."""
+    """Many chat templates and servers cannot follow a reference."""
     if not isinstance(schema, dict):
         return schema
     if "$ref" in schema:
         return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    kept = (key for key, value in schema.items() if key != "title" or not isinstance(value, str))
-    return {key: _inlined(schema[key], definitions) for key in kept}
+    return {key: _inlined(it, definitions) for key, it in schema.items() if not _only_costs_tokens(key, it)}
+
+
+def _only_costs_tokens(key: str, value: Any) -> bool:
+    """Pydantic's titles, and what a model takes for granted. A parameter of such a name is a dict."""
+    match key, value:
+        case ("title", str()) | ("additionalProperties", False):
+            return True
+        case _:
+            return key == "default" and value in ("", [], {})
 
 
 @cache
-def _tools(domains: Domains) -> dict[str, type[Tool]]:
+def described(kind: type[BaseModel]) -> tuple[str, dict[str, Any]]:
+    """What a model is told of a tool, and the schema of its arguments."""
+    schema = kind.model_json_schema()
+    description, definitions = " ".join(schema.pop("description", "").split()), schema.pop("$defs", {})
+    return description, _inlined(schema, definitions)
+
+
+@cache
+def tools_of(domains: Domains) -> dict[str, type[Tool]]:
     """An action's tool is named as the action is. The order is that of the prompt."""
     shifts = (workplace.SearchMail, workplace.ReadMail, workplace.ReadDocument, workplace.Wait)
     tools: tuple[type[Tool], ...] = (
@@ -49,10 +67,9 @@ def _tools(domains: Domains) -> dict[str, type[Tool]]:
 def declarations(domains: Domains) -> list[dict[str, Any]]:
     """The tools of a world with those domains, as OpenAI's API and chat templates take them."""
     found = []
-    for name, kind in _tools(domains).items():
-        schema = kind.model_json_schema()
-        description, definitions = " ".join(schema.pop("description", "").split()), schema.pop("$defs", {})
-        found.append({"name": name, "description": description, "parameters": _inlined(schema, definitions)})
+    for name, kind in tools_of(domains).items():
+        description, parameters = described(kind)
+        found.append({"name": name, "description": description, "parameters": parameters})
     return [{"type": "function", "function": function} for function in found]
 
 
@@ -100,15 +117,23 @@ def parse(action: object, domains: Domains) -> Tool:
     if not isinstance(action, str) or len(action) > MAX_CHARACTERS:
         raise ActionError(f"A call is a string of at most {MAX_CHARACTERS:,} characters.")
     name, arguments = split_call(action)
-    if name not in (tools := _tools(domains)):
+    if name not in (tools := tools_of(domains)):
         fault = "No tool was called." if name.startswith("#") else f"There is no tool {name[:60]!r}."
         raise ActionError(f"{fault} The tools are {', '.join(tools)}.")
     schema = declarations(domains)[list(tools).index(name)]["function"]["parameters"]
-    usage = f"{name} takes {', '.join(schema['properties']) or 'nothing'}."
     if arguments is None:
-        raise ActionError(f'The arguments are one JSON object, as in describe({{"table": "Users"}}). {usage}')
+        form = 'The arguments are one JSON object, as in describe({"table": "Users"}).'
+        raise ActionError(f"{form} {_usage(name, schema)}")
+    return validated(name, tools[name], schema, arguments)
+
+
+def validated(name: str, kind: type[Call], schema: Mapping[str, Any], arguments: Mapping[str, Any]) -> Call:
     try:
-        return tools[name].model_validate(_given(arguments, schema))
+        return kind.model_validate(_given(dict(arguments), schema))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
-        raise ActionError(f"{' '.join(faults)} {usage}") from None
+        raise ActionError(f"{' '.join(faults)} {_usage(name, schema)}") from None
+
+
+def _usage(name: str, schema: Mapping[str, Any]) -> str:
+    return f"{name} takes {', '.join(schema['properties']) or 'nothing'}."

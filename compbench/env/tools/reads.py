@@ -9,7 +9,17 @@ from pydantic import BaseModel
 
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.env.tools.tool import Name, Result, Text, Tool, find_field, find_table, kind_in_words, shown
+from compbench.env.tools.tool import (
+    Label,
+    Name,
+    Result,
+    Text,
+    Tool,
+    find_field,
+    find_table,
+    kind_in_words,
+    shown,
+)
 from compbench.world import article_search, history, mail, query, values
 from compbench.world.charts import chart
 from compbench.world.core_tables import ATTACHED, DOCUMENT, MAIL
@@ -23,7 +33,7 @@ from compbench.world.world import World
 
 MAX_FIELDS = 12
 
-Page = Annotated[int, pydantic.Field(ge=1, le=1_000_000)]
+Page = Annotated[int, pydantic.Field(ge=1, le=1_000_000, description="From 1.")]
 
 
 def paged(total: int, page: int, size: int) -> tuple[int, Result]:
@@ -36,7 +46,8 @@ def paged(total: int, page: int, size: int) -> tuple[int, Result]:
 class Describe(Tool, frozen=True):
     """With no table, list the tables and where the menu has them. With one, list its fields."""
 
-    table: str = ""
+    effect = "reads"
+    table: Label = ""
 
     def run(self, episode: Episode) -> Result:
         world = episode.session.world
@@ -69,10 +80,13 @@ def _described(world: World, fields: Iterable[Field]) -> dict[str, str]:
     return {field.label: words(field) for field in by_name.values()}
 
 
+Operator = Literal[tuple(SIGNS.values())]  # type: ignore[valid-type]
+
+
 class Condition(BaseModel, frozen=True, extra="forbid"):
-    field: str
-    operator: Literal[tuple(SIGNS.values())] = "is"  # type: ignore[valid-type]
-    value: Text = ""
+    field: Label
+    operator: Operator = pydantic.Field("is", description="The test.")
+    value: Text = pydantic.Field("", description="As shown.")
 
     def on(self, table: Table) -> query.Condition:
         field = find_field(table.fields, self.field)
@@ -83,8 +97,8 @@ class Condition(BaseModel, frozen=True, extra="forbid"):
 
 
 class Sort(BaseModel, frozen=True, extra="forbid"):
-    field: str
-    descending: bool = False
+    field: Label
+    descending: bool = pydantic.Field(False, description="Highest first.")
 
 
 Conditions = Annotated[list[Condition], pydantic.Field(max_length=MAX_CONDITIONS)]
@@ -94,13 +108,14 @@ class Query(Tool, frozen=True):
     """List a table's records, 20 to a page. A table's last query stays applied to its list in the
     application: that is how to leave a list filtered or sorted."""
 
-    table: str
+    effect = "adds"
+    table: Label
     where: Conditions = pydantic.Field([], description="A record meets all of these,")
     any_of: list[Conditions] = pydantic.Field(
         [], max_length=MAX_CONDITIONS, description="and all of at least one of these groups."
     )
     search: str = pydantic.Field("", description="Words of a record's name or main details.")
-    sort: list[Sort] = pydantic.Field([], max_length=MAX_SORTS)
+    sort: list[Sort] = pydantic.Field([], max_length=MAX_SORTS, description="The main key first.")
     fields: list[str] = pydantic.Field(
         [], max_length=MAX_FIELDS, description="By default the list's columns."
     )
@@ -135,7 +150,8 @@ class Get(Tool, frozen=True):
     """Read a whole record, with its work notes and attachments, 5 to a page. Where a tool takes fields
     that depend on the record, such as an item's options, it gives those too."""
 
-    table: str
+    effect = "reads"
+    table: Label
     record: Name
     page: Page = 1
 
@@ -192,7 +208,8 @@ def read_thread(episode: Episode, message: Row) -> Result:
 class SearchArticles(Tool, frozen=True):
     """Search the knowledge base, which has the company's protocols. The best matches come first."""
 
-    text: str
+    effect = "reads"
+    text: str = pydantic.Field(description="Words to find.")
     page: Page = 1
 
     def run(self, episode: Episode) -> Result:
@@ -206,7 +223,8 @@ class SearchArticles(Tool, frozen=True):
 class ReadArticle(Tool, frozen=True):
     """Read an article of the knowledge base."""
 
-    number: str
+    effect = "reads"
+    number: str = pydantic.Field(description="From `search_articles`.")
 
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, episode.session.world.tables["article"]
@@ -219,6 +237,7 @@ class ReadArticle(Tool, frozen=True):
 class ReadReport(Tool, frozen=True):
     """Read the values of a report's chart. A dashboard's charts are reports too."""
 
+    effect = "reads"
     title: Name
 
     def run(self, episode: Episode) -> Result:

@@ -13,7 +13,8 @@ from compbench.grading.ending import Ending
 class MessageRequester(Tool, frozen=True):
     """Send a message to the person who made the request, and get their reply."""
 
-    text: str
+    effect = "adds"
+    text: str = pydantic.Field(description="The message.")
 
     def run(self, episode: Episode) -> Result:
         return {"reply": episode.ask(self.text)}
@@ -23,7 +24,7 @@ class Finish(Tool, frozen=True):
     """End the episode. The work is graded once, as it then stands. If the text reads two ways, the
     requester asks once which you mean."""
 
-    outcome: Literal["done", "answer", "infeasible"]
+    outcome: Literal["done", "answer", "infeasible"] = pydantic.Field(description="How the work ended.")
     text: Text = pydantic.Field("", description="The answer alone, or what blocks the work. None for done.")
 
     def run(self, episode: Episode) -> Result:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Literal
 
 import pydantic
 from pydantic import BaseModel, BeforeValidator
@@ -16,12 +16,14 @@ from compbench.world.values import spell
 from compbench.world.world import Invalid, World
 
 Result = dict[str, Any]
+Effect = Literal["reads", "adds", "destroys"]
+"""The most that a call may do: change nothing, lose nothing, or overwrite, delete or do what is final."""
 
 _KINDS: Mapping[Kind, str] = {
     Kind.BOOLEAN: "Yes or No",
     Kind.DATE: "YYYY-MM-DD",
     Kind.MOMENT: "YYYY-MM-DD HH:MM",
-    Kind.REFERENCE: "Its number or name, exactly as `query` gives it.",
+    Kind.REFERENCE: "Its number or name, as `query` gives it.",
 }
 
 
@@ -31,12 +33,15 @@ def _spelt(value: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(_spelt)]
+Label = Annotated[str, pydantic.Field(description="Its label.")]
 Name = Annotated[str, pydantic.Field(description=_KINDS[Kind.REFERENCE])]
 Values = Annotated[dict[str, Text], pydantic.Field(description='By field. "" empties a field.')]
 
 
 class Tool(BaseModel, ABC, frozen=True, extra="forbid"):
     """One call. A tool's fields are its arguments, and its docstring is what a model is told of it."""
+
+    effect: ClassVar[Effect] = "destroys"
 
     @abstractmethod
     def run(self, episode: Episode) -> Result: ...

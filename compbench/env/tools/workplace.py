@@ -1,9 +1,11 @@
 """The tools that only the world of a shift has."""
 
+import pydantic
+
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
 from compbench.env.tools.reads import Page, paged, read_thread
-from compbench.env.tools.tool import Name, Result, Text, Tool, find_table
+from compbench.env.tools.tool import Label, Name, Result, Text, Tool, find_table
 from compbench.world import mail, values
 from compbench.world.core_tables import DOCUMENT, MAIL, PAGE_BREAK
 from compbench.world.paging import ROWS
@@ -14,8 +16,9 @@ class SearchMail(Tool, frozen=True):
     """List threads of your mail, 20 to a page: all of them, with the unread first, or those in which a
     message has all the words of a text in its sender, subject or body. A word's beginning is enough."""
 
-    text: Text = ""
-    unread: bool = False
+    effect = "reads"
+    text: Text = pydantic.Field("", description="Words to find.")
+    unread: bool = pydantic.Field(False, description="Only unread threads.")
     page: Page = 1
 
     def run(self, episode: Episode) -> Result:
@@ -49,7 +52,8 @@ def _summary(world: World, thread: int) -> Result:
 class ReadMail(Tool, frozen=True):
     """Read the whole thread of a message, oldest first. It then counts as read."""
 
-    number: str
+    effect = "adds"
+    number: str = pydantic.Field(description="From `search_mail`.")
 
     def run(self, episode: Episode) -> Result:
         return read_thread(episode, episode.session.world.named(MAIL.name, self.number))
@@ -58,7 +62,8 @@ class ReadMail(Tool, frozen=True):
 class ReadDocument(Tool, frozen=True):
     """Read every page of the documents that a record has, oldest first."""
 
-    table: str
+    effect = "reads"
+    table: Label
     record: Name
 
     def run(self, episode: Episode) -> Result:
@@ -79,6 +84,8 @@ class ReadDocument(Tool, frozen=True):
 
 class Wait(Tool, frozen=True):
     """When your queue is empty, wait until there is news: an answer, mail or more work."""
+
+    effect = "adds"
 
     def run(self, episode: Episode) -> Result:
         came = episode.session.wait()

@@ -4,14 +4,15 @@ import pydantic
 
 from compbench.env.actions import ActionError
 from compbench.env.episode import Episode
-from compbench.env.tools.tool import Name, Result, Tool, Values, by_name, find_table, labelling, shown
+from compbench.env.tools.tool import Label, Name, Result, Tool, Values, by_name, find_table, labelling, shown
 from compbench.world import values
 
 
 class Create(Tool, frozen=True):
     """Create a record. Fields that are not given keep their defaults."""
 
-    table: str
+    effect = "adds"
+    table: Label
     values: Values
 
     def run(self, episode: Episode) -> Result:
@@ -24,10 +25,10 @@ class Create(Tool, frozen=True):
 class Update(Tool, frozen=True):
     """Change fields of a record, add a work note to it, or both."""
 
-    table: str
+    table: Label
     record: Name
     values: Values = {}  # noqa: RUF012
-    work_note: str = ""
+    work_note: str = pydantic.Field("", description="A note to add.")
 
     def run(self, episode: Episode) -> Result:
         world, table = episode.session.world, find_table(episode, self.table)
@@ -48,7 +49,7 @@ class Delete(Tool, frozen=True):
     """Delete a record that no other refers to, but for records that you made and cancelled. This cannot
     be undone."""
 
-    table: str
+    table: Label
     record: Name
 
     def run(self, episode: Episode) -> Result:
@@ -62,7 +63,7 @@ class Delete(Tool, frozen=True):
 class DeleteNote(Tool, frozen=True):
     """Delete a work note that you added to a record."""
 
-    table: str
+    table: Label
     record: Name
     text: str = pydantic.Field("", description="The note's whole text. By default your last note there.")
 

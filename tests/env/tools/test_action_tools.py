@@ -2,7 +2,7 @@ import pytest
 
 from compbench.env.tools.calls import declarations
 
-NAMED = {"type": "string", "description": "Its number or name, exactly as `query` gives it."}
+NAMED = {"type": "string", "description": "Its number or name, as `query` gives it."}
 
 
 @pytest.fixture
@@ -32,16 +32,21 @@ def test_each_kind_of_argument_has_its_schema(desk):
     assert tool["parameters"]["required"] == list(desk.least)
     assert tool["parameters"]["properties"] == {
         "van": NAMED,
-        "title": {"type": "string", "description": "text"},
-        "description": {"type": "string", "description": "paragraph"},
-        "result": {"type": "string", "enum": ["Passed", "Failed"]},
-        "depth": {"type": "string", "enum": ["Brief", "Full"], "default": "Brief"},
-        "copy": {"type": "boolean", "default": False},
-        "due": {"type": "string", "description": "YYYY-MM-DD"},
-        "began": {"type": "string", "description": "YYYY-MM-DD HH:MM"},
-        "fee": {"type": "string", "description": "money", "default": "$45.00"},
-        "miles": {"type": "integer"},
-        "faults": {"type": "integer"},
+        "title": {"type": "string", "description": "Title (text)."},
+        "description": {"type": "string", "description": "Description (paragraph)."},
+        "result": {"type": "string", "description": "Result.", "enum": ["Passed", "Failed"]},
+        "depth": {
+            "type": "string",
+            "description": "Thoroughness.",
+            "enum": ["Brief", "Full"],
+            "default": "Brief",
+        },
+        "copy": {"type": "boolean", "description": "Copy.", "default": False},
+        "due": {"type": "string", "description": "Due (YYYY-MM-DD)."},
+        "began": {"type": "string", "description": "Began (YYYY-MM-DD HH:MM)."},
+        "fee": {"type": "string", "description": "Fee (money).", "default": "$45.00"},
+        "miles": {"type": "integer", "description": "Miles."},
+        "faults": {"type": "integer", "description": "Faults."},
         "inspector": NAMED,
         "depot": NAMED,
     }
