@@ -3,7 +3,7 @@
 import gzip
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from io import BytesIO
@@ -196,6 +196,12 @@ class StoredEpisode:
     def screenshot(self, name: str) -> bytes:
         with self._reading("screenshots"):
             return self._read(name)
+
+    def other_files(self, besides: Container[str]) -> dict[str, bytes]:
+        """Such as what a command printed."""
+        with self._reading("files"):
+            names = {file.name for file in self._place().iterdir() if file.is_file()} - {STEPS, GRADING}
+            return {name: self._read(name) for name in names if name not in besides}
 
     @contextmanager
     def _reading(self, part: str) -> Iterator[None]:
