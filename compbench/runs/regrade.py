@@ -77,7 +77,8 @@ def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:
     scores, steps = verdict_columns(grading.verdict), Steps(episode.each_step())
     names = (step.screenshot for step in steps if step.screenshot)
     screenshots = Screenshots((name, episode.screenshot(name)) for name in names)
-    return Trace(result.model_copy(update=scores), grading, steps, screenshots)
+    files = episode.other_files(besides=screenshots)
+    return Trace(result.model_copy(update=scores), grading, steps, screenshots, files)
 
 
 @contextmanager

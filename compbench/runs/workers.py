@@ -90,11 +90,11 @@ def _attempt(
     """Notes what the player uses, and ends the worker if the harness stands still."""
     from compbench.runs.play import player_for, record_at_par  # BrowserGym is only for workers
 
-    for_a_step = patience + _longest_wait(settings.requester)
+    for_a_step = patience + longest_wait(settings.requester)
     usages, killed = list[Usage | None](), ""
 
     def player(par: int) -> Player:
-        for_a_move: float | None = patience + _longest_wait(settings.model)
+        for_a_move: float | None = patience + longest_wait(settings.model)
         if is_custom(agent):
             limit = settings.time_limit(par)
             for_a_move = limit and patience + limit  # its own clock rings first
@@ -105,40 +105,40 @@ def _attempt(
     ) -> None:
         def step(move: Move, usage: Usage | None = None) -> Observation:
             usages.append(usage)
-            _allow(for_a_step)
+            allow(for_a_step)
             observation = act(move, usage)
-            _allow(for_a_move)
+            allow(for_a_move)
             return observation
 
         nonlocal killed
-        _allow(for_a_move)
+        allow(for_a_move)
         try:
             plays(assignment, first, step)
         except Killed as error:
             killed = str(error)
             raise
         finally:
-            _allow(for_a_step)
+            allow(for_a_step)
 
     mount(pack)
-    _allow(for_a_step)
+    allow(for_a_step)
     try:
         trace = record_at_par(player, settings, job)
     except UsageError:
         raise
     except Exception as fault:  # noqa: BLE001  # the runner stores it, and begins the episode again
-        return Loss(storable(in_one_line(fault)), total(usages), bool(usages))
+        return Loss(storable(in_one_line(fault)), total(usages, settings), bool(usages))
     finally:
-        _allow(None)
-    return Loss(storable(killed), total(usages), bool(usages), trace) if killed else trace
+        allow(None)
+    return Loss(storable(killed), total(usages, settings), bool(usages), trace) if killed else trace
 
 
-def _longest_wait(model: Model | None) -> float:
+def longest_wait(model: Model | None) -> float:
     """More than a client waits for one reply, over its tries and the pauses that a server asks for."""
     return 2 * TRIES * model.timeout + 3600 if model else 0
 
 
-def _allow(seconds: float | None) -> None:
+def allow(seconds: float | None) -> None:
     """faulthandler's timer needs no interpreter lock, and prints where the worker stood."""
     if seconds:
         faulthandler.dump_traceback_later(seconds, exit=True)

@@ -86,7 +86,7 @@ def test_the_time_limit_grows_with_par_unless_it_is_given(run, write_agent):
 
 def test_the_agents_clock_and_the_watchdog_both_allow_for_par(monkeypatch, par):
     allowed, given = [], []
-    monkeypatch.setattr(workers, "_allow", allowed.append)
+    monkeypatch.setattr(workers, "allow", allowed.append)
     monkeypatch.setattr(custom, "play", lambda name, seconds, *_: given.append(seconds))
     settings = BY_TOOLS.model_copy(update={"timeout": 10, "timeout_per_par": 2})
     workers._attempt("mine:Agent", settings, JOB, [], 7, None)
