@@ -3,11 +3,12 @@
 The `openai` client does all the retrying, and is told here what is worth it.
 """
 
+import json
 import os
 import socket
 import ssl
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache, partial
@@ -31,6 +32,9 @@ _CLIENTS_WAIT = 60
 """The longest Retry-After that every release of the client honours."""
 _LONGEST_WAIT = 900
 
+Judge = Callable[[int, str], Failure | None]
+"""Tells from a response's status and body whether it failed, and by whose fault."""
+
 _reasoners: set[Model] = set()
 """Those that have refused `max_tokens`. It is tried first, as many servers silently ignore the newer name."""
 
@@ -45,15 +49,20 @@ def ask(model: Model, messages: Sequence[Any], proven: bool = False, tools: Sequ
     seconds = round(time.monotonic() - started, 3)
     if not isinstance(response, Failure):
         return reply_of(response, seconds)
-    fault, cause = response.fault, _quotable(model, response.error)
-    if fault == Fault.LIMIT_NAME and model not in _reasoners:
+    if response.fault == Fault.LIMIT_NAME and model not in _reasoners:
         _reasoners.add(model)
         return ask(model, messages, proven, tools)
+    return reply_after(model, response, proven, seconds)
+
+
+def reply_after(model: Model, failure: Failure, proven: bool, seconds: float) -> Reply:
+    """A failure of the model's own making is a reply of no use. Any other is raised."""
+    fault, cause = failure.fault, _quotable(model, failure.error)
     if fault == Fault.REQUEST and proven:
         fault = Defect.REJECTED
     if isinstance(fault, Defect):
         return Reply("", Usage(prompt_tokens=0, completion_tokens=0, seconds=seconds), (), fault, cause)
-    cause, remedy = f"{response.status} {cause}".strip(), fault.value.format_map(model.options._asdict())
+    cause, remedy = f"{failure.status} {cause}".strip(), fault.value.format_map(model.options._asdict())
     if fault == Fault.SERVER:
         raise ServerError(f"{model.base_url} keeps failing: {cause}")
     if fault == Fault.OVERFLOW:
@@ -88,25 +97,38 @@ def answer(model: Model, messages: Sequence[Any], proven: bool = False) -> str:
 def _post(model: Model, messages: Sequence[Any], tools: Sequence[Any]) -> str | Failure:
     import openai  # slow to import, and most runs have no use for it
 
+    # The client's oldest releases have no arguments of these names.
     limit = "max_completion_tokens" if model in _reasoners else "max_tokens"
+    more: dict[str, Any] = {limit: model.reply_tokens}
+    more |= {"reasoning_effort": model.reasoning_effort} if model.reasoning_effort else {}
+    more |= json.loads(model.extra_body or "{}")
     optional = {"temperature": model.temperature, "tools": tools or None}
     request: dict[str, Any] = {name: value for name, value in optional.items() if value is not None}
     request |= {"model": model.name, "messages": messages}
     completions = _client_for(model).chat.completions.with_raw_response
     try:
-        # The client's oldest releases have no argument of the newer name.
-        return str(completions.create(**request, extra_body={limit: model.reply_tokens}).text)
-    except openai.APIStatusError as error:
-        return cast(Failure, error.response.extensions[_FAILURE])
+        return str(completions.create(**request, extra_body=more).text)
     except openai.APIError as error:
-        cause = _quotable(model, f"{error} {error.__cause__ or ''}")
-        raise ServerError(f"{model.base_url} keeps failing: {cause}") from None
+        return failure_behind(model, error)
+
+
+def failure_behind(model: Model, error: Exception) -> Failure:
+    """What the server said, from the error of a vendor's client. If it said nothing, it is at fault."""
+    if (response := getattr(error, "response", None)) is not None and _FAILURE in response.extensions:
+        return cast(Failure, response.extensions[_FAILURE])
+    cause = _quotable(model, f"{error} {error.__cause__ or ''}")
+    raise ServerError(f"{model.base_url} keeps failing: {cause}") from None
 
 
 @cache
 def _client_for(model: Model) -> "OpenAI":
-    from openai import OpenAI  # slow to import, and most runs have no use for it
+    from openai import DefaultHttpxClient, OpenAI  # slow to import, and most runs have no use for it
 
+    return OpenAI(**connection(model, DefaultHttpxClient, failure_in))
+
+
+def connection(model: Model, http_client: Callable[..., Any], judge: Judge) -> dict[str, Any]:
+    """The arguments for OpenAI's client or Anthropic's, given that package's class of HTTP client."""
     # Local servers need no key, but the client insists on one.
     key = os.environ.get(model.options.key, "").strip() or "none"
     if not (key.isascii() and key.isprintable()):
@@ -115,16 +137,18 @@ def _client_for(model: Model) -> "OpenAI":
     address, _, stored = model.base_url.partition("?")
     query = dict(parse_qsl(f"{stored}&{_secret_query(model)}", keep_blank_values=True))
     is_azure = "api-version" in query
-    return OpenAI(
-        base_url=address,
-        api_key=key,
-        default_query=query,
-        default_headers={"api-key": key} if is_azure else None,
-        timeout=model.timeout,
-        max_retries=TRIES - 1,
-        # A redirect to another host would take Azure's header along.
-        http_client=_http_client(urlsplit(address).hostname or "", follow_redirects=not is_azure),
-    )
+    hooks = {"response": [partial(_advise, judge)]}
+    # A redirect to another host would take Azure's header along.
+    client = partial(http_client, event_hooks=hooks, follow_redirects=not is_azure)
+    return {
+        "base_url": address,
+        "api_key": key,
+        "default_query": query,
+        "default_headers": {"api-key": key} if is_azure else None,
+        "timeout": model.timeout,
+        "max_retries": TRIES - 1,
+        "http_client": _http_client(client, urlsplit(address).hostname or ""),
+    }
 
 
 def _quotable(model: Model, error: str) -> str:
@@ -140,11 +164,7 @@ def _secret_query(model: Model) -> str:
     return os.environ.get(QUERY_OF[model.options.key], "")
 
 
-def _http_client(host: str, follow_redirects: bool) -> Any:
-    from openai import DefaultHttpxClient
-
-    hooks = {"response": [_advise]}
-    client = partial(DefaultHttpxClient, event_hooks=hooks, follow_redirects=follow_redirects)
+def _http_client(client: Callable[..., Any], host: str) -> Any:
     if _is_this_machine(host) or proxy_bypass(host):
         # Blind to the environment, the client would miss SSL_CERT_FILE too, which OpenSSL reads by itself.
         return client(trust_env=False, verify=ssl.create_default_context())
@@ -168,10 +188,10 @@ def _is_this_machine(host: str) -> bool:
     return host.rstrip(".").rpartition(".")[2] == "localhost"
 
 
-def _advise(response: Any) -> None:
+def _advise(judge: Judge, response: Any) -> None:
     """The client goes by the status and the headers, but it is the body that says whose fault it was."""
     response.read()
-    if not (failure := failure_in(response.status_code, response.text)):
+    if not (failure := judge(response.status_code, response.text)):
         return
     response.status_code, response.extensions[_FAILURE] = failure.status, failure
     wait = _retry_after(response.headers.get("retry-after", ""))

@@ -1,12 +1,13 @@
 """The body of a server's response, in the shapes that servers give it. The client's own types check none."""
 
 import json
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Field
 
 from compbench.agents.server_errors import Defect, Fault, fault_of
 from compbench.agents.usage import Usage
@@ -27,6 +28,18 @@ def _as_text(value: object) -> str:
 
 
 _Text = Annotated[str, BeforeValidator(_as_text)]
+
+
+def _as_amount(value: object) -> float | None:
+    """Figures beyond the standard ones come in many shapes, and an odd one must not spoil the reply."""
+    return value if isinstance(value, int | float) and 0 <= value < math.inf else None
+
+
+_Amount = Annotated[float | None, BeforeValidator(_as_amount)]
+
+
+def _first_of(*paths: str) -> Any:
+    return Field(None, validation_alias=AliasChoices(*(AliasPath(*path.split(".")) for path in paths)))
 
 
 class Function(BaseModel):
@@ -79,6 +92,37 @@ class _Choice(BaseModel):
 class _Counts(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: _Amount = None
+    cached: _Amount = _first_of(
+        "prompt_tokens_details.cached_tokens",
+        "prompt_cache_hit_tokens",  # DeepSeek
+        "cached_tokens",  # Kimi
+    )
+    written: _Amount = _first_of(
+        "prompt_tokens_details.cache_write_tokens",  # OpenRouter
+        "cache_creation_input_tokens",  # LiteLLM
+    )
+    cost: _Amount = _first_of("cost.total_cost", "cost")  # Perplexity, OpenRouter
+    is_byok: Any = None
+    """OpenRouter's `cost` is then its fee alone, and the user pays the vendor besides."""
+    vendors_cost: _Amount = _first_of("cost_details.upstream_inference_cost")
+
+    def usage(self, seconds: float) -> Usage:
+        prompt, completion, cost = self.prompt_tokens, self.completion_tokens, self.cost
+        if prompt is not None and completion is not None and self.total_tokens:
+            # Some servers count the reasoning only in the total, and it is paid for as output.
+            completion = max(completion, int(self.total_tokens) - prompt)
+        if self.is_byok and cost is not None:
+            cost = None if self.vendors_cost is None else cost + self.vendors_cost
+        cached, written = (None if it is None else int(it) for it in (self.cached, self.written))
+        return Usage(
+            prompt_tokens=prompt,
+            completion_tokens=completion,
+            cached_tokens=cached,
+            cache_write_tokens=written,
+            cost=cost,
+            seconds=seconds,
+        )
 
 
 class _Body(BaseModel):
@@ -117,11 +161,14 @@ def reply_of(content: str, seconds: float) -> Reply:
     text, calls = message.part("text"), [call.function for call in message.tool_calls or ()]
     refusal = message.refusal or message.part("refusal")
     defect = Defect.REFUSED if refusal else _FINISHES.get(choice.finish_reason.partition(":")[0])
-    usage = Usage(**dict(body.usage or _Counts()), seconds=seconds)
+    usage = (body.usage or _Counts()).usage(seconds)
     return Reply(text, usage, calls, defect, refusal, message.model_dump(exclude_none=True))
 
 
 def _body(content: str) -> _Body:
+    return _Body.model_validate_json(well_formed(content))
+
+
+def well_formed(content: str) -> str:
     """A model can emit half a surrogate pair, which no request and no file can hold."""
-    whole = re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(json.loads(content), ensure_ascii=False))
-    return _Body.model_validate_json(whole)
+    return re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(json.loads(content), ensure_ascii=False))
