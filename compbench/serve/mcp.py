@@ -1,67 +1,88 @@
-"""One episode of tool mode, for a client of the Model Context Protocol."""
+"""The toolbox, for a client of the Model Context Protocol."""
 
-import json
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
+from typing import Any, TypeVar
 
-import anyio
-from fastapi import HTTPException, Request
-from fastapi.exception_handlers import http_exception_handler
+from anyio import CapacityLimiter, to_thread
+from fastapi import HTTPException
 from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
-from mcp.server.transport_security import TransportSecuritySettings
-from starlette.types import ASGIApp, Receive, Scope, Send
 
-from compbench.app.server import Server as Listener
-from compbench.app.server import origin
-from compbench.env.tools.calls import spell_call
 from compbench.serve.episode import RemoteEpisode
-from compbench.serve.requests import MAX_BODY, has_token, unauthorised
-from compbench.task.move import Move
+from compbench.serve.toolbox import Answer, Declaration, call, goal_of, tools_for
 
+Context = ServerRequestContext[Any, Any]
+Given = TypeVar("Given")
+
+# Every client is sent these as it connects, so they cannot hold the goal: to be told it is to have begun.
+INSTRUCTIONS = (
+    "These tools are for one piece of work in a company's application. Call get_goal first: it gives the "
+    "request, and says how to end. Your steps are limited, and a call that fails costs one too."
+)
+_GET_GOAL = Declaration(
+    "get_goal",
+    "Read the request that you are to carry out with these tools. Call this first. It costs no step.",
+    {"type": "object", "properties": {}},
+    "reads",
+)
 _PROMPT = types.Prompt(name="goal", description="The request that you are to carry out with the tools.")
 
 
-def mcp_server(episode: RemoteEpisode) -> Server[object]:
-    """The SDK's low-level server leaves schemas and the checking of arguments to the environment."""
-    goal = episode.view.goal or ""
-    tools = [
-        types.Tool(name=each["name"], description=each["description"], input_schema=each["parameters"])
-        for each in (declaration["function"] for declaration in episode.tools)
-    ]
+@dataclass(frozen=True)
+class Seat:
+    """What a client may play."""
 
-    async def list_tools(*_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=tools)
+    tools: Sequence[Declaration]
+    episode: Callable[[], RemoteEpisode]
+    """It may begin the episode, so it is called only for the goal or for a tool."""
+    turn: CapacityLimiter
 
-    async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
-        action = spell_call(call.name, call.arguments or {})
+    @classmethod
+    def at(cls, episode: RemoteEpisode) -> "Seat":
+        return cls(tools_for(episode.settings, episode.job.task), lambda: episode, episode.turn)
+
+    async def play(self, deed: Callable[[RemoteEpisode], Given]) -> Given:
         try:
-            view = await anyio.to_thread.run_sync(episode.act, Move(action), limiter=episode.turn)
-            text, failed = view.result or json.dumps({"status": view.status}), bool(view.last_action_error)
-        except HTTPException as refusal:
-            # A result with isError tells a model that the mistake was its own.
-            if episode.state.status == "error":
-                raise MCPError(types.INTERNAL_ERROR, refusal.detail) from None
-            text, failed = json.dumps({"error": refusal.detail}), True
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
+            return await to_thread.run_sync(lambda: deed(self.episode()), limiter=self.turn)
+        except HTTPException as fault:
+            # A result with isError would tell a model that the mistake was its own.
+            raise MCPError(types.INTERNAL_ERROR, fault.detail) from None
+
+
+def mcp_server(seat_of: Callable[[Context], Seat]) -> Server[Any]:
+    """The SDK's low-level server leaves the checking of arguments to us, so a wrong call can cost a step."""
+
+    async def list_tools(context: Context, _: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_listed(tool) for tool in (_GET_GOAL, *seat_of(context).tools)])
+
+    async def call_tool(context: Context, wanted: types.CallToolRequestParams) -> types.CallToolResult:
+        seat, name = seat_of(context), wanted.name
+        if name == _GET_GOAL.name:
+            return _result(await seat.play(_goal))
+        answer = await seat.play(partial(call, name=name, arguments=wanted.arguments or {}))
+        if name not in (names := [tool.name for tool in seat.tools]):
+            known = ", ".join([_GET_GOAL.name, *names])
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool {name[:60]!r}. The tools are {known}.")
+        return _result(answer)
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         return types.ListPromptsResult(prompts=[_PROMPT])
 
-    async def get_prompt(_: object, wanted: types.GetPromptRequestParams) -> types.GetPromptResult:
+    async def get_prompt(context: Context, wanted: types.GetPromptRequestParams) -> types.GetPromptResult:
         if wanted.name != _PROMPT.name:
             raise MCPError(types.INVALID_PARAMS, f"The only prompt is {_PROMPT.name!r}.")
-        message = types.PromptMessage(role="user", content=types.TextContent(text=goal))
-        return types.GetPromptResult(messages=[message])
+        goal = types.TextContent(text=(await seat_of(context).play(_goal)).text)
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=goal)])
 
     return Server(
         "compbench",
         version=version("compbench"),
-        instructions=goal,
+        instructions=INSTRUCTIONS,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_prompts=list_prompts,
@@ -69,42 +90,23 @@ def mcp_server(episode: RemoteEpisode) -> Server[object]:
     )
 
 
-def over_stdio(server: Server[object]) -> None:
-    """Returns when the client leaves."""
-    left = Future[None]()
-
-    async def serve() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
-    def run() -> None:
-        try:
-            left.set_result(anyio.run(serve))
-        except BaseException as fault:  # noqa: BLE001
-            left.set_exception(fault)
-
-    # The SDK's read of standard input cannot be cancelled, so on this thread it would outlast a signal.
-    threading.Thread(target=run, daemon=True).start()
-    left.result()
+def _goal(episode: RemoteEpisode) -> Answer:
+    return Answer(goal_of(episode), failed=episode.view.status != "running")
 
 
-@contextmanager
-def over_http(server: Server[object], token: str, host: str, port: int) -> Iterator[str]:
-    """Gives the URL. A page that rebinds its own name to this address sends that name, and is refused."""
-    origins = [origin(name, 0).rpartition(":")[0] for name in (host, "localhost", "127.0.0.1", "::1")]
-    origins += [f"{each}:*" for each in origins]
-    hosts = [each.removeprefix("http://") for each in origins]
-    guard = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
-    app = server.streamable_http_app(
-        json_response=True, stateless_http=True, transport_security=guard, max_request_body_size=MAX_BODY
+def _listed(tool: Declaration) -> types.Tool:
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.effect == "reads",
+        destructive_hint=tool.effect == "destroys",
+        open_world_hint=False,
+    )
+    return types.Tool(
+        name=tool.name, description=tool.description, input_schema=tool.schema, annotations=hints
     )
 
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        """The SDK's own check of tokens is for OAuth, and would send clients to an authorisation server."""
-        handler: ASGIApp = app
-        if scope["type"] == "http" and not has_token(request := Request(scope), token):
-            handler = await http_exception_handler(request, unauthorised("the token of `compbench mcp`"))
-        await handler(scope, receive, send)
 
-    with closing(Listener(guarded, host, port, lasting=True)) as listener:
-        yield f"{listener.url}/mcp"
+def _result(answer: Answer) -> types.CallToolResult:
+    content: list[types.ContentBlock] = [types.TextContent(text=answer.text)]
+    if answer.png:
+        content.append(types.ImageContent(data=b64encode(answer.png).decode(), mime_type="image/png"))
+    return types.CallToolResult(content=content, is_error=answer.failed)

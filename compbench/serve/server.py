@@ -13,6 +13,8 @@ from compbench.app.server import LOOPBACK, Server
 from compbench.env.tools.calls import declarations
 from compbench.serve.application import application_of
 from compbench.serve.episode import RemoteEpisode
+from compbench.serve.mcp import Seat
+from compbench.serve.mcp_transports import METHODS, PATH, Endpoint
 from compbench.serve.operator import Operator, operator_routes
 from compbench.serve.plain_text import GUIDE, as_text
 from compbench.serve.registry import Registry
@@ -42,7 +44,7 @@ def serving(
 
     with closing(registry), ExitStack() as stack:
         pages = stack.enter_context(closing(Server(application_of(registry), host, application_port)))
-        api = _control_api(registry, operator, pages.port)
+        api = _control_api(registry, operator, host, pages.port)
         url = stack.enter_context(closing(Server(api, host, port, lasting=True))).url
         stack.callback(registry.close)  # first, or a closed socket would count as its client's leaving
         (sweeper := threading.Thread(target=sweep, name="compbench-sweeper", daemon=True)).start()
@@ -51,10 +53,16 @@ def serving(
         yield url, pages.url
 
 
-def _control_api(registry: Registry, operator: Operator | None, application_port: int) -> FastAPI:
+def _control_api(registry: Registry, operator: Operator | None, host: str, application_port: int) -> FastAPI:
     """The operator's token opens one group of routes, and an episode's token the other."""
+    mcp = Endpoint(host, any_name=True)
     # With no schema there is no Swagger page, which would load its scripts from elsewhere.
-    api = FastAPI(openapi_url=None, redirect_slashes=False, dependencies=[Depends(registry.sweep)])
+    api = FastAPI(
+        openapi_url=None,
+        redirect_slashes=False,
+        dependencies=[Depends(registry.sweep)],
+        lifespan=mcp.lifespan,
+    )
 
     async def own(request: Request) -> RemoteEpisode:
         if episode := registry.with_token(bearer(request)):
@@ -96,6 +104,10 @@ def _control_api(registry: Registry, operator: Operator | None, application_port
             raise HTTPException(400, "The body is empty. Send one action, as GET / describes.")
         move = from_json(Move, body) if body.lstrip().startswith("{") else Move(action=body)
         return _rendered(await to_thread.run_sync(episode.act, *move.taken, limiter=episode.turn), format)
+
+    @api.api_route(PATH, methods=METHODS)
+    async def by_mcp(request: Request, episode: Own) -> Response:
+        return mcp.answer(request, Seat.at(episode))
 
     @api.api_route("/{path:path}", methods=["GET", "POST", "PUT", "PATCH", "DELETE"])
     async def lost(request: Request, path: str) -> None:
