@@ -1,4 +1,4 @@
-"""A language model behind an OpenAI-compatible server: its settings and its secrets."""
+"""A language model behind a server: its settings and its secrets."""
 
 import base64
 import os
@@ -11,7 +11,12 @@ from compbench.errors import UsageError
 
 KEY = "OPENAI_API_KEY"
 REQUESTER_KEY = "COMPBENCH_REQUESTER_KEY"
-QUERY_OF = {KEY: "COMPBENCH_QUERY", REQUESTER_KEY: "COMPBENCH_REQUESTER_QUERY"}
+ANTHROPIC_KEY = "ANTHROPIC_API_KEY"
+QUERY_OF = {
+    KEY: "COMPBENCH_QUERY",
+    ANTHROPIC_KEY: "COMPBENCH_ANTHROPIC_QUERY",
+    REQUESTER_KEY: "COMPBENCH_REQUESTER_QUERY",
+}
 """The query of an address may be a key too. So it reaches workers as a key does, and not in the settings."""
 SECRETS = (*QUERY_OF, *QUERY_OF.values())
 TRIES = 4
@@ -31,9 +36,10 @@ class Options(NamedTuple):
     less: str = "Raise the server's limit"
 
 
+_FIELDS = "--temperature, --reply-tokens, --reasoning-effort and --extra-body"
 _OPTIONS = {
     "agent": Options(
-        form="--observe, --mode, --temperature and --reply-tokens",
+        form=f"--observe, --mode, {_FIELDS}",
         less="Lower --prompt-tokens or --reply-tokens, or raise the server's limit",
     ),
     "factory": Options(),
@@ -42,6 +48,11 @@ _OPTIONS = {
         form="and that it takes a picture for each frame", less="Use --pruning, or a shorter video"
     ),
 }
+
+
+def key_for(api: Api) -> str:
+    """The variable that holds an agent's key."""
+    return ANTHROPIC_KEY if api.startswith("anthropic") else KEY
 
 
 def default_budget(compact: bool) -> int:
@@ -69,7 +80,10 @@ class Model(BaseModel, frozen=True):
 
     @property
     def options(self) -> Options:
-        return _OPTIONS[self.part]
+        if self.api == "chat":
+            return _OPTIONS[self.part]
+        form = f"that it takes --api {self.api}, and {_FIELDS}"
+        return _OPTIONS[self.part]._replace(key=key_for(self.api), form=form)
 
 
 class ModelRefusal(UsageError):
