@@ -1,10 +1,12 @@
 import signal
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
+from compbench.agents.prices import dollars
 from compbench.cli.agent_options import AgentOptions
 from compbench.cli.command_options import CommandOptions
 from compbench.cli.cost_options import CostOptions
@@ -19,6 +21,7 @@ from compbench.runs.format import TIME_LIMIT, TIME_PER_PAR, Job, Result, Setting
 from compbench.runs.manifests import checked_name
 from compbench.runs.results import scores_by_level
 from compbench.runs.resuming import claim
+from compbench.runs.spending import Spent, spent_in
 from compbench.runs.workers import Attempt, local_count, local_workers
 from compbench.task.registry import get_task
 
@@ -61,26 +64,40 @@ def run(
         "command": command,
         "agent_arguments": in_python.arguments(),
         "prices": cost.chosen_prices(),
+        "max_cost": cost.limit(),
         "timeout": float(timeout or TIME_LIMIT),
         "mistakes": mistakes,
         "coordinates": coordinates,
     }
     settings = manner.settings(llm.observe).model_copy(update=player)
+    llm.check(settings)
     jobs = selection.jobs(settings)
     if timeout is None and any(get_task(id).role for id in {job.task for job in jobs}):
         settings = settings.model_copy(update={"timeout_per_par": float(TIME_PER_PAR)})
     agent = agent or checked_name("command" if name is None else name)
-    results = _play(out, agent, settings, jobs, workers, ray, command_line.attempt(out))
-    scores = scores_by_level(jobs, results)
+    played = _play(out, agent, settings, jobs, workers, ray, command_line.attempt(out))
+    scores = scores_by_level(jobs, played.results)
     if as_json:
         print_json([score.model_dump() for score in scores])
     else:
         print_scores(scores)
-        print(f"\nThe results are in {out.resolve()}")
+        spent = f"The run has cost {played.spent}. " * bool(played.spent.priced)
+        print(f"\n{spent}The results are in {out.resolve()}")
     if missing := sum(score.missing for score in scores):
         lack = f"{missing:,} of {len(jobs):,} episodes have no verdict"
-        notify(f"The run is incomplete: {lack}. Repeat the command to play them.")
+        how = "Repeat the command"
+        if played.is_stopped and settings.max_cost:
+            notify(f"Stopped at --max-cost {dollars(settings.max_cost)}: the run has cost {played.spent}.")
+            how += " with a higher --max-cost, or with none,"
+        notify(f"The run is incomplete: {lack}. {how} to play them.")
     raise Exit(bool(missing))
+
+
+@dataclass(frozen=True)
+class _Played:
+    results: list[Result]
+    spent: Spent
+    is_stopped: bool
 
 
 def _play(
@@ -91,12 +108,15 @@ def _play(
     workers: int | None,
     ray: str | None,
     attempt: Attempt | None,
-) -> list[Result]:
+) -> _Played:
     sys.path.append(str(Path.cwd()))  # where an agent's module usually is
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with claim(out, runner.plan(agent, settings, jobs)) as (folder, left):
         if len(left) < len(jobs):
             notify(f"{len(jobs) - len(left):,} of {len(jobs):,} episodes are there already.")
+        if settings.max_cost and any(get_task(id).role for id in {job.task for job in left}):
+            limit = dollars(settings.max_cost)
+            notify(f"A shift that alone costs {limit} is cut off, and must later be played from its start.")
         try:
             if ray is None:
                 hired = local_workers(local_count(workers, len(left)), attempt=attempt)
@@ -105,10 +125,13 @@ def _play(
 
                 hired = cluster_workers(ray, agent, workers, settings.mode, attempt)
             with hired as pool:
-                for result in with_progress(runner.Run(folder, left, pool), len(left), "Episodes"):
+                playing = runner.Run(folder, left, pool)
+                for result in with_progress(playing, len(left), "Episodes"):
                     if result.error:
                         notify(f"{result.task} seed {result.seed}: {result.status}: {result.cause}")
         except KeyboardInterrupt:
             notify("Stopped. Finished episodes are stored: repeat the command to go on.")
             raise Exit(130) from None
-        return list(folder.results())
+        for lost in playing.unfinished:
+            notify(f"{lost.task} seed {lost.seed}: not finished: {lost.error}")
+        return _Played(list(folder.results()), spent_in(folder), playing.is_stopped)

@@ -1,15 +1,20 @@
 """The table with which a run closes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
+from compbench.agents.prices import dollars
 from compbench.cli.output import print_table
 from compbench.runs.results import LevelScore
 
 _HEADINGS = ("Level", "Episodes", "Passed", "Success", "Progress", "Steps", "Crashes", "Missing")
 
 
-def print_scores(scores: Iterable[LevelScore]) -> None:
-    print_table(_HEADINGS, map(_row, scores))
+def print_scores(scores: Sequence[LevelScore]) -> None:
+    if all(score.cost is None for score in scores):
+        print_table(_HEADINGS, map(_row, scores))
+    else:
+        rows = ([*_row(score), "-" if score.cost is None else dollars(score.cost)] for score in scores)
+        print_table([*_HEADINGS, "Cost each"], rows)
 
 
 def _row(score: LevelScore) -> list[object]:

@@ -26,12 +26,18 @@ PEOPLE = "people"
 Status = Literal["finished", "step_limit", "timeout", "context_overflow", "agent_error", "error"]
 Browser = Literal["server", "own"]
 
+USAGE_COLUMNS = tuple(name for name in Usage.model_fields if name not in ("seconds", "requests"))
+
 
 class Command(BaseModel, frozen=True):
     """An agent that is a command line."""
 
     text: str
     sandbox: Literal["bubblewrap", "none"] = "bubblewrap"
+    exposed: tuple[str, ...] = ()
+    """Paths that the sandbox shows besides its usual ones."""
+    writable: tuple[str, ...] = ()
+    """Those in which the command's changes last."""
 
 
 class Settings(BaseModel, frozen=True):
@@ -54,6 +60,9 @@ class Settings(BaseModel, frozen=True):
     agent_arguments: dict[str, JsonValue] = {}
     """For the constructor of an agent in Python."""
     prices: Prices | None = None
+    """Those that the user gave."""
+    max_cost: float | None = None
+    """The dollars at which the latest command was to stop."""
     mistakes: float = 0
     """How often the oracle slips, where it can."""
     coordinates: bool = False
@@ -124,14 +133,24 @@ class Result(Job, frozen=True):
     seconds: float = 0.0
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
     model_seconds: float | None = None
     """With the tokens, summed over the steps of all its attempts. None if the agent does not tell."""
+    cost: float | None = None
+    """In US dollars, likewise. None if that of any step is not known."""
+    priced_by: str | None = None
     actions: tuple[str, ...] = ()
     attempts: int = 1
     """More than one if a server or the harness failed and the episode was begun again."""
     error: str | None = None
     participant: str | None = None
     pack: str | None = None
+
+    @property
+    def usage(self) -> Usage | None:
+        told = {name: getattr(self, name) for name in USAGE_COLUMNS}
+        return None if set(told.values()) == {None} else Usage(**told, seconds=self.model_seconds or 0)
 
     @property
     def cause(self) -> str:
@@ -146,6 +165,8 @@ class Discarded(Job, frozen=True):
     usage: Usage | None = None
     false_start: bool = False
     """The agent failed before its first action, and the run was stopped as a wrong call."""
+    trial: bool = False
+    """One step of an episode that has its row, played to see whether the agent can still act."""
 
 
 class Step(BaseModel, frozen=True):
@@ -166,6 +187,8 @@ class Step(BaseModel, frozen=True):
     slip: bool = False
     """The oracle made this mistake on purpose."""
     usage: Usage | None = None
+    element: tuple[str, ...] | None = None
+    """In an agent's own browser, the XPath of what the action was done to, after that of its frame if any."""
     at: float | None = None
     """In a study, the seconds on task until this action."""
 
@@ -180,6 +203,10 @@ class Trace:
     screenshots: Mapping[str, bytes]
     files: Mapping[str, bytes] = field(default_factory=dict)
     """Others for the episode's folder, such as what a command printed."""
+
+    @property
+    def usage(self) -> Usage | None:
+        return self.result.usage
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from compbench.agents.usage import Usage
+from compbench.agents.prices import Prices, priced, repriced
+from compbench.agents.usage import Usage, summed
 from compbench.grading.verdict import Grading, Verdict
-from compbench.runs.format import Job, Result, Settings, Status, Step
+from compbench.runs.format import USAGE_COLUMNS, Discarded, Job, Result, Settings, Status, Step
 from compbench.task.instance import Instance
 from compbench.task.registry import get_packed, get_task
 from compbench.task.splits import company_of
 from compbench.task.task import Mode
+
+_Row = TypeVar("_Row", Result, Discarded)
 
 
 def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> Result:
@@ -45,23 +48,36 @@ def verdict_columns(verdict: Verdict) -> dict[str, Any]:
     return scores | {"harm": verdict.harm if verdict.cases else None}
 
 
-def total(usages: Iterable[Usage | None]) -> Usage | None:
-    """A sum with a part missing would pass for the whole, so it is left out."""
-    if not (told := [usage for usage in usages if usage]):
-        return None
-    prompt = _sum([usage.prompt_tokens for usage in told])
-    completion = _sum([usage.completion_tokens for usage in told])
-    seconds = round(sum(usage.seconds for usage in told), 3)
-    return Usage(prompt_tokens=prompt, completion_tokens=completion, seconds=seconds)
-
-
-def _sum(counts: Sequence[int | None]) -> int | None:
-    return None if None in counts else sum(filter(None, counts))
+def total(usages: Iterable[Usage | None], settings: Settings = Settings()) -> Usage | None:  # noqa: B008
+    """What an attempt's steps told, and what that cost. Every way in is priced here."""
+    told = list(filter(None, usages))
+    billed = (priced(usage, settings.prices, settings.model) for usage in told if not usage.is_idle)
+    idle = (usage for usage in told if usage.is_idle)
+    whole = summed([*billed, *idle])
+    return whole and (priced(whole, settings.prices, settings.model) if whole.is_idle else whole)
 
 
 def usage_columns(usages: Iterable[Usage | None], settings: Settings) -> dict[str, Any]:
-    usage = total(usages)
-    return {**usage.model_dump(exclude={"seconds"}), "model_seconds": usage.seconds} if usage else {}
+    return _columns(total(usages, settings))
+
+
+def _columns(usage: Usage | None) -> dict[str, Any]:
+    return usage.model_dump(include={*USAGE_COLUMNS}) | {"model_seconds": usage.seconds} if usage else {}
+
+
+def with_discarded(result: Result, attempts: Sequence[Discarded]) -> Result:
+    """The row with what the episode's other attempts used up. They are only a part, if it told nothing."""
+    if not (usage := result.usage) and result.status != "error" and result.steps:
+        return result
+    return result.model_copy(update=_columns(summed([usage, *(attempt.usage for attempt in attempts)])))
+
+
+def at_prices(row: _Row, prices: Prices | None) -> _Row:
+    if not (prices and (usage := row.usage)):
+        return row
+    usage = repriced(usage, prices)
+    cost = usage.model_dump(include={"cost", "priced_by"})
+    return row.model_copy(update={"usage": usage} if isinstance(row, Discarded) else cost)
 
 
 class LevelScore(BaseModel, frozen=True):
@@ -83,6 +99,8 @@ class LevelScore(BaseModel, frozen=True):
     progress_at_least: float
     progress_at_most: float
     steps: float | None
+    cost: float | None
+    """The mean in US dollars, as for the steps over those with a verdict. None if any of them has none."""
 
 
 def scores_by_level(planned: Sequence[Job], results: Sequence[Result]) -> list[LevelScore]:
@@ -96,6 +114,7 @@ def _level_score(level: int, episodes: int, results: Sequence[Result]) -> LevelS
     graded = [result for result in played if result.status != "error"]
     missing, passed = episodes - len(graded), sum(bool(result.success) for result in graded)
     progress = sum(result.progress or 0 for result in graded)
+    costs = [result.cost for result in graded if result.cost is not None]
     return LevelScore(
         level=level,
         episodes=episodes,
@@ -110,4 +129,5 @@ def _level_score(level: int, episodes: int, results: Sequence[Result]) -> LevelS
         progress_at_least=progress / episodes,
         progress_at_most=(progress + missing) / episodes,
         steps=fmean(result.steps for result in graded) if graded else None,
+        cost=fmean(costs) if costs and len(costs) == len(graded) else None,
     )

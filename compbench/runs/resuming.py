@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from compbench.agents.prices import Prices
 from compbench.errors import UsageError
 from compbench.runs.files import LOCK, held, replace_file, writing
-from compbench.runs.folder import MANIFEST, RESULTS, RunFolder
+from compbench.runs.folder import DISCARDED, MANIFEST, RESULTS, RunFolder
 from compbench.runs.format import Job, Manifest, Result
 from compbench.runs.regrade import GRADER
+from compbench.runs.results import at_prices
 from compbench.task.packs.format import FILE as PACK
 from compbench.task.packs.format import Header, lines, read_pack
 from compbench.task.registry import packed
@@ -77,12 +79,23 @@ def _take_over(path: Path, manifest: Manifest) -> RunFolder:
             remedy = "Repeat its command, or give --out a new folder."
             raise UsageError(f"{path} holds a run with {difference}. {remedy}")
         return RunFolder.begin(path, manifest)  # it has nothing to lose, as after a misspelt model
+    if prices := manifest.settings.prices:
+        _reprice(folder, prices)
     if folder.manifest.settings != manifest.settings:
         return RunFolder.describe(path, folder.manifest.model_copy(update={"settings": manifest.settings}))
     return folder
 
 
+def _reprice(folder: RunFolder, prices: Prices) -> None:
+    """Prices decide no score, so they may be added or corrected. All of a run is at the same ones."""
+    for name, rows in ((RESULTS, folder.results()), (DISCARDED, folder.discarded())):
+        if text := "".join(f"{at_prices(row, prices).model_dump_json()}\n" for row in rows):
+            replace_file(folder.path / name, text.encode())
+
+
 def _difference(stored: Manifest, wanted: Manifest) -> str:
+    if stored.settings.prices and not wanted.settings.prices:
+        return f"--prices {stored.settings.prices}"
     before, now = (_flattened(manifest) for manifest in (stored, wanted))
     for name in before | now:
         if before.get(name) != now.get(name):
@@ -91,7 +104,7 @@ def _difference(stored: Manifest, wanted: Manifest) -> str:
 
 
 def _flattened(manifest: Manifest) -> dict[str, object]:
-    settings = manifest.settings.model_dump()
+    settings = manifest.settings.model_dump(exclude={"prices", "max_cost"})
     for part in ("model", "requester"):
         model = settings.pop(part) or {}
         model.pop("timeout", None)  # a slow server calls for a longer one, and it decides no score

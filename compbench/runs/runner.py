@@ -7,18 +7,20 @@ from dataclasses import replace
 
 from compbench.agents.custom import is_custom, require_loadable
 from compbench.agents.steps import storable
-from compbench.agents.usage import Usage
 from compbench.errors import UsageError, in_one_line, unknown
 from compbench.runs.folder import DISCARDED, RunFolder
 from compbench.runs.format import Discarded, Job, Loss, Manifest, Result, Settings, Trace
 from compbench.runs.manifests import new_manifest
-from compbench.runs.results import result_of, usage_columns
+from compbench.runs.results import result_of, with_discarded
+from compbench.runs.spending import Budget, require_prices
 from compbench.runs.workers import Workers
 
 ATTEMPTS = 3
 """How often an episode is begun before a fault that is nobody's is recorded as its result."""
 SAMPLE = 8
 """How many more episodes are tried before a run whose agent has never acted is given up."""
+
+_TRIAL = "One step was played, to see whether the agent can still act."
 
 
 def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
@@ -28,7 +30,9 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     if (settings.mistakes or settings.coordinates) and (agent, settings.mode) != ("oracle", "browser"):
         raise UsageError("--mistakes and --coordinates are for --agent oracle, in the browser.")
     if is_custom(agent) and not settings.command:
-        require_loadable(agent)
+        require_loadable(agent, settings.agent_arguments)
+    elif settings.agent_arguments:
+        raise UsageError("Arguments are for an agent in Python, which is named as --agent module:attribute.")
     elif not settings.command and agent not in (known := ("llm", "oracle")):
         raise unknown("agent", agent, known, "Use oracle, llm, or module:attribute for one of your own.")
     if agent == "oracle" and settings.observe == "screenshot":
@@ -40,6 +44,10 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
         raise UsageError("--mode tools has no pages. Leave out --observe and --compact.")
     if settings.browser == "own" and not settings.command:
         raise UsageError("--browser own is for --command. Other agents use compbench's browser.")
+    if agent == "oracle" and (settings.prices or settings.max_cost):
+        raise UsageError("The oracle uses no model, and has no cost. Leave out --prices and --max-cost.")
+    if settings.max_cost:
+        require_prices(settings)
     return new_manifest(agent, settings, jobs)
 
 
@@ -58,19 +66,29 @@ class Run:
         # Until the agent has acted, its failures are held back, and only a sample of the rest is begun.
         self._held: list[Trace] = []
         self._sample: deque[Job] = deque()
+        self._budget = Budget(folder)
+        self.is_stopped = False
+        """Whether episodes were left unplayed for `max_cost`."""
+        self.unfinished: list[Discarded] = []
+        """The attempts that were not begun again for it."""
 
     def __iter__(self) -> Iterator[Result]:
         while True:
             # Only a few are queued at once, so that a long run takes no more memory than a short one.
             next_up = self._sample if self._held else self._waiting
-            while next_up and len(self._playing) < 2 * self._workers.count:
+            while next_up and len(self._playing) < self._budget.room(self._workers.count):
                 self._begin(next_up.popleft(), [])
             if self._playing:
                 done = wait(self._playing, return_when=FIRST_COMPLETED).done
                 # Finished episodes are stored before any refusal stops the run.
                 for future in sorted(done, key=lambda future: bool(future.exception())):
                     yield from self._take(*self._playing.pop(future), _outcome(future))
-            elif not self._held:
+            elif not (self._held or self._waiting or self.unfinished):
+                return
+            elif not self._budget.is_open:
+                self._discard_held(false_start=False)
+                self._budget.require_known()
+                self.is_stopped = True
                 return
             elif self._acts_where_it_did():
                 yield from self._release()
@@ -84,35 +102,37 @@ class Run:
         attempts = len(losses) + 1
         if isinstance(outcome, Loss) and attempts == ATTEMPTS and all(loss.crash for loss in losses):
             outcome = outcome.crash or outcome  # killed each time, as for want of memory, is its own doing
+        self._budget.count(job, outcome)
         if _has_action(outcome):
             yield from self._release()
         if isinstance(outcome, Trace):
-            spent = usage_columns(
-                [*self._spent(job), *(step.usage for step in outcome.steps)], self._settings
-            )
-            trace = replace(outcome, result=outcome.result.model_copy(update={"attempts": attempts, **spent}))
+            trace = replace(outcome, result=outcome.result.model_copy(update={"attempts": attempts}))
             if self._has_acted:
-                yield self._folder.add(trace)
+                yield self._store(trace)
             else:
                 self._hold(trace)
             return
-        self._discard(Discarded(**dict(job), error=outcome.cause, usage=outcome.usage))
-        if attempts < ATTEMPTS:
+        self._discard(attempt := Discarded(**dict(job), error=outcome.cause, usage=outcome.usage))
+        if attempts == ATTEMPTS:
+            row = result_of(job, self._settings, "error", attempts=attempts, error=outcome.cause)
+            yield self._folder.add(with_discarded(row, self._discarded[job]))
+        elif self._budget.is_open:
             self._begin(job, [*losses, outcome])
         else:
-            told = {
-                "attempts": attempts,
-                "error": outcome.cause,
-                **usage_columns(self._spent(job), self._settings),
-            }
-            yield self._folder.add(result_of(job, self._settings, "error", **told))
+            self.unfinished.append(attempt)
+
+    def _store(self, trace: Trace) -> Result:
+        row = with_discarded(trace.result, self._discarded.get(trace.result.job, ()))
+        return self._folder.add(replace(trace, result=row))
 
     def _discard(self, attempt: Discarded) -> None:
         self._folder.discard(attempt)
         self._discarded[attempt.job].append(attempt)
 
-    def _spent(self, job: Job) -> list[Usage | None]:
-        return [attempt.usage for attempt in self._discarded.get(job, ())]
+    def _discard_held(self, false_start: bool) -> None:
+        for row in (trace.result for trace in self._held):
+            error = row.error or row.status
+            self._discard(Discarded(**dict(row.job), error=error, usage=row.usage, false_start=false_start))
 
     def _hold(self, trace: Trace) -> None:
         if not self._held:
@@ -127,19 +147,21 @@ class Run:
         self._waiting.extendleft(reversed(self._sample))
         self._sample.clear()
         while self._held:
-            yield self._folder.add(self._held.pop(0))
+            yield self._store(self._held.pop(0))
 
     def _acts_where_it_did(self) -> bool:
         """When a run goes on, the agent may have broken since, or only its worst episodes may be left."""
         if not (earlier := next((result.job for result in self._folder.results() if result.steps), None)):
             return False
         one_step = self._settings.model_copy(update={"max_steps": 1})
-        return _has_action(_outcome(self._workers.begin(self._agent, one_step, earlier)))
+        self._budget.count(earlier, outcome := _outcome(self._workers.begin(self._agent, one_step, earlier)))
+        if outcome.usage:
+            self._discard(Discarded(**dict(earlier), error=_TRIAL, usage=outcome.usage, trial=True))
+        return _has_action(outcome)
 
     def _give_up(self) -> UsageError:
         failed = [trace.result for trace in self._held]
-        for row in failed:
-            self._discard(Discarded(**dict(row.job), error=row.error or row.status, false_start=True))
+        self._discard_held(false_start=True)
         which = "the one episode that was" if len(failed) == 1 else f"each of the {len(failed):,} episodes"
         more = " If it can act in other episodes, a repeat tries more of them."
         return UsageError(
