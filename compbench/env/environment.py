@@ -1,6 +1,6 @@
 """The gymnasium environment of the browser."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from inspect import signature
 from typing import Any, get_args
 
@@ -82,6 +82,11 @@ class Environment(BaseEnvironment[ServedEpisode], BrowserEnv):
             self._window.close()
         self._window = None
         super().close()
+
+    def bid_at(self, element: Sequence[str]) -> str | None:
+        """The bid of the element at an XPath, which follows those of its frames."""
+        assert self._window
+        return self._window.bid_at(element)
 
     def _stage(self, seed: int) -> ServedEpisode:
         episode = ServedEpisode(self._task, seed, self._terms)

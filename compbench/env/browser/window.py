@@ -1,6 +1,6 @@
 """One episode's view of the application."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -67,6 +67,12 @@ class Window:
             # Only now, so that the next renderer starts while the agent thinks, and not while it waits.
             self._browser.prepare_tabs(self._viewport, self._deadline)
             return seen
+
+    def bid_at(self, element: Sequence[str]) -> str | None:
+        """The bid, in the latest observation, of the element at an XPath that follows those of its frames."""
+        with self._step():
+            bid: str | None = self._tabs.active.run("bidAt", element)
+            return bid
 
     def close(self, faulty: bool = False) -> None:
         """After a fault, the browser takes no new windows."""

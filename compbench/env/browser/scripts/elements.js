@@ -114,6 +114,16 @@ function reach(element) {
   throw `The ${nameOf(element)} ${problem}.`;
 }
 
+/** Each XPath but the last leads to a frame. */
+api.bidAt = (paths) => {
+  let [page, element] = [document, null];
+  for (const path of paths) {
+    element = page?.evaluate(path, page, null, XPathResult.FIRST_ORDERED_NODE_TYPE).singleNodeValue;
+    page = element?.contentDocument;
+  }
+  return element?.closest("[bid]")?.getAttribute("bid") ?? null;
+};
+
 api.pointToHover = (bid) => reach(rowOf(find(bid)));
 
 api.pointToClick = (bid) => {
