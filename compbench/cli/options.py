@@ -1,6 +1,7 @@
 """Options that several commands share, and their checks."""
 
 import os
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -33,6 +34,11 @@ PromptTokens = Annotated[
     int | None,
     Option(min=1, help="The most in a prompt. By default 32,000, or 4,000 if it is compact."),
 ]
+
+
+def new_folder(kind: str) -> Path:
+    """The default of `--out`. Commands that start in the same second get one each."""
+    return Path("runs", f"{kind}-{datetime.now():%Y%m%d-%H%M%S}-{os.getpid()}")
 
 
 def mounted(pack: Path | None) -> list[Packed]:

@@ -1,18 +1,20 @@
+import shutil
 import signal
 import threading
-from contextlib import AbstractContextManager, suppress
-from datetime import datetime
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from compbench.cli.listening import check_host, token_of
-from compbench.cli.options import Name, mounted
+from compbench.cli.options import Name, mounted, new_folder
 from compbench.cli.output import notify
 from compbench.cli.scores import print_scores
 from compbench.cli.selection import Manner, Selection
 from compbench.errors import UsageError
+from compbench.runs.files import LOCK
 from compbench.runs.manifests import checked_name
 from compbench.runs.open_run import OpenRun, open_run
 from compbench.runs.planned_run import PlannedRun, planned_run
@@ -49,13 +51,12 @@ def serve(
     check_host(host)
     if port and port == app_port:
         raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
-    out = out or Path("runs") / datetime.now().strftime("served-%Y%m%d-%H%M%S")
 
     from compbench.serve.operator import Operator  # brings in BrowserGym, which --help should not wait for
     from compbench.serve.registry import Limits, Registry
     from compbench.serve.server import serving
 
-    with _run(out, checked_name(name), selection, manner) as run:
+    with _given_or_new(out) as out, _run(out, checked_name(name), selection, manner) as run:
         registry = Registry(Limits(max_episodes, idle_timeout), on_end=lambda state: _log(state, run))
         server = serving(registry, Operator(token, run), host=host, port=port, application_port=app_port)
         with suppress(KeyboardInterrupt), server as urls:
@@ -69,6 +70,17 @@ def serve(
             print()
             print_scores(scores_by_level(folder.manifest.jobs, list(folder.results())))
             print(f"\nThe results are in {folder.path.resolve()}")
+
+
+@contextmanager
+def _given_or_new(out: Path | None) -> Iterator[Path]:
+    """A default folder that never came to hold a run is removed."""
+    folder = out or new_folder("served")
+    try:
+        yield folder
+    finally:
+        if not out and list(folder.glob("*")) == [folder / LOCK]:
+            shutil.rmtree(folder)
 
 
 def _run(

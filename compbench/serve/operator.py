@@ -66,6 +66,16 @@ def operator_routes(operator: Operator, registry: Registry, application_port: in
     async def read(id: str) -> State:
         return registry.with_id(id).state
 
+    @routes.post("/episodes/{id}/discard")
+    async def discard(id: str, cause: Body) -> State:
+        episode = registry.with_id(id)
+        if not cause.strip():
+            raise HTTPException(400, "The body is empty. Say what failed, such as the model's server.")
+        await to_thread.run_sync(episode.lose, cause.strip(), limiter=CapacityLimiter(1))
+        if episode.state.verdict:
+            raise HTTPException(409, "The episode has a verdict, which stands.")
+        return episode.state
+
     @routes.delete("/episodes/{id}", status_code=204)
     async def delete(id: str) -> None:
         await to_thread.run_sync(registry.delete, registry.with_id(id), limiter=CapacityLimiter(1))

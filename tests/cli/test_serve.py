@@ -2,6 +2,7 @@ import os
 import signal
 import socket
 import sys
+from pathlib import Path
 
 import httpx
 import psutil
@@ -12,9 +13,9 @@ from tests.serve.command import started
 
 
 @pytest.mark.parametrize("chosen", ["", "my-own-token"])
-def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen):
-    with started("serve", "--port", 0, COMPBENCH_TOKEN=chosen) as (server, out, err):
-        url, application, printed = (out.readline().split()[-1] for _ in range(3))
+def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen, tmp_path):
+    with started("serve", "--port", 0, cwd=tmp_path, COMPBENCH_TOKEN=chosen) as (server, out, err):
+        url, application, printed, folder = (out.readline().split()[-1] for _ in range(4))
         assert {each.rpartition(":")[0] for each in (url, application)} == {"http://127.0.0.1"}
         assert printed != chosen
         wanted = {"task": "l1.knowledge.fact", "seed": 0, "observe": "text"}
@@ -30,7 +31,9 @@ def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen):
         server.join(30)
         cut_short = f"{created.json()['id']}  l1.knowledge.fact seed 0: error, no score\n"
         assert server.exitcode == 0
-        assert (out.read(), err.read()) == ("", cut_short)
+        assert err.read() == cut_short
+        assert "0.0% to 100.0%" in out.read()
+    assert list((tmp_path / "runs").iterdir()) == [Path(folder)]
     assert bool(browser) != bool(chosen)
     _, left = psutil.wait_procs(browser, timeout=20)
     assert [process for process in left if process.status() != psutil.STATUS_ZOMBIE] == []
@@ -43,9 +46,15 @@ def test_it_serves_on_loopback_until_ctrl_c_and_leaves_no_browser(chosen):
         ("--port {taken} --app-port {taken}", "", "must differ"),
         ("--port {taken} --host=", "", "--host"),
         ("--port {taken}", "two words", "COMPBENCH_TOKEN"),
+        ("--port {taken} --mode tools", "", "selector"),
+        ("--port {taken} --repeats 2", "", "--suite"),
+        ("--port {taken} --suite smoke --mode tools --browser own", "", "has no pages"),
+        ("--port {taken} --name people", "", "own players"),
+        ("--port {taken} --out /", "", "holds no run"),
     ],
 )
-def test_a_wrong_call_gets_one_line(monkeypatch, capsys, arguments, token, said):
+def test_a_wrong_call_gets_one_line(monkeypatch, capsys, tmp_path, arguments, token, said):
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COMPBENCH_TOKEN", token)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         arguments = arguments.format(taken=taken.getsockname()[1]).split()
@@ -54,3 +63,4 @@ def test_a_wrong_call_gets_one_line(monkeypatch, capsys, arguments, token, said)
             main()
     (line,) = capsys.readouterr().err.splitlines()
     assert said in line
+    assert list(tmp_path.glob("runs/*")) == []

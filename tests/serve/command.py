@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def started(*arguments, **environment):
+def started(*arguments, cwd=None, **environment):
     """Gives the process, its standard output and its standard error."""
     readers, writers = zip(*(multiprocessing.Pipe(duplex=False) for _ in range(2)), strict=True)
     process = multiprocessing.get_context("spawn").Process(
-        target=_main, args=(arguments, environment, writers)
+        target=_main, args=(arguments, cwd, environment, writers)
     )
     process.start()
     for writer in writers:
@@ -24,9 +24,10 @@ def started(*arguments, **environment):
         process.kill()
 
 
-def _main(arguments, environment, writers):
+def _main(arguments, cwd, environment, writers):
     from compbench.cli import main
 
+    os.chdir(cwd or ".")
     os.environ.update(environment)
     for number, writer in enumerate(writers, 1):
         os.dup2(writer.fileno(), number)

@@ -102,17 +102,24 @@ def test_verdicts_are_kept_up_to_a_number_and_an_age(serve):
     assert served.read(state)["status"] == "finished"
 
 
-@pytest.mark.parametrize("action", ["noop(0)", DONE])
-def test_a_dead_browser_is_a_fault_and_no_score(serve, action):
+def test_a_dead_browser_is_a_fault_and_no_score(serve):
     served = serve(max_episodes=1)
     state, agent = served.start(observe="text")
     for browser in list(chromium._running):
         browser.kill()
-    assert agent.post("/action", content=action).status_code == 502
+    assert agent.post("/action", content="noop(0)").status_code == 502
     state = served.read(state)
     assert (state["status"], state["verdict"]) == ("error", None)
     assert "browser has died" in state["error"]
     assert served.create(observe="text").status_code == 201
+
+
+def test_an_ending_keeps_its_verdict_if_the_browser_has_died(served):
+    state, agent = served.start(observe="text")
+    for browser in list(chromium._running):
+        browser.kill()
+    assert agent.post("/action", content=DONE).json() == {"status": "finished"}
+    assert served.read(state)["verdict"]["success"] is False
 
 
 def test_a_graders_exception_is_told_to_the_operator_only(served, monkeypatch):
