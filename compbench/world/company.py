@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, StringConstraints
@@ -10,6 +10,7 @@ from pydantic import BaseModel, StringConstraints
 from compbench.world.domains import DEFAULT_DOMAINS, OFFICE, Domains, Schema
 from compbench.world.installed import built_in_domains, part, schema_of
 from compbench.world.menu import Arrangement, Branch, Stock, arrange, keys_in, sections
+from compbench.world.once import once
 from compbench.world.tables import ByName, Field, Table
 from compbench.world.tailoring import Tailoring
 from compbench.world.validation import blaming, refuse, repeated
@@ -91,7 +92,7 @@ def companies(domains: Domains = DEFAULT_DOMAINS) -> Mapping[str, Company]:
     return _companies(domains)
 
 
-@cache
+@once
 def _companies(domains: Domains) -> Mapping[str, Company]:
     files = sorted(part("companies").glob("*.toml"))
     return ByName("company", ((f.stem, read_company(f.stem, f.read_text("utf-8"), domains)) for f in files))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from datetime import date
-from functools import cache
 from typing import Any
 
 from compbench.world.company import Company
 from compbench.world.core_tables import ATTACHED
 from compbench.world.dice import Dice
+from compbench.world.once import once
 from compbench.world.tables import ByName, Field, Kind, Value
 from compbench.world.validation import blaming, refuse, repeated
 from compbench.world.values import spell
@@ -38,7 +38,7 @@ class Filler:
         return self._drafts[table]
 
 
-@cache
+@once
 def company_world(company: Company) -> World:
     """The company's starting records, but for articles. It is shared: write only to a copy."""
     world, filler = World.empty(company), Filler(company)
