@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from compbench.agents.prices import Prices
+from compbench.cli.cost_options import GivenPrices
 from compbench.cli.listening import check_host, token_of
 from compbench.cli.options import Name, mounted, new_folder
 from compbench.cli.output import notify
@@ -39,6 +41,7 @@ def serve(
     idle_timeout: Annotated[int, Option(min=1, help="Seconds until an idle episode expires.")] = 900,
     selection: Selection,
     manner: Manner,
+    cost: GivenPrices,
 ) -> None:
     """Serve episodes over HTTP, MCP and OpenEnv's WebSocket until Ctrl-C, and store them in a run folder.
 
@@ -49,6 +52,7 @@ def serve(
     """
     token, shown = token_of("COMPBENCH_TOKEN")
     check_host(host)
+    prices = cost.chosen_prices()
     if port and port == app_port:
         raise UsageError("--port and --app-port must differ, so that the application cannot reach the API.")
 
@@ -56,9 +60,10 @@ def serve(
     from compbench.serve.registry import Limits, Registry
     from compbench.serve.server import serving
 
-    with _given_or_new(out) as out, _run(out, checked_name(name), selection, manner) as run:
+    with _given_or_new(out) as out, _run(out, checked_name(name), selection, manner, prices) as run:
         registry = Registry(Limits(max_episodes, idle_timeout), on_end=lambda state: _log(state, run))
-        server = serving(registry, Operator(token, run), host=host, port=port, application_port=app_port)
+        operator = Operator(token, run, prices)
+        server = serving(registry, operator, host=host, port=port, application_port=app_port)
         with suppress(KeyboardInterrupt), server as urls:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             print(f"API:              {urls[0]}")
@@ -84,10 +89,11 @@ def _given_or_new(out: Path | None) -> Iterator[Path]:
 
 
 def _run(
-    out: Path, name: str, selection: Selection, manner: Manner
+    out: Path, name: str, selection: Selection, manner: Manner, prices: Prices | None
 ) -> AbstractContextManager[OpenRun | PlannedRun]:
     if selection.has_selectors:
-        return planned_run(out, name, settings := manner.settings(), selection.jobs(settings))
+        settings = manner.settings().model_copy(update={"prices": prices})
+        return planned_run(out, name, settings, selection.jobs(settings))
     if manner != Manner():
         raise UsageError("With no selector, such as --suite, each episode has its own mode and options.")
     mounted(selection.pack)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Discarded, Job, Loss, Settings, Trace
+from compbench.runs.results import with_discarded
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,10 @@ def store(folder: RunFolder, job: Job, outcome: Trace | Loss) -> None:
     """If it cannot be stored, nothing is left that would keep the episode from being played again."""
     if isinstance(outcome, Loss):
         return folder.discard(Discarded(**dict(job), error=outcome.cause, usage=outcome.usage))
+    row = outcome.result.model_copy(update={"repeat": job.repeat})
+    row = with_discarded(row, [attempt for attempt in folder.discarded() if attempt.job == job])
     try:
-        folder.add(replace(outcome, result=outcome.result.model_copy(update={"repeat": job.repeat})))
+        folder.add(replace(outcome, result=row))
     except UsageError:
         shutil.rmtree(folder.episode(job), ignore_errors=True)
         raise

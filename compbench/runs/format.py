@@ -1,5 +1,6 @@
 """What a run folder holds. docs/runs.md describes it for other programs."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -25,6 +26,8 @@ PEOPLE = "people"
 
 Status = Literal["finished", "step_limit", "timeout", "context_overflow", "agent_error", "error"]
 Browser = Literal["server", "own"]
+
+_LONGEST_TERM = 30
 
 USAGE_COLUMNS = tuple(name for name in Usage.model_fields if name not in ("seconds", "requests"))
 
@@ -75,7 +78,28 @@ class Settings(BaseModel, frozen=True):
 
     @property
     def shown(self) -> str:
+        if self.browser == "own":
+            return "its own browser"
         return "tool results" if self.mode == "tools" else self.observe
+
+    @property
+    def is_unconfined(self) -> bool:
+        """The agent had a shell, and no sandbox kept it from the answers."""
+        return bool(self.command and self.command.sandbox == "none")
+
+    @property
+    def variant(self) -> list[str]:
+        """In a few words each, what tells two runs of one model or agent apart."""
+        terms = [_argument(name, value) for name, value in self.agent_arguments.items()]
+        if model := self.model:
+            terms += [model.api] * (model.api != "chat")
+            terms += [f"{model.reasoning_effort} effort"] * bool(model.reasoning_effort)
+        return terms + ["no sandbox"] * self.is_unconfined
+
+
+def _argument(name: str, value: JsonValue) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return f"{name}={text if len(text) <= _LONGEST_TERM else text[: _LONGEST_TERM - 1] + '…'}"
 
 
 class Job(BaseModel, frozen=True):
@@ -97,6 +121,8 @@ class Manifest(BaseModel, frozen=True):
     agent: str
     settings: Settings
     jobs: tuple[Job, ...]
+    open_plan: bool = False
+    """The jobs were not fixed beforehand. Each joined as it was asked for."""
     started: str
     versions: dict[str, str]
 

@@ -25,6 +25,7 @@ def new_manifest(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifes
         agent=agent,
         settings=settings,
         jobs=tuple(jobs),
+        open_plan=not jobs,
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         versions=versions,
     )
