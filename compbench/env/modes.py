@@ -11,7 +11,12 @@ from compbench.errors import UsageError
 from compbench.task.task import Mode
 
 
-def make(task_id: str, mode: Mode = "browser", **arguments: Any) -> Environment | ToolEnvironment:
+def make(
+    task_id: str, mode: Mode = "browser", render_mode: None = None, **arguments: Any
+) -> Environment | ToolEnvironment:
+    if render_mode is not None:
+        remedy = "In the browser, observations have a screenshot, and headless=False shows the window."
+        raise UsageError(f"render_mode is None, not {render_mode!r}: nothing is rendered. {remedy}")
     if mode not in ("browser", "tools"):
         raise UsageError(f"mode is 'browser' or 'tools', not {mode!r}.")
     return Environment(task_id, **arguments) if mode == "browser" else ToolEnvironment(task_id, **arguments)

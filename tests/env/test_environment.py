@@ -152,6 +152,14 @@ def test_settings_that_cannot_be_honoured_are_refused(arguments):
         gym.make(ID, action_mapping=HighLevelActionSet().to_python_code, **arguments)
 
 
+@pytest.mark.parametrize("mode", ["browser", "tools"])
+def test_the_only_render_mode_is_none(mode):
+    with gym.make(ID, mode=mode, render_mode=None) as env:
+        assert env.render_mode is None
+    with pytest.raises(UsageError, match="render_mode is None, not 'human'"):
+        gym.make(ID, mode=mode, render_mode="human")
+
+
 @pytest.mark.parametrize("seed", [-1, 1.5, "7", 2**31])
 def test_a_bad_seed_is_refused(seed):
     with gym.make(ID) as env, pytest.raises(UsageError, match="A seed is a whole number"):
