@@ -35,7 +35,7 @@ def player_for(agent: str, settings: Settings, task: str = "", par: int = 0) -> 
     if settings.model:
         return partial(llm.play, settings.model, settings.mode, is_long(task, settings.max_steps))
     if agent != "oracle":
-        return partial(custom.play, agent, settings.time_limit(par))
+        return partial(custom.play, agent, settings.time_limit(par), settings.agent_arguments)
     if settings.mode == "tools":
         return partial(part("tool-oracle"))
     return partial(part("oracle"), mistakes=settings.mistakes, coordinates=settings.coordinates)
