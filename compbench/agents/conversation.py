@@ -24,6 +24,8 @@ _OTHER_READINGS = ("get(", "read_")
 _FRAMING = 100
 """Bytes that a chat template adds to a call and its result."""
 _LEAST_ROOM = 2000
+_IDS_BYTES = 100
+"""An origin of this size holds only ids. A stored run lacks them, and must drop calls at the same steps."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ class Origin:
         if self.call is not None and isinstance(fields.get("content"), str):
             del fields["content"]  # it is counted as the move's reasoning
         texts = (json.dumps(each, ensure_ascii=False) for each in fields.values())
-        return max((len(text.encode()) for text in texts), default=0)
+        longest = max((len(text.encode()) for text in texts), default=0)
+        return longest if longest > _IDS_BYTES else 0
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,11 @@ def exchange(move: Move, result: str, message: Message, place: int) -> Exchange:
 def size_of(goal: str, tools: Sequence[Message], history: Sequence[Exchange]) -> int:
     """The bytes of a prompt, with the tools' declarations."""
     fixed = len(INSTRUCTIONS) + len(json.dumps(tools)) + len(goal.encode()) + _FRAMING
-    return fixed + sum(each.size for each in history)
+    return fixed + bytes_in(history)
+
+
+def bytes_in(history: Sequence[Exchange]) -> int:
+    return sum(each.size for each in history)
 
 
 def room_in(goal: str, tools: Sequence[Message], budget: int) -> int:
@@ -89,19 +96,37 @@ def room_in(goal: str, tools: Sequence[Message], budget: int) -> int:
 
 
 def fitted(goal: str, tools: Sequence[Message], history: Sequence[Exchange], budget: int) -> list[Exchange]:
-    """Over the budget, old lists go, then other results that can be had again, and then the oldest calls."""
+    """A quarter of the room is freed at once, as a server's cache lasts while a prompt grows at its end."""
     room = room_in(goal, tools, budget)
-    kept, excess = list(history), sum(each.size for each in history) - room
+    kept, size = list[Exchange](), 0
+    for reply in _by_reply(history):
+        if size + (more := bytes_in(reply)) > room:
+            # A huge result soon goes itself, so what it crowds out meanwhile is not lost for good.
+            kept = _thinned(kept, room * 3 // 4 - min(more, room // 4), spared=0)
+            size = bytes_in(kept)
+        kept += reply
+        size += more
+    return within(kept, room)
+
+
+def within(history: Sequence[Exchange], room: int) -> list[Exchange]:
+    """As much as the room holds."""
+    kept = _thinned(history, room, spared=1)
+    return kept if bytes_in(kept) <= room else _squeezed(kept, room)
+
+
+def _thinned(history: Sequence[Exchange], room: int, spared: int) -> list[Exchange]:
+    """Old lists go, then other results that can be had again, then the oldest calls, but for the `spared`."""
+    kept, excess = list(history), bytes_in(history) - room
     for names in (_LISTS, _OTHER_READINGS):
-        for index, each in enumerate(kept[:-1]):
+        for index, each in enumerate(kept[: len(kept) - spared]):
             if excess > 0 and each.move.action.startswith(names) and len(each.result) > len(LEFT_OUT):
                 kept[index] = replace(each, result=LEFT_OUT)
                 excess -= each.size - kept[index].size
     replies = _by_reply(kept)
-    while excess > 0 and len(replies) > 1:
-        excess -= sum(each.size for each in replies.pop(0))
-    kept = [each for reply in replies for each in reply]
-    return kept if excess <= 0 else _squeezed(kept, room)
+    while excess > 0 and len(replies) > spared:
+        excess -= bytes_in(replies.pop(0))
+    return [each for reply in replies for each in reply]
 
 
 def _by_reply(history: Sequence[Exchange]) -> list[list[Exchange]]:

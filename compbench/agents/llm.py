@@ -14,9 +14,9 @@ from compbench.agents.model import Model, ModelRefusal, picture_part
 from compbench.agents.parsing import move_in, moves_in
 from compbench.agents.prompt import BudgetTooSmall, Form, ShortPrompt, Turn
 from compbench.agents.response_bodies import Reply
+from compbench.agents.screen import Screen
 from compbench.agents.server_errors import Defect
 from compbench.agents.steps import Act, Observation, reply_in, storable
-from compbench.agents.usage import Usage
 from compbench.env.pictures import png
 from compbench.env.requester import Talk, by_cues
 from compbench.errors import ServerError
@@ -49,16 +49,17 @@ def play(model: Model, mode: Mode, long: bool, _: Assignment, observation: Obser
 def _play_in_browser(model: Model, long: bool, observation: Observation, step: Act) -> NoReturn:
     """Each step is a new conversation, so notes and earlier actions are all its memory."""
     has_tree, has_picture, reply = "axtree_object" in observation, "screenshot" in observation, None
-    goal, form = observation["goal"], Form(model.prompt_tokens, model.compact)
+    goal, screen = observation["goal"], Screen.of(model)
+    form = Form(model.prompt_tokens, model.compact, screen)
     memory = LongPrompt(goal, has_tree, has_picture, form) if long else ShortPrompt(goal, has_picture, form)
     while True:
         tree = flatten_axtree_to_str(observation["axtree_object"]) if has_tree else None
-        picture = png(Image.fromarray(observation["screenshot"])) if has_picture else None
+        picture = screen.picture(png(Image.fromarray(observation["screenshot"]))) if has_picture else None
         instructions, request = memory.prompt(tree)
         content = [{"type": "text", "text": request}, picture_part(picture)] if picture else request
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": content}]
         reply = _ask_after(reply, model, messages)
-        move, heard = move_in(reply), len(observation["chat_messages"])
+        move, heard = screen.to_pixels(move_in(reply)), len(observation["chat_messages"])
         observation = step(move, reply.usage)
         response = observation["last_action_error"] or reply_in(observation, after=heard)
         memory.add(Turn.of(move, tree, response))
@@ -82,8 +83,8 @@ def _play_long_with_tools(model: Model, observation: Observation, step: Act) -> 
 def _make_calls(reply: Reply, moves: Iterable[Move], step: Act) -> list[Exchange]:
     made = []
     for place, move in enumerate(moves):
-        usage = Usage(prompt_tokens=0, completion_tokens=0, seconds=0) if place else reply.usage
-        made.append(exchange(move, step(move, usage)["result"], reply.message, place))
+        result = step(move, None if place else reply.usage)["result"]
+        made.append(exchange(move, result, reply.message, place))
     return made
 
 

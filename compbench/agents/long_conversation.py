@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
-from compbench.agents.conversation import Exchange, Message, fitted, room_in
+from compbench.agents.conversation import Exchange, Message, bytes_in, room_in, within
 from compbench.agents.memory import CUT, Window, lasting, lasting_limit, shortened, split_notes
 from compbench.agents.prompt import BYTES_PER_TOKEN
 from compbench.env.tools.calls import spell_call, split_call
@@ -25,8 +25,6 @@ Unless a call below has replaced them, they are:
 _WARNING = f"""\
 Warning: all but your last {{kept}} calls go after this turn. Save what you still need from them in the \
 `{ARGUMENT}` of your next call."""
-_IDS_BYTES = 100
-"""An origin of this size holds only ids. A stored run lacks them, and must drop calls at the same steps."""
 
 
 def without_argument(move: Move) -> Move:
@@ -57,7 +55,7 @@ class LongConversation:
         for tool in self.tools:
             tool["function"]["parameters"].setdefault("properties", {})[ARGUMENT] = {"type": "string"}
         room = room_in(self._opening(" " * self._limit) + _WARNING, self.tools, budget)
-        self._window = Window[Sequence[Exchange]](room, _size)
+        self._window = Window[Sequence[Exchange]](room, bytes_in)
         self.lasting = ""
         self._lasting_at_drop = ""
         """The opening keeps these until the next drop, so that new notes do not spoil the server's cache."""
@@ -81,21 +79,16 @@ class LongConversation:
         history = [each for reply in replies for each in reply]
         warning = f"\n\n{_WARNING.format(kept=sum(map(len, replies[due:])))}" if due else ""
         opening = self._opening(self._lasting_at_drop)
-        if fitted(opening + warning, self.tools, history, self._budget) != history:
+        if bytes_in(history) > room_in(opening + warning, self.tools, self._budget):
             # One reply has overfilled the window. The call with the newest notes may be among what is cut.
             opening = self._opening(self.lasting)
-            history = fitted(opening + warning, self.tools, history, self._budget)
+            history = within(history, room_in(opening + warning, self.tools, self._budget))
         if warning:
             history[-1] = _followed_by(history[-1], warning)
         return opening, history
 
     def _opening(self, notes: str) -> str:
         return _OPENING.format(goal=self._goal, argument=ARGUMENT, limit=self._limit, notes=notes or "None.")
-
-
-def _size(reply: Sequence[Exchange]) -> int:
-    bulky = (it if it.origin and it.origin.size > _IDS_BYTES else replace(it, origin=None) for it in reply)
-    return sum(each.size for each in bulky)
 
 
 def _followed_by(last: Exchange, warning: str) -> Exchange:

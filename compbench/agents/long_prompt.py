@@ -19,16 +19,17 @@ _MEMORY = """\
 This job is long, and old steps are dropped with their <notes>. You are warned first. Put what you need for \
 longer between <lasting> and </lasting>. That replaces all your lasting notes, which hold {limit:,} bytes."""
 _WARNING = "Steps up to {last} go after this turn. Save what you still need from them in <lasting>."
-_WARNING_BYTES = 150
+_WARNING_BYTES = 180
+"""With the headings that a short prompt lacks."""
 
 
 class LongPrompt:
     """It is told each turn, and its size does not depend on how many there were."""
 
     def __init__(self, goal: str, tree: bool, picture: bool, form: Form) -> None:
-        self._goal, self._compact = goal, form.compact
+        self._goal, self._form = goal, form
         self._limit = lasting_limit(form.budget * BYTES_PER_TOKEN)
-        usual = instructions_for(tree, picture, form.compact)
+        usual = instructions_for(tree, picture, form)
         self._instructions = f"{usual}\n\n{_MEMORY.format(limit=self._limit)}"
         self._room = room_in(form, picture, self._instructions, goal, kept=self._limit + _WARNING_BYTES)
         # The steps' share ignores the page, or a long page would drop them with no warning.
@@ -36,25 +37,34 @@ class LongPrompt:
         self._window = Window[str](self._share, lambda entry: len(entry.encode()) + 1)
         self._latest_note = ""
         self._lasting = ""
+        self._written_at = 0
+        """The step that came with the lasting notes."""
 
     def add(self, turn: Turn) -> None:
         written, passing = split_notes(turn.move.notes)
-        self._lasting = shortened(written, self._limit, f"\n{CUT}") or self._lasting
+        number = self._window.dropped + len(self._window.entries) + 1
+        if (lasting := shortened(written, self._limit, f"\n{CUT}")) not in ("", self._lasting):
+            self._lasting, self._written_at = lasting, number
         self._latest_note = passing[:MAX_NOTE] or self._latest_note
-        action = echo(self._window.dropped + len(self._window.entries) + 1, turn)
+        action = echo(number, turn.on(self._form.screen))
         entry = f"{action}\nNotes: {passing[:MAX_NOTE]}" if passing else action
         self._window.add(shortened(entry, self._share // 4 - 1, "…"))
 
     def prompt(self, tree: str | None) -> tuple[str, str]:
-        """The instructions and the request. What changes least comes first."""
+        """The instructions and the request.
+
+        The lasting notes follow the step that wrote them, so that new ones leave older steps in the cache.
+        """
         window = self._window
         used = sum(len(each.encode()) + 1 for each in (self._lasting, *window.entries))
         room = self._room + self._limit - used
-        if self._compact and tree:
+        if self._form.compact and tree:
             page = outline(tree, f"{self._goal.partition(CLOSING)[0]} {self._latest_note}", room)
         else:
             page = cut(tree.split("\n") if tree else ["See the screenshot."], room)
-        sections = {"Goal": [self._goal], "Lasting notes": [self._lasting], "Latest steps": window.entries}
+        earlier = window.entries[: max(0, self._written_at - window.dropped)]
+        sections = {"Goal": [self._goal]} | ({"Earlier steps": earlier} if earlier else {})
+        sections |= {"Lasting notes": [self._lasting], "Latest steps": window.entries[len(earlier) :]}
         if window.due:
             sections["Warning"] = [_WARNING.format(last=window.dropped + window.due)]
         return self._instructions, request_of(sections | {"Page": page})

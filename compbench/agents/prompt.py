@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from compbench.agents.memory import split_notes
 from compbench.agents.outline import element, outline
+from compbench.agents.screen import VIEWPORT, Screen
 from compbench.env.actions import ACTION_SET
 from compbench.grading.ending import CLOSING
 from compbench.task.move import Move
@@ -20,7 +21,6 @@ RECENT_ACTIONS = 4
 """All that the compact form keeps."""
 NO_ACTION = "# No action was taken. "
 """How the step begins that stands for a reply of no use. The rest says why."""
-SCREEN = "The screenshot is 1280 pixels wide and 720 high, and x and y count pixels from its top left corner."
 
 _LEAST_ROOM = 1000
 _FRAMING = 140
@@ -60,10 +60,11 @@ class BudgetTooSmall(ValueError):
 
 @dataclass(frozen=True)
 class Form:
-    """How many tokens a prompt may have, and whether it is the compact one."""
+    """How many tokens a prompt may have, whether it is the compact one, and how it shows the screen."""
 
     budget: int
     compact: bool = False
+    screen: Screen = field(default_factory=Screen)
 
 
 @dataclass(frozen=True)
@@ -80,16 +81,19 @@ class Turn:
         bid = bid_in(move.action)
         return cls(move, element(tree, bid)[:MAX_ECHO] if tree and bid else "", response)
 
+    def on(self, screen: Screen) -> "Turn":
+        return Turn(screen.from_pixels(self.move), self.target, screen.error(self.response))
+
 
 class ShortPrompt:
-    """It is told each turn, and shows them all as far as there is room."""
+    """It is told each turn in real pixels, and shows them all as far as there is room."""
 
     def __init__(self, goal: str, picture: bool, form: Form) -> None:
         self._goal, self._picture, self._form = goal, picture, form
         self._history: list[Turn] = []
 
     def add(self, turn: Turn) -> None:
-        self._history.append(turn)
+        self._history.append(turn.on(self._form.screen))
 
     def prompt(self, tree: str | None) -> tuple[str, str]:
         return prompt(self._goal, self._history, tree, self._picture, self._form)
@@ -110,7 +114,7 @@ def prompt(
 
     Over the budget, the oldest actions go, then the oldest notes, then part of the page.
     """
-    instructions = instructions_for(tree is not None, picture, form.compact)
+    instructions = instructions_for(tree is not None, picture, form)
     echoes = [echo(number, turn) for number, turn in enumerate(history, 1)]
     if form.compact:
         echoes = echoes[-RECENT_ACTIONS:]
@@ -133,7 +137,9 @@ def prompt(
 
 def room_in(form: Form, picture: bool, instructions: str, goal: str, kept: int = 0) -> int:
     """The bytes that are left for the history and the page, if so many are `kept` for something else."""
-    tokens = form.budget - (PICTURE_TOKENS if picture else 0)
+    # Servers cut pictures into tiles, so a smaller one may take no fewer tokens.
+    area = max(1, form.screen.width / VIEWPORT[0]) ** 2
+    tokens = form.budget - (round(PICTURE_TOKENS * area) if picture else 0)
     room = tokens * BYTES_PER_TOKEN - _size([instructions, goal]) - _FRAMING - kept
     if room < _LEAST_ROOM:
         needed = "the instructions, the goal and a little of the page"
@@ -146,12 +152,13 @@ def request_of(sections: Mapping[str, Sequence[str]]) -> str:
     return "\n\n".join(texts)
 
 
-def instructions_for(tree: bool, picture: bool, compact: bool) -> str:
+def instructions_for(tree: bool, picture: bool, form: Form) -> str:
     """Bids need the tree, and coordinates the picture. An action is offered only if it can be aimed."""
-    if compact:
+    screen = form.screen.description
+    if form.compact:
         brief = _BRIEF_INSTRUCTIONS.format(_BY_BID if tree else _BY_COORDINATES)
-        return brief if tree else f"{brief} {SCREEN}"
-    sight = [_TREE, *[SCREEN] * picture] if tree else [SCREEN, _PIXELS_ALONE]
+        return brief if tree else f"{brief} {screen}"
+    sight = [_TREE, *[screen] * picture] if tree else [screen, _PIXELS_ALONE]
     actions = [action.signature for action in ACTION_SET.action_set.values()]
     actions = [each for each in actions if tree or "bid: " not in each]
     actions = [each for each in actions if picture or not _AIMS_AT_A_POINT.search(each)]

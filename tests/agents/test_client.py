@@ -11,11 +11,12 @@ import pytest
 from starlette.responses import JSONResponse, Response
 
 from compbench.agents.client import answer, ask, consult
+from compbench.agents.extra_body import checked_body
 from compbench.agents.model import TRIES, Model, ModelRefusal
 from compbench.agents.parsing import move_in, moves_in
 from compbench.agents.server_errors import Defect
 from compbench.app.server import Server
-from compbench.errors import ContextOverflow, ServerError
+from compbench.errors import ContextOverflow, ServerError, UsageError
 
 KEY = "sk-not-to-be-stored"
 GO = [{"role": "user", "content": "Go."}]
@@ -249,3 +250,55 @@ def test_a_proxy_that_cannot_work_is_a_wrong_call(model, proxy, monkeypatch, sch
     with pytest.raises(ModelRefusal, match=f"ALL_PROXY.*{remedy}") as raised:
         ask(model(url="http://models.invalid/v1"), GO)
     assert "sesame" not in str(raised.value)
+
+
+def test_reasoning_effort_and_extra_fields_are_sent_only_if_they_are_given(model, server):
+    plain = model("Yes.")
+    more = {"reasoning_effort": "low", "extra_body": checked_body('{"top_k":5,"provider":{"only":["a"]}}')}
+    ask(plain, GO)
+    ask(plain.model_copy(update=more), GO)
+    first, second = server.requests
+    assert set(first) == {"model", "messages", "max_tokens"}
+    assert second == first | {"reasoning_effort": "low", "top_k": 5, "provider": {"only": ["a"]}}
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("top_k=5", "a JSON object"),
+        ("[1]", "a JSON object"),
+        ('{"top_p": NaN}', "a JSON object"),
+        ('{"stream": true}', "cannot set stream"),
+        ('{"max_tokens": 5}', "Use --reply-tokens"),
+        ('{"fallbacks": [{"api_key": "sk-another-one"}]}', "hold a key"),
+        (f'{{"user": "{KEY}"}}', "hold a key"),
+    ],
+)
+def test_extra_fields_that_would_break_the_agent_or_store_a_key_are_refused(server, body, words):
+    with pytest.raises(UsageError, match=words) as refusal:
+        checked_body(body)
+    assert "sk-" not in str(refusal.value)
+
+
+BYOK = {"cost": 0.25, "cost_details": {"upstream_inference_cost": 2}}
+COUNTS = {
+    "no more": ({"prompt_tokens_details": None, "total_tokens": 107}, {}),
+    "OpenAI": ({"prompt_tokens_details": {"cached_tokens": 64}}, {"cached_tokens": 64}),
+    "DeepSeek": ({"prompt_cache_hit_tokens": 64}, {"cached_tokens": 64}),
+    "OpenRouter": (
+        {"prompt_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 90}, "is_byok": False, **BYOK},
+        {"cached_tokens": 0, "cache_write_tokens": 90, "cost": 0.25},
+    ),
+    "OpenRouter with the vendor's key": ({"is_byok": True, **BYOK}, {"cost": 2.25}),
+    "a cost in parts": ({"cost": {"total_cost": 0.5, "request_cost": 0.1}}, {"cost": 0.5}),
+    "reasoning in the total alone": ({"total_tokens": 400}, {"completion_tokens": 300}),
+    "odd figures": ({"cost": -1, "cached_tokens": "many", "total_tokens": {}}, {}),
+}
+
+
+@pytest.mark.parametrize(("told", "read"), COUNTS.values(), ids=COUNTS)
+def test_cached_tokens_and_cost_are_read_where_a_server_states_them(model, told, read):
+    usual = {"prompt_tokens": 100, "completion_tokens": 7}
+    body = {"choices": [{"message": {"content": "Yes."}}], "usage": usual | told}
+    usage = ask(model(JSONResponse(body)), GO).usage
+    assert usage.model_dump(exclude={"seconds"}, exclude_defaults=True) == usual | read

@@ -1,6 +1,7 @@
 """What goes back to a server in tool mode."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 import pytest
 from starlette.responses import JSONResponse
@@ -133,6 +134,22 @@ def test_over_the_budget_old_results_go_first_and_then_old_calls():
     assert kept(3000) == [Exchange(Move("describe({})"), "{}")]
     with pytest.raises(BudgetTooSmall):
         kept(1000)
+
+
+@pytest.mark.parametrize("tools", [["query"], ["get"], ["update"], ["query", "get", "update"]])
+def test_over_the_budget_room_is_made_in_blocks_so_that_most_prompts_only_grow(tools):
+    history = [Exchange(Move(f'{tools[n % len(tools)]}({{"n": {n}}})'), "x" * 1000) for n in range(150)]
+    shown = [fitted("Go.", [], history[:steps], 20_000) for steps in range(1, 151)]
+    assert all(size_of("Go.", [], each) <= 20_000 * BYTES_PER_TOKEN for each in shown)
+    assert all(size_of("Go.", [], each) > 14_000 * BYTES_PER_TOKEN for each in shown[40:])
+    assert 0 < sum(after[:-1] != before for before, after in pairwise(shown)) < 16
+
+
+def test_what_a_huge_result_crowds_out_comes_back_once_it_has_gone():
+    orders = [Exchange(Move(f'order({{"n": {n}}})'), "x" * 500) for n in range(10)]
+    history = [*orders, Exchange(Move("query({})"), "x" * 19_000), Exchange(Move("get({})"), "x" * 1000)]
+    assert orders[0] not in fitted("Go.", [], history[:-1], 10_000)
+    assert fitted("Go.", [], history, 10_000)[:10] == orders
 
 
 def test_a_model_is_given_the_tools_of_the_observation_and_they_count_against_its_budget(model_server):

@@ -74,8 +74,18 @@ def test_in_the_browser_steps_go_in_blocks_after_a_warning_and_lasting_notes_sta
         if warning := re.search(r"Steps up to (\d+) go", before):
             assert f"# Latest steps\n{int(warning[1]) + 1}. " in after
         else:
-            assert after.startswith(before.partition("\n\n# Page")[0])
+            assert after.startswith(before.partition("\n\n# Page")[0].removesuffix("None."))
     assert 0 < sum("# Warning" in request for request in requests) < len(requests) / 10
+
+
+def test_in_the_browser_new_lasting_notes_leave_the_steps_before_the_last_ones_in_the_cache():
+    memory, requests = LongPrompt("Work.", True, False, Form(32_000)), []
+    for step in range(1, 31):
+        memory.add(Turn(Move(f"click('{step}')", notes=lasting(f"Rule {step // 10}.")), "", ""))
+        requests.append(memory.prompt(TREE)[1])
+    assert requests[-1].startswith(requests[-2].partition("\n# Lasting notes")[0])
+    assert "\n30. click('30')\n\n# Lasting notes\nRule 3.\n\n# Latest steps\nNone." in requests[-1]
+    assert "20. click('20')\n\n# Lasting notes\nRule 2.\n\n# Latest steps\n21. " in requests[-2]
 
 
 def test_lasting_notes_replace_the_old_and_the_model_is_told_if_they_are_cut():
