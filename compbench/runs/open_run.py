@@ -39,8 +39,10 @@ class _Part:
     def begin(self, task: str, seed: int) -> Job:
         """A repeat that is missing is played before another is added."""
         repeats = (Job(task=task, seed=seed, repeat=repeat) for repeat in count())
-        job = next(job for job in repeats if job not in self._taken)
-        self._keep_pack(task)
+        return self.take(next(job for job in repeats if job not in self._taken))
+
+    def take(self, job: Job) -> Job:
+        self._keep_pack(job.task)
         if job not in self._planned:
             self.folder.plan(job)
         self._planned.add(job)
@@ -77,6 +79,12 @@ class OpenRun:
         with self._lock, writing(self.path):
             part = self._part_with(settings)
             job = part.begin(task, seed)
+        return Booking(settings, job, partial(self._end, part, job))
+
+    def book(self, job: Job, settings: Settings) -> Booking:
+        """That very repeat, which the caller knows to have no verdict and no other player."""
+        with self._lock, writing(self.path):
+            (part := self._part_with(settings)).take(job)
         return Booking(settings, job, partial(self._end, part, job))
 
     def folders(self) -> list[RunFolder]:
@@ -131,14 +139,3 @@ def in_turn(path: Path, agent: str) -> Iterator[OpenRun]:
         fcntl.flock(queue, fcntl.LOCK_EX)
         with open_run(path, agent) as run:
             yield run
-
-
-def shared_booking(path: Path, agent: str, task: str, seed: int, settings: Settings) -> Booking:
-    """For a process that plays one episode, while others may be playing into the same folder."""
-
-    def end(outcome: Trace | Loss) -> None:
-        with in_turn(path, agent) as run:  # another may have played this repeat meanwhile
-            run.begin(task, seed, settings).end(outcome)
-
-    with in_turn(path, agent) as run:
-        return Booking(settings, run.begin(task, seed, settings).job, end)
