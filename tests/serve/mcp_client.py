@@ -2,6 +2,7 @@
 
 from contextlib import asynccontextmanager, contextmanager
 
+import httpx
 import httpx2
 from anyio.from_thread import start_blocking_portal
 from mcp import Client
@@ -18,6 +19,14 @@ async def with_token(url, token):
         streamable_http_client(url, http_client=http) as streams,
     ):
         yield streams
+
+
+def status_of_a_call(url, headers):
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "describe"}}
+    headers = {"Accept": "application/json, text/event-stream"} | headers
+    return httpx.post(
+        url, json=call, headers=headers, trust_env=False, timeout=120, verify=NO_TLS
+    ).status_code
 
 
 class Connection:

@@ -62,8 +62,9 @@ def _literal(value: object) -> str:
 
 def goal_of(episode: RemoteEpisode) -> str:
     """What to ask of a model that has these tools."""
-    if not (view := episode.view).goal:
-        return _over(view.status)
+    view = episode.view
+    if _is_over(episode) or not view.goal:
+        return _over(episode.view.status)
     if view.application_url:
         return f"{view.goal}\n\nWork in your own browser. The application is at {view.application_url}"
     return view.goal
@@ -85,7 +86,7 @@ def call(
     """
     player, with_tools = _Player(episode, reasoning, usage), episode.state.mode == "tools"
     try:
-        if player.view.status == "running":
+        if not _is_over(episode):
             if with_tools:
                 return _in_tool_mode(player, name, arguments)
             return _in_the_browser(episode, player, name, arguments)
@@ -93,10 +94,17 @@ def call(
         status = player.view.status
         return Answer(json.dumps({"status": status}) if with_tools else f"### Result\n{_over(status)}")
     except HTTPException:
-        if episode.state.status in ("running", "error"):  # and not one that has just expired
+        if not _is_over(episode):  # it may have expired meanwhile
             raise
     said = _over(episode.state.status)
     return Answer(json.dumps({"error": said}) if with_tools else f"### Error\n{said}", failed=True)
+
+
+def _is_over(episode: RemoteEpisode) -> bool:
+    """A fault of the harness is raised at every call, so that none of them reads as the agent's mistake."""
+    if (status := episode.view.status) == "error":
+        raise HTTPException(502, "The episode is over with no score, through no fault of yours.")
+    return status != "running"
 
 
 def _over(status: str) -> str:
