@@ -7,7 +7,7 @@ from typing import Self
 
 from compbench.agents.memory import split_notes
 from compbench.agents.outline import element, outline
-from compbench.agents.screen import VIEWPORT, Screen
+from compbench.agents.screen import Screen
 from compbench.env.actions import ACTION_SET
 from compbench.grading.ending import CLOSING
 from compbench.task.move import Move
@@ -137,9 +137,7 @@ def prompt(
 
 def room_in(form: Form, picture: bool, instructions: str, goal: str, kept: int = 0) -> int:
     """The bytes that are left for the history and the page, if so many are `kept` for something else."""
-    # Servers cut pictures into tiles, so a smaller one may take no fewer tokens.
-    area = max(1, form.screen.width / VIEWPORT[0]) ** 2
-    tokens = form.budget - (round(PICTURE_TOKENS * area) if picture else 0)
+    tokens = form.budget - (round(PICTURE_TOKENS * form.screen.bulk) if picture else 0)
     room = tokens * BYTES_PER_TOKEN - _size([instructions, goal]) - _FRAMING - kept
     if room < _LEAST_ROOM:
         needed = "the instructions, the goal and a little of the page"

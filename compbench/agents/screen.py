@@ -43,6 +43,11 @@ class Screen:
         return self.width, round(self.width * VIEWPORT[1] / VIEWPORT[0])
 
     @property
+    def bulk(self) -> float:
+        """How many screenshots' tokens its picture may take. In tiles, a smaller one may save none."""
+        return max(1, self.width / VIEWPORT[0]) ** 2
+
+    @property
     def description(self) -> str:
         return _ON_THE_GRID if self.points == "grid" else _IN_PIXELS.format(*self.size)
 
