@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
+from compbench.agents.extra_body import checked_body
 from compbench.agents.model import (
     ANTHROPIC_KEY,
     KEY,
@@ -89,7 +90,7 @@ class ModelOptions:
             points=self.points,
             picture_width=self.picture_width,
             reasoning_effort=self.reasoning_effort,
-            extra_body=self.extra_body,
+            extra_body=None if self.extra_body is None else checked_body(self.extra_body),
         )
 
     def check(self, settings: Settings) -> None:
