@@ -40,17 +40,17 @@ def examples(episode: StoredEpisode, view: View) -> Iterator[Example]:
     memory: LongPrompt | ShortPrompt = ShortPrompt(goal, has_picture, view.form)
     if long := has_long_prompts(episode):
         memory = LongPrompt(goal, has_tree, has_picture, view.form)
-    passing = set[str]()
+    passing, screen = set[str](), view.form.screen
     for step, following in pairwise(episode.each_step()):
         move = Move(step.action or "", step.reasoning, step.notes)
         tree = step.tree if has_tree else None
-        picture = episode.screenshot(step.screenshot or "") if has_picture else None
+        picture = screen.picture(episode.screenshot(step.screenshot or "")) if has_picture else None
         instructions, request = memory.prompt(tree)
         flaw: Flaw | None = "slip" if step.slip else "error" if following.last_action_error else None
         if not (flaw or view.is_own):
             is_whole = memory.holds_its_notes(request) and _holds_sources(request, move, tree or "", passing)
             flaw = None if is_whole else "pruned"
-        yield Example(instructions, request, picture, completion(move), flaw)
+        yield Example(instructions, request, picture, completion(screen.from_pixels(move)), flaw)
         memory.add(Turn.of(move, tree, following.last_action_error or following.reply))
         if long:
             passing |= words_in(move.notes)
