@@ -47,12 +47,13 @@ class CommandOptions:
             writable=tuple(map(str, self.writable or ())),
         )
 
-    def attempt(self, out: Path) -> Attempt | None:
+    def attempt(self, out: Path, pack: Path | None) -> Attempt | None:
         """How a worker plays an episode, if the agent is a command. What cannot work is refused here."""
         if not (command := self.chosen()):
             return None
         from compbench.harnesses.command.attempt import CommandAttempt  # it brings in BrowserGym
 
-        attempt = CommandAttempt(out.resolve(), GRACE if self.grace is None else self.grace)
+        withheld = tuple(path.absolute() for path in (out, pack) if path)
+        attempt = CommandAttempt(withheld, GRACE if self.grace is None else self.grace)
         attempt.require_runnable(command)
         return attempt

@@ -75,7 +75,7 @@ def run(
     if timeout is None and any(get_task(id).role for id in {job.task for job in jobs}):
         settings = settings.model_copy(update={"timeout_per_par": float(TIME_PER_PAR)})
     agent = agent or checked_name("command" if name is None else name)
-    played = _play(out, agent, settings, jobs, workers, ray, command_line.attempt(out))
+    played = _play(out, agent, settings, jobs, workers, ray, command_line.attempt(out, selection.pack))
     scores = scores_by_level(jobs, played.results)
     if as_json:
         print_json([score.model_dump() for score in scores])

@@ -49,8 +49,9 @@ def cluster_workers(
     address: str, agent: str, count: int | None = None, mode: Mode = "browser", attempt: Attempt | None = None
 ) -> Iterator[Workers]:
     """Without a count, there is a worker for each of the cluster's CPUs."""
+    is_command = attempt is not None  # it may name any file of the current folder
     # Ray prints the news of a lost node, which would spoil the output of --json.
-    with redirect_stdout(sys.stderr), _joined(address, agent):
+    with redirect_stdout(sys.stderr), _joined(address, is_command or _is_here(agent)):
         nodes = [node for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
         if not (count := count or int(sum(node["Resources"]["CPU"] for node in nodes))):
             raise UsageError(f"The cluster at {address} has no CPUs. Add a node, or give --workers to wait.")
@@ -81,14 +82,17 @@ def cluster_workers(
             threads.shutdown()
 
 
+def _is_here(agent: str) -> bool:
+    package = re.split("[.:]", agent)[0]
+    return is_custom(agent) and (Path(package).is_dir() or Path(f"{package}.py").is_file())
+
+
 @contextmanager
-def _joined(address: str, agent: str) -> Iterator[None]:
+def _joined(address: str, with_folder: bool) -> Iterator[None]:
     """When the runner leaves, however it does, Ray ends its workers, and with them browsers and agents."""
     _knock(address)
-    package = re.split("[.:]", agent)[0]
-    is_here = is_custom(agent) and (Path(package).is_dir() or Path(f"{package}.py").is_file())
     # Even an empty folder is sent: given none, Ray puts this folder's path first in each node's sys.path.
-    folder = {"working_dir": str(Path.cwd()), "excludes": _NOT_SENT if is_here else ["*"]}
+    folder = {"working_dir": str(Path.cwd()), "excludes": _NOT_SENT if with_folder else ["*"]}
     on_sigterm = signal.getsignal(signal.SIGTERM)
     with ExitStack() as leaving:
         leaving.callback(ray.shutdown)

@@ -31,8 +31,8 @@ _GLANCE = 60
 
 @dataclass(frozen=True)
 class CommandAttempt:
-    out: Path
-    """The run's folder, which the sandbox hides."""
+    withheld: tuple[Path, ...]
+    """The run's folder and its pack, which the sandbox hides wherever they are."""
     grace: float
     """The seconds that a command has to exit in, once its episode is over."""
     patience: float = PATIENCE
@@ -60,7 +60,7 @@ class CommandAttempt:
         exposed, writable = (
             [Path(it).absolute() for it in each] for each in (command.exposed, command.writable)
         )
-        return layout(exposed, [*writable, *scratch], withheld=[self.out])
+        return layout(exposed, [*writable, *scratch], self.withheld)
 
     def _run(self, it: Served, settings: Settings, scratch: Path) -> Exit:
         command = settings.command
@@ -85,7 +85,7 @@ class CommandAttempt:
         deadline = time.monotonic() + (settings.time_limit(it.episode.par) or math.inf)
         while not (process.has_exited or it.outcome):
             self._allow(settings)
-            left = deadline + it.episode.harness_seconds() - time.monotonic()
+            left = deadline - time.monotonic() + it.episode.harness_seconds()
             if left <= 0:
                 it.episode.fail("timeout")
                 return

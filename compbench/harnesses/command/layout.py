@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cache
 from pathlib import Path
 from tempfile import gettempdir
+from typing import NamedTuple
 
 from compbench.errors import UsageError
 from compbench.harnesses.command.answers import answers_in, installed_answers
@@ -15,8 +16,6 @@ from compbench.harnesses.command.answers import answers_in, installed_answers
 _SYSTEM = "/usr /etc /bin /sbin /lib /lib32 /lib64 /sys /nix /snap /var/cache/fontconfig /etc/resolv.conf"
 _PRIVATE = (".ssh", ".gnupg", ".*history", ".cache/pip", ".cache/uv")
 """In the home folder: keys that lead out of the sandbox, typed tokens, and installers' copies."""
-_SYSTEM_DEPTH, _INSTALL_DEPTH = 1, 4
-"""How far down other copies of compbench are looked for. A tool that uv installed is at the fourth level."""
 
 
 class Access(IntEnum):
@@ -37,59 +36,78 @@ class Layout:
 
 def layout(exposed: Sequence[Path], writable: Sequence[Path], withheld: Sequence[Path]) -> Layout:
     """It is worked out for each episode, as another run may have begun since the last."""
-    here, home, temporary = Path.cwd(), Path.home(), Path(gettempdir()).resolve()
-    for path in (here, *exposed, *writable):
-        if path.resolve() in (Path("/"), temporary):
-            raise UsageError(f"The sandbox cannot show the whole of {path}. Use a folder inside it.")
-    system = [Path(name) for name in _SYSTEM.split()]
-    installs, settings = _narrow([Path("/opt"), *_installs()]), _narrow(home.glob(".*"))
+    here, temporary = Path.cwd(), Path(gettempdir()).resolve()
     chosen = dict.fromkeys([here, *exposed], Access.SCRATCH) | dict.fromkeys(writable, Access.WRITE)
-    wanted = (
-        dict.fromkeys([*system, *installs], Access.READ) | dict.fromkeys(settings, Access.SCRATCH) | chosen
-    )
-    shown = {path.resolve(): access for path, access in wanted.items() if os.access(path, os.R_OK)}
-
-    depths = dict.fromkeys(_real(installs + settings), _INSTALL_DEPTH) | dict.fromkeys(
-        _real(system), _SYSTEM_DEPTH
-    )
-    hidden = _real(
-        [
-            *withheld,
-            *installed_answers(),
-            *(path for pattern in _PRIVATE for path in home.glob(pattern)),
-            *(path for folder, depth in depths.items() for path in _answers_once(folder, depth)),
-            *(path for folder in _real(chosen) for path in answers_in(folder)),
-        ]
-    )
-    asked = _real([*exposed, *writable])
+    for path in _real(chosen) & {Path("/"), temporary}:
+        raise UsageError(f"The sandbox cannot show the whole of {path}. Use a folder inside it.")
+    usual, asked = list(_usual()), _real([*exposed, *writable])
+    hidden = _real([*withheld, *_to_hide(usual, _real(chosen))])
     if _within(here, hidden) and not _within(here, asked):
         raise UsageError(f"The current folder, {here}, is among those that hold answers. Run from another.")
-    kept = {
-        path: access for path, access in shown.items() if path in {here, *asked} or not _within(path, hidden)
-    }
-    places = _without_repeats(kept | dict.fromkeys({temporary, *hidden} - asked, Access.HIDDEN))
-    links = {link: link.resolve() for path in [home, *wanted] for link in _links_to(path)}
-    return Layout(places, {link: end for link, end in links.items() if not _access(link, places)})
+
+    homes = [home] if os.access(home := Path.home(), os.F_OK) else []
+    shown = {it.path: it.access for it in usual if not _within(it.path.resolve(), hidden)} | chosen
+    real = {path.resolve(): access for path, access in sorted(shown.items(), key=lambda place: place[1])}
+    # A home folder may lie inside a system's, such as /opt.
+    covered = {temporary, *hidden, *(it for it in _real(homes) if not _within(it, _real(chosen)))}
+    places = _without_repeats(real | dict.fromkeys(covered - asked, Access.HIDDEN))
+    links = {link for path in [*homes, *shown] for link in _links_to(path)}
+    return Layout(places, {link: link.resolve() for link in links if not _access(link, places)})
+
+
+class _Usual(NamedTuple):
+    path: Path
+    access: Access
+    depth: int
+    """How far down in it answers are looked for. A compbench that uv installed is at the fourth level."""
+
+
+def _usual() -> Iterator[_Usual]:
+    """The system, the programs that the user's shell finds, their libraries and their settings."""
+    programs = _listed_in("PATH")
+    installs = [
+        *map(Path, ("/opt", sys.prefix, sys.base_prefix)),
+        *(it.parent for it in programs if it.name == "bin" and _real([it.parent / "lib"])),
+        *_listed_in("PYTHONPATH"),
+    ]
+    programs += [
+        *(it.parent for it in programs if it.name == ".bin"),  # npm's
+        *(it.parent for it in _listed_in("COMPBENCH_BROWSER")),
+        *_listed_in("PLAYWRIGHT_BROWSERS_PATH"),
+    ]
+    system = [Path(name) for name in _SYSTEM.split() if os.access(name, os.R_OK)]
+    yield from (_Usual(path, Access.READ, 1) for path in system)
+    yield from (_Usual(path, Access.READ, 4) for path in _narrow(installs) if _real([path]) - _real(system))
+    yield from (_Usual(path, Access.READ, 0) for path in _narrow(programs))
+    yield from (_Usual(path, Access.SCRATCH, 4) for path in _narrow(Path.home().glob(".*")))
+
+
+def _to_hide(usual: Sequence[_Usual], chosen: set[Path]) -> Iterator[Path]:
+    yield from installed_answers()
+    for pattern in _PRIVATE:
+        yield from Path.home().glob(pattern)
+    for it in usual:
+        yield from _answers_once(it.path.resolve(), it.depth)
+    for folder in chosen:
+        yield from answers_in(folder)
 
 
 _answers_once = cache(answers_in)
 
 
-def _installs() -> Iterator[Path]:
-    """The programs that the user's shell finds, with their libraries."""
-    yield from map(Path, (sys.prefix, sys.base_prefix))
-    for name in ("PATH", "PYTHONPATH", "PLAYWRIGHT_BROWSERS_PATH"):
-        for folder in map(Path, os.environ.get(name, "").split(os.pathsep)):
-            yield folder
-            if folder.name == ".bin" or (folder.name == "bin" and (folder.parent / "lib").is_dir()):
-                yield folder.parent
+def _listed_in(variable: str) -> list[Path]:
+    return [*map(Path, os.environ.get(variable, "").split(os.pathsep))]
 
 
 def _narrow(paths: Iterable[Path]) -> list[Path]:
-    """Without those that would bring the whole home folder along, or every temporary file."""
+    """Those that can be read, and would not bring the whole home folder along, or every temporary file."""
     wide = _real([Path.home(), Path(gettempdir())])
     wide |= {parent for path in wide for parent in path.parents}
-    return [path for path in paths if path.is_absolute() and not _real([path]) & wide]
+    return [
+        path
+        for path in paths
+        if path.is_absolute() and os.access(path, os.R_OK) and path.resolve() not in wide
+    ]
 
 
 def _real(paths: Iterable[Path]) -> set[Path]:
@@ -115,4 +133,4 @@ def _without_repeats(wanted: Mapping[Path, Access]) -> dict[Path, Access]:
 
 
 def _links_to(path: Path) -> list[Path]:
-    return [part.parent.resolve() / part.name for part in (path, *path.parents) if os.path.islink(part)]  # noqa: PTH114
+    return [part.parent.resolve() / part.name for part in (path, *path.parents) if part.is_symlink()]

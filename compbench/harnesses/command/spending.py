@@ -20,7 +20,8 @@ def reported(file: Path) -> Usage | None:
     if not (stat.S_ISREG(file.lstat().st_mode) and os.access(file, os.R_OK)):
         raise UsageError("it is no plain file that can be read.")
     with file.open("rb") as stream:
-        try:
-            return Usage(**dict(Spent.model_validate_json(stream.read(_MOST_BYTES))))
-        except ValidationError as error:
-            raise UsageError(fault_in(error)) from None
+        text = stream.read(_MOST_BYTES).strip()
+    try:
+        return Usage(**dict(Spent.model_validate_json(text))) if text else None
+    except ValidationError as error:
+        raise UsageError(fault_in(error)) from None

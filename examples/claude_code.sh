@@ -1,0 +1,18 @@
+#!/bin/sh
+# Claude Code plays one episode of `compbench run --command`. Arguments, such as --model, are passed on.
+events=$(mktemp)
+trap 'rm "$events"' EXIT
+
+printf %s "$COMPBENCH_GOAL" | claude --print --output-format stream-json --verbose \
+  --mcp-config "$COMPBENCH_MCP_CONFIG" --strict-mcp-config --allowedTools mcp__compbench "$@" | tee "$events"
+
+jq 'select(.type == "result") | .total_cost_usd as $cost | .usage | {
+  prompt_tokens: (.input_tokens + .cache_read_input_tokens + .cache_creation_input_tokens),
+  cached_tokens: .cache_read_input_tokens,
+  cache_write_tokens: .cache_creation_input_tokens,
+  completion_tokens: .output_tokens,
+  cost: $cost
+}' "$events" >"$COMPBENCH_USAGE_FILE"
+
+failure=$(jq -r 'select(.type == "result" and .terminal_reason == "api_error") | .result' "$events")
+[ -z "$failure" ] || { echo "$failure" >&2; exit 75; }
