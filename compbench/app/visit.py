@@ -134,14 +134,20 @@ def enter(scope: Scope, session: Session, site: str) -> Scope:
     return {**scope, "path": path or "/", "visitor": (session, site, outside)}
 
 
+async def body_of(request: Request) -> bytes:
+    """Of one that is too large, only enough to tell that."""
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY:
+            break
+    return body
+
+
 def _route(method: str, path: str, page: Callable[..., Response]) -> Route:
     async def endpoint(request: Request) -> Response:
         session, site, outside = request.scope["visitor"]
-        query, body = request.scope["query_string"], b""
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY:
-                break
+        query, body = request.scope["query_string"], await body_of(request)
         with session.lock:
             if session.closed:  # while the body was arriving
                 return ENDED

@@ -41,6 +41,8 @@ def export(
         print_json({**card.model_dump(), "out": str(out)})
     else:
         print(f"Wrote {card.steps:,} steps of {card.episodes:,} episodes to {out}. See {out}.md.")
+        if count := card.unrepeated_episodes:
+            print(f"Left out, as they went otherwise in compbench's browser: {count:,}.")
 
 
 def pool(

@@ -79,23 +79,27 @@ class BaseEnvironment(gym.Env[Observation, str], Generic[E], ABC):
         episode = self.episode
         if not episode or episode.grading:
             raise gym.error.ResetNeeded("No episode is in progress. Call reset().")
-        episode.raise_fault()  # an agent's own browser asks for pages between steps
+        episode.raise_fault()  # a page may have asked for something between steps
         info: dict[str, Any] = {"action_exec_start": time.time(), "action_exec_timeout": 0}
         self.last_action, self.last_action_error = str(action), ""
+        self.count_step()
         try:
             self._perform(action, episode)
         except ActionError as error:
             self.last_action_error = str(error)
         episode.raise_fault()
         info["action_exec_stop"] = time.time()
-        self._steps += 1
-        if episode.day:
-            episode.day.step = self._steps
         terminated = episode.grading is not None
         truncated = not terminated and self._steps >= self.max_steps
         observation = self._observation(episode)
         reward = float((terminated or truncated) and episode.end(None).verdict.success)
         return observation, reward, terminated, truncated, info | {"task_info": episode.task_info()}
+
+    def count_step(self) -> None:
+        """Called before a step takes effect, also for one that an agent takes in its own browser."""
+        if self.episode and self.episode.day:
+            self.episode.day.step = self._steps
+        self._steps += 1
 
     def close(self) -> None:
         if self.episode:

@@ -158,6 +158,10 @@ class ServedEpisode(Episode):
     def url(self) -> str:
         return self.server.url + self.path
 
-    def close(self) -> None:
+    def dismiss(self) -> None:
+        """Stop serving it on the server that the episodes of this process share."""
         self._gateway.dismiss(self.key)
+
+    def close(self) -> None:
+        self.dismiss()
         super().close()

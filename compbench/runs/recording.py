@@ -20,6 +20,7 @@ from compbench.env.requester import Requester, by_cues
 from compbench.errors import UsageError
 from compbench.runs.format import Job, Loss, Settings, Status, Step, Trace
 from compbench.runs.results import judged, result_of, total, usage_columns
+from compbench.runs.spending import Meter
 from compbench.runs.spool import Screenshots, Steps
 from compbench.task.move import Move
 
@@ -36,6 +37,7 @@ class Recording:
         """The last observation as it will be stored, once its action is known."""
         self.status: Status | None = None
         """Set once a step has ended the episode."""
+        self._meter = Meter(settings, job)
         self.env = _environment(settings, job.task, requester or _requester_for(settings))
         with ExitStack() as unless_it_starts:
             unless_it_starts.callback(self.close)
@@ -49,11 +51,17 @@ class Recording:
     def steps(self) -> int:
         return len(self._taken)
 
+    @property
+    def steps_left(self) -> int:
+        return self.env.max_steps - self.steps
+
     def step(self, move: Move, usage: Usage | None = None) -> Observation:
         said = {name: storable(getattr(move, name)) for name in ("action", "reasoning", "notes")}
         self._usages.append(usage)
+        if not self._has_room():
+            return self.observation
         try:
-            self._taken.append(self.latest.model_copy(update={**said, "slip": move.slip, "usage": usage}))
+            self._write(**said, slip=move.slip, usage=usage)
             observation, _, terminated, truncated, _ = self.env.step(move.action)
             if terminated or truncated:
                 self.status = "finished" if terminated else "step_limit"
@@ -62,17 +70,38 @@ class Recording:
             # An episode that is over keeps its verdict without its last page, or it would get a second try.
             if self.episode.grading and self.episode.grading.outcome.ending:
                 self.status = "finished"
-            elif self.steps >= self.env.max_steps and not isinstance(fault, UsageError):
+            elif not self.steps_left and not isinstance(fault, UsageError):
                 self.status = "step_limit"
             else:
                 raise
             self.latest = _UNSEEN
+        if not self.status:
+            self._meter.add(usage)
         return self.observation
+
+    def witness(self, action: str, page: str | None = None, element: tuple[str, ...] | None = None) -> bool:
+        """Count a step that the agent is taking in its own browser, and say whether it had one left."""
+        if not self._has_room():
+            return False
+        self._write(action=action, element=element, **({"url": page} if page else {}))
+        self.latest = _UNSEEN
+        self.env.count_step()
+        return True
+
+    @property
+    def last_element(self) -> tuple[str, ...] | None:
+        return self._taken[-1].element if self._taken else None
+
+    def amend(self, action: str) -> str:
+        """Put another action in the place of the last, which is returned."""
+        last = self._taken.pop()
+        self._taken.append(last.model_copy(update={"action": action}))
+        return last.action or ""
 
     def finish(self, status: Status, error: str | None = None) -> Trace:
         """Grade the work as it stands, unless a step has ended it."""
         grading = self.episode.end(None)
-        self._taken.append(self.latest)
+        self._write()
         steps = self._taken.settled()
         columns = judged(self.episode.instance, self.settings.mode, grading, steps)
         columns |= usage_columns(self._usages, self.settings)
@@ -80,10 +109,20 @@ class Recording:
         return Trace(result_of(self.job, self.settings, status, **columns), grading, steps, self.screenshots)
 
     def lost(self, cause: str) -> Loss:
-        return Loss(storable(cause), total(self._usages), bool(self._usages))
+        return Loss(storable(cause), total(self._usages, self.settings), bool(self._usages or self._taken))
 
     def close(self) -> None:
         self.env.close()
+
+    def _has_room(self) -> bool:
+        """In an own browser, an episode outlasts its last step until that step's page has been asked for."""
+        if not self.steps_left:
+            self.status = "step_limit"
+        return bool(self.steps_left)
+
+    def _write(self, **taken: object) -> None:
+        page = {"url": self.episode.session.page} if self.settings.browser == "own" else {}
+        self._taken.append(self.latest.model_copy(update=page | taken))
 
     def _see(self, observation: Observation) -> None:
         picture = f"{self.steps:03}.png" if "screenshot" in observation else None

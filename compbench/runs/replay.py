@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from io import BytesIO
-from itertools import islice, zip_longest
+from itertools import islice
 
 from PIL import Image
-from pydantic import BaseModel
 
 from compbench.agents.steps import Act, Observation
 from compbench.env.pictures import changed_area
-from compbench.env.requester import by_cues
 from compbench.errors import in_one_line
-from compbench.grading.questions import QUESTIONS
+from compbench.runs.difference import Difference, early_end, first_change, in_verdicts
 from compbench.runs.folder import RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Step, Trace
 from compbench.runs.play import record
 from compbench.runs.spool import Steps
+from compbench.runs.transcription import requester_of, transcribe
 from compbench.runs.workers import process_pool
 from compbench.task.instance import Assignment, stage
 from compbench.task.move import Move
@@ -24,14 +23,6 @@ from compbench.task.packs.format import Packed
 from compbench.task.registry import get_task, mount, packed
 
 _TEXTS = ("url", "tree", "last_action_error", "reply", "result")
-
-
-class Difference(BaseModel, frozen=True):
-    step: int
-    """After how many actions."""
-    part: str
-    stored: str
-    replayed: str
 
 
 class Replay(Job, frozen=True):
@@ -58,6 +49,9 @@ def replay(folder: RunFolder, result: Result, pack: Sequence[Packed] = ()) -> Re
         if instance.fingerprint != result.fingerprint:
             return Replay(**dict(job), refusal="Its fingerprint has changed since the run.")
     episode = StoredEpisode(folder, job)
+    if settings.browser == "own":
+        outcome = transcribe(episode, "text")
+        return Replay(**dict(job), differences=(outcome,) if isinstance(outcome, Difference) else ())
     steps = Steps(episode.each_step())
 
     def repeat(_: Assignment, __: Observation, act: Act) -> None:
@@ -65,28 +59,18 @@ def replay(folder: RunFolder, result: Result, pack: Sequence[Packed] = ()) -> Re
         for step in islice(steps, max(0, len(steps) - 1)):
             act(Move(step.action or ""))
 
-    # A model would not say the same again.
-    replies = iter([step.reply for step in steps if step.reply not in ("", *QUESTIONS)])
-    requester = (lambda _: next(replies, None)) if settings.requester else by_cues
-    again = record(repeat, requester, settings, job)
+    again = record(repeat, requester_of(settings, steps), settings, job)
     return Replay(**dict(job), differences=tuple(_differences(episode, steps, again)))
 
 
 def _differences(episode: StoredEpisode, steps: Sequence[Step], again: Trace) -> Iterator[Difference]:
     for number, (old, new) in enumerate(zip(steps, again.steps, strict=False)):
         for part in _TEXTS:
-            yield from _first_change(number, part, getattr(old, part) or "", getattr(new, part) or "")
+            yield from first_change(number, part, getattr(old, part) or "", getattr(new, part) or "")
         if name := old.screenshot:
             files = episode.screenshot(name), again.screenshots[name]
             if area := changed_area(*(Image.open(BytesIO(file)) for file in files)):
                 yield Difference(step=number, part="screenshot", stored=name, replayed=f"differs in {area}")
     if len(again.steps) < len(steps):
-        yield Difference(step=len(again.steps) - 1, part="ending", stored="goes on", replayed="is over")
-    verdicts = (each.verdict.model_dump_json(indent=0) for each in (episode.grading(), again.grading))
-    yield from _first_change(len(steps) - 1, "verdict", *verdicts)
-
-
-def _first_change(step: int, part: str, stored: str, replayed: str) -> list[Difference]:
-    pairs = zip_longest(stored.split("\n"), replayed.split("\n"), fillvalue="")
-    changed = [(old.strip(), new.strip()) for old, new in pairs if old != new]
-    return [Difference(step=step, part=part, stored=old, replayed=new) for old, new in changed[:1]]
+        yield early_end(len(again.steps) - 1)
+    yield from in_verdicts(len(steps) - 1, episode.grading(), again.grading)

@@ -73,6 +73,11 @@ class Steps(Sequence[Step]):
     def append(self, step: Step) -> None:
         self._places.append(self._spool.append(step.model_dump_json().encode()))
 
+    def pop(self) -> Step:
+        step = self[-1]
+        self._places.pop()
+        return step
+
     def __len__(self) -> int:
         return len(self._places)
 

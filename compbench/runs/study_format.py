@@ -84,7 +84,7 @@ class Interaction(BaseModel, frozen=True):
 
     id: str = Field(max_length=50)
     """A browser that missed the reply tells it again."""
-    verb: Literal["click", "fill", "press", "say"]
+    verb: Literal["click", "fill", "select_option", "press", "say"]
     target: str = Field("", max_length=MAX_TEXT)
     text: str | None = Field(None, max_length=MAX_TEXT)
     page: str = Field("", max_length=MAX_TEXT)

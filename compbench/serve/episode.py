@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from anyio import CapacityLimiter
 from fastapi import HTTPException
@@ -18,11 +19,16 @@ from compbench.errors import UsageError, in_one_line
 from compbench.runs import format
 from compbench.runs.booking import Booking
 from compbench.runs.recording import Recording
+from compbench.serve.own_browser.tally import Tally
 from compbench.serve.schemas import State, Status, View
 from compbench.task.move import Move
 from compbench.task.registry import get_task
 
 Clock = Callable[[], float]
+T = TypeVar("T")
+
+LOADING_SECONDS = 3
+"""How long a message waits for the page of an own browser's last click, which may have been cancelled."""
 
 _SERVED_AS: dict[format.Status, Status] = {
     "finished": "finished",
@@ -68,8 +74,13 @@ class RemoteEpisode:
         self.tools = declarations(get_task(self.job.task).domains)
         self.turn = CapacityLimiter(1)
         """Requests queue for this, so that those which wait hold no thread that another episode needs."""
+        self.fault: Exception | None = None
+        """What the harness raised, if that ended the episode."""
         self._recording: Recording | None = recording
+        self._tally = Tally(recording, served) if served and is_own else None
+        self._harness_seconds = 0.0
         self._clock, self._on_end, self._lock = clock, on_end, threading.Lock()
+        self._browsed = threading.Condition(self._lock)
         self._show(recording)
         self.touch()
 
@@ -77,14 +88,27 @@ class RemoteEpisode:
         self._last_active = self._clock()
 
     def act(self, move: Move, usage: Usage | None = None) -> View:
+        with self._lock:
+            # An ending must not overtake the form that was sent just before it.
+            self._browsed.wait_for(lambda: not (self._tally and self._tally.is_loading), LOADING_SECONDS)
+            with self._playing() as recording:
+                recording.step(move, usage)
+                self._go_on(recording)
+                return self.view
+
+    def browse(self, deed: Callable[[Tally], T]) -> T:
+        """Take in something that the agent does in its own browser."""
         with self._lock, self._playing() as recording:
-            recording.step(move, usage)
-            self.state = self.state.model_copy(update={"steps": recording.steps})
-            if recording.status:
-                self._finish(recording, recording.status)
-            else:
-                self._show(recording)
-            return self.view
+            assert self._tally
+            self._browsed.notify_all()
+            result = deed(self._tally)
+            self._go_on(recording)
+            return result
+
+    def harness_seconds(self) -> float:
+        """How long the agent has been kept waiting so far, which is not its own time."""
+        with self._lock:
+            return self._harness_seconds
 
     def screenshot(self) -> bytes:
         with self._lock:
@@ -119,16 +143,21 @@ class RemoteEpisode:
     def _fail(self, status: format.Status, cause: str | None) -> None:
         # Nobody is left to refuse, and the state tells of a fault.
         with suppress(HTTPException), self._playing() as recording:
-            self._finish(recording, status, cause)
+            if recording.steps_left:
+                self._finish(recording, status, cause)
+            else:  # an own browser never asked for the page of its last step
+                self._finish(recording, "step_limit")
 
     @contextmanager
     def _playing(self) -> Iterator[Recording]:
         """The caller holds the lock."""
         if not self._recording:
             raise self._over()
+        began = time.monotonic()
         try:
             yield self._recording
         except Exception as fault:
+            self.fault = fault
             logging.getLogger(__name__).exception("Episode %s met a fault of the harness.", self.state.id)
             with suppress(UsageError):  # the state tells that the folder cannot be written
                 self._lose(in_one_line(fault))
@@ -136,10 +165,18 @@ class RemoteEpisode:
             message = "The harness failed, through no fault of yours. The episode is over, with no score."
             raise HTTPException(502, message) from fault
         finally:
+            self._harness_seconds += time.monotonic() - began
             self.touch()
 
     def _over(self) -> HTTPException:
         return HTTPException(409, f"The episode is over ({self.state.status}).")
+
+    def _go_on(self, recording: Recording) -> None:
+        self.state = self.state.model_copy(update={"steps": recording.steps})
+        if recording.status:
+            self._finish(recording, recording.status)
+        else:
+            self._show(recording)
 
     def _show(self, recording: Recording) -> None:
         self.view = View.of(recording.observation, recording.latest.tree, self.state)
@@ -153,7 +190,7 @@ class RemoteEpisode:
             self._end(recording, recording.lost(cause), status="error", error=cause)
 
     def _end(self, recording: Recording, outcome: format.Trace | format.Loss, **told: object) -> None:
-        self._recording = None
+        self._recording = self._tally = None
         try:
             self._booking.end(outcome)
         except Exception as fault:

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from starlette.responses import Response
-from starlette.types import Message
 
-from compbench.app.pages import router_of
-from compbench.app.visit import enter
+from compbench.app.gateway import Asked, respond
 from compbench.env.episode import Episode
 from compbench.grading.ending import Ending
 from compbench.grading.verdict import Grading
@@ -29,24 +27,15 @@ class StudyEpisode(Episode):
         self.address = self.instance.start
         """Where the participant goes on. The session's own page may be one that only a form can reach."""
 
-    async def serve(self, request: Requested) -> Response:
-        """It never waits, so requests take effect in the order in which they are logged."""
-        sent: list[Message] = []
-
-        async def receive() -> Message:
-            return {"type": "http.request", "body": request.body.encode()}
-
-        async def send(message: Message) -> None:
-            sent.append(message)
-
-        scope = {"type": "http", "method": request.method, "path": self.site + request.path, "headers": []}
-        entered = enter(scope | {"query_string": request.query.encode()}, self.session, self.site)
-        await router_of(self.instance.task.domains)(entered, receive, send)
+    async def serve(self, request: Requested, steps: int) -> Response:
+        """The last of the participant's steps so far led to it."""
+        if self.day:
+            self.day.step = max(steps - 1, 0)
+        asked = Asked(request.method, request.path, request.query.encode(), request.body.encode())
+        response = await respond(self.session, self.site, asked)
         if request.method == "GET" and self.session.visited:
             self.address = self.session.page
-        start, *parts = sent
-        headers = {name.decode(): value.decode() for name, value in start["headers"]}
-        return Response(b"".join(part["body"] for part in parts), start["status"], headers)
+        return response
 
     def trace(self, participant: str, events: Sequence[Event], ended: Ended, grading: Grading) -> Trace:
         steps, seconds, before, reply = list[Step](), 0.0, events[0].at, ""

@@ -103,10 +103,11 @@ class Participant:
     async def episode(self) -> StudyEpisode:
         """The task that is under way, as the log says that it was left."""
         if not self._episode:
-            episode = self._new_episode()
+            episode, steps = self._new_episode(), 0
             for event in self.progress.current:
+                steps += _is_step(event)
                 if isinstance(event, events.Requested):
-                    await episode.serve(event)
+                    await episode.serve(event, steps)
                 elif isinstance(event, events.Questioned):
                     episode.question(event.ending)
             self._episode = episode
@@ -115,7 +116,7 @@ class Participant:
     async def request(self, request: events.Requested) -> Response:
         episode, is_scored = await self.episode(), self.progress.in_scored_task
         try:
-            response = await episode.serve(request)
+            response = await episode.serve(request, sum(map(_is_step, self.progress.current)))
             # Should the server be killed, the log alone must say what the unfinished work has earned.
             earned = episode.grade(None).verdict.progress if is_scored else None
             self.record(request.model_copy(update={"progress": earned}))
@@ -189,6 +190,10 @@ class Participant:
         for files in map(self._run.episode, self.seat.tasks):
             if files.exists():
                 shutil.rmtree(files)
+
+
+def _is_step(event: events.Event) -> bool:
+    return isinstance(event, events.Interacted | events.Questioned)
 
 
 def _ended(grading: Grading, timed_out: bool) -> events.Ended:

@@ -142,3 +142,26 @@ def test_the_page_says_by_itself_when_the_time_has_run_out(new_study, served, pa
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("Time ran out.")
     look_at(page, "Thank you")
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_decision_has_the_step_that_made_it_however_slow_the_signals_are(new_study, served, page, restarts):
+    study = new_study("l4.payables.4", participants=1)
+    (person,) = served(study)
+    page.route("**/signal", lambda route: route.request.resource_type == "xhr" and route.continue_())
+    page.goto(person.reach(3).link)
+    application = page.frame_locator("iframe")
+    application.get_by_label("Search everything").press_sequentially("abc")
+    application.get_by_role("link", name=re.compile(r"^AP\d+$")).first.click()
+    application.locator("[data-dialog=do-hold]").click()
+    application.get_by_role("dialog").get_by_label("Reason").select_option("Payment stopped")
+    application.get_by_role("dialog").get_by_role("button").first.click()
+    expect(application.locator(".banner.success")).to_be_visible()
+    if restarts:
+        (person,) = served(study)
+    person.post("/3/end", kind="done")
+    (row,) = study.run.results()
+    (decided,) = study.run.grading(row).outcome.decisions
+    verbs = [action.partition("(")[0] for action in row.actions]
+    assert verbs == ["fill", "click", "click", "select_option", "click", "done"]
+    assert (row.actions[0], decided.step) == ("fill('Search everything', 'abc')", 4)

@@ -12,6 +12,7 @@ const tab = Math.random().toString(36).slice(2);
 const unsent = [];
 let deadline = Date.now() + 1000 * {{ who.seconds_left | tojson }};
 let told = 0;
+let typing = null;
 let handIn = null;
 let sending = Promise.resolve();
 
@@ -32,6 +33,16 @@ async function send(wasOffline = !offline.hidden) {
 }
 
 const signal = () => (sending = sending.finally(() => send()));
+
+// A write is credited to the latest step that the server has heard of, so a form waits for this. The server
+// ignores what it then hears again.
+function sendFirst() {
+  for (let start = 0; start < unsent.length; start += BATCH) {
+    const request = new XMLHttpRequest();
+    request.open("POST", SIGNALS, false);
+    request.send(JSON.stringify(unsent.slice(start, start + BATCH)));
+  }
+}
 
 // A page that failed to load is the browser's or a proxy's own.
 function isShowing(frame) {
@@ -69,29 +80,27 @@ function countDown(clock) {
 
 // Watching.
 
-const CONTROLS = "a, button, summary, [role=option], [role=tab]";
 const watched = new WeakSet();
-
-function nameOf(element) {
-  const label = element.getAttribute("aria-label") ?? (element.labels?.[0] ?? element).textContent;
-  return label.replace(/\s+/g, " ").trim();
-}
-
-function valueOf(control) {
-  if (control.type === "checkbox" || control.type === "radio") return control.checked ? "Yes" : "No";
-  return control.selectedOptions?.[0]?.text ?? control.value;
-}
 
 function watch(frame) {
   const page = frame.contentDocument;
   if (!page || watched.has(page)) return;
   watched.add(page);
   const path = () => page.location.href.replace(/^.*?\/p\/[^/]+\/\d+\/app(\/frame(?=\/|$))?/, "");
-  const on = (type, handle) => page.addEventListener(type, handle, true);
-  on("click", ({ target }) => target.closest(CONTROLS) && tell("click", nameOf(target.closest(CONTROLS)), undefined, path()));
-  on("change", ({ target }) => tell("fill", nameOf(target), valueOf(target), path()));
-  on("keydown", ({ target, key }) => key === "Enter" && target.matches("input") && tell("press", nameOf(target), key, path()));
+  watchPage(page, ({ verb, name, text, element, continues }) => {
+    if (continues && typing?.element === element) typing = null;
+    endTyping();
+    // Only the last text is told, and not each key.
+    if (continues === undefined) tell(verb, name, text, path());
+    else typing = { element, said: [verb, name, text, path()] };
+  });
+  page.addEventListener("submit", ({ target }) => target.method === "post" && sendFirst(), true);
   page.querySelectorAll("iframe").forEach(follow);
+}
+
+function endTyping() {
+  if (typing) tell(...typing.said);
+  typing = null;
 }
 
 function follow(frame) {
@@ -114,6 +123,7 @@ for (const clock of document.querySelectorAll("#clock")) {
 addEventListener("submit", (event) => {
   const form = event.target;
   event.preventDefault();
+  endTyping();
   if (form.id === "say") {
     tell("say", "", form.elements[0].value, "");
     return form.reset();

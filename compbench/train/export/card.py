@@ -32,7 +32,7 @@ _PAGE = """\
 {card.episodes:,} successful episodes, played by `{card.player}` on benchmark version \
 {card.benchmark_version}. The companies, people and records are generated.
 
-{split}
+{split}{unrepeated}
 
 A model that is trained on this plays with `compbench run --agent llm {manner} \
 --prompt-tokens {card.view.form.budget}`.
@@ -52,6 +52,10 @@ _COMMANDS: Mapping[Format, str] = {
 }
 _CLEAN = "There is no test seed, held-out family or held-out company in it."
 _TAINTED = "**{:,} episodes are kept for testing. Report no compbench score for a model trained on them.**"
+_UNREPEATED = """
+
+The episodes were played in the agent's own browser, and played again in compbench's for their pages. \
+Left out, as they went otherwise there: {:,}."""
 
 
 class Card(BaseModel):
@@ -67,6 +71,8 @@ class Card(BaseModel):
     steps: int = 0
     episodes: int = 0
     test_episodes: int = 0
+    unrepeated_episodes: int = 0
+    """Those of an own browser that went otherwise in compbench's. They have no rows."""
     left_out: Counter[Flaw] = Counter()
     levels: Counter[str] = Counter()
     families: Counter[str] = Counter()
@@ -94,7 +100,8 @@ class Card(BaseModel):
         self.sizes["prompt"].update(prompt for prompt, _ in targets)
         self.sizes["reply"].update(reply for _, reply in targets)
         self.sizes["row"][size] += 1
-        self.cutoff_len = max(self.cutoff_len, most_tokens(size, pictures))
+        screens = ceil(pictures * self.view.form.screen.bulk)
+        self.cutoff_len = max(self.cutoff_len, most_tokens(size, screens))
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -110,9 +117,11 @@ class Card(BaseModel):
             _table(["Company", "Episodes"], sorted(self.companies.items())),
         ]
         observing = f"--observe {self.view.observe}{' --compact' * self.view.form.compact}"
+        observing += self.view.form.screen.options
         return _PAGE.format(
             card=self,
             split=_TAINTED.format(self.test_episodes) if self.test_episodes else _CLEAN,
+            unrepeated=_UNREPEATED.format(self.unrepeated_episodes) if self.unrepeated_episodes else "",
             manner="--mode tools" if self.view.mode == "tools" else observing,
             longest=ceil(self.bytes["row"]["max"] / BYTES_PER_TOKEN),
             settings=settings,

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from math import prod
 from pathlib import Path
 
 from compbench.agents.prompt import BudgetTooSmall
 from compbench.errors import UsageError
-from compbench.runs.folder import RunFolder, StoredEpisode
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job
-from compbench.train.export import browser_rows, files, tool_rows, trainers
+from compbench.train.export import browser_rows, files, tool_rows, trainers, transcribed
 from compbench.train.export.card import Card
 from compbench.train.export.selection import View, require_short
 from compbench.train.export.trainers import Format, Per, Row
@@ -29,12 +30,15 @@ def export(
         if format == "sharegpt":
             draft.with_name(_REGISTER).write_text(_registered(out, view), encoding="utf-8")
         files.write(_rows(run, jobs, card), draft, format)
+        if not card.episodes:
+            fault = "No successful episode can be played again in compbench's browser."
+            raise UsageError(f"{fault} `compbench replay` tells where each goes otherwise.")
         if not card.rows:
             raise UsageError("No step has what it needs in its prompt. Raise --prompt-tokens.")
         if format == "trl":
             text = trainers.for_trl(out.name, whole_episodes=per == "episode")
         else:
-            more = {"mask_history": per == "step", "image_max_pixels": trainers.PICTURE_PIXELS}
+            more = {"mask_history": per == "step", "image_max_pixels": prod(view.form.screen.size)}
             text = trainers.for_llama_factory(out.stem, card.cutoff_len, **more)
         (settings := files.beside(draft, "yaml")).write_text(text, encoding="utf-8")
         files.beside(draft, "md").write_text(card.markdown(settings.name), encoding="utf-8")
@@ -44,9 +48,9 @@ def export(
 def _rows(run: RunFolder, jobs: Iterable[Job], card: Card) -> Iterator[Row]:
     rows = tool_rows.rows if card.view.mode == "tools" else browser_rows.rows
     try:
-        for job in jobs:
-            for row in rows(StoredEpisode(run, job), card):
-                yield {"task": job.task, "seed": job.seed, **row}
+        for episode in transcribed.episodes(run, jobs, card):
+            for row in rows(episode, card):
+                yield {"task": episode.job.task, "seed": episode.job.seed, **row}
     except BudgetTooSmall as error:
         raise UsageError(f"{error} Raise --prompt-tokens.") from None
 

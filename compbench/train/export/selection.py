@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from compbench.agents.memory import MOST_STEPS, is_long
 from compbench.agents.model import default_budget
 from compbench.agents.prompt import Form, bid_in
+from compbench.agents.screen import Screen
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder, StoredEpisode
@@ -30,15 +31,24 @@ def view_of(folder: RunFolder, observe: Observe | None, compact: bool, budget: i
     settings, model = folder.manifest.settings, folder.manifest.settings.model
     if settings.mode == "tools" and (compact or observe not in (None, "text")):
         raise UsageError(f"{folder.path} was run with --mode tools. Leave out --observe and --compact.")
+    if settings.browser == "own":  # its episodes are played again by bids, and anything can be seen then
+        if observe == "screenshot":
+            remedy = "Export with --observe text or full."
+            raise UsageError(f"An own browser's steps get bids, which a screenshot does not show. {remedy}")
+        return View(observe or "text", Form(budget or default_budget(compact), compact))
     if not observe:
         blind = settings.coordinates or settings.observe == "screenshot"
         observe = settings.observe if model else "screenshot" if blind else "text"
     if settings.observe not in ("full", observe):
         raise UsageError(f"{folder.path} was run with --observe {settings.observe}, and has nothing else.")
+    # A model's reasoning and notes are in its own units, so its actions and pictures must be too.
+    screen = Screen.of(model) if model and model.api == "chat" and observe != "text" else Screen()
     if model and (model.compact or not compact):
         is_own = observe == settings.observe and budget in (None, model.prompt_tokens)
-        return View(observe, Form(budget or model.prompt_tokens, model.compact), is_own, settings.mode)
-    return View(observe, Form(budget or default_budget(compact), compact), mode=settings.mode)
+        return View(
+            observe, Form(budget or model.prompt_tokens, model.compact, screen), is_own, settings.mode
+        )
+    return View(observe, Form(budget or default_budget(compact), compact, screen), mode=settings.mode)
 
 
 def has_long_prompts(episode: StoredEpisode) -> bool:
