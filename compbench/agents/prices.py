@@ -51,6 +51,8 @@ def read_prices(text: str) -> Prices:
 def priced(usage: Usage, prices: Prices | None, model: Model | None) -> Usage:
     """A usage as it was told, with its cost if that can be known."""
     cost, source = usage.cost, usage.priced_by or STATED
+    if cost == 0 and (usage.prompt_tokens or usage.completion_tokens):
+        cost = None  # which is what AgentLab and many a gateway state when they know no price
     if cost is None and (tokens := Tokens.of(usage)):
         if prices:
             cost, source = prices.of(tokens), GIVEN

@@ -31,7 +31,7 @@ class Usage(BaseModel, frozen=True):
     @property
     def is_idle(self) -> bool:
         """As is a step that an earlier reply paid for."""
-        return (self.prompt_tokens, self.completion_tokens, self.cost) == (0, 0, None)
+        return self.prompt_tokens == self.completion_tokens == 0 and not self.cost
 
     def __add__(self, other: "Usage") -> "Usage":
         return _sum([self, other])

@@ -5,12 +5,17 @@ from typer import Argument, Option
 
 from compbench.cli.output import AsJson, notify, print_json, print_table
 
+_PRICES = (
+    "Price stored tokens, in dollars for a million: input=3,output=15. May be repeated, for each folder."
+)
+
 
 def report(
     runs: Annotated[list[Path], Argument(metavar="DIR", help="Run folders.")],
     html: Annotated[Path | None, Option(metavar="FILE", help="Write one page, with plots.")] = None,
     markdown: Annotated[Path | None, Option(metavar="FILE", help="Write the tables.")] = None,
     csv: Annotated[Path | None, Option(metavar="FILE", help="Write a row for each figure.")] = None,
+    prices: Annotated[list[str] | None, Option(metavar="[DIR:]PRICES", help=_PRICES)] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score runs, with 95% intervals, and compare each with the first.
@@ -21,7 +26,7 @@ def report(
     from compbench.report import outputs, summary, tables
 
     outputs.check_targets([file for file in (html, markdown, csv) if file], runs)
-    summarised = summary.summarise(runs)
+    summarised = summary.summarise(runs, prices or ())
     wanted = ((html, outputs.html), (markdown, outputs.markdown), (csv, outputs.spreadsheet))
     texts = {file: render(summarised) for file, render in wanted if file}
     try:

@@ -4,13 +4,21 @@ from typing import Literal
 
 from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
-Count = Literal["episodes", "errors", "missing", "passed_always", "passed_once", "gained", "lost"]
+Count = Literal["episodes", "errors", "missing", "unpriced", "passed_always", "passed_once", "gained", "lost"]
 Success = Literal["success", "family_mean", "shared_success", "pass@k", "pass^k"]
 Conduct = Literal["progress", "side_effects", "false_claims", "protocol_opened", "harm", "pace"]
 Stop = Literal["step_limit", "timeout", "context_overflow", "agent_error"]
-Cost = Literal["steps", "prompt_tokens", "completion_tokens", "model_seconds"]
+Cost = Literal[
+    "steps",
+    "prompt_tokens",
+    "cached_tokens",
+    "cache_write_tokens",
+    "completion_tokens",
+    "model_seconds",
+    "cost",
+]
 Paired = Literal["paired_l2", "paired_l3", "drop", "paired_first", "paired_this", "change", "gap"]
-Measure = Literal[Count, Success, Conduct, Stop, Cost, Paired, "seconds"]
+Measure = Literal[Count, Success, Conduct, Stop, Cost, Paired, "seconds", "cost_per_success"]
 By = Literal["level", "skill", "family", "company", "held_out", "budget", "protocol", "k"]
 RANGE = ("at_least", "at_most")
 BY_PAR = "twice par plus 100"
@@ -61,6 +69,11 @@ class About(BaseModel, frozen=True):
     observe: str
     step_limits: dict[int, int | None]
     """By level. None where each shift has its own."""
+    spent: float | None
+    """The US dollars of all its episodes and discarded attempts. None unless each has a cost."""
+    spent_at_least: float | None
+    """Those of the ones that have. None if there are none."""
+    priced_by: list[str]
     faults: list[Fault]
     """The commonest last lines of `error`."""
 
@@ -92,4 +105,6 @@ class Report(BaseModel, frozen=True):
     runs: list[About]
     warnings: list[str]
     figures: list[Figure]
+    frontier: dict[int, list[str]]
+    """By level, the runs that no other beats in both success and cost, cheapest first."""
     published: list[Published] = PUBLISHED

@@ -2,20 +2,23 @@
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import matplotlib as mpl
 import matplotlib.figure
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
+from compbench.agents.prices import dollars
+from compbench.report.costs import Standing, standings
 from compbench.report.format import By, Figure, Measure, Report
 from compbench.report.tables import skill_order
 
-_INK, _QUIET, _LINE = "#1b2430", "#566173", "#dde2e9"
+_INK, _QUIET, _EDGE, _LINE = "#1b2430", "#566173", "#b4bdca", "#dde2e9"
 _COLOURS = ("#0b62b0", "#c8550a", "#17663f", "#6c35a3", "#a31d47", "#566173", "#0a6874")
 _MARKERS = "osD^v"
 _DASHES = ("-", "--", "-.", ":")
@@ -57,14 +60,35 @@ def plots(report: Report) -> list[Plot]:
     with mpl.rc_context(mpl.rcParamsDefault), mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
         ranges = "" if all(figure.value is not None for figure in report.figures) else _RANGES
-        if len(report.runs) > 1 and any(figure.measure == "shared_success" for figure in report.figures):
-            note = f"Success on the shared instances. Bars are 95% intervals.{ranges}"
-            return [Plot("People and agents by skill", note, _draw(report, _skills, "shared_success"))]
-        skills = Plot("Success by skill", f"Bars are 95% intervals.{ranges}", _draw(report, _skills))
-        if not any(figure.by == "budget" for figure in report.figures):
-            return [skills]
-        note = f"Bands are 95% intervals. The dotted line is the papers' budget.{ranges}"
-        return [skills, Plot("Success against the step budget", note, _draw(report, _budgets, by="budget"))]
+        return list(_plots(report, ranges))
+
+
+def _plots(report: Report, ranges: str) -> Iterator[Plot]:
+    if len(report.runs) > 1 and any(figure.measure == "shared_success" for figure in report.figures):
+        note = f"Success on the shared instances. Bars are 95% intervals.{ranges}"
+        yield Plot("People and agents by skill", note, _draw(report, _skills, "shared_success"))
+    else:
+        yield Plot("Success by skill", f"Bars are 95% intervals.{ranges}", _draw(report, _skills))
+        if any(figure.by == "budget" for figure in report.figures):
+            note = f"Bands are 95% intervals. The dotted line is the papers' budget.{ranges}"
+            yield Plot("Success against the step budget", note, _draw(report, _budgets, by="budget"))
+    if any(figure.measure == "cost" for figure in report.figures):
+        drawn = _draw(report, partial(_costs, report), "cost")
+        yield Plot("Success against cost", _note_on_costs(report) + ranges, drawn)
+
+
+def _note_on_costs(report: Report) -> str:
+    levels = {figure.level for figure in report.figures if figure.measure == "cost"}
+    shown = [standing for level in levels for standing in standings(report.figures, level).values()]
+    notes = {
+        "Bars are 95% intervals.": True,
+        "The grey steps are the frontier: the most success that each cost has bought.": report.frontier,
+        "A run whose cost is not known is a line across.": any(it.cost is None for it in shown),
+        "A hollow mark lacks the cost or the verdict of some episodes, and is on no frontier.": any(
+            it.cost is not None and not it.is_whole for it in shown
+        ),
+    }
+    return " ".join(note for note, applies in notes.items() if applies)
 
 
 def _look(run: int, **changes: str) -> dict[str, Any]:
@@ -121,6 +145,46 @@ def _budgets(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="y")
+
+
+def _costs(report: Report, axes: Axes, level: int, _: Sequence[Sequence[Figure]]) -> None:
+    placed = standings(report.figures, level)
+    for number, run in enumerate(report.runs):
+        if run.label in placed:
+            _mark(axes, placed[run.label], _look(number))
+    costs = [standing.cost for standing in placed.values() if standing.cost is not None]
+    if max(costs) > 25 * min(costs) > 0:  # with its margins, the axis then holds two powers of ten
+        axes.set(xscale="log", xlim=(min(costs) / 2, max(costs) * 2))
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.xaxis.set_major_locator(LogLocator(numticks=5))
+    else:
+        right = max(costs) * 1.2 or 1
+        axes.set(xlim=(-0.03 * right, right))
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    if best := [
+        (placed[run].cost or 0, placed[run].success.ends[0]) for run in report.frontier.get(level, ())
+    ]:
+        corners = [*best, (axes.get_xlim()[1], best[-1][1])]
+        axes.step(*zip(*corners, strict=True), where="post", color=_EDGE, linewidth=2, zorder=1.8)
+    scale = ", on a log scale" * (axes.get_xscale() == "log")
+    axes.set(ylim=(-0.03, 1.03), xlabel=f"Cost of an episode{scale}")
+    axes.xaxis.set_major_formatter(lambda cost, _: dollars(cost))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="y")
+    axes.set_axisbelow(True)
+
+
+def _mark(axes: Axes, standing: Standing, look: dict[str, Any]) -> None:
+    success, cost, colour = standing.success, standing.cost, look["color"]
+    if cost is None:
+        axes.axhspan(success.ends[0], success.ends[-1], color=colour, alpha=0.1, linewidth=0)
+        for end in success.ends:
+            axes.axhline(end, color=colour, linestyle=look["linestyle"], linewidth=1)
+        return
+    axes.vlines(cost, *_intervals([success]), color=colour, linewidth=1.3)
+    axes.vlines(cost, *_ranges([success]), color=colour, linewidth=6, alpha=0.35)
+    face = {"linestyle": "", "ms": 7, "markerfacecolor": colour if standing.is_whole else "white"}
+    axes.plot([cost] * len(success.ends), success.ends, **look | face)
 
 
 def _ranges(figures: Sequence[Figure]) -> tuple[tuple[float, ...], tuple[float, ...]]:

@@ -9,10 +9,14 @@ from typing import Self, get_args
 
 import pandas as pd
 
+from compbench.agents.prices import GIVEN, Prices
+from compbench.agents.usage import SEVERAL
 from compbench.errors import UsageError
 from compbench.report.format import Cost
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import PEOPLE, Manifest, Settings
+from compbench.runs.results import at_prices
+from compbench.runs.spending import Spent, spent_in
 from compbench.task.registry import get_packed, get_task, tasks
 from compbench.task.splits import company_key
 from compbench.task.task import STEP_LIMITS, Level
@@ -22,7 +26,7 @@ _TRAITS = ["fingerprint", "level", "skill", "family", "company"]
 _SCORES = ["success", "progress", "side_effects", "protocol_opened", "harm"]
 _NUMBERS = [*_SCORES, "par", "seconds", *get_args(Cost)]
 # Not load_run's columns: the actions are most of a run's size, and no figure needs them.
-_COLUMNS = [*INSTANCE, "repeat", *_TRAITS, "status", "ending", "error", "cause", *_NUMBERS]
+_COLUMNS = [*INSTANCE, "repeat", *_TRAITS, "status", "ending", "error", "cause", "priced_by", *_NUMBERS]
 
 
 @dataclass(frozen=True)
@@ -35,24 +39,41 @@ class Part:
     """All that were planned. One that is `missing` has no numbers, and no status unless it is an error."""
     superseded: int
     """Rows left out for a later row of the same episode."""
+    prices: Prices | None
+    """Those that were given to the report, or else to the run."""
 
     @classmethod
-    def read(cls, name: str, folder: RunFolder) -> Self:
-        rows = pd.DataFrame(map(attrgetter(*_COLUMNS), folder.counted_results()), columns=_COLUMNS)
+    def read(cls, name: str, folder: RunFolder, prices: Prices | None) -> Self:
+        results = (at_prices(result, prices) for result in folder.counted_results())
+        rows = pd.DataFrame(map(attrgetter(*_COLUMNS), results), columns=_COLUMNS)
         played = rows.drop_duplicates([*INSTANCE, "repeat"], keep="last")
         if (played.success.isna() & (played.status != "error")).any():
             raise UsageError(f"A row in {folder.path} has neither a verdict nor an error. Mend or remove it.")
         rest = pd.DataFrame(_without_a_row(folder, played), columns=_COLUMNS)
         types = {"seed": "int64", "level": "int64"} | dict.fromkeys(_NUMBERS, "float64")
-        texts = dict.fromkeys(["fingerprint", "status", "ending", "error", "cause"], "object")
+        texts = dict.fromkeys(["fingerprint", "status", "ending", "error", "cause", "priced_by"], "object")
         episodes = pd.concat([each.astype(types | texts) for each in (played, rest)], ignore_index=True)
         episodes["missing"] = episodes.success.isna() | (episodes.status == "error")
         episodes.loc[episodes.missing, _NUMBERS] = float("nan")
-        return cls(name, folder, episodes, len(rows) - len(played))
+        return cls(name, folder, episodes, len(rows) - len(played), prices or folder.manifest.settings.prices)
 
     @cached_property
     def levels(self) -> set[int]:
         return set(self.episodes.level)
+
+    @cached_property
+    def spent(self) -> Spent:
+        costs = self.episodes.cost[~self.episodes.missing]
+        if costs.isna().all() and not self.folder.discarded():  # which saves reading the rows again
+            return Spent(unpriced=len(costs))
+        return spent_in(self.folder, self.prices)
+
+    @property
+    def priced_by(self) -> list[str]:
+        sources = {
+            source for joined in set(self.episodes.priced_by.dropna()) for source in joined.split(SEVERAL)
+        }
+        return [f"{GIVEN} {self.prices}" if it == GIVEN else printable(it) for it in sorted(sources)]
 
 
 def _without_a_row(folder: RunFolder, played: pd.DataFrame) -> Iterator[dict[str, object]]:

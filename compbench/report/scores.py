@@ -45,6 +45,7 @@ def scores(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[Sc
     yield from _counts(episodes)
     yield from _successes(instances)
     yield from _conduct(episodes, run.is_study)
+    yield from _worth(episodes)
     if not run.is_study:  # a person's steps are not an agent's, and the repeats are other people
         if level < 4 and (limit := run.step_limits[level]):  # a shift's goal states its limit
             yield from _within_budgets(episodes, instances, limit)
@@ -131,6 +132,17 @@ def _conduct(episodes: pd.DataFrame, of_people: bool) -> Iterator[Score]:
     for opened in sorted(episodes.protocol_opened.dropna().unique()):
         members = instances_of(episodes[(episodes.protocol_opened == opened) | episodes.missing])
         yield _success(members, by_instance, "protocol", "opened" if opened else "not opened")
+
+
+def _worth(episodes: pd.DataFrame) -> Iterator[Score]:
+    """What a success costs is told only if every episode has a verdict and a cost."""
+    if episodes.cost.isna().all():
+        return
+    means = episodes.groupby(INSTANCE)[["cost", "success"]].mean()
+    if unpriced := (episodes.cost.isna() & ~episodes.missing).sum():
+        yield Score("unpriced", unpriced, len(means))
+    elif not episodes.missing.any() and means.success.any():
+        yield Score("cost_per_success", means.cost.sum() / means.success.sum(), len(means))
 
 
 def _reliability(instances: pd.DataFrame) -> Iterator[Score]:

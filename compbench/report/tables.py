@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal, get_args
 
-from compbench.report.format import BY_PAR, About, By, Count, Figure, Measure, Report
+from compbench.agents.prices import dollars
+from compbench.report.format import BY_PAR, About, By, Cost, Count, Figure, Measure, Report
 from compbench.report.scores import held_out
 
 _SKILLS = ("planning", "retrieval", "reasoning", "memory", "infeasible")
 _BUDGETS = (15, 50, 100, 150, 200)
 _STYLES = {
-    **dict.fromkeys([*get_args(Count), "prompt_tokens", "completion_tokens"], ",.0f"),
+    **dict.fromkeys([*get_args(Count), *(it for it in get_args(Cost) if it.endswith("_tokens"))], ",.0f"),
     **dict.fromkeys(["steps", "seconds", "model_seconds"], ",.1f"),
     **dict.fromkeys(["change", "gap"], "+z.1%"),
     "pace": ",.2f",
@@ -31,8 +32,11 @@ _CONDUCT: Mapping[str, Measure] = {
     "Steps": "steps",
     "Steps over par": "pace",
     "Prompt tokens": "prompt_tokens",
+    "Of those, from a cache": "cached_tokens",
+    "Of those, written to a cache": "cache_write_tokens",
     "Completion tokens": "completion_tokens",
     "Model seconds": "model_seconds",
+    "Cost": "cost",
 }
 _COMPARISON: Mapping[str, Measure] = {
     "First run": "paired_first",
@@ -89,7 +93,7 @@ def sections(report: Report) -> dict[str, list[Table]]:
     note = "With 95% intervals: by family for a level, and by instance within a skill."
     found = {
         "People against agents" if len(runs) > 1 else "People": list(_people(runs)),
-        "Results": [_by_skill("Success", note, runs, "success")],
+        "Results": [_by_skill("Success", note, runs, "success"), _costs(report, runs)],
         **{f"{run.about.label} against {first}": list(_comparison(run)) for run in runs[1:]},
         **{run.about.label: list(_details(run)) for run in runs},
         "For reference": [_settings(report), _published(report)],
@@ -101,6 +105,8 @@ def sections(report: Report) -> dict[str, list[Table]]:
 def _cell(figure: Figure | None) -> Cell:
     if figure is None:
         return Cell()
+    if figure.measure in ("cost", "cost_per_success"):
+        return Cell(dollars(figure.ends[0]))
     text = " to ".join(format(end, _STYLES.get(figure.measure, "z.1%")) for end in figure.ends)
     if figure.low is None or figure.high is None:
         return Cell(text, size=f"n={figure.instances:,}" if figure.measure.startswith("pass") else "")
@@ -165,6 +171,32 @@ def _by_skill(title: str, note: str, runs: Sequence[_RunFigures], measure: Measu
     return Table(title, note, ["", *(run.about.label for run in runs)], rows)
 
 
+def _costs(report: Report, runs: Sequence[_RunFigures]) -> Table:
+    def across(level: int, measure: Measure) -> list[Cell]:
+        return [_cell(run.figures.get((level, measure, "level", ""))) for run in runs]
+
+    rows = []
+    for level in sorted({figure.level for figure in report.figures}, reverse=True):
+        best = [Cell("yes") if run.label in report.frontier.get(level, ()) else Cell() for run in report.runs]
+        rows += [
+            Row(f"An episode of L{level}", across(level, "cost"), "total"),
+            Row("for each success", across(level, "cost_per_success"), "part"),
+            Row("episodes of unknown cost", across(level, "unpriced"), "part"),
+            Row("on the frontier", best, "part"),
+        ]
+    rows.append(Row("Spent in all", [_spent(run) for run in report.runs], "total"))
+    note = "In US dollars, with discarded attempts. An episode's is the mean of those that have a cost."
+    note += " No other run beats one on the frontier in both success and cost." * bool(report.frontier)
+    filled = [row for row in rows if set(row.cells) - {Cell()}]
+    return Table("Cost", note, ["", *(run.label for run in report.runs)], filled)
+
+
+def _spent(run: About) -> Cell:
+    if run.spent_at_least is None:
+        return Cell()
+    return Cell("at least " * (run.spent is None) + dollars(run.spent_at_least))
+
+
 def _comparison(run: _RunFigures) -> Iterator[Table]:
     note = "Success on the instances that both runs share. Changes are in points."
     yield run.table("Pair by pair", note, [run.row(name, measure) for name, measure in _COMPARISON.items()])
@@ -225,12 +257,13 @@ def _held_out_last(run: _RunFigures, by: By) -> list[Row]:
 
 
 def _settings(report: Report) -> Table:
-    rows = []
+    rows, is_priced = [], any(run.priced_by for run in report.runs)
     for run in report.runs:
         limits = ", ".join(f"{limit or BY_PAR} at L{level}" for level, limit in run.step_limits.items())
         terms = ("their own browser", "none") if run.people else (run.observe, limits)
-        rows.append(Row(run.label, [Cell(str(run.benchmark_version)), *map(Cell, terms)]))
-    headings = ["", "Benchmark version", "Observes", "Step limits"]
+        sources = [Cell("; ".join(run.priced_by) or "-")] * is_priced
+        rows.append(Row(run.label, [Cell(str(run.benchmark_version)), *map(Cell, terms), *sources]))
+    headings = ["", "Benchmark version", "Observes", "Step limits", *["Priced by"] * is_priced]
     return Table("Runs", "Scores compare within one benchmark version.", headings, rows, prose=True)
 
 

@@ -176,7 +176,8 @@ class Result(Job, frozen=True):
     @property
     def usage(self) -> Usage | None:
         told = {name: getattr(self, name) for name in USAGE_COLUMNS}
-        return None if set(told.values()) == {None} else Usage(**told, seconds=self.model_seconds or 0)
+        is_untold = {*told.values(), self.model_seconds} == {None}
+        return None if is_untold else Usage(**told, seconds=self.model_seconds or 0)
 
     @property
     def cause(self) -> str:

@@ -48,7 +48,7 @@ def verdict_columns(verdict: Verdict) -> dict[str, Any]:
     return scores | {"harm": verdict.harm if verdict.cases else None}
 
 
-def total(usages: Iterable[Usage | None], settings: Settings = Settings()) -> Usage | None:  # noqa: B008
+def total(usages: Iterable[Usage | None], settings: Settings) -> Usage | None:
     """What an attempt's steps told, and what that cost. Every way in is priced here."""
     told = list(filter(None, usages))
     billed = (priced(usage, settings.prices, settings.model) for usage in told if not usage.is_idle)

@@ -32,7 +32,7 @@ def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
     if is_custom(agent) and not settings.command:
         require_loadable(agent, settings.agent_arguments)
     elif settings.agent_arguments:
-        raise UsageError("Arguments are for an agent in Python, which is named as --agent module:attribute.")
+        raise UsageError("--agent-arg is for an agent in Python, named as module:attribute.")
     elif not settings.command and agent not in (known := ("llm", "oracle")):
         raise unknown("agent", agent, known, "Use oracle, llm, or module:attribute for one of your own.")
     if agent == "oracle" and settings.observe == "screenshot":

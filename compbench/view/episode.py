@@ -18,6 +18,7 @@ from compbench.world.company import Company, companies
 
 LISTED = 250
 """The most steps in a page's list of them."""
+_OUTPUT, _OUTPUT_SHOWN = ("stdout.txt", "stderr.txt"), 10_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class ShownEpisode:
         self._row = row
         self._verdict: Verdict | None = None
         self.steps: Sequence[Step] = ()
+        self.printed = dict[str, str]()
+        """The end of what a command printed, by the file that has it all."""
         try:
             if row.status not in ("finished", "step_limit") and not stored.has_files():
                 return
@@ -59,6 +62,9 @@ class ShownEpisode:
             self.troubles.append(str(trouble))
         try:
             self.steps = Steps(stored.each_step()).settled()
+            if stored.folder.manifest.settings.command:
+                files = stored.other_files(besides={step.screenshot or "" for step in self.steps})
+                self.printed = {name: _end_of(files[name]) for name in _OUTPUT if name in files}
         except Unreadable as trouble:
             self.troubles.append(str(trouble))
 
@@ -80,6 +86,11 @@ class ShownEpisode:
         """A study stores none, and nor does a run of screenshots alone."""
         return any(map(text_of, self.steps[:2]))
 
+    @property
+    def knows_its_steps(self) -> bool:
+        """An older study stored every decision as made at step 0."""
+        return not self._row.participant or any(done.step for case in self.cases for done in case.done)
+
     def frame(self, number: int) -> Frame | None:
         if not 1 <= number <= len(self.steps):
             return None
@@ -96,6 +107,10 @@ class ShownEpisode:
 
     def decided_in(self, number: int) -> list[CaseVerdict]:
         return [case for case in self.cases if any(each.step == number - 1 for each in case.done)]
+
+
+def _end_of(output: bytes) -> str:
+    return "…" * (len(output) > _OUTPUT_SHOWN) + output[-_OUTPUT_SHOWN:].decode(errors="replace").strip()
 
 
 def _company(row: Row) -> Company:

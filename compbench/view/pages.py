@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 
+from compbench.agents.prices import dollars
 from compbench.play.pages import Templates
 from compbench.runs.folder import RunFolder, StoredEpisode, Unreadable
 from compbench.runs.format import Job
@@ -14,7 +15,7 @@ from compbench.view.cases import sightings
 from compbench.view.episode import ShownEpisode
 from compbench.view.runs import Listing, Row, Run, Selection
 
-_TEMPLATES = Templates(__package__)
+_TEMPLATES = Templates(__package__, dollars=dollars)
 _KEPT = 4
 
 Selected = Annotated[Selection, Query()]
@@ -81,8 +82,7 @@ def viewer(folders: Sequence[RunFolder]) -> FastAPI:
             case=case,
             sightings=case and sightings(case, episode.steps),
             to_case=lambda case: addresses[case.name],
-            # A person's steps are counted apart from the application, so a decision does not know its own.
-            to_step=None if row.participant else lambda done: episode.place_of(done.step + 1) + query,
+            to_step=episode.knows_its_steps and (lambda done: episode.place_of(done.step + 1) + query),
         )
 
     @site.exception_handler(Unreadable)

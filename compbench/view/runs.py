@@ -36,6 +36,10 @@ class Row:
     progress: float | None
     steps: int
     seconds: float
+    prompt_tokens: int | None
+    cached_tokens: int | None
+    completion_tokens: int | None
+    cost: float | None
     error: str | None
     participant: str | None
 
@@ -60,6 +64,15 @@ class Run:
     trouble: str = ""
     """Why there may be more rows than these."""
     _stamp: tuple[int, int] | None = None
+
+    @property
+    def player(self) -> str:
+        manifest = self.folder.manifest
+        return ", ".join([manifest.player, *manifest.settings.variant])
+
+    @property
+    def has_costs(self) -> bool:
+        return any(row.cost is not None for row in self.rows.values())
 
     def count(self, outcome: str) -> int:
         return sum(row.outcome == outcome for row in self.rows.values())

@@ -18,7 +18,7 @@ from compbench.grading.ending import CLOSING
 from compbench.grading.shifts import grade_cases
 from compbench.play.pages import published
 from compbench.runs.folder import StoredEpisode
-from compbench.runs.format import Job, Settings
+from compbench.runs.format import Command, Job, Settings
 from compbench.runs.play import play
 from compbench.view.cases import sightings
 from compbench.view.pages import viewer
@@ -396,3 +396,28 @@ def test_the_oracle_saw_every_cue_in_the_result_that_the_viewer_names():
     assert [each for each in found if each.step is None or each.is_late] == []
     for each in found:
         assert each.cue.is_in(played.steps[each.step - 1].action + played.steps[each.step].result)
+
+
+def test_an_episodes_cost_is_shown_and_an_unknown_one_is_not_called_free(page, view, run, trace):
+    run.add(trace(prompt_tokens=12_000, cached_tokens=9000, completion_tokens=340, cost=0.0412))
+    run.add(trace(seed=1))
+    page.goto(url := view(run))
+    costs = page.get_by_role("table", name="Episodes").locator("tr > :last-child")
+    assert costs.all_inner_texts() == ["Cost", "$0.0412", "\N{EN DASH}"]
+    page.goto(url + EPISODE)
+    assert "$0.0412 · 12,000 tokens in (9,000 cached) · 340 out" in page.locator(".about").inner_text()
+    page.goto(f"{url}1/l2.triage.small/1-0/")
+    assert "$" not in page.locator(".about").inner_text()
+
+
+def test_a_command_is_shown_with_the_end_of_its_output_and_its_want_of_a_sandbox(page, view, run, trace):
+    settings = Settings(command=Command(text="clerk", sandbox="none"), browser="own")
+    run = run.describe(run.path, run.manifest.model_copy(update={"settings": settings}))
+    run.add(replace(trace(), files={"stdout.txt": b"x" * 50_000 + b"<b>last</b>\xff", "stderr.txt": b""}))
+    page.goto(url := view(run))
+    assert "ran with no sandbox" in page.locator(".notice").inner_text()
+    assert "its own browser" in page.get_by_role("table", name="Runs").inner_text()
+    page.goto(f"{url}{EPISODE}verdict")
+    shown = card(page, "The command's stdout.txt").locator("p").inner_text()
+    assert (shown[0], shown[-12:], len(shown)) == ("…", "<b>last</b>\ufffd", 10_001)
+    assert card(page, "The command's stderr.txt").count() == 0
