@@ -2,8 +2,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urljoin
 
-import pytest
-
 from compbench.env import episode
 from compbench.env.browser import chromium
 from compbench.env.environment import Windowless
