@@ -131,7 +131,7 @@ def validated(name: str, kind: type[Call], schema: Mapping[str, Any], arguments:
     try:
         return kind.model_validate(_given(dict(arguments), schema))
     except ValidationError as error:
-        faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5])
+        faults = (f"{'.'.join(map(str, it['loc'])) or name}: {it['msg']}." for it in error.errors()[:5])
         raise ActionError(f"{' '.join(faults)} {_usage(name, schema)}") from None
 
 

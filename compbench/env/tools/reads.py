@@ -80,12 +80,11 @@ def _described(world: World, fields: Iterable[Field]) -> dict[str, str]:
     return {field.label: words(field) for field in by_name.values()}
 
 
-Operator = Literal[tuple(SIGNS.values())]  # type: ignore[valid-type]
-
-
 class Condition(BaseModel, frozen=True, extra="forbid"):
     field: Label
-    operator: Operator = pydantic.Field("is", description="The test.")
+    operator: Literal[tuple(SIGNS.values())] = pydantic.Field(  # type: ignore[valid-type]
+        "is", description="The test."
+    )
     value: Text = pydantic.Field("", description="As shown.")
 
     def on(self, table: Table) -> query.Condition:

@@ -1,8 +1,8 @@
 """The tools of the keyboard and the mouse, which need no snapshot."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from compbench.env.tools.tool import Text
 from compbench.serve.toolbox.browser_tool import BrowserTool, Button, Player, button_option
@@ -95,11 +95,17 @@ class MouseWheel(BrowserTool, frozen=True):
     effect = "adds"
     deltaX: float = Field(0, description="Pixels to the right, or to the left if negative.")
     deltaY: float = Field(0, description="Pixels down, or up if negative.")
-    x: X = 0
-    y: Y = 0
+    x: X = Field(default_factory=float)  # a factory's value is left out of the schema
+    y: Y = Field(default_factory=float)
+
+    @model_validator(mode="after")
+    def _has_a_whole_point_or_none(self) -> Self:
+        if len(self.model_fields_set & {"x", "y"}) == 1:
+            raise ValueError("x and y go together")
+        return self
 
     def run(self, player: Player) -> None:
-        if self.model_fields_set & {"x", "y"}:
+        if "x" in self.model_fields_set:
             player.do("scroll_at", self.x, self.y, self.deltaX, self.deltaY)
         else:
             player.do("scroll", self.deltaX, self.deltaY)

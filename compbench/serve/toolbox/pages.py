@@ -1,8 +1,8 @@
 """The tools that move between pages and tabs."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from compbench.env.actions import ActionError
 from compbench.env.tools.tool import Text
@@ -34,8 +34,16 @@ class Tabs(BrowserTool, frozen=True):
     closing one that is not current."""
 
     action: Literal["list", "new", "close", "select"] = Field(description="What to do.")
-    index: int = Field(0, description="The tab to select or close, from 0. Without it, the current closes.")
+    index: int = Field(
+        default_factory=int, description="The tab to select or close, from 0. Without it, the current closes."
+    )
     url: str = Field("", description="The page to open in the new tab.")
+
+    @model_validator(mode="after")
+    def _names_what_it_selects(self) -> Self:
+        if self.action == "select" and "index" not in self.model_fields_set:
+            raise ValueError("select needs an index")
+        return self
 
     def run(self, player: Player) -> str | None:
         if self.action == "list":

@@ -178,6 +178,7 @@ def test_a_wrong_call_costs_a_step_and_does_nothing(form):
         form.call("click", target="e99999"),
         form.call("type", target=form.ref('combobox "Impact"'), text="1", submit=True),
         form.call("wait_for", text="no such words"),
+        form.call("tabs", action="select"),
     ]
     assert all(it.failed and it.text.startswith("### Error\n") and not it.png for it in answers)
     assert "browser_click takes element, target" in answers[0].text
@@ -206,8 +207,9 @@ def test_with_screenshots_alone_the_oracles_points_pass_and_no_text_of_the_page_
     oracle, clerk = play(task, observe="full").solve(coordinates=True), agent(task, observe="screenshot")
     assert clerk.call("snapshot").failed
     assert clerk.call("wait_for", text="Incidents").failed
+    assert "x and y go together" in clerk.call("mouse_wheel", x=5, deltaY=100).text
     *answers, _ = (call(clerk.episode, *as_call(action)) for action in oracle.actions)
     assert {Image.open(io.BytesIO(answer.png)).size for answer in answers} == {(1280, 720)}
     assert [answer.text for answer in answers if answer.failed or "Snapshot" in answer.text] == []
-    assert clerk.actions()[2:] == oracle.actions
+    assert clerk.actions()[3:] == oracle.actions
     assert clerk.trace().result.success
