@@ -43,7 +43,7 @@ class Agent:
         usual = _IN_THE_BROWSER.format(advice=toolset.advice) if toolset else conversation.INSTRUCTIONS
         self._prompt = Prompt(f"{usual}\n{_MEMORY}", declared, toolset.declaration if toolset else None, [])
         fixed = tokens_in(self._prompt.instructions + json.dumps(declared)) + TOOLSET_TOKENS * bool(toolset)
-        self._history = History(vendor, seat.observation["goal"], model.prompt_tokens, fixed)
+        self._history = History(vendor, seat.observation["goal"], model, fixed)
 
     def play(self) -> NoReturn:
         turn = None

@@ -13,8 +13,8 @@ from anthropic.tools.browser import (
 from anthropic.types import beta
 
 from compbench.agents.vendors.anthropic_toolsets import OFF, Members, held, refusals
+from compbench.agents.vendors.desktop import Desktop
 from compbench.agents.vendors.page import REF, Page
-from compbench.agents.vendors.screen import Screen
 from compbench.env.actions import ActionError
 from compbench.env.browser.origin import HOST
 
@@ -38,14 +38,14 @@ _HISTORY = {"back": ("go_back",), "forward": ("go_forward",), "reload": ("keyboa
 _NOTCHES = 3
 
 
-def toolset(screen: Screen) -> Members:
-    return Members(_Browser(screen), screen.advice, "Not executed: an earlier action in this turn failed.")
+def toolset(desktop: Desktop) -> Members:
+    return Members(_Browser(desktop), desktop.advice, "Not executed: an earlier action in this turn failed.")
 
 
 class _Browser(BetaAbstractBrowserToolset20260801):
-    def __init__(self, screen: Screen) -> None:
+    def __init__(self, desktop: Desktop) -> None:
         super().__init__(configs=_SWITCHED_OFF)
-        self._screen, self._reported = screen, list(screen.tabs)
+        self._desktop, self._reported = desktop, list(desktop.tabs)
 
     def execute(
         self,
@@ -55,72 +55,72 @@ class _Browser(BetaAbstractBrowserToolset20260801):
     ) -> BetaBrowserMemberResult:
         with refusals(_reworded):
             if "tab_id" in type(input).model_fields and (tab := vars(input)["tab_id"]):
-                _bring_forward(self._screen, tab)
-            return _perform(self._screen, input)
+                _bring_forward(self._desktop, tab)
+            return _perform(self._desktop, input)
 
     def _browser_state(self, context: BetaToolsetCallContext) -> BetaBrowserState:
-        opened = [tab for tab in self._screen.tabs if tab not in self._reported]
-        self._reported = list(self._screen.tabs)
+        opened = [tab for tab in self._desktop.tabs if tab not in self._reported]
+        self._reported = list(self._desktop.tabs)
         return BetaBrowserState(
-            tabs=_tabs(self._screen), state_changes=[{"type": "tab_opened", "tab_id": tab} for tab in opened]
+            tabs=_tabs(self._desktop), state_changes=[{"type": "tab_opened", "tab_id": tab} for tab in opened]
         )
 
 
-def _perform(screen: Screen, it: beta.BetaBrowserMemberInput) -> BetaBrowserMemberResult:
+def _perform(desktop: Desktop, it: beta.BetaBrowserMemberInput) -> BetaBrowserMemberResult:
     match it:
         case beta.BetaBrowserScreenshotInput():
-            return BetaScreenshotResult(data=screen.picture())
+            return BetaScreenshotResult(data=desktop.picture())
         case beta.BetaBrowserZoomInput():
-            return BetaScreenshotResult(data=screen.zoom(it.region))
+            return BetaScreenshotResult(data=desktop.zoom(it.region))
         case beta.BetaBrowserReadPageInput():
-            return Page(screen.seat.observation).read(it.filter, it.ref, it.depth)
+            return Page(desktop.seat.observation).read(it.filter, it.ref, it.depth)
         case beta.BetaBrowserFindInput():
-            return Page(screen.seat.observation).find(it.query)
+            return Page(desktop.seat.observation).find(it.query)
         case beta.BetaBrowserGetPageTextInput():
-            return Page(screen.seat.observation).text()
+            return Page(desktop.seat.observation).text()
         case beta.BetaBrowserNavigateInput():
-            return _navigate(screen, it.url.strip())
+            return _navigate(desktop, it.url.strip())
         case beta.BetaBrowserListTabsInput():
-            return _tabs(screen)
+            return _tabs(desktop)
         case beta.BetaBrowserNewTabInput():
-            screen.act("new_tab")
-            return _active_tab(screen)
+            desktop.act("new_tab")
+            return _active_tab(desktop)
         case beta.BetaBrowserSwitchTabInput():  # its tab has been brought forward, as any call's is
-            return _active_tab(screen)
+            return _active_tab(desktop)
         case beta.BetaBrowserCloseTabInput():
-            screen.act("tab_close")
+            desktop.act("tab_close")
         case beta.BetaBrowserLeftClickInput():
-            _click(screen, "click", it.target, "left", held(it.modifiers))
+            _click(desktop, "click", it.target, "left", held(it.modifiers))
         case beta.BetaBrowserMiddleClickInput():
-            _click(screen, "click", it.target, "middle", held(it.modifiers))
+            _click(desktop, "click", it.target, "middle", held(it.modifiers))
         case beta.BetaBrowserDoubleClickInput():
-            _click(screen, "dblclick", it.target, "left", held(it.modifiers))
+            _click(desktop, "dblclick", it.target, "left", held(it.modifiers))
         case beta.BetaBrowserTripleClickInput():
-            _click(screen, "click", it.target, "left", [])
-            return screen.select_all()
+            _click(desktop, "click", it.target, "left", [])
+            return desktop.select_all()
         case (
             beta.BetaBrowserHoverInput() | beta.BetaBrowserMouseMoveInput() | beta.BetaBrowserScrollToInput()
         ):
             if it.target.type == "ref":
-                screen.act("hover", it.target.ref.removeprefix(REF))
+                desktop.act("hover", it.target.ref.removeprefix(REF))
             else:
-                screen.mouse("mouse_move", _point(it.target))
+                desktop.mouse("mouse_move", _point(it.target))
         case beta.BetaBrowserLeftMouseDownInput():
-            screen.mouse("mouse_down", _point(it.target))
+            desktop.mouse("mouse_down", _point(it.target))
         case beta.BetaBrowserLeftMouseUpInput():
-            screen.mouse("mouse_up", _point(it.target))
+            desktop.mouse("mouse_up", _point(it.target))
         case beta.BetaBrowserLeftClickDragInput():
-            screen.drag(_point(it.from_), _point(it.target))
+            desktop.drag(_point(it.from_), _point(it.target))
         case beta.BetaBrowserScrollInput():
-            screen.turn_wheel(_point(it.target), it.scroll_direction, it.scroll_amount or _NOTCHES)
+            desktop.turn_wheel(_point(it.target), it.scroll_direction, it.scroll_amount or _NOTCHES)
         case beta.BetaBrowserFormInputInput():
-            _set(screen, it.target.ref, it.value)
+            _set(desktop, it.target.ref, it.value)
         case beta.BetaBrowserTypeInput():
-            screen.type(it.text)
+            desktop.type(it.text)
         case beta.BetaBrowserKeyInput():
-            screen.press(it.text.split() or [it.text], it.repeat)
+            desktop.press(it.text.split() or [it.text], it.repeat)
         case beta.BetaBrowserWaitInput():
-            screen.wait()
+            desktop.wait()
         case _:
             raise NotImplementedError(f"{type(it).__name__} should be switched off.")
     return None
@@ -131,57 +131,57 @@ def _point(target: beta.BetaBrowserCoordinateTarget) -> tuple[int, int]:
 
 
 def _click(
-    screen: Screen, action: str, on: beta.BetaBrowserClickTarget, button: str, keys: list[str]
+    desktop: Desktop, action: str, on: beta.BetaBrowserClickTarget, button: str, keys: list[str]
 ) -> None:
     """Defaults are left out, so that the stored action is spelt as any other agent's is."""
     if on.type == "ref":
         manner = [button, keys] if keys else [button] * (button != "left")
-        screen.act(action, on.ref.removeprefix(REF), *manner)
+        desktop.act(action, on.ref.removeprefix(REF), *manner)
     else:
-        screen.mouse(f"mouse_{action}", _point(on), *[button] * (button != "left"), keys=keys)
+        desktop.mouse(f"mouse_{action}", _point(on), *[button] * (button != "left"), keys=keys)
 
 
-def _set(screen: Screen, ref: str, value: str | float | bool) -> None:
-    field = Page(screen.seat.observation).element(ref)
+def _set(desktop: Desktop, ref: str, value: str | float | bool) -> None:
+    field = Page(desktop.seat.observation).element(ref)
     text = f"{value:.15g}" if isinstance(value, float) else str(value)
     if field.role in ("checkbox", "radio", "switch"):
         if text.lower() not in ("true", "false") or (field.role, text.lower()) == ("radio", "false"):
             raise ActionError("A checkbox takes true or false, and a radio button takes true.")
         if f"checked='{text.lower()}'" not in field.details:
-            screen.act("click", field.bid)
+            desktop.act("click", field.bid)
     elif field.role == "listbox" or (field.role == "combobox" and "hasPopup='menu'" in field.details):
-        screen.act("select_option", field.bid, text)
+        desktop.act("select_option", field.bid, text)
     else:
-        screen.act("fill", field.bid, text)
+        desktop.act("fill", field.bid, text)
 
 
-def _navigate(screen: Screen, url: str) -> BetaBrowserNavigateResult:
+def _navigate(desktop: Desktop, url: str) -> BetaBrowserNavigateResult:
     """The toolset tells models that they may leave out the protocol, and that it is https."""
     address = re.sub(rf"(?i)^(?:https://)?(?={re.escape(HOST)})", "http://", url)
-    screen.act(*_HISTORY.get(url.lower(), ("goto", address)))
-    tab = _active_tab(screen)
+    desktop.act(*_HISTORY.get(url.lower(), ("goto", address)))
+    tab = _active_tab(desktop)
     return BetaBrowserNavigateResult(url=tab["url"], title=tab["title"])
 
 
-def _bring_forward(screen: Screen, tab: str) -> None:
-    if tab not in screen.tabs:
-        raise ActionError(f"There is no tab {tab}. The tabs are {', '.join(screen.tabs)}.")
-    if tab != screen.active_tab:
-        screen.act("tab_focus", screen.tabs.index(tab))
+def _bring_forward(desktop: Desktop, tab: str) -> None:
+    if tab not in desktop.tabs:
+        raise ActionError(f"There is no tab {tab}. The tabs are {', '.join(desktop.tabs)}.")
+    if tab != desktop.active_tab:
+        desktop.act("tab_focus", desktop.tabs.index(tab))
 
 
-def _tabs(screen: Screen) -> list[beta.BetaBrowserStateTabEntryParam]:
-    seen = screen.seat.observation
+def _tabs(desktop: Desktop) -> list[beta.BetaBrowserStateTabEntryParam]:
+    seen = desktop.seat.observation
     return [
-        {"tab_id": tab, "title": title, "url": url, "active": tab == screen.active_tab}
+        {"tab_id": tab, "title": title, "url": url, "active": tab == desktop.active_tab}
         for tab, title, url in zip(
-            screen.tabs, seen["open_pages_titles"], seen["open_pages_urls"], strict=True
+            desktop.tabs, seen["open_pages_titles"], seen["open_pages_urls"], strict=True
         )
     ]
 
 
-def _active_tab(screen: Screen) -> beta.BetaBrowserStateTabEntryParam:
-    return next(tab for tab in _tabs(screen) if tab["active"])
+def _active_tab(desktop: Desktop) -> beta.BetaBrowserStateTabEntryParam:
+    return next(tab for tab in _tabs(desktop) if tab["active"])
 
 
 def _reworded(error: str) -> str:

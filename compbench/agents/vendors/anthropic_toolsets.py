@@ -35,7 +35,7 @@ class Members:
         )
         answer = cast(Json, self.driver.tool_result(use))
         content = answer["content"]
-        blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        blocks: list[Json] = [{"type": "text", "text": content}] if isinstance(content, str) else content
         return Result(
             " ".join(block["text"] for block in blocks if block["type"] == "text"),
             answer.get("is_error", False),

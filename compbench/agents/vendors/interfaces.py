@@ -6,10 +6,11 @@ from importlib import import_module
 from typing import Any
 
 from compbench.agents.model import Api, Model
+from compbench.agents.screen import Screen
 from compbench.agents.steps import Act, Observation
 from compbench.agents.vendors.agent import Agent
+from compbench.agents.vendors.desktop import Desktop
 from compbench.agents.vendors.functions import GOTO, REPORT_INFEASIBLE, SEND_MESSAGE, Function
-from compbench.agents.vendors.screen import Screen
 from compbench.agents.vendors.seat import Seat
 from compbench.env.browser import Observe
 from compbench.errors import UsageError, missing_extra
@@ -42,7 +43,7 @@ class Interface:
     mode: Mode
     observe: Observe
     module: str | None = None
-    """Its `toolset` makes a `Toolset` for a screen."""
+    """Its `toolset` makes a `Toolset` for a `Desktop`."""
     functions: Sequence[Function] = ()
 
 
@@ -80,9 +81,9 @@ def require_playable(api: Api, mode: Mode, observe: Observe) -> None:
 
 
 def play(model: Model, mode: Mode, _: Assignment, observation: Observation, step: Act) -> None:
-    interface, seat = INTERFACES[model.api], Seat(observation, step)
+    interface, seat = INTERFACES[model.api], Seat(observation, step, Screen.of(model))
     vendor, actions = _modules(interface)
-    toolset = actions.toolset(Screen(seat, model.picture_width)) if mode == "browser" else None
+    toolset = actions.toolset(Desktop(seat)) if mode == "browser" else None
     Agent(model, vendor, seat, toolset, interface.functions).play()
 
 

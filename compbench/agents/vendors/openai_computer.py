@@ -7,7 +7,7 @@ from typing import Annotated, get_args
 from openai.types.responses import computer_action as actions
 from pydantic import Field, TypeAdapter, ValidationError
 
-from compbench.agents.vendors.screen import NO_ADDRESS_BAR, Screen
+from compbench.agents.vendors.desktop import NO_ADDRESS_BAR, Desktop
 from compbench.agents.vendors.turns import Call, Json, Result
 from compbench.env.actions import ActionError
 from compbench.errors import fault_in
@@ -18,7 +18,7 @@ _BATCH = TypeAdapter[list[actions.ComputerAction]](list[Annotated[_ANY_ACTION, F
 
 @dataclass(frozen=True)
 class _Computer:
-    screen: Screen
+    desktop: Desktop
 
     @property
     def declaration(self) -> Json:
@@ -26,7 +26,7 @@ class _Computer:
 
     @property
     def advice(self) -> str:
-        return f"{self.screen.advice} {NO_ADDRESS_BAR}"
+        return f"{self.desktop.advice} {NO_ADDRESS_BAR}"
 
     def perform(self, call: Call) -> Result:
         try:
@@ -34,47 +34,50 @@ class _Computer:
         except ValidationError as error:
             return self._failed(f"No action of the batch was taken: {fault_in(error)}")
         for number, action in enumerate(batch, 1):
+            before = self.desktop.seat.steps
             try:
-                _perform(self.screen, action)
+                _perform(self.desktop, action)
             except ActionError as error:
+                if self.desktop.seat.steps == before:  # it costs one, however many the batch has taken
+                    self.desktop.seat.waste(f"{action.type}: {error}")
                 rest = " Those after it were not taken." * (number < len(batch))
                 return self._failed(f"Action {number} ({action.type}) failed. {error}{rest}")
-        return Result(picture=self.screen.picture())
+        return Result(picture=self.desktop.picture())
 
     def skip(self) -> Result:
         return self._failed("A later batch was not taken.")
 
     def _failed(self, error: str) -> Result:
-        return Result(error, failed=True, picture=self.screen.picture())
+        return Result(error, failed=True, picture=self.desktop.picture())
 
 
-def toolset(screen: Screen) -> _Computer:
-    return _Computer(screen)
+def toolset(desktop: Desktop) -> _Computer:
+    return _Computer(desktop)
 
 
-def _perform(screen: Screen, it: actions.ComputerAction) -> None:
+def _perform(desktop: Desktop, it: actions.ComputerAction) -> None:
     match it:
         case actions.Click(button="back" | "forward"):
-            screen.act(f"go_{it.button}")
+            desktop.act(f"go_{it.button}")
         case actions.Click():
             button = {"left": [], "wheel": ["middle"]}.get(it.button, [it.button])
-            screen.mouse("mouse_click", (it.x, it.y), *button, keys=_keys(it.keys))
+            desktop.mouse("mouse_click", (it.x, it.y), *button, keys=_keys(it.keys))
         case actions.DoubleClick():
-            screen.mouse("mouse_dblclick", (it.x, it.y), keys=_keys(it.keys))
+            desktop.mouse("mouse_dblclick", (it.x, it.y), keys=_keys(it.keys))
         case actions.Move():
-            screen.mouse("mouse_move", (it.x, it.y), keys=_keys(it.keys))
+            desktop.mouse("mouse_move", (it.x, it.y), keys=_keys(it.keys))
         case actions.Drag(path=[start, *_, end]):
-            screen.drag((start.x, start.y), (end.x, end.y), _keys(it.keys))
+            desktop.drag((start.x, start.y), (end.x, end.y), _keys(it.keys))
         case actions.Drag():
             raise ActionError("A path has at least two points.")
         case actions.Scroll():
-            screen.scroll((it.x, it.y), it.scroll_x, it.scroll_y, _keys(it.keys))
+            desktop.mouse("scroll_at", (it.x, it.y), it.scroll_x, it.scroll_y, keys=_keys(it.keys))
         case actions.Keypress():
-            screen.press(["+".join(_keys(it.keys))])
+            desktop.press(["+".join(_keys(it.keys))])
         case actions.Type():
-            screen.type(it.text)
+            desktop.type(it.text)
         case actions.Wait():
-            screen.wait()
+            desktop.wait()
 
 
 def _keys(names: Sequence[str] | None) -> list[str]:

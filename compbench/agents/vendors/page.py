@@ -20,6 +20,8 @@ _CONTROLS = {
     *("button", "checkbox", "combobox", "link", "listbox", "menuitem", "option", "radio", "searchbox"),
     *("slider", "spinbutton", "switch", "tab", "textbox"),
 }
+_GROUPS = ("group", "radiogroup")
+"""A field that cannot be edited is a group too."""
 _CELLS = ("cell", "columnheader", "gridcell", "rowheader")
 
 
@@ -81,8 +83,8 @@ class Page:
             told = it.depth if says or it.role == "LabelText" else None
             if it.role in _CELLS:
                 lines[-1] += f"{it.name} | "
-            elif says or it.role == "row":
-                lines.append(_said(it) if says else "")
+            elif says or it.role in ("row", *_GROUPS):
+                lines.append(_said(it) if says else it.name and f"{it.name}:")
         return _joined([line.removesuffix(" | ").replace("\\n", "\n") for line in lines if line])
 
     def _below(self, ref: str) -> Sequence[Element]:

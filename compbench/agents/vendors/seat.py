@@ -2,6 +2,7 @@
 
 from compbench.agents.memory import lasting
 from compbench.agents.prompt import NO_ACTION
+from compbench.agents.screen import Screen
 from compbench.agents.steps import Act, Observation, reply_in
 from compbench.agents.usage import Usage
 from compbench.agents.vendors.turns import Turn
@@ -16,8 +17,8 @@ _MAX_REASON = 300
 class Seat:
     """What the model thinks and spends between two steps is stored with the second."""
 
-    def __init__(self, observation: Observation, step: Act) -> None:
-        self.observation, self._step = observation, step
+    def __init__(self, observation: Observation, step: Act, screen: Screen) -> None:
+        self.observation, self._step, self.screen = observation, step, screen
         self.steps = 0
         self._free = FREE_CALLS
         self._usage: Usage | None = None
@@ -35,7 +36,7 @@ class Seat:
     def take(self, action: str) -> None:
         move = Move(action, "\n".join(self._thoughts), " ".join(self._notes))
         usage, self._usage, self._thoughts, self._notes = self._usage, None, [], []
-        self.observation = self._step(move, usage)
+        self.observation = self._step(self.screen.to_pixels(move), usage)
         self.steps += 1
         if not action.startswith(NO_ACTION):
             self._free = FREE_CALLS
@@ -45,7 +46,7 @@ class Seat:
         heard = len(self.observation["chat_messages"])
         self.take(f"{name}({', '.join(map(repr, arguments))})")
         if error := self.observation["last_action_error"]:
-            raise ActionError(error)
+            raise ActionError(self.screen.error(error))
         return reply_in(self.observation, after=heard)
 
     def waste(self, reason: str) -> None:

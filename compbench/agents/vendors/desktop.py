@@ -7,6 +7,7 @@ from itertools import count
 
 from PIL import Image
 
+from compbench.agents.screen import VIEWPORT
 from compbench.agents.vendors.seat import Seat
 from compbench.env.actions import ActionError
 from compbench.env.browser.controls import MAX_KEYSTROKES
@@ -19,19 +20,17 @@ ADVICE = (
 NO_ADDRESS_BAR = "There is no address bar: use goto, and Alt+Left to go back."
 
 _NOTCH = 100
-"""The pixels that one click of the wheel scrolls."""
+"""The real pixels that one click of the wheel scrolls."""
 _DIRECTIONS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 
 Point = Sequence[int] | None
 """None is where the pointer is."""
 
 
-class Screen:
-    def __init__(self, seat: Seat, width: int | None) -> None:
+class Desktop:
+    def __init__(self, seat: Seat) -> None:
         self.seat = seat
-        height, self._true_width, _ = seat.observation["screenshot"].shape
-        self.width: int = width or self._true_width
-        self.height: int = max(1, round(height * self.width / self._true_width))
+        self.width, self.height = seat.screen.size
         self.pointer = (0, 0)
         self._ids = (f"tab_{number}" for number in count(1))
         self.tabs = [next(self._ids)]
@@ -78,6 +77,7 @@ class Screen:
         aim = self._aim(point)
         with self._holding(keys):
             self.act(action, *aim, *more)
+            self.pointer = aim
 
     def select_all(self) -> str:
         """After a click it stands for a triple click, which models use on fields and the browser lacks."""
@@ -85,15 +85,12 @@ class Screen:
         return "This selected all the text, as Control+a does."
 
     def drag(self, start: Point, end: Point, keys: Sequence[str] = ()) -> None:
-        ends = *self._aim(start), *self._aim(end)
-        with self._holding(keys):
-            self.act("mouse_drag_and_drop", *ends)
-
-    def scroll(self, point: Point, across: int, down: int, keys: Sequence[str] = ()) -> None:
-        self.mouse("scroll_at", point, self._true(across), self._true(down), keys=keys)
+        self.mouse("mouse_drag_and_drop", start, *self._aim(end), keys=keys)
+        self.pointer = self._aim(end)
 
     def turn_wheel(self, point: Point, direction: str, notches: int, keys: Sequence[str] = ()) -> None:
-        self.mouse("scroll_at", point, *(way * notches * _NOTCH for way in _DIRECTIONS[direction]), keys=keys)
+        length = notches * _NOTCH * self.width // VIEWPORT[0]
+        self.mouse("scroll_at", point, *(way * length for way in _DIRECTIONS[direction]), keys=keys)
 
     def type(self, text: str) -> None:
         self.act("keyboard_type" if len(text) <= MAX_KEYSTROKES else "keyboard_insert_text", text)
@@ -125,15 +122,9 @@ class Screen:
             raise refusal
 
     def _aim(self, point: Point) -> tuple[int, int]:
-        if point is not None:
-            if len(point) != 2 or not (0 <= point[0] < self.width and 0 <= point[1] < self.height):
-                size = f"{self.width} pixels wide and {self.height} high"
-                raise ActionError(f"{list(point)} is no point [x, y] of the screen, which is {size}.")
-            self.pointer = point[0], point[1]
-        return self._true(self.pointer[0]), self._true(self.pointer[1])
-
-    def _true(self, length: int) -> int:
-        return int(length * self._true_width // self.width)
+        if point is not None and len(point) != 2:
+            raise ActionError("A coordinate is [x, y].")
+        return self.pointer if point is None else (point[0], point[1])
 
     def _shot(self) -> Image.Image:
         return Image.fromarray(self.seat.observation["screenshot"])
