@@ -21,11 +21,11 @@ class Usage(BaseModel, frozen=True):
     """Those of the prompt that were read from a cache."""
     cache_write_tokens: int | None = None
     """Those of the prompt that were written to one."""
-    cost: float | None = Field(None, ge=0, allow_inf_nan=False)
+    cost: float | None = Field(default=None, ge=0, allow_inf_nan=False)
     """In US dollars. A step has one only if the agent or its server stated it."""
     priced_by: str | None = None
     """Where the cost came from, once it has been priced."""
-    requests: int = Field(1, ge=1)
+    requests: int = Field(default=1, ge=1)
     """How many it is the sum of. Some prices rise with the size of a request."""
 
     @property
