@@ -1,7 +1,7 @@
 """Writing episodes as Harbor's tasks. The oracle plays each first, which gives its goal and solution."""
 
 import shutil
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -24,7 +24,7 @@ _LINKS = 1000
 
 def export(
     jobs: Sequence[Job], settings: Settings, out: Path, reward: Reward, mcp: bool, workers: int | None
-) -> Iterator[Job]:
+) -> Generator[Job, None, None]:
     """Yields each episode once its task is written. The folder appears after the last."""
     if settings.browser == "own":
         raise UsageError("A Harbor task's solution plays in the sidecar's browser. Leave out --browser.")
