@@ -108,11 +108,10 @@ def _turn(content: str, seconds: float) -> Turn:
     text = "\n".join(block.text.strip() for block in blocks if block.type == "text")
     thought = "\n".join(block.thinking for block in blocks if block.thinking)
     if defect:
-        blocks = blocks[:-1] if defect == Defect.CUT_OFF else []
+        whole = [place for place, block in enumerate(blocks[:-1], 1) if block.type == "tool_use"]
+        blocks = blocks[: whole[-1]] if whole and defect == Defect.CUT_OFF else []
     calls = [Call(it.id, it.name, it.input, it.toolset_name) for it in blocks if it.type == "tool_use"]
-    items = (
-        [block.model_dump(exclude_unset=True) for block in blocks] if calls or (text and not defect) else []
-    )
+    items = [block.model_dump(exclude_unset=True) for block in blocks] if calls or text else []
     cause = str((message.stop_details or {}).get("explanation") or "")
     return Turn(Reply(text, _usage(message.usage, seconds), (), defect, cause), thought, calls, items)
 

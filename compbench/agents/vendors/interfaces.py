@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from compbench.agents.model import Api, Model
+from compbench.agents.model import Api, Model, ModelRefusal
 from compbench.agents.screen import Screen
 from compbench.agents.steps import Act, Observation
 from compbench.agents.vendors.agent import Agent
@@ -88,9 +88,10 @@ def play(model: Model, mode: Mode, _: Assignment, observation: Observation, step
 
 
 def _modules(interface: Interface) -> list[Any]:
+    """A node of a cluster may lack the SDK too, which must stop the run and not fail its episodes."""
     try:
         return [
             it and import_module(f"{__package__}.{it}") for it in (interface.service.module, interface.module)
         ]
     except ImportError as error:
-        raise UsageError(interface.service.no_sdk) from error
+        raise ModelRefusal(interface.service.no_sdk) from error

@@ -6,6 +6,7 @@ import sys
 import pytest
 from starlette.testclient import TestClient
 
+from compbench.agents.model import ModelRefusal
 from compbench.agents.vendors.interfaces import INTERFACES, require_playable
 from compbench.cli.model_options import ModelOptions
 from compbench.errors import UsageError
@@ -139,5 +140,5 @@ def test_a_missing_or_old_sdk_says_what_to_install(monkeypatch, api, lacking, re
     interface = INTERFACES[api]
     monkeypatch.delitem(sys.modules, f"compbench.agents.vendors.{interface.module}", raising=False)
     monkeypatch.setitem(sys.modules, lacking, None)
-    with pytest.raises(UsageError, match=remedy):
+    with pytest.raises(ModelRefusal, match=remedy):
         require_playable(api, interface.mode, interface.observe)
