@@ -47,7 +47,7 @@ class Evaluation:
 
     def __init__(self, id: str, folder: RunFolder) -> None:
         self.id, self.folder = id, folder
-        self.planned = Counter(get_task(job.task).level for job in folder.manifest.jobs)
+        self.planned = Counter[int](get_task(job.task).level for job in folder.manifest.jobs)
         """How many episodes each level has."""
         self.results = {result.job: result for result in folder.results()}
         self.has_acted = any(result.steps for result in self.results.values())

@@ -74,9 +74,9 @@ class Play:
                 await self._catch_up(events)
             end = self._unless_a_false_start(end or _LEFT)
             if end.status == "error":
-                await self._in_turn(partial(self.episode.lose, end.cause))
+                await self._in_turn(partial(self.episode.lose, end.stored_cause))
             else:
-                await self._in_turn(partial(self.episode.fail, end.status, end.cause))
+                await self._in_turn(partial(self.episode.fail, end.status, end.stored_cause))
 
     def _unless_a_false_start(self, end: End) -> End:
         """An agent that has acted in no episode is probably set up wrongly, and must not get a score of 0."""

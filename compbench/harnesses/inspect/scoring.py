@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import nan
 
-from anyio import to_thread
+from anyio import CancelScope, to_thread
 from inspect_ai.event import ErrorEvent
 from inspect_ai.log import transcript
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
@@ -41,7 +41,8 @@ async def end_episode(state: TaskState) -> None:
     if not (evaluation := EVALUATION.get(None)):
         return  # a stored log is being scored again
     if play := PLAYS.pop(state.uuid, None):
-        await play.end()
+        with CancelScope(shield=True):  # or the episode would be neither stored nor closed
+            await play.end()
     if _STORED not in state.store and (result := evaluation.results.get(job_of(state.metadata, state.epoch))):
         score = await to_thread.run_sync(_score, evaluation, result)
         state.store.set(_STORED, score.model_dump(mode="json"))

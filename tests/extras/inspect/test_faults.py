@@ -1,5 +1,6 @@
 """Whose fault it was decides the score, in the run folder and in Inspect's log alike."""
 
+import os
 from math import isnan
 from pathlib import Path
 
@@ -140,3 +141,10 @@ def test_a_solver_cannot_ask_for_the_verdict_and_try_again(evaluate, model):
     log = evaluate(solver=as_solver(react(tools=[episode_tools()], attempts=3)))
     assert [event.intermediate for event in log.samples[0].events if event.event == "score"] == [False]
     assert (len(model.requests), rows()[0].status) == (2, "agent_error")
+
+
+def test_a_key_that_a_server_quotes_is_not_stored(evaluate, model):
+    model.follows(refusal(401, f"No account has {os.environ['SCRIPTED_API_KEY']} as its key."))
+    evaluate()
+    (loss,) = losses()
+    assert "No account has <key> as its key." in loss
