@@ -24,7 +24,8 @@ Coordinates are pixels of the screenshot. Every action costs a step, even one th
 to end the episode. If an ending reads two ways, the requester asks once which you mean.
 
 If the observation has an application URL, work there in your own browser, and send only send_msg_to_user and
-report_infeasible here.
+report_infeasible here. Each click, filled box, choice and typed address there costs a step too, and so does
+each page or form that you ask for without a browser.
 
 # Tool mode
 If the observation has a result, there is no page, and the actions below do not apply. An action is then one
