@@ -14,5 +14,9 @@ jq 'select(.type == "result") | .total_cost_usd as $cost | .usage | {
   cost: $cost
 }' "$events" >"$COMPBENCH_USAGE_FILE"
 
-failure=$(jq -r 'select(.type == "result" and .terminal_reason == "api_error") | .result' "$events")
-[ -z "$failure" ] || { echo "$failure" >&2; exit 75; }
+jq -r 'select(.type == "result" and .is_error) | .result // .subtype' "$events" >&2
+case $(jq -r 'select(.type == "result") | .terminal_reason' "$events") in
+  completed) ;;
+  api_error) exit 75 ;;
+  *) exit 1 ;; # such as a context that overflowed, which is the agent's own failure
+esac

@@ -16,6 +16,9 @@ jq 'select(.type == "turn.completed") | .usage | {
   completion_tokens: .output_tokens
 }' "$events" >"$COMPBENCH_USAGE_FILE"
 
-# A context that overflows is the agent's own failure.
-failure=$(jq -r 'select(.type == "turn.failed") | .error.message | select(test("context window") | not)' "$events")
-[ -z "$failure" ] || { echo "$failure" >&2; exit 75; }
+failure=$(jq -r 'select(.type == "turn.failed") | .error.message' "$events")
+case $failure in
+  "") ;;
+  *"context window"*) echo "$failure" >&2; exit 1 ;; # the agent's own failure
+  *) echo "$failure" >&2; exit 75 ;;
+esac

@@ -35,11 +35,10 @@ class CommandAttempt:
     """The run's folder and its pack, which the sandbox hides wherever they are."""
     grace: float
     """The seconds that a command has to exit in, once its episode is over."""
-    patience: float = PATIENCE
 
     def __call__(self, _: str, settings: Settings, job: Job, pack: Sequence[Packed]) -> Trace | Loss:
         mount(pack)
-        self._allow(settings)
+        _allow(settings)
         try:
             with served(settings, job) as it, TemporaryDirectory(prefix="compbench-command-") as scratch:
                 exit = self._run(it, settings, Path(scratch))
@@ -57,9 +56,8 @@ class CommandAttempt:
             require_sandbox(self._layout(command))
 
     def _layout(self, command: Command, *scratch: Path) -> Layout:
-        exposed, writable = (
-            [Path(it).absolute() for it in each] for each in (command.exposed, command.writable)
-        )
+        exposed = [Path(path).absolute() for path in command.exposed]
+        writable = [Path(path).absolute() for path in command.writable]
         return layout(exposed, [*writable, *scratch], self.withheld)
 
     def _run(self, it: Served, settings: Settings, scratch: Path) -> Exit:
@@ -84,18 +82,19 @@ class CommandAttempt:
         """The command's time runs only while the harness is not at work on a step."""
         deadline = time.monotonic() + (settings.time_limit(it.episode.par) or math.inf)
         while not (process.has_exited or it.outcome):
-            self._allow(settings)
+            _allow(settings)
             left = deadline - time.monotonic() + it.episode.harness_seconds()
             if left <= 0:
                 it.episode.fail("timeout")
                 return
-            self._allow(settings, _GLANCE)
+            _allow(settings, _GLANCE)
             process.wait(min(left, _GLANCE), unless=it.over)
-        self._allow(settings, self.grace)
+        _allow(settings, self.grace)
         process.wait(self.grace)
 
-    def _allow(self, settings: Settings, more: float = 0) -> None:
-        allow(self.patience + longest_wait(settings.requester) + more)
+
+def _allow(settings: Settings, more: float = 0) -> None:
+    allow(PATIENCE + longest_wait(settings.requester) + more)
 
 
 def _judged(it: Served, exit: Exit, usage: Usage | None) -> Trace | Loss:

@@ -14,7 +14,7 @@ from compbench.errors import UsageError
 from compbench.harnesses.command.answers import answers_in, installed_answers
 
 _SYSTEM = "/usr /etc /bin /sbin /lib /lib32 /lib64 /sys /nix /snap /var/cache/fontconfig /etc/resolv.conf"
-_PRIVATE = (".ssh", ".gnupg", ".*history", ".cache/pip", ".cache/uv")
+_PRIVATE = (".ssh", ".gnupg", ".ray", ".*history", ".cache/pip", ".cache/uv")
 """In the home folder: keys that lead out of the sandbox, typed tokens, and installers' copies."""
 
 

@@ -13,6 +13,8 @@ from compbench.agents.supervisor import Supervised
 from compbench.harnesses.command.output import Output
 
 _CHUNK = 1 << 16
+_LONGEST_POLL = 86_400
+"""Its milliseconds must fit in 32 bits."""
 
 
 class Process:
@@ -42,7 +44,7 @@ class Process:
         for descriptor in (*self._pipes, *alarms):
             watching.register(descriptor, POLLIN)
         while (left := deadline - time.monotonic()) > 0:
-            ready = {descriptor for descriptor, _ in watching.poll(1000 * left)}
+            ready = {descriptor for descriptor, _ in watching.poll(1000 * min(left, _LONGEST_POLL))}
             for pipe in ready & self._pipes.keys():
                 if not self._read(pipe):
                     watching.unregister(pipe)

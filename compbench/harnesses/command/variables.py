@@ -18,11 +18,11 @@ _WRITTEN_OUT = re.compile(rf"""\b({_SECRET_NAME})=["']?[\w.+/-]{{16}}""")
 
 
 def variables(episode: RemoteEpisode, url: str, scratch: Path) -> dict[str, str]:
-    """The user's own pass through. compbench's hold the operator's secrets, or tell of another episode."""
+    """The user's own pass through. compbench's and Ray's hold the operator's secrets."""
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith("COMPBENCH_") or name == "COMPBENCH_BROWSER"
+        if not name.startswith(("COMPBENCH_", "RAY_")) or name == "COMPBENCH_BROWSER"
     }
     # A proxy that is there for the model's sake could not reach the episode.
     direct = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), LOOPBACK]))

@@ -1,11 +1,12 @@
 """Claude Code and Codex play under the sandbox, through the scripts in examples/, with a scripted model."""
 
+import json
 import os
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, Response
 
 from compbench.app.server import Server
 from compbench.env.browser.install import find_browser
@@ -92,3 +93,16 @@ def test_an_overloaded_server_costs_the_agent_no_score(run, model, script):
     _, row = run("agent", "--command", f"examples/{script}", "--task", "l1.sort.user", "--mode", "tools")
     assert (row.status, row.success, row.attempts) == ("error", None, 3)
     assert "Overloaded" in row.cause
+
+
+def test_a_context_that_overflows_is_not_blamed_on_the_server(run, model):
+    failed = {"type": "response.failed", "response": {"error": {"code": "context_length_exceeded"}}}
+    model.refusal = Response(f"data: {json.dumps(failed)}\n\n", media_type="text/event-stream")
+    look = (
+        'curl -s $COMPBENCH_URL/action -H "Authorization: Bearer $COMPBENCH_EPISODE_TOKEN" -d "describe({})"'
+    )
+    _, row = run(
+        "agent", "--command", f"{look}; examples/codex.sh", "--task", "l1.sort.user", "--mode", "tools"
+    )
+    assert (row.status, row.attempts) == ("agent_error", 1)
+    assert "context window" in row.cause

@@ -71,7 +71,7 @@ def test_the_goal_arrives_whole_and_a_proxy_is_not_asked_for_the_episode(run, mo
 
 
 def test_no_secret_is_stored_and_the_command_has_only_its_own(run, monkeypatch):
-    operators = ("COMPBENCH_TOKEN", "COMPBENCH_MCP_TOKEN", "COMPBENCH_REQUESTER_KEY")
+    operators = ("COMPBENCH_TOKEN", "COMPBENCH_MCP_TOKEN", "COMPBENCH_REQUESTER_KEY", "RAY_AUTH_TOKEN")
     for name in (*operators, "OPENAI_API_KEY", "VENDOR_API_KEY"):
         monkeypatch.setenv(name, f"secret-{name.lower()}")
     ran = run("./look; env; cat /proc/*/environ $COMPBENCH_MCP_CONFIG; echo $VENDOR_API_KEY >&2; exit 1")
@@ -108,7 +108,7 @@ def test_a_bad_report_is_named_and_costs_no_verdict(run, making, cause):
 
 
 def test_a_run_goes_on_only_with_the_same_command_and_sandbox(run):
-    run("./finish")
+    run("./finish", "--grace", 30_000_000)
     assert "1 of 1 episodes are there already" in run("./finish", "--grace", 5).said
     for changed in (["./look"], ["./finish", "--no-sandbox"], ["./finish", "--writable", "."]):
         ran = run(*changed)

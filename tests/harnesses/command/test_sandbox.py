@@ -1,6 +1,7 @@
 """What a command can see and change, by default."""
 
 import os
+import shutil
 import subprocess
 import sys
 import traceback
@@ -14,6 +15,7 @@ from compbench.errors import UsageError
 from compbench.harnesses.command import answers
 from compbench.harnesses.command.layout import layout
 from compbench.harnesses.command.sandbox import sandbox
+from compbench.task.registry import frontier
 
 CLONE = Path(__file__).parents[3]
 
@@ -60,6 +62,7 @@ def test_copies_of_compbench_and_all_that_holds_answers_are_hidden_wherever_they
         *plant(project / "harbor/task", "task.toml", "solution/solve.sh"),
         *plant(home, ".ssh/id_ed25519", ".bash_history", ".cache/pip/wheel", "Documents/diary", "notes"),
     ]
+    hidden += plant(home, ".ray/auth_token")
     (project / "link").symlink_to(project / "vendored/compbench")
     shown = [
         *plant(
@@ -89,6 +92,13 @@ def test_the_runs_own_folder_is_hidden_wherever_it_is(run, home):
         True,
         "none",
     )
+
+
+def test_the_runs_own_pack_is_hidden_whatever_its_name(run, project):
+    shutil.copy(CLONE / "tasks/frontier.jsonl", "mine.txt")
+    task = next(iter(frontier()))
+    ran = run("./finish; cat mine.txt; echo Read", "--pack", "mine.txt", task=task)
+    assert ran.printed() == ["Read\n"]
 
 
 def test_it_sees_no_other_process_or_temporary_file_and_cannot_take_a_cover_off(project):
