@@ -31,7 +31,8 @@ SHORT_TASK = "l1.dashboard.single-value"
 STOCK_TASK = re.compile(r'(?<=task_class\(")[^"]+')
 
 ONLY_PARSED = {
-    "it serves until it is stopped": {"play", "serve", "view", "mcp", "study serve"},
+    "it serves until it is stopped": {"play", "serve", "view", "mcp", "study serve", "harbor sidecar"},
+    "it needs an outside program": {"--command", "harbor collect"},
     "it needs a model": {"--model", "--requester-model"},
     "it needs an extra": {"--ray", "judge"},
     "it needs a file of the reader's": {"--instances"},
