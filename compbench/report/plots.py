@@ -183,8 +183,8 @@ def _mark(axes: Axes, standing: Standing, look: dict[str, Any]) -> None:
         return
     axes.vlines(cost, *_intervals([success]), color=colour, linewidth=1.3)
     axes.vlines(cost, *_ranges([success]), color=colour, linewidth=6, alpha=0.35)
-    face = {"linestyle": "", "ms": 7, "markerfacecolor": colour if standing.is_whole else "white"}
-    axes.plot([cost] * len(success.ends), success.ends, **look | face)
+    look = look | {"linestyle": "", "ms": 7, "markerfacecolor": colour if standing.is_whole else "white"}
+    axes.plot([cost] * len(success.ends), success.ends, **look)
 
 
 def _ranges(figures: Sequence[Figure]) -> tuple[tuple[float, ...], tuple[float, ...]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
@@ -16,7 +16,7 @@ from compbench.task.registry import get_packed, get_task
 from compbench.task.splits import company_of
 from compbench.task.task import Mode
 
-_Row = TypeVar("_Row", Result, Discarded)
+_Row = TypeVar("_Row", bound=Result | Discarded)
 
 
 def result_of(job: Job, settings: Settings, status: Status, **measured: Any) -> Result:
@@ -77,7 +77,7 @@ def at_prices(row: _Row, prices: Prices | None) -> _Row:
         return row
     usage = repriced(usage, prices)
     cost = usage.model_dump(include={"cost", "priced_by"})
-    return row.model_copy(update={"usage": usage} if isinstance(row, Discarded) else cost)
+    return cast(_Row, row.model_copy(update={"usage": usage} if isinstance(row, Discarded) else cost))
 
 
 class LevelScore(BaseModel, frozen=True):

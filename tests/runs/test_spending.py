@@ -3,16 +3,20 @@
 import json
 from pathlib import Path
 
+import httpx
 import pytest
 from starlette.responses import JSONResponse
 
 import compbench as library
 from compbench.agents.usage import Usage
+from compbench.runs.folder import RunFolder
 from compbench.runs.format import Loss, Settings
 from compbench.runs.open_run import open_run
 from compbench.runs.results import total
 from compbench.runs.spending import spent_in
+from tests.serve.command import started
 
+ACT = 'curl -s --noproxy "*" $COMPBENCH_URL/action -H "Authorization: Bearer $COMPBENCH_EPISODE_TOKEN"'
 SHIFT = "l4.payables.4"
 PRICES = ("--prices", "input=1000,output=0")
 """At these, the thousand tokens of a step below cost a dollar."""
@@ -134,11 +138,39 @@ def test_the_step_that_tries_a_resumed_agent_is_paid_for(run, spender):
 
 def test_a_commands_own_account_is_priced_and_limited(compbench, write_agent):
     usage = json.dumps({"prompt_tokens": 2000, "completion_tokens": 1})
-    act = 'curl -s --noproxy "*" $COMPBENCH_URL/action -H "Authorization: Bearer $COMPBENCH_EPISODE_TOKEN"'
-    command = f"""echo '{usage}' > $COMPBENCH_USAGE_FILE; {act} -d 'finish({{"outcome": "done"}})'"""
+    command = f"""echo '{usage}' > $COMPBENCH_USAGE_FILE; {ACT} -d 'finish({{"outcome": "done"}})'"""
     chosen = ("--task", "l1.sort.user", "--mode", "tools", "--seeds", "0-2", "--out", "out")
     finished = compbench("run", "--command", command, *chosen, *PRICES, "--max-cost", 1)
     assert (finished.returncode, list(library.load_run("out").cost)) == (1, [2]), finished.stderr
+
+
+def test_a_commands_shift_is_cut_off_by_the_cost_that_it_tells_with_each_action(compbench, write_agent):
+    body = json.dumps({"action": "describe({})", "usage": {"cost": 1}})
+    command = f"while {ACT} --fail -d '{body}'; do :; done"
+    chosen = ("--task", SHIFT, "--mode", "tools", "--out", "out")
+    finished = compbench("run", "--command", command, *chosen, "--max-cost", 3)
+    folder = RunFolder.open(Path("out"))
+    assert (finished.returncode, list(folder.results()), spent_in(folder).known) == (1, [], 3), (
+        finished.stderr
+    )
+
+
+@pytest.mark.parametrize("plan", [(), ("--task", "l1.sort.user", "--mode", "tools")])
+def test_a_server_prices_the_tokens_that_come_with_an_action(tmp_path, plan):
+    serve = started("serve", "--port", 0, "--out", tmp_path, *PRICES, *plan, COMPBENCH_TOKEN="operator")
+    with serve as (_, out, _), httpx.Client(base_url=out.readline().split()[-1], trust_env=False) as client:
+
+        def post(path, token, body):
+            return client.post(
+                path, json=body, headers={"Authorization": f"Bearer {token}"}, timeout=60
+            ).json()
+
+        episode = post(
+            "/episodes" + "/next" * bool(plan), "operator", {"task": "l1.sort.user", "mode": "tools"}
+        )
+        usage = {"prompt_tokens": 3000, "completion_tokens": 1}
+        post("/action", episode["token"], {"action": 'finish({"outcome": "done"})', "usage": usage})
+    assert list(library.load_run(tmp_path).cost) == [3]
 
 
 def test_a_served_episodes_row_includes_its_lost_attempt(tmp_path, trace):

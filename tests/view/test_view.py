@@ -340,6 +340,19 @@ def cells(page, table):
     return [[" ".join(text.split()) for text in row.locator("th, td").all_inner_texts()] for row in rows]
 
 
+def test_a_persons_decisions_lead_to_their_steps_unless_the_study_stored_none(get, view, run, trace):
+    played = shift(trace, steps=10)
+    for seed, step in enumerate((4, 0)):
+        first = played.grading.verdict.cases[0]
+        case = first.model_copy(update={"done": (first.done[0].model_copy(update={"step": step}),)})
+        verdict = played.grading.verdict.model_copy(update={"cases": (case,)})
+        row = played.result.model_copy(update={"seed": seed, "participant": "P1"})
+        run.add(replace(played, result=row, grading=played.grading.model_copy(update={"verdict": verdict})))
+    url = view(run)
+    pages = (get(f"{url}1/l2.triage.small/{seed}-0/cases").raise_for_status().text for seed in range(2))
+    assert [re.findall(r">(Step \d+)</a>", text) for text in pages] == [["Step 5"], []]
+
+
 def test_a_shifts_cases_lead_to_their_decisions_and_their_cues(page, view, run, trace):
     run.add(shift(trace))
     page.goto(view(run) + EPISODE)
@@ -413,10 +426,14 @@ def test_an_episodes_cost_is_shown_and_an_unknown_one_is_not_called_free(page, v
 def test_a_command_is_shown_with_the_end_of_its_output_and_its_want_of_a_sandbox(page, view, run, trace):
     settings = Settings(command=Command(text="clerk", sandbox="none"), browser="own")
     run = run.describe(run.path, run.manifest.model_copy(update={"settings": settings}))
-    run.add(replace(trace(), files={"stdout.txt": b"x" * 50_000 + b"<b>last</b>\xff", "stderr.txt": b""}))
+    played = trace()
+    played.steps[0] = played.steps[0].model_copy(update={"tree": None, "element": ("//iframe", "//a[2]")})
+    run.add(replace(played, files={"stdout.txt": b"x" * 50_000 + b"<b>last</b>\xff", "stderr.txt": b""}))
     page.goto(url := view(run))
     assert "ran with no sandbox" in page.locator(".notice").inner_text()
     assert "its own browser" in page.get_by_role("table", name="Runs").inner_text()
+    page.goto(url + EPISODE)
+    assert "on //a[2] in //iframe" in card(page, "Action").inner_text()
     page.goto(f"{url}{EPISODE}verdict")
     shown = card(page, "The command's stdout.txt").locator("p").inner_text()
     assert (shown[0], shown[-12:], len(shown)) == ("…", "<b>last</b>\ufffd", 10_001)
