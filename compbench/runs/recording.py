@@ -83,7 +83,7 @@ class Recording:
         """Count a step that the agent is taking in its own browser, and say whether it had one left."""
         if not self._has_room():
             return False
-        self._write(action=action, element=element, **({"url": page} if page else {}))
+        self._write(action=storable(action), element=element, **({"url": storable(page)} if page else {}))
         self.latest = _UNSEEN
         self.env.count_step()
         return True
@@ -95,7 +95,7 @@ class Recording:
     def amend(self, action: str) -> str:
         """Put another action in the place of the last, which is returned."""
         last = self._taken.pop()
-        self._taken.append(last.model_copy(update={"action": action}))
+        self._taken.append(last.model_copy(update={"action": storable(action)}))
         return last.action or ""
 
     def finish(self, status: Status, error: str | None = None) -> Trace:
@@ -121,7 +121,7 @@ class Recording:
         return bool(self.steps_left)
 
     def _write(self, **taken: object) -> None:
-        page = {"url": self.episode.session.page} if self.settings.browser == "own" else {}
+        page = {"url": storable(self.episode.session.page)} if self.settings.browser == "own" else {}
         self._taken.append(self.latest.model_copy(update=page | taken))
 
     def _see(self, observation: Observation) -> None:

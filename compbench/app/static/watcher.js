@@ -20,7 +20,7 @@ function watchPage(page, tell) {
   let choosing = false; // the mouse button went up on a row of a drop-down
   let replacing = false; // all of a box's text is about to be typed over
 
-  const listen = (type, handle) => page.defaultView.addEventListener(type, (event) => handle(event.target, event), true);
+  const listen = (type, handle) => page.addEventListener(type, (event) => handle(event.target, event), true);
   const isUnderWay = (event) => Boolean(event?.eventPhase);
   const submits = (form) => Boolean(form && (form.noValidate || form.matches(":valid")));
 

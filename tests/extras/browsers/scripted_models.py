@@ -40,7 +40,7 @@ def deed_of(step):
 
 class Model:
     def __init__(self, oracle):
-        """It follows each episode of the oracle's run, and knows them by their goals."""
+        """It follows each episode of the oracle's run, and knows them by their goals, which must differ."""
         steps = {oracle.grading(job).goal: oracle.steps(job)[:-1] for job in oracle.manifest.jobs}
         self._to_do = {goal: deque(map(deed_of, each)) for goal, each in steps.items()}
         self._looks = dict.fromkeys(steps, 0)
@@ -107,14 +107,15 @@ class ForPlaywright(Model):
 
 class ForBrowserUse(Model):
     def find(self, deed, page):
-        """A control follows its label, and any other element is followed by its text."""
+        """A control follows its label or begins it. Any other element is followed by its text."""
         page = page.partition("<browser_state>")[2]
-        elements = re.finditer(r"([^\n]*)\n(?=(\t*)\S*\[(\d+)\]<(\w+) (.*)/>((?:\n\2\t.*)*))", page)
+        elements = re.finditer(r"([^\n]*)\n(?=(\t*)\S*\[(\d+)\]<(\w+) (.*)/>((?:\n\2\t.*)*)\n(.*))", page)
         found = []
-        for before, _, index, tag, attributes, inside in (each.groups() for each in elements):
+        for before, _, index, tag, attributes, inside, after in (each.groups() for each in elements):
             label = re.search(r"aria-label=(.*?)(?: [\w-]+=| $)", attributes)
             text = re.sub(r"\S*\[\d+\]<.*/>", "", inside)
-            name = label[1] if label else before if tag in ("input", "select", "textarea") else text
+            beside = after if "<label" in before else before
+            name = label[1] if label else beside if tag in ("input", "select", "textarea") else text
             if tag in _TAGS[deed.role] and _bare(name)[:60] == _bare(deed.name)[:60]:
                 found.append(int(index))
         return found

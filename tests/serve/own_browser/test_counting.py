@@ -206,3 +206,16 @@ def test_an_ending_waits_for_the_form_that_was_sent_before_it(serve, monkeypatch
         served.anyone.post(f"{site}/impersonate/end", follow_redirects=True).raise_for_status()
         assert ending.result().json() == {"status": "finished"}
     assert served.read(state)["steps"] == 2
+
+
+def test_what_a_script_types_is_one_fill_and_a_key_in_it_is_not_stored(visit, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "sk-a-key-that-is-long-enough")
+    agent = visit()
+    typing = """(box, text) => {
+        for (const letter of text) (box.value += letter), box.dispatchEvent(new Event("input"));
+        box.dispatchEvent(new Event("change"));
+    }"""
+    agent.page.get_by_label("Search everything").evaluate(typing, f"<b> {key}")
+    (action,) = agent.end()
+    assert action.startswith("fill('Search everything', '<b> ")
+    assert key[:12] not in action
