@@ -111,7 +111,8 @@ class _Calls:
             actions, info = _unpacked(self._awaited(self._agent.get_action(prepared)))
         finally:
             self._is_acting = False
-        if "tools" not in observation and getattr(getattr(self._agent, "action_set", None), "multiaction", 0):
+        action_set = getattr(self._agent, "action_set", None)
+        if getattr(action_set, "multiaction", False) and "tools" not in observation:
             actions = [call for action in actions for call in _calls_in(action)]
         return actions, str.__str__(str(info.get("think") or "")), _reported(info, figures)
 
