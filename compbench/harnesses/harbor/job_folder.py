@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import AwareDatetime, BaseModel, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from compbench.errors import UsageError, fault_in
 
@@ -73,7 +73,7 @@ class Spent(BaseModel, frozen=True):
     """With those from a cache."""
     n_cache_tokens: int | None = None
     n_output_tokens: int | None = None
-    cost_usd: float | None = None
+    cost_usd: float | None = Field(default=None, ge=0, allow_inf_nan=False)
 
 
 class TrialResult(BaseModel, frozen=True):

@@ -10,6 +10,7 @@ from compbench.harnesses.harbor.collect import collect
 from compbench.harnesses.harbor.format import EPISODE, RECORD, ExportedEpisode
 from compbench.harnesses.harbor.sidecar import sidecar
 from compbench.task.move import Move
+from compbench.task.packs.format import read_pack
 
 ID = "l1.filter.incident"
 
@@ -129,6 +130,13 @@ def test_a_trial_that_never_ended_is_missing_from_the_score(job, exported, compb
     collected = compbench("harbor", "collect", job.path, "--out", tmp_path / "out")
     assert (collected.returncode, "Trials with no verdict: 2." in collected.stderr) == (1, True)
     assert [words in collected.stdout for words in ("50.0% to 100.0%", " 0.0% to 100.0%")] == [True, True]
+
+
+def test_the_run_holds_the_tasks_of_a_pack(job, from_a_pack, compbench, tmp_path):
+    mine, task = from_a_pack
+    job.trial(None, task=task)
+    assert compbench("harbor", "collect", job.path, "--out", tmp_path / "out").returncode == 1
+    assert read_pack(tmp_path / "out")[1] == [mine]
 
 
 def test_an_agent_that_never_acts_gets_no_score(job):

@@ -11,13 +11,9 @@ from mcp import Client
 
 from compbench.env.tools.calls import split_call
 from compbench.env.tools.environment import ToolEnvironment
-from compbench.factory.build import make, slots
-from compbench.factory.drafting import Difficulty
 from compbench.harnesses.harbor.format import END, EPISODE, RECORD, REWARD, RUN, VERDICT, ExportedEpisode
 from compbench.harnesses.harbor.sidecar import sidecar
 from compbench.runs.folder import RunFolder
-from compbench.task.packs.format import Header, lines
-from compbench.task.version import BENCHMARK_VERSION
 from tests.background import Background
 
 
@@ -63,11 +59,8 @@ def test_the_solution_for_an_agent_with_screenshots_alone_names_no_bid(export, t
     assert (reward, [action for action in row.actions if action.startswith(("click", "fill"))]) == (1, [])
 
 
-def test_a_packs_task_needs_no_pack_beside_it(export, tmp_path):
-    mine = make(slots(1, 7, "train", Difficulty())[0]).task
-    (pack := tmp_path / "pack.jsonl").write_bytes(lines(Header(benchmark_version=BENCHMARK_VERSION), [mine]))
-    (task,) = export("--pack", pack, "--mode", "tools").values()
-    pack.unlink()
+def test_a_packs_task_needs_no_pack_beside_it(from_a_pack, tmp_path):
+    mine, task = from_a_pack
     with started(task, tmp_path) as process:
         solve(task, process.url)
         reward, row = ended(tmp_path)
