@@ -75,6 +75,7 @@ def run(
         early_stopping=Folders(Path.cwd(), _text(out) or _OUT, settings),
         score_on_error=True,  # a solver's crash is its failure, which the grader tells from other errors
         max_samples=_AT_ONCE[settings.mode],
+        display_name="compbench",
         version=BENCHMARK_VERSION,
     )
 
