@@ -78,7 +78,7 @@ def collect(
         print(f"\nThe results of {folder.manifest.agent} are in {folder.path.resolve()}")
         missing += sum(score.missing for score in scores)
     if missing:
-        notify(f"The run is incomplete. Trials with no verdict: {missing:,}. `harbor job resume` plays them.")
+        notify(f"The run is incomplete. Trials with no verdict: {missing:,}. See `harbor job resume --help`.")
     raise Exit(bool(missing))
 
 
