@@ -9,21 +9,14 @@ from typer import Argument, Exit, Option, Typer
 
 from compbench.cli.groups import with_groups
 from compbench.cli.listening import check_host
-from compbench.cli.options import YEAR
 from compbench.cli.output import notify, with_progress
 from compbench.cli.scores import print_scores
-from compbench.cli.selection import Manner, Selection
+from compbench.cli.selection import Manner, Selection, Timeout, timed
 from compbench.grading.verdict import Reward
 from compbench.harnesses.harbor import collect as collecting
 from compbench.harnesses.harbor import export as exporting
 from compbench.harnesses.harbor.format import PORT, ExportedEpisode
-from compbench.runs.format import TIME_LIMIT, TIME_PER_PAR
 from compbench.runs.results import scores_by_level
-from compbench.task.registry import get_task
-
-_TIMEOUT = (
-    f"The agent's seconds. By default {TIME_LIMIT}, and {TIME_PER_PAR} more for each step of a shift's par."
-)
 
 harbor = Typer(
     help="Export episodes as Harbor's tasks, and collect a job's results.",
@@ -38,7 +31,7 @@ def export(
     out: Annotated[Path, Option(help="A new folder, which gets a folder for each task.")],
     selection: Selection,
     manner: Manner,
-    timeout: Annotated[int | None, Option(min=1, max=YEAR, help=_TIMEOUT)] = None,
+    timeout: Timeout = None,
     reward: Annotated[Reward, Option(help="1 for a pass and otherwise 0, or the progress.")] = "success",
     mcp: Annotated[bool, Option(help="Name an MCP server. Harbor then refuses agents with no MCP.")] = True,
     workers: Annotated[
@@ -50,10 +43,8 @@ def export(
     Example: compbench harbor export --suite smoke --mode tools --out harbor/smoke
     """
     jobs = selection.jobs(settings := manner.settings())
-    per_par = TIME_PER_PAR * (timeout is None and any(get_task(id).role for id in {job.task for job in jobs}))
-    time = {"timeout": float(timeout or TIME_LIMIT), "timeout_per_par": float(per_par)}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    written = exporting.export(jobs, settings.model_copy(update=time), out, reward, mcp, workers)
+    written = exporting.export(jobs, timed(settings, jobs, timeout), out, reward, mcp, workers)
     with closing(written):
         count = sum(1 for _ in with_progress(written, len(jobs), "Tasks"))
     print(f"{count:,} task{'s are' if count > 1 else ' is'} in {out.resolve()}")

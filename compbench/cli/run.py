@@ -11,24 +11,18 @@ from compbench.cli.agent_options import AgentOptions
 from compbench.cli.command_options import CommandOptions
 from compbench.cli.cost_options import CostOptions
 from compbench.cli.model_options import ModelOptions
-from compbench.cli.options import YEAR
 from compbench.cli.output import AsJson, notify, print_json, with_progress
 from compbench.cli.scores import print_scores
-from compbench.cli.selection import Manner, Selection
+from compbench.cli.selection import Manner, Selection, Timeout, timed
 from compbench.errors import UsageError
 from compbench.runs import runner
-from compbench.runs.format import TIME_LIMIT, TIME_PER_PAR, Job, Result, Settings
+from compbench.runs.format import Job, Result, Settings
+from compbench.runs.jobs import has_shift
 from compbench.runs.manifests import checked_name
 from compbench.runs.results import scores_by_level
 from compbench.runs.resuming import claim
 from compbench.runs.spending import Spent, spent_in
 from compbench.runs.workers import Attempt, local_count, local_workers
-from compbench.task.registry import get_task
-
-_TIMEOUT = (
-    f"For your own agent: its seconds for an episode. By default {TIME_LIMIT}, "
-    f"and {TIME_PER_PAR} more for each step of a shift's par."
-)
 
 
 def run(
@@ -40,7 +34,7 @@ def run(
     out: Annotated[Path, Option(help="A new folder, or that of the same run, to go on with it.")],
     selection: Selection,
     manner: Manner,
-    timeout: Annotated[int | None, Option(min=1, max=YEAR, help=_TIMEOUT)] = None,
+    timeout: Timeout = None,
     workers: Annotated[
         int | None, Option(min=1, help="Episodes at once. By default one a core, up to 4 locally.")
     ] = None,
@@ -65,15 +59,13 @@ def run(
         "agent_arguments": in_python.arguments(),
         "prices": cost.chosen_prices(),
         "max_cost": cost.limit(),
-        "timeout": float(timeout or TIME_LIMIT),
         "mistakes": mistakes,
         "coordinates": coordinates,
     }
     settings = manner.settings(llm.observe).model_copy(update=player)
     llm.check(settings)
     jobs = selection.jobs(settings)
-    if timeout is None and any(get_task(id).role for id in {job.task for job in jobs}):
-        settings = settings.model_copy(update={"timeout_per_par": float(TIME_PER_PAR)})
+    settings = timed(settings, jobs, timeout)
     agent = agent or checked_name("command" if name is None else name)
     played = _play(out, agent, settings, jobs, workers, ray, command_line.attempt(out, selection.pack))
     scores = scores_by_level(jobs, played.results)
@@ -114,7 +106,7 @@ def _play(
     with claim(out, runner.plan(agent, settings, jobs)) as (folder, left):
         if len(left) < len(jobs):
             notify(f"{len(jobs) - len(left):,} of {len(jobs):,} episodes are there already.")
-        if settings.max_cost and any(get_task(id).role for id in {job.task for job in left}):
+        if settings.max_cost and has_shift(left):
             limit = dollars(settings.max_cost)
             notify(f"A shift that alone costs {limit} is cut off, and must later be played from its start.")
         try:

@@ -1,5 +1,6 @@
 """The options that say which episodes are played, and in what manner."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,11 +8,12 @@ from typing import Annotated, Any
 from typer import Option
 
 from compbench.agents.model import REQUESTER_KEY, Model
-from compbench.cli.options import Dialogue, Pack, checked_url
+from compbench.cli.options import YEAR, Dialogue, Pack, checked_url
 from compbench.cli.output import notify
 from compbench.env.browser import Observe
 from compbench.errors import UsageError
-from compbench.runs.format import Browser, Job, Settings
+from compbench.runs.format import TIME_LIMIT, TIME_PER_PAR, Browser, Job, Settings
+from compbench.runs.jobs import has_shift
 from compbench.runs.selection import select
 from compbench.task.splits import Split
 from compbench.task.task import Mode
@@ -89,3 +91,16 @@ class Manner:
             raise UsageError("--requester-model needs --dialogue.")
         url = checked_url(self.requester_url, "--requester-url", REQUESTER_KEY)
         return Model(name=self.requester_model, base_url=url, part="requester")
+
+
+_TIMEOUT = (
+    f"Your own agent's seconds for an episode. By default {TIME_LIMIT}, "
+    f"and {TIME_PER_PAR} more for each step of a shift's par."
+)
+Timeout = Annotated[int | None, Option(min=1, max=YEAR, help=_TIMEOUT)]
+
+
+def timed(settings: Settings, jobs: Sequence[Job], timeout: int | None) -> Settings:
+    per_par = TIME_PER_PAR if timeout is None and has_shift(jobs) else 0
+    limits = {"timeout": float(timeout or TIME_LIMIT), "timeout_per_par": float(per_par)}
+    return settings.model_copy(update=limits)

@@ -108,6 +108,10 @@ def jobs_of(instances: Iterable[tuple[str, int]], repeats: int) -> list[Job]:
     return [Job(task=id, seed=seed, repeat=repeat) for repeat in range(repeats) for id, seed in distinct]
 
 
+def has_shift(jobs: Iterable[Job]) -> bool:
+    return any(get_task(id).role for id in {job.task for job in jobs})
+
+
 def _limit(episodes: int) -> None:
     if episodes > MAX_JOBS:
         raise UsageError(f"A run has at most {MAX_JOBS:,} episodes. Ask for fewer tasks, seeds or repeats.")

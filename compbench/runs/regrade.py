@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel
 
@@ -16,8 +15,8 @@ from compbench.grading.expectation import Obstacle
 from compbench.grading.grader import grade
 from compbench.grading.obstacle_reports import blames
 from compbench.grading.verdict import Grading, Verdict
-from compbench.runs.files import writing
-from compbench.runs.folder import RunFolder, StoredEpisode
+from compbench.runs.files import draft_of
+from compbench.runs.folder import DISCARDED, RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Trace
 from compbench.runs.results import verdict_columns
 from compbench.runs.spool import Screenshots, Steps
@@ -87,15 +86,11 @@ def successor(folder: RunFolder, out: Path) -> Iterator[RunFolder]:
     # The instances are the old ones, so the benchmark version stays, and the grader's is recorded apart.
     grader = {GRADER: str(BENCHMARK_VERSION), "regraded_by_compbench": version("compbench")}
     manifest = folder.manifest.model_copy(update={"versions": folder.manifest.versions | grader})
-    with writing(out, "Give --out another folder."):
-        if (target := out.resolve()).is_relative_to(folder.path.resolve()):
-            raise UsageError(f"{out} would alter the run itself. Give --out a folder outside {folder.path}.")
-        if target.exists() and any(target.iterdir()):
-            raise UsageError(f"{out} is not empty. Give --out a new folder.")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=f"{target.name}.partial-", dir=target.parent) as partial:
-            new = RunFolder.create(Path(partial) / "run", manifest)
-            if (folder.path / PACK).exists():
-                shutil.copy(folder.path / PACK, new.path)
-            yield new
-            new.path.rename(target)
+    if out.resolve().is_relative_to(folder.path.resolve()):
+        raise UsageError(f"{out} would alter the run itself. Give --out a folder outside {folder.path}.")
+    with draft_of(out) as draft:
+        new = RunFolder.create(draft, manifest)
+        for name in (PACK, DISCARDED):
+            if (folder.path / name).exists():
+                shutil.copy(folder.path / name, draft)
+        yield new

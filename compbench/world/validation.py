@@ -20,8 +20,8 @@ _TAKEN = {
     "table": "frame impersonate knowledge search shown static suggest",
     "field": "id shown work_note",
     "action": "act annotate answer any_of conclude create delete delete_note describe find finish get "
-    "impersonate message_requester open_module query read read_article read_attachment read_chart read_notes "
-    "read_report schedule search_articles show_list update",
+    "get_goal impersonate message_requester open_module query read read_article read_attachment read_chart "
+    "read_notes read_report schedule search_articles show_list update",
 }
 
 

@@ -9,6 +9,7 @@ from compbench.cli import main
 from compbench.grading.ending import Ending
 from compbench.grading.expectation import Answer, Expectation, Obstacle
 from compbench.runs.folder import RunFolder
+from compbench.runs.format import Discarded
 from compbench.task.version import BENCHMARK_VERSION
 
 
@@ -75,6 +76,12 @@ def test_an_ending_that_nobody_asked_about_keeps_its_verdict(
     stored = {"expectation": Expectation(requirements=[required]), "outcome": outcome}
     folder.add(replace(passed, grading=passed.grading.model_copy(update=stored)))
     assert len(json.loads(regrade(folder.path, "--json")[1])["changed"]) == changed
+
+
+def test_a_new_folder_keeps_the_discarded_attempts(regrade, run, tmp_path):
+    run.discard(Discarded(**dict(run.manifest.jobs[0]), error="The server was down."))
+    assert regrade(run.path, "--out", tmp_path / "new")[0] == 0
+    assert [it.error for it in RunFolder.open(tmp_path / "new").discarded()] == ["The server was down."]
 
 
 def test_a_new_folder_differs_only_in_its_verdicts_and_says_who_gave_them(regrade, run, tmp_path):

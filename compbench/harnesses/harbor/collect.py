@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from compbench.errors import UsageError
-from compbench.harnesses.harbor.drafts import draft_of
 from compbench.harnesses.harbor.format import EPISODE, NAME, ExportedEpisode
 from compbench.harnesses.harbor.job_folder import JobLock, TaskLock, Trial, TrialLock, read_job
 from compbench.harnesses.harbor.trials import has_acted, outcome_of, recorded
+from compbench.runs.files import draft_of
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Manifest, Settings
 from compbench.runs.resuming import claim

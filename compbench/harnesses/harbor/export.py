@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from compbench.errors import UsageError
 from compbench.grading.verdict import Reward
-from compbench.harnesses.harbor.drafts import draft_of
 from compbench.harnesses.harbor.format import ExportedEpisode
 from compbench.harnesses.harbor.task_folder import PACKAGES, files_of
 from compbench.harnesses.harbor.wheels import installables
 from compbench.runs import runner
+from compbench.runs.files import draft_of
 from compbench.runs.format import Job, Result, Settings
 from compbench.runs.resuming import claim
 from compbench.runs.workers import local_count, local_workers
