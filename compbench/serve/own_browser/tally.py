@@ -61,7 +61,7 @@ class Tally:
             response = from_thread.run(respond, self._episode.session, self._site, asked)
         finally:
             self._episode.raise_fault()
-        if location := response.headers.get("location"):
+        if location := response.headers.get("Location"):
             self._due[canonical(location.removeprefix(self._site))] += 1
         elif self._is_framed and asked.method == "GET" and address == self._unframed(address):
             self._due[FRAME + address] += 1
