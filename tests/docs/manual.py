@@ -41,7 +41,7 @@ ONLY_PARSED = {
 }
 ONLY_COMPILED = {
     "it is part of a package": r"compbench\.authoring",
-    "it needs an extra": r"agentlab|openenv|\btrl\b|\bverl\b|\btorch\b|transformers",
+    "it needs an extra": r"agentlab|inspect_ai|openenv|\btrl\b|\bverl\b|\btorch\b|transformers",
     "it needs a model or a server": r"openai|https?://",
 }
 
