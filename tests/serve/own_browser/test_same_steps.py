@@ -16,12 +16,14 @@ def verbs(actions):
 
 
 def test_the_oracles_actions_get_the_same_steps_and_verdict_in_a_shift(visit):
-    ours = play("oracle", Settings(observe="text"), Job(task="l4.payables.4", seed=0))
-    agent = visit(task="l4.payables.4", seed=0)
+    """It is cut off soon after its first decision."""
+    ours = play("oracle", Settings(observe="text", max_steps=48), Job(task="l4.payables.4", seed=0))
+    agent = visit(task="l4.payables.4", seed=0, max_steps=48)
     agent.repeat(ours.result.actions)
+    assert agent.served.ended.get(timeout=30).status == ours.result.status == "step_limit"
     assert verbs(agent.result.actions) == verbs(ours.result.actions)
     verdict = agent.folder.grading(agent.result).verdict
-    assert verdict.success
+    assert [decided.step > 0 for case in verdict.cases for decided in case.done] == [True]
     assert verdict == ours.grading.verdict  # with the step of each decision
 
 
