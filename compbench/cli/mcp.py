@@ -19,7 +19,8 @@ from compbench.errors import UsageError
 from compbench.grading.explanation import explain
 from compbench.runs.format import Job, Settings
 from compbench.runs.manifests import checked_name
-from compbench.runs.shared_run import Reservation, repeats_of, reserved
+from compbench.runs.open_run import repeats_of
+from compbench.runs.shared_run import Reservation, reserved
 from compbench.serve.mcp_signals import outlive_a_kill, until_stopped
 from compbench.task.registry import get_task
 from compbench.task.splits import company_of

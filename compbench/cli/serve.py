@@ -62,7 +62,7 @@ def serve(
 
     with _given_or_new(out) as out, _run(out, checked_name(name), selection, manner, prices) as run:
         registry = Registry(Limits(max_episodes, idle_timeout), on_end=lambda state: _log(state, run))
-        operator = Operator(token, run, prices)
+        operator = Operator(token, run)
         server = serving(registry, operator, host=host, port=port, application_port=app_port)
         with suppress(KeyboardInterrupt), server as urls:
             signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -97,7 +97,7 @@ def _run(
     if manner != Manner():
         raise UsageError("With no selector, such as --suite, each episode has its own mode and options.")
     mounted(selection.pack)
-    return open_run(out, name)
+    return open_run(out, name, prices)
 
 
 def _log(state: "State", run: OpenRun | PlannedRun) -> None:

@@ -68,6 +68,8 @@ class Episode:
         self.chat = Chat(self.goal)
         self._talk: list[str] = []
         self._questions: set[str] = set()
+        self.ending: Ending | None = None
+        """What was handed in, even if the grader then failed."""
         self.grading: Grading | None = None
 
     def _worded(self) -> str:
@@ -105,7 +107,9 @@ class Episode:
 
     def end(self, ending: Ending | None) -> Grading:
         """Grade the episode. There is one submission: a later call gives the first verdict again."""
-        self.grading = self.grading or self.grade(ending)
+        if not self.grading:
+            self.ending = ending
+            self.grading = self.grade(ending)
         return self.grading
 
     def grade(self, ending: Ending | None) -> Grading:

@@ -22,10 +22,10 @@ def store(folder: RunFolder, job: Job, outcome: Trace | Loss) -> None:
     """If it cannot be stored, nothing is left that would keep the episode from being played again."""
     if isinstance(outcome, Loss):
         return folder.discard(Discarded(**dict(job), error=outcome.cause, usage=outcome.usage))
-    row = outcome.result.model_copy(update={"repeat": job.repeat})
-    row = with_discarded(row, [attempt for attempt in folder.discarded() if attempt.job == job])
+    earlier = [attempt for attempt in folder.discarded() if attempt.job == job]
+    row = outcome.result.model_copy(update={"repeat": job.repeat, "attempts": len(earlier) + 1})
     try:
-        folder.add(replace(outcome, result=row))
+        folder.add(replace(outcome, result=with_discarded(row, earlier)))
     except UsageError:
         shutil.rmtree(folder.episode(job), ignore_errors=True)
         raise

@@ -72,13 +72,13 @@ def append(file: Path, content: bytes, sync: bool = False) -> None:
 
 
 @contextmanager
-def held(path: Path) -> Iterator[None]:
-    """No other process writes to the folder meanwhile."""
+def held(path: Path, shared: bool = False) -> Iterator[None]:
+    """No other process writes to the folder meanwhile, or only those that share it too."""
     with writing(path):
-        lock = (path / LOCK).open("a")
+        lock = (path / LOCK).open("a+")
     with lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(lock, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
         except BlockingIOError:
             remedy = "Wait for it, or name another folder."
             raise UsageError(f"Another run is writing to {path}. {remedy}") from None

@@ -4,7 +4,6 @@ import threading
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -40,18 +39,12 @@ class PlannedRun:
     def _end(self, job: Job, outcome: Trace | Loss) -> None:
         with self._lock:
             try:
-                store(self.folder, job, _numbered(outcome, self._attempts[job]))
+                store(self.folder, job, outcome)
                 if isinstance(outcome, Trace):
                     self.missing.remove(job)
             finally:
                 if job in self.missing and self._attempts[job] < ATTEMPTS:
                     self._waiting.appendleft(job)
-
-
-def _numbered(outcome: Trace | Loss, attempts: int) -> Trace | Loss:
-    if isinstance(outcome, Loss):
-        return outcome
-    return replace(outcome, result=outcome.result.model_copy(update={"attempts": attempts}))
 
 
 @contextmanager

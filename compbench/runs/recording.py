@@ -9,6 +9,7 @@ from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
 from compbench.agents.llm import reply_as_requester
+from compbench.agents.model import without_key
 from compbench.agents.steps import Observation, reply_in, storable
 from compbench.agents.usage import Usage
 from compbench.env.base import BaseEnvironment
@@ -62,15 +63,15 @@ class Recording:
             return self.observation
         try:
             self._write(**said, slip=move.slip, usage=usage)
-            observation, _, terminated, truncated, _ = self.env.step(move.action)
+            observation, _, terminated, truncated, _ = self.env.step(without_key(move.action))
             if terminated or truncated:
                 self.status = "finished" if terminated else "step_limit"
             self._see(observation)
         except Exception as fault:
             # An episode that is over keeps its verdict without its last page, or it would get a second try.
-            if self.episode.grading and self.episode.grading.outcome.ending:
+            if self.episode.ending and self.episode.grading:
                 self.status = "finished"
-            elif not self.steps_left and not isinstance(fault, UsageError):
+            elif not (self.episode.ending or self.steps_left or isinstance(fault, UsageError)):
                 self.status = "step_limit"
             else:
                 raise
@@ -78,6 +79,10 @@ class Recording:
         if not self.status:
             self._meter.add(usage)
         return self.observation
+
+    def spend(self, usage: Usage) -> None:
+        """Add usage that belongs to no step."""
+        self._usages.append(usage)
 
     def witness(self, action: str, page: str | None = None, element: tuple[str, ...] | None = None) -> bool:
         """Count a step that the agent is taking in its own browser, and say whether it had one left."""

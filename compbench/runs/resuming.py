@@ -80,13 +80,13 @@ def _take_over(path: Path, manifest: Manifest) -> RunFolder:
             raise UsageError(f"{path} holds a run with {difference}. {remedy}")
         return RunFolder.begin(path, manifest)  # it has nothing to lose, as after a misspelt model
     if prices := manifest.settings.prices:
-        _reprice(folder, prices)
+        reprice(folder, prices)
     if folder.manifest.settings != manifest.settings:
         return RunFolder.describe(path, folder.manifest.model_copy(update={"settings": manifest.settings}))
     return folder
 
 
-def _reprice(folder: RunFolder, prices: Prices) -> None:
+def reprice(folder: RunFolder, prices: Prices) -> None:
     """Prices decide no score, so they may be added or corrected. All of a run is at the same ones."""
     for name, rows in ((RESULTS, folder.results()), (DISCARDED, folder.discarded())):
         if text := "".join(f"{at_prices(row, prices).model_dump_json()}\n" for row in rows):

@@ -1,21 +1,23 @@
 """A run folder that many processes play into, one episode each, in turn or at once."""
 
 import fcntl
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from io import FileIO
-from itertools import count
 from pathlib import Path
 
 from compbench.errors import UsageError
 from compbench.runs.booking import Booking
-from compbench.runs.files import writing
-from compbench.runs.folder import RunFolder
+from compbench.runs.files import held, writing
 from compbench.runs.format import Job, Loss, Settings, Trace
-from compbench.runs.open_run import OpenRun, in_turn
+from compbench.runs.open_run import OpenRun
+from compbench.runs.resuming import require_usable
+from compbench.runs.runner import ATTEMPTS
 
+_QUEUE = ".queue"
 _MARKS = ".playing"
 """An episode's file in here is locked by the process that has it, and is empty until it is begun."""
 
@@ -32,27 +34,24 @@ class Reservation:
     _mark: FileIO
 
     def begin(self) -> Booking:
-        with in_turn(self.path, self.agent) as run, writing(self.path):
+        with _in_turn(self.path, self.agent) as run:
+            if self._plan:
+                run.plan(self._plan, self.settings)
             if self._mark.read():
                 run.book(self.job, self.settings).end(Loss("The process that served it was killed."))
-            for job in self._plan or [self.job]:
-                run.book(job, self.settings)  # so that each is missing until it has a verdict
+            booking = run.book(self.job, self.settings)
             self._mark.write(b"begun\n")
-        return Booking(self.settings, self.job, self._end)
+        return replace(booking, end=self._end)
 
     def folder(self) -> Path:
         """Once it is begun. It lies inside `path` if that has episodes with other settings."""
-        with in_turn(self.path, self.agent) as run:
-            return next(_folder_with(run, self.settings)).path
+        with _in_turn(self.path, self.agent) as run:
+            return run.folders(self.settings)[0].path
 
     def _end(self, outcome: Trace | Loss) -> None:
-        with in_turn(self.path, self.agent) as run, writing(self.path):
+        with _in_turn(self.path, self.agent) as run:
             run.book(self.job, self.settings).end(outcome)
             Path(self._mark.name).unlink()
-
-
-def repeats_of(task: str, seed: int) -> Iterator[Job]:
-    return (Job(task=task, seed=seed, repeat=repeat) for repeat in count())
 
 
 @contextmanager
@@ -60,15 +59,27 @@ def reserved(
     path: Path, agent: str, settings: Settings, wanted: Sequence[Job] | Iterator[Job]
 ) -> Iterator[Reservation]:
     """The first that has no verdict and no other player. A sequence is a plan, and joins the run whole."""
-    with in_turn(path, agent) as run, writing(path):
-        judged = {result.job for folder in _folder_with(run, settings) for result in folder.results()}
-        job, mark = _first_free(path, settings, (job for job in wanted if job not in judged))
-    with mark:
-        yield Reservation(path, agent, settings, job, wanted if isinstance(wanted, Sequence) else (), mark)
+    plan = wanted if isinstance(wanted, Sequence) else ()
+    require_usable(path)
+    with held(path, shared=True):
+        with _in_turn(path, agent) as run:
+            folders = run.folders(settings)
+            judged = {result.job for folder in folders for result in folder.results()}
+            lost = Counter(attempt.job for folder in folders for attempt in folder.discarded())
+            # An episode that the harness keeps failing must not hold up the rest.
+            in_order = sorted(plan, key=lambda job: lost[job] // ATTEMPTS) or wanted
+            job, mark = _first_free(path, settings, (job for job in in_order if job not in judged))
+        with mark:
+            yield Reservation(path, agent, settings, job, plan, mark)
 
 
-def _folder_with(run: OpenRun, settings: Settings) -> Iterator[RunFolder]:
-    return (folder for folder in run.folders() if folder.manifest.settings == settings)
+@contextmanager
+def _in_turn(path: Path, agent: str) -> Iterator[OpenRun]:
+    """Each process waits for the folder, and has it only for a moment."""
+    with writing(path), (path / _QUEUE).open("a") as queue:
+        fcntl.flock(queue, fcntl.LOCK_EX)
+        with closing(OpenRun(path, agent)) as run:
+            yield run
 
 
 def _first_free(path: Path, settings: Settings, jobs: Iterable[Job]) -> tuple[Job, FileIO]:

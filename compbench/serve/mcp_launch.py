@@ -26,7 +26,7 @@ class Launch:
         )
         self._episode: RemoteEpisode | None = None
         self._may_begin, self._lock = True, threading.Lock()
-        self._fault = ""
+        self._is_staging, self._fault = False, ""
 
     @property
     def fault(self) -> str:
@@ -36,20 +36,24 @@ class Launch:
     def _begun(self) -> RemoteEpisode:
         with self._lock:
             if self._may_begin:
-                self._may_begin = False
+                self._may_begin, self._is_staging = False, True
                 try:
                     self._episode = self._registry.start(self._reservation.begin, self._application)
                 except HTTPException as fault:
                     self._fault = fault.detail  # it is for the operator, and may quote the instance
+                self._is_staging = False
             if not self._episode:
                 raise HTTPException(502, "The episode could not begin, through no fault of yours.")
             return self._episode
 
     def close(self) -> None:
         """The client has left, and fails if it had begun and not ended."""
+        was_kept_waiting = self._is_staging
         with self._lock:
             self._may_begin = False
-        if self._episode:
+        if self._episode and was_kept_waiting:
+            self._episode.lose("The client left while the episode was being staged.")
+        elif self._episode:
             self._episode.abandon()
 
 

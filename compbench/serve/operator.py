@@ -9,7 +9,6 @@ from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, HTTPException, Request, WebSocket
 from fastapi.requests import HTTPConnection
 
-from compbench.agents.prices import Prices
 from compbench.app.server import origin
 from compbench.runs.booking import Booking
 from compbench.runs.open_run import OpenRun
@@ -26,14 +25,12 @@ from compbench.task.splits import TRAIN_SEEDS
 class Operator:
     token: str
     run: OpenRun | PlannedRun
-    prices: Prices | None = None
 
     def book(self, wanted: NewEpisode) -> Booking:
         if isinstance(self.run, PlannedRun):
             raise HTTPException(400, "This server has a plan. Ask for its episodes with POST /episodes/next.")
         seeds = (wanted.seed, get_task(wanted.task).only_seed, secrets.choice(TRAIN_SEEDS))
-        settings = wanted.settings.model_copy(update={"prices": self.prices})
-        return self.run.begin(wanted.task, next(it for it in seeds if it is not None), settings)
+        return self.run.begin(wanted.task, next(it for it in seeds if it is not None), wanted.settings)
 
     def book_next(self) -> Booking:
         if isinstance(self.run, OpenRun):

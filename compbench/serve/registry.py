@@ -102,7 +102,8 @@ class Registry:
             del self._running[episode.key]
             self._places.release()
             self._ended_at[episode.state.id] = self._clock()
-        self._on_end(episode.state)
+        with suppress(OSError):  # a log that nobody reads any more must not spoil the reply to an ending
+            self._on_end(episode.state)
 
     def _forget(self, id: str) -> None:
         self._by_id.pop(id, None)

@@ -5,7 +5,9 @@ import pytest
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Job, Loss, Settings
-from compbench.runs.shared_run import repeats_of, reserved
+from compbench.runs.open_run import open_run, repeats_of
+from compbench.runs.planned_run import planned_run
+from compbench.runs.shared_run import reserved
 
 TASK, SETTINGS = "l2.triage.small", Settings(mode="tools", observe="text")
 
@@ -58,3 +60,32 @@ def test_other_settings_are_scored_apart(reserve, tmp_path, trace):
         with reserve(settings=settings) as reservation:
             reservation.begin().end(trace())
     assert (reservation.job.repeat, reservation.folder()) == (0, tmp_path / "other-settings/2")
+
+
+def test_no_other_command_takes_the_folder_while_a_launch_plays(reserve, tmp_path, trace):
+    others = open_run(tmp_path, "mcp"), planned_run(tmp_path, "served", SETTINGS, [Job(task=TASK, seed=0)])
+    with reserve() as playing:
+        booking = playing.begin()
+        for other in others:
+            with pytest.raises(UsageError, match="Another run is writing"), other:
+                pass
+        booking.end(trace())
+    assert len(list(RunFolder.open(tmp_path).results())) == 1
+
+
+def test_a_plan_is_fixed_until_an_episode_from_outside_it_joins(reserve, tmp_path, trace):
+    is_open = []
+    for wanted in ([Job(task=TASK, seed=1)], None):
+        with reserve(wanted) as reservation:
+            reservation.begin().end(trace(seed=reservation.job.seed))
+        is_open.append(RunFolder.open(tmp_path).manifest.open_plan)
+    assert is_open == [False, True]
+
+
+def test_an_episode_that_is_lost_three_times_waits_for_the_rest(reserve):
+    seeds = []
+    for _ in range(4):
+        with reserve([Job(task=TASK, seed=seed) for seed in range(2)]) as reservation:
+            reservation.begin().end(Loss("The browser died."))
+            seeds.append(reservation.job.seed)
+    assert seeds == [0, 0, 0, 1]

@@ -2,11 +2,13 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from compbench import load_run
+from compbench.agents.prices import Prices
 from compbench.env import episode
 from compbench.errors import UsageError
 from compbench.runs import folder as run_folder
@@ -130,6 +132,53 @@ def test_a_folder_takes_one_agent_and_one_server(serve):
     (served.out / ".lock").unlink()
     with pytest.raises(UsageError, match="a run of 'served', not 'other'"), open_run(served.out, "other"):
         pass
+
+
+def test_a_server_with_no_plan_leaves_a_planned_run_alone(serve, tmp_path):
+    serve(out=tmp_path, plan=(TOOLS, JOBS)).close()
+    with pytest.raises(UsageError, match="a run with a plan"), open_run(tmp_path, "served"):
+        pass
+
+
+def test_prices_can_be_added_and_split_no_run(tmp_path, trace):
+    for prices in (None, Prices(input=2, output=10), None):
+        with open_run(tmp_path, "served", prices) as run:
+            booking = run.begin("l2.triage.small", 0, TOOLS)
+            if booking.job.repeat == 0:
+                booking.end(trace(prompt_tokens=1_000_000, completion_tokens=0, model_seconds=1))
+    assert (booking.job.repeat, booking.settings.prices) == (1, Prices(input=2, output=10))
+    assert load_run(tmp_path).cost.tolist() == [2]
+
+
+def test_a_graders_fault_is_no_score_even_on_the_last_step(serve, monkeypatch):
+    def grade(expectation, outcome, grade=episode.grade):
+        return 1 / 0 if outcome.ending else grade(expectation, outcome)
+
+    monkeypatch.setattr(episode, "grade", grade)
+    served = serve()
+    assert served.start(mode="tools", max_steps=1)[1].post("/action", content=GUESS).status_code == 502
+    assert stored(served.out) == [(0, 0, None)]
+
+
+def test_a_key_in_an_action_is_nowhere_in_the_folder(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "sk-Zq81mXv04LpT7nB2cW9yK5")
+    served = serve()
+    agent = served.start(mode="tools")[1]
+    for action in (f'describe({{"table": "{key}"}})', GUESS.replace("guest", key)):
+        agent.post("/action", content=action)
+    folder = RunFolder.open(served.out)
+    (row,) = folder.results()
+    everything = repr((row, folder.steps(row), folder.grading(row)))
+    assert ("<OPENAI_API_KEY>" in everything, key in everything) == (True, False)
+
+
+def test_a_log_that_is_closed_does_not_spoil_an_ending(serve, monkeypatch):
+    def closed(*_):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("tests.serve.conftest.SimpleQueue", lambda: SimpleNamespace(put=closed))
+    guess(served := serve())
+    assert stored(served.out) == [(0, 0, "finished")]
 
 
 def test_the_folder_holds_the_packed_tasks_that_were_begun(tmp_path, monkeypatch):
