@@ -8,11 +8,37 @@ import json
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import httpx
 from browser_use import ActionResult, Agent, Browser, ChatOpenAI, Tools
+from browser_use.llm.exceptions import ModelProviderError
+from openai import APIError
 
 TOKEN = {"Authorization": f"Bearer {os.environ['COMPBENCH_EPISODE_TOKEN']}"}
+
+
+class Model(ChatOpenAI):
+    """browser-use gives up in the same way whoever is at fault, so this notes how the last request ended."""
+
+    is_down = False
+
+    async def ainvoke(self, *arguments: Any, **options: Any) -> Any:
+        self.is_down = True  # it stays so if browser-use tires of waiting
+        try:
+            reply = await super().ainvoke(*arguments, **options)
+        except ModelProviderError as error:
+            self.is_down = blames_the_server(error)
+            raise
+        self.is_down = False
+        return reply
+
+
+def blames_the_server(error: ModelProviderError) -> bool:
+    """A reply that was refused, cut off, filtered or malformed is the agent's, as is an overflow."""
+    if isinstance(error.__cause__, APIError):
+        return error.status_code not in (400, 413, 422)
+    return error.status_code == 502 and not error.__cause__  # the response had no reply in it
 
 
 def post(action: str) -> ActionResult:
@@ -31,7 +57,7 @@ def report_infeasible(reason: str) -> ActionResult:
     return post(f"report_infeasible({reason!r})")
 
 
-async def main(model: str) -> None:
+async def main(model: Model) -> int:
     tools = Tools(exclude_actions=["done", "search"])
     tools.action("Write to the requester. This is also how you end the task.")(send_msg_to_user)
     tools.action("End the task because it cannot be done.")(report_infeasible)
@@ -44,16 +70,21 @@ async def main(model: str) -> None:
     )
     agent = Agent(
         task=os.environ["COMPBENCH_GOAL"],
-        llm=ChatOpenAI(model=model),
+        llm=model,
         browser=browser,
         tools=tools,
         initial_actions=[{"navigate": {"url": os.environ["COMPBENCH_APPLICATION_URL"]}}],
         use_judge=False,
     )
     usage = (await agent.run(max_steps=100_000)).usage  # compbench keeps the limit
-    spent = {"prompt_tokens": usage.total_prompt_tokens, "completion_tokens": usage.total_completion_tokens}
+    spent = {
+        "prompt_tokens": usage.total_prompt_tokens,
+        "cached_tokens": usage.total_prompt_cached_tokens,
+        "completion_tokens": usage.total_completion_tokens,
+    }
     Path(os.environ["COMPBENCH_USAGE_FILE"]).write_text(json.dumps(spent))
+    return os.EX_TEMPFAIL if model.is_down else os.EX_OK
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1]))
+    sys.exit(asyncio.run(main(Model(model=sys.argv[1]))))

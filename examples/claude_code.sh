@@ -6,17 +6,16 @@ trap 'rm "$events"' EXIT
 printf %s "$COMPBENCH_GOAL" | claude --print --output-format stream-json --verbose \
   --mcp-config "$COMPBENCH_MCP_CONFIG" --strict-mcp-config --allowedTools mcp__compbench "$@" | tee "$events"
 
-jq 'select(.type == "result") | .total_cost_usd as $cost | .usage | {
-  prompt_tokens: (.input_tokens + .cache_read_input_tokens + .cache_creation_input_tokens),
-  cached_tokens: .cache_read_input_tokens,
-  cache_write_tokens: .cache_creation_input_tokens,
-  completion_tokens: .output_tokens,
-  cost: $cost
-}' "$events" >"$COMPBENCH_USAGE_FILE"
+jq 'select(.type == "result") | .usage + {cost: .total_cost_usd}' "$events" >"$COMPBENCH_USAGE_FILE"
 
 jq -r 'select(.type == "result" and .is_error) | .result // .subtype' "$events" >&2
-case $(jq -r 'select(.type == "result") | .terminal_reason' "$events") in
-  completed) ;;
-  api_error) exit 75 ;;
-  *) exit 1 ;; # such as a context that overflowed, which is the agent's own failure
-esac
+# Claude Code says api_error also of a reply that was refused, cut off or filtered, and those are the agent's.
+exit "$(jq --slurp '
+  (map(select(.type == "assistant")) | last | .error) as $kind | map(select(.type == "result")) | last |
+  if .terminal_reason == "completed" then 0
+  elif .terminal_reason == "api_error" and (
+    ($kind | IN("server_error", "rate_limit", "authentication_failed", "billing_error"))
+    or (.api_error | IN("connection_failed", "unexpected_response"))
+    or (.api_error_status | IN(null, 400, 413, 422) | not)
+  ) then 75
+  else 1 end' "$events" || echo 1)"

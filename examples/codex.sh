@@ -17,8 +17,14 @@ jq 'select(.type == "turn.completed") | .usage | {
 }' "$events" >"$COMPBENCH_USAGE_FILE"
 
 failure=$(jq -r 'select(.type == "turn.failed") | .error.message' "$events")
+[ -z "$failure" ] && exit
+echo "$failure" >&2
+
+# Codex gives only words. A reply that was refused, cut off or filtered is the agent's, as is an overflow.
 case $failure in
-  "") ;;
-  *"context window"*) echo "$failure" >&2; exit 1 ;; # the agent's own failure
-  *) echo "$failure" >&2; exit 75 ;;
+  *"Incomplete response"* | *[Cc]ontent?filter* | *"context window"* | "unexpected status 413"* | "unexpected status 422"*) exit 1 ;;
+  "unexpected status"* | "stream disconnected"* | "Connection failed"* | "Error while reading"* | *"timed out"*) exit 75 ;;
+  "exceeded retry limit"* | "rate limit exceeded"* | *"high demand"* | *"at capacity"*) exit 75 ;;
+  "Quota exceeded"* | *"usage limit"* | *"out of credits"* | *"spend cap"* | *"access token"*) exit 75 ;;
+  *) exit 1 ;;
 esac

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from compbench.agents.keys import SHORTEST, holds_key
+from compbench.agents.keys import holds_key, without_key
 from compbench.errors import UsageError
 
 _FROM_A_VARIABLE = re.compile(r"env:([A-Za-z_]\w*)")
@@ -16,24 +16,21 @@ _FROM_A_VARIABLE = re.compile(r"env:([A-Za-z_]\w*)")
 @dataclass(frozen=True)
 class Arguments:
     values: Mapping[str, Any] = field(repr=False)
-    secrets: Mapping[str, str] = field(repr=False)
-    """What was read from the environment, by variable."""
+    variables: tuple[str, ...]
+    """Those of the environment that were read."""
 
     @classmethod
     def of(cls, stored: Mapping[str, Any]) -> Self:
-        values, secrets = dict(stored), {}
-        for name, value in stored.items():
-            if variable := _variable_in(value):
-                if variable not in os.environ:
-                    raise UsageError(f"--agent-arg {name} is to be read from {variable}, which is not set.")
-                values[name] = secrets[variable] = os.environ[variable]
-        return cls(values, secrets)
+        read = {name: variable for name, value in stored.items() if (variable := _variable_in(value))}
+        values = dict(stored)
+        for name, variable in read.items():
+            if variable not in os.environ:
+                raise UsageError(f"--agent-arg {name} is to be read from {variable}, which is not set.")
+            values[name] = os.environ[variable]
+        return cls(values, tuple(read.values()))
 
     def without_secrets(self, text: str) -> str:
-        for variable, secret in self.secrets.items():
-            if len(secret.strip()) >= SHORTEST:
-                text = text.replace(secret.strip(), f"<{variable}>")
-        return text
+        return without_key(text, self.variables)
 
 
 def read_arguments(pairs: Iterable[str]) -> dict[str, Any]:

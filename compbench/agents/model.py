@@ -1,24 +1,19 @@
-"""A language model behind a server: its settings and its secrets."""
+"""A language model behind a server, and its settings."""
 
 import base64
-import os
 import re
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from compbench.agents.keys import ANTHROPIC_KEY as ANTHROPIC_KEY
+from compbench.agents.keys import KEY as KEY
+from compbench.agents.keys import QUERY_OF as QUERY_OF
+from compbench.agents.keys import REQUESTER_KEY as REQUESTER_KEY
+from compbench.agents.keys import SECRETS as SECRETS
+from compbench.agents.keys import without_key as without_key
 from compbench.errors import UsageError
 
-KEY = "OPENAI_API_KEY"
-REQUESTER_KEY = "COMPBENCH_REQUESTER_KEY"
-ANTHROPIC_KEY = "ANTHROPIC_API_KEY"
-QUERY_OF = {
-    KEY: "COMPBENCH_QUERY",
-    ANTHROPIC_KEY: "COMPBENCH_ANTHROPIC_QUERY",
-    REQUESTER_KEY: "COMPBENCH_REQUESTER_QUERY",
-}
-"""The query of an address may be a key too. So it reaches workers as a key does, and not in the settings."""
-SECRETS = (*QUERY_OF, *QUERY_OF.values())
 TRIES = 4
 REPLY_TOKENS, REPLY_SECONDS = 4096, 300
 
@@ -88,14 +83,6 @@ class Model(BaseModel, frozen=True):
 
 class ModelRefusal(UsageError):
     """No request of this run can succeed, so the run stops."""
-
-
-def without_key(text: str) -> str:
-    """Servers and tracebacks may quote the key, which must never be stored or shown."""
-    for name in SECRETS:
-        if len(key := os.environ.get(name, "").strip()) >= 8:
-            text = text.replace(key, f"<{name}>")
-    return text
 
 
 def without_thought(reply: str) -> str:

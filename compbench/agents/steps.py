@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
-from compbench.agents.model import without_key
+from compbench.agents.keys import without_key
 from compbench.agents.usage import Usage
 from compbench.task.instance import Assignment
 from compbench.task.move import Move
@@ -28,5 +28,5 @@ def reply_in(observation: Observation, after: int) -> str:
 
 
 def storable(text: str) -> str:
-    """Without the key, and without halves of surrogate pairs, which a model can emit and no file can hold."""
+    """Without secrets, and without halves of surrogate pairs, which a model can emit and no file can hold."""
     return without_key(text).encode(errors="backslashreplace").decode()

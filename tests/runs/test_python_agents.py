@@ -73,6 +73,18 @@ class Agent:
 """
 
 
+def test_a_key_that_the_agent_reads_for_itself_is_not_stored(write_agent, played, monkeypatch):
+    monkeypatch.setenv("GEMINI_API_KEY", KEY)
+    write_agent("""
+import os
+
+class Agent:
+    def get_action(self, obs):
+        raise PermissionError(f"{os.environ['GEMINI_API_KEY']} is wrong")
+""")
+    assert played().result.cause == "PermissionError: <GEMINI_API_KEY> is wrong"
+
+
 def test_each_agent_gets_the_arguments_a_key_is_not_stored_and_a_resumed_run_must_match(
     write_agent, run, monkeypatch
 ):

@@ -10,6 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import compbench
+from compbench.harnesses.harbor.format import REWARD, VERDICT
+from compbench.harnesses.harbor.job_folder import LOCK
 from compbench.runs.folder import MANIFEST, RESULTS
 from compbench.task.packs.format import FILE as PACK
 
@@ -17,7 +19,11 @@ _WHOLE_FOLDERS = (
     {"authoring.py", "grading", "world"},  # the package, however it was installed or copied
     {MANIFEST, RESULTS},  # a run or a study
     {PACK},
+    {"dataset.json", "dataset_info.json", "videos"},  # for judges, with the oracle's plays
     {"task.toml", "solution"},  # a task for Harbor
+    {REWARD, VERDICT},  # its sidecar's record
+    {LOCK, "job.log"},  # Harbor's own folders, where the verifier has printed the verdict
+    {LOCK, "trial.log"},
 )
 """A folder that has all the names of one of these is hidden."""
 
@@ -28,6 +34,8 @@ _IN_A_CLONE = {
     *(".hypothesis", ".mypy_cache", ".pytest_cache", ".ruff_cache"),  # they quote the source
 }
 _ANYWHERE = re.compile(r"\.git|compbench-.+\.(whl|tar\.gz|zip)")
+_INSPECT_LOG = re.compile(r".+\.eval|\d{4}-\d\d-\d\dT\d\d[:-]\d\d[:-]\d\d.*\.(json|checkpoints)")
+_BESIDE_INSPECT_LOGS = {".buffer", "logs.json", "listing.json"}
 _EXPORT = re.compile(r"(.+\.(?:jsonl|parquet))(?:\.md|\.yaml|\.images)?")
 
 
@@ -62,7 +70,9 @@ def _is_answer(name: str, neighbours: set[str]) -> bool:
         return True
     if export := _EXPORT.fullmatch(name):
         return f"{export[1]}.md" in neighbours  # its card
-    return bool(_ANYWHERE.fullmatch(name))
+    if name in _BESIDE_INSPECT_LOGS:
+        return any(map(_INSPECT_LOG.fullmatch, neighbours))
+    return bool(_ANYWHERE.fullmatch(name) or _INSPECT_LOG.fullmatch(name))
 
 
 def _below(folder: Path, depth: int) -> list[Path]:

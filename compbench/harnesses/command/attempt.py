@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from compbench.agents.keys import secrets
 from compbench.agents.steps import storable
 from compbench.agents.usage import Usage, summed
 from compbench.errors import UsageError, in_one_line
@@ -18,7 +19,7 @@ from compbench.harnesses.command.process import Process
 from compbench.harnesses.command.sandbox import require_sandbox, sandbox
 from compbench.harnesses.command.serving import Served, served
 from compbench.harnesses.command.spending import reported
-from compbench.harnesses.command.variables import USAGE_FILE, require_no_secret, secrets, variables
+from compbench.harnesses.command.variables import USAGE_FILE, require_no_secret, variables
 from compbench.runs.format import Command, Job, Loss, Settings, Trace
 from compbench.runs.results import total, usage_columns
 from compbench.runs.workers import PATIENCE, allow, longest_wait

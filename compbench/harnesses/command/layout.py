@@ -14,8 +14,8 @@ from compbench.errors import UsageError
 from compbench.harnesses.command.answers import answers_in, installed_answers
 
 _SYSTEM = "/usr /etc /bin /sbin /lib /lib32 /lib64 /sys /nix /snap /var/cache/fontconfig /etc/resolv.conf"
-_PRIVATE = (".ssh", ".gnupg", ".ray", ".*history", ".cache/pip", ".cache/uv")
-"""In the home folder: keys that lead out of the sandbox, typed tokens, and installers' copies."""
+_PRIVATE = (".ssh", ".gnupg", ".ray", ".*history", ".cache/pip", ".cache/uv", ".local/share/inspect_ai")
+"""In the home folder: keys to other machines, typed tokens, installers' copies, and transcripts."""
 
 
 class Access(IntEnum):
@@ -36,23 +36,39 @@ class Layout:
 
 def layout(exposed: Sequence[Path], writable: Sequence[Path], withheld: Sequence[Path]) -> Layout:
     """It is worked out for each episode, as another run may have begun since the last."""
-    here, temporary = Path.cwd(), Path(gettempdir()).resolve()
-    chosen = dict.fromkeys([here, *exposed], Access.SCRATCH) | dict.fromkeys(writable, Access.WRITE)
-    for path in _real(chosen) & {Path("/"), temporary}:
-        raise UsageError(f"The sandbox cannot show the whole of {path}. Use a folder inside it.")
-    usual, asked = list(_usual()), _real([*exposed, *writable])
-    hidden = _real([*withheld, *_to_hide(usual, _real(chosen))])
-    if _within(here, hidden) and not _within(here, asked):
+    asked = dict.fromkeys(exposed, Access.SCRATCH) | dict.fromkeys(writable, Access.WRITE)
+    chosen = {Path.cwd(): Access.SCRATCH} | asked
+    if whole := _real(chosen) & _real([Path("/"), Path(gettempdir())]):
+        raise UsageError(f"The sandbox cannot show the whole of {min(whole)}. Use a folder inside it.")
+    answers = _real([*withheld, *_to_hide(_real(chosen))])
+    if _within(here := Path.cwd(), answers) and not _within(here, _real(asked)):
         raise UsageError(f"The current folder, {here}, is among those that hold answers. Run from another.")
 
+    shown = _shown(chosen, answers)
+    places = _without_repeats(_by_real_path(shown) | _hidden(answers, chosen, asked))
+    return Layout(places, _links(shown, places))
+
+
+def _shown(chosen: Mapping[Path, Access], answers: set[Path]) -> dict[Path, Access]:
+    return {it.path: it.access for it in _usual() if not _within(it.path.resolve(), answers)} | dict(chosen)
+
+
+def _hidden(answers: set[Path], chosen: Iterable[Path], asked: Iterable[Path]) -> dict[Path, Access]:
+    """The home folder is among them, as it may lie inside a system's, such as /opt."""
+    home = {it for it in _real([Path.home()]) if not _within(it, _real(chosen))}
+    return dict.fromkeys({*answers, *home, Path(gettempdir()).resolve()} - _real(asked), Access.HIDDEN)
+
+
+def _links(shown: Iterable[Path], places: Mapping[Path, Access]) -> dict[Path, Path]:
+    """A link inside a place that is shown is there already."""
     homes = [home] if os.access(home := Path.home(), os.F_OK) else []
-    shown = {it.path: it.access for it in usual if not _within(it.path.resolve(), hidden)} | chosen
-    real = {path.resolve(): access for path, access in sorted(shown.items(), key=lambda place: place[1])}
-    # A home folder may lie inside a system's, such as /opt.
-    covered = {temporary, *hidden, *(it for it in _real(homes) if not _within(it, _real(chosen)))}
-    places = _without_repeats(real | dict.fromkeys(covered - asked, Access.HIDDEN))
     links = {link for path in [*homes, *shown] for link in _links_to(path)}
-    return Layout(places, {link: link.resolve() for link in links if not _access(link, places)})
+    return {link: link.resolve() for link in links if not _access(link, places)}
+
+
+def _by_real_path(shown: Mapping[Path, Access]) -> dict[Path, Access]:
+    """A place that has two names gets the greater access."""
+    return {path.resolve(): access for path, access in sorted(shown.items(), key=lambda place: place[1])}
 
 
 class _Usual(NamedTuple):
@@ -82,11 +98,11 @@ def _usual() -> Iterator[_Usual]:
     yield from (_Usual(path, Access.SCRATCH, 4) for path in _narrow(Path.home().glob(".*")))
 
 
-def _to_hide(usual: Sequence[_Usual], chosen: set[Path]) -> Iterator[Path]:
+def _to_hide(chosen: set[Path]) -> Iterator[Path]:
     yield from installed_answers()
     for pattern in _PRIVATE:
         yield from Path.home().glob(pattern)
-    for it in usual:
+    for it in _usual():
         yield from _answers_once(it.path.resolve(), it.depth)
     for folder in chosen:
         yield from answers_in(folder)

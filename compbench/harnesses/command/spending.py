@@ -1,14 +1,13 @@
 """The tokens and cost that a command reports for its whole episode."""
 
+import json
 import os
 import stat
 from pathlib import Path
 
-from pydantic import ValidationError
-
+from compbench.agents.reported import FIGURES, usage_in
 from compbench.agents.usage import Usage
-from compbench.errors import UsageError, fault_in
-from compbench.serve.schemas import Spent
+from compbench.errors import UsageError
 
 _MOST_BYTES = 10_000
 
@@ -21,7 +20,14 @@ def reported(file: Path) -> Usage | None:
         raise UsageError("it is no plain file that can be read.")
     with file.open("rb") as stream:
         text = stream.read(_MOST_BYTES).strip()
+    return usage_in(_figures_in(text), seconds=0) if text else None
+
+
+def _figures_in(text: bytes) -> dict[str, str]:
     try:
-        return Usage(**dict(Spent.model_validate_json(text))) if text else None
-    except ValidationError as error:
-        raise UsageError(fault_in(error)) from None
+        told = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"it is not JSON ({error}).") from None
+    if not isinstance(told, dict) or told.keys().isdisjoint(FIGURES):
+        raise UsageError("it is no JSON object with a figure such as prompt_tokens or cost.")
+    return {name: str(told[name]) for name in FIGURES if told.get(name) is not None}

@@ -1,20 +1,15 @@
-"""What a command finds in its environment, and which of that must never be stored."""
+"""What a command finds in its environment, which is where its keys belong."""
 
 import json
 import os
-import re
 from pathlib import Path
 
-from compbench.agents.model import SECRETS
+from compbench.agents.keys import holds_key, secrets
 from compbench.app.server import LOOPBACK
 from compbench.errors import UsageError
 from compbench.serve.episode import RemoteEpisode
 
 USAGE_FILE = "usage.json"
-
-_SECRET_NAME = r"(?:\w*_)?(?:KEY|TOKEN|SECRET|PASSWORD)"
-_SHORTEST_SECRET = 8
-_WRITTEN_OUT = re.compile(rf"""\b({_SECRET_NAME})=["']?[\w.+/-]{{16}}""")
 
 
 def variables(episode: RemoteEpisode, url: str, scratch: Path) -> dict[str, str]:
@@ -44,16 +39,11 @@ def _mcp_config(url: str, token: str, folder: Path) -> Path:
     return file
 
 
-def secrets() -> dict[str, str]:
-    """By name. A command may use any vendor's key, so they are known by how such names end."""
-    names = (name for name in os.environ if name in SECRETS or re.fullmatch(_SECRET_NAME, name))
-    return {name: value for name in names if len(value := os.environ[name].strip()) >= _SHORTEST_SECRET}
-
-
 def require_no_secret(command: str) -> None:
-    for name in [
-        *(name for name, value in secrets().items() if value in command),
-        *_WRITTEN_OUT.findall(command),
-    ]:
-        remedy = f"Export {name} instead. If the command must name it, write ${name} inside single quotes."
+    """The error quotes nothing, as that would show the key."""
+    if name := next((name for name, value in secrets().items() if value in command), None):
+        remedy = f"If the command must name it, write ${name} inside single quotes."
         raise UsageError(f"--command is stored with the run, and holds the value of {name}. {remedy}")
+    if holds_key(command):
+        remedy = "Export it instead. If the command must name it, write $VARIABLE inside single quotes."
+        raise UsageError(f"--command is stored with the run, and seems to hold a key. {remedy}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from inspect_ai.event import CompactionEvent, ErrorEvent, Event, ModelEvent, SampleLimitEvent
 from inspect_ai.model import ContentReasoning, ContentText
 
-from compbench.agents.keys import holds_key
+from compbench.agents.keys import without_written_keys
 from compbench.agents.server_errors import Defect, Fault, fault_of
 from compbench.agents.usage import Usage
 from compbench.runs.format import Status
@@ -26,7 +26,7 @@ class End:
     @property
     def stored_cause(self) -> str:
         """A server may quote its key, and each of Inspect's providers has a variable of its own."""
-        return re.sub(r"\S+", lambda word: "<key>" if holds_key(word[0]) else word[0], self.cause)
+        return without_written_keys(self.cause)
 
 
 def usage_in(request: ModelEvent) -> Usage:

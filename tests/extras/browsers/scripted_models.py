@@ -55,6 +55,7 @@ class Model:
             "finish_reason": "stop",
         }
         usage = {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107}
+        usage["prompt_tokens_details"] = {"cached_tokens": 60}
         await JSONResponse({"choices": [choice], "usage": usage})(scope, receive, send)
 
     def take(self, goal, page):

@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from starlette.responses import JSONResponse
 
 from compbench.app.server import Server
 from compbench.env.browser.install import find_browser
@@ -23,10 +24,9 @@ PROGRAMS = {
 }
 
 
-def play(program, oracle, chosen, folder):
-    script, model = PROGRAMS[program]
+def play(script, model, chosen, folder, command="python agent.py scripted"):
     shutil.copy(script, folder / "agent.py")
-    with closing(Server(model(oracle))) as server:
+    with closing(Server(model)) as server:
         environment = os.environ | {
             "PATH": os.pathsep.join([f"{AGENTS}/bin", f"{AGENTS}/node_modules/.bin", os.environ["PATH"]]),
             "COMPBENCH_BROWSER": str(find_browser()),
@@ -35,7 +35,7 @@ def play(program, oracle, chosen, folder):
             "ANONYMIZED_TELEMETRY": "false",
             "BROWSER_USE_VERSION_CHECK": "false",
         }
-        agent = ["--command", "python agent.py scripted", "--browser", "own"]
+        agent = ["--command", command, "--browser", "own"]
         subprocess.run(
             [COMPBENCH, "run", *agent, *chosen, "--out", "run"], cwd=folder, env=environment, check=True
         )
@@ -48,9 +48,31 @@ def test_it_gets_the_oracles_steps_and_verdict_and_is_played_again(program, comp
     chosen = ["--task", task, "--seeds", str(seed_in(task, "brackenholt"))]  # its pages are in a frame
     compbench("run", "--agent", "oracle", *chosen, "--observe", "text", "--out", tmp_path / "oracle")
     oracle = RunFolder.open(tmp_path / "oracle")
-    run = play(program, oracle, chosen, tmp_path)
+    script, model = PROGRAMS[program]
+    run = play(script, model(oracle), chosen, tmp_path)
     (ours,), (theirs,) = oracle.results(), run.results()
     verbs = [[action.partition("(")[0] for action in result.actions] for result in (ours, theirs)]
     assert verbs[1] == verbs[0], (run.episode(theirs) / "stderr.txt").read_text()
     assert theirs.success
+    if program == "browser-use":
+        assert theirs.cached_tokens == theirs.prompt_tokens * 60 // 100 > 0
     assert "1 of 1 episodes replay the same" in compbench("replay", run.path).stdout
+
+
+MALFORMED = {"index": 0, "message": {"role": "assistant", "content": "No."}, "finish_reason": "stop"}
+
+
+@pytest.mark.parametrize(
+    ("response", "status"),
+    [
+        (JSONResponse({"error": {"message": "Overloaded"}}, 503, {"x-should-retry": "false"}), 75),
+        (JSONResponse({"choices": [MALFORMED]}), 0),
+    ],
+)
+def test_browser_use_blames_the_server_only_for_its_own_failure(response, status, tmp_path):
+    ask = """curl -s $COMPBENCH_URL/action -H "Authorization: Bearer $COMPBENCH_EPISODE_TOKEN" \\
+      -d 'send_msg_to_user("Who?")'"""
+    command = f"{ask}; python agent.py scripted; echo Status $?. >&2"
+    run = play(PROGRAMS["browser-use"][0], response, ["--task", "l1.sort.user"], tmp_path, command)
+    (row,) = run.results()
+    assert row.cause.endswith(f"Status {status}.")

@@ -13,6 +13,8 @@ class ScriptedVendors:
 
     def __init__(self):
         self.calls, self.requests, self.strays, self.refusal = {}, [], [], None
+        self.stop = None
+        """Why each reply ends early, in the vendor's word."""
 
     async def __call__(self, scope, receive, send):
         request = Request(scope, receive)
@@ -27,6 +29,8 @@ class ScriptedVendors:
         return await Response(events, media_type="text/event-stream")(scope, receive, send)
 
     def _next(self, conversation, result):
+        if self.stop:
+            return None
         said = json.dumps(conversation, ensure_ascii=False)
         (calls,) = (
             its for goal, its in self.calls.items() if json.dumps(goal, ensure_ascii=False)[1:-1] in said
@@ -53,7 +57,7 @@ class ScriptedVendors:
             {"type": "content_block_stop", "index": 0},
             {
                 "type": "message_delta",
-                "delta": {"stop_reason": "tool_use" if call else "end_turn"},
+                "delta": {"stop_reason": self.stop or ("tool_use" if call else "end_turn")},
                 "usage": TOKENS,
             },
             {"type": "message_stop"},
@@ -70,6 +74,9 @@ class ScriptedVendors:
             item = {"type": "function_call", "call_id": id, "namespace": "mcp__compbench", "name": name}
             item["arguments"] = json.dumps(arguments)
         response = {"id": f"resp_{len(self.requests)}"}
+        if self.stop:
+            response["incomplete_details"] = {"reason": self.stop}
+            return [{"type": "response.incomplete", "response": response}]
         return [
             {"type": "response.created", "response": response},
             {"type": "response.output_item.done", "item": item},

@@ -95,14 +95,38 @@ def test_an_overloaded_server_costs_the_agent_no_score(run, model, script):
     assert "Overloaded" in row.cause
 
 
-def test_a_context_that_overflows_is_not_blamed_on_the_server(run, model):
-    failed = {"type": "response.failed", "response": {"error": {"code": "context_length_exceeded"}}}
-    model.refusal = Response(f"data: {json.dumps(failed)}\n\n", media_type="text/event-stream")
+def error(status, message):
+    return JSONResponse({"error": {"type": "invalid_request_error", "message": message}}, status)
+
+
+def failed(code, message):
+    event = {"type": "response.failed", "response": {"error": {"code": code, "message": message}}}
+    return Response(f"data: {json.dumps(event)}\n\n", media_type="text/event-stream")
+
+
+@pytest.mark.parametrize(
+    ("script", "ending", "cause", "status"),
+    [
+        ("claude_code.sh", "refusal", "flagged", 1),
+        ("claude_code.sh", "max_tokens", "output token maximum", 1),
+        ("claude_code.sh", error(400, "Output blocked by content filtering policy"), "blocked", 1),
+        ("claude_code.sh", error(401, "invalid x-api-key"), "API key", 75),
+        ("claude_code.sh", Response("", media_type="text/event-stream"), "empty or malformed", 75),
+        ("codex.sh", "max_output_tokens", "max_output_tokens", 1),
+        ("codex.sh", "content_filter", "content_filter", 1),
+        ("codex.sh", failed("invalid_prompt", "It was flagged."), "flagged", 1),
+        ("codex.sh", failed("context_length_exceeded", ""), "context window", 1),
+        ("codex.sh", failed("server_error", "It broke."), "It broke", 75),
+        ("codex.sh", error(429, "Slow down."), "429", 75),
+        ("codex.sh", error(500, "It broke."), "high demand", 75),
+    ],
+)
+def test_only_a_failure_of_the_server_is_blamed_on_it(run, model, script, ending, cause, status):
+    setattr(model, "stop" if isinstance(ending, str) else "refusal", ending)
     look = (
         'curl -s $COMPBENCH_URL/action -H "Authorization: Bearer $COMPBENCH_EPISODE_TOKEN" -d "describe({})"'
     )
-    _, row = run(
-        "agent", "--command", f"{look}; examples/codex.sh", "--task", "l1.sort.user", "--mode", "tools"
-    )
-    assert (row.status, row.attempts) == ("agent_error", 1)
-    assert "context window" in row.cause
+    command = f"{look}; examples/{script}; echo Status $?. >&2"
+    folder, row = run("agent", "--command", command, "--task", "l1.sort.user", "--mode", "tools")
+    said = (folder.episode(row) / "stderr.txt").read_text()
+    assert (cause in said, row.cause.endswith(f"Status {status}.")) == (True, True), said

@@ -72,7 +72,7 @@ def test_the_goal_arrives_whole_and_a_proxy_is_not_asked_for_the_episode(run, mo
 
 def test_no_secret_is_stored_and_the_command_has_only_its_own(run, monkeypatch):
     operators = ("COMPBENCH_TOKEN", "COMPBENCH_MCP_TOKEN", "COMPBENCH_REQUESTER_KEY", "RAY_AUTH_TOKEN")
-    for name in (*operators, "OPENAI_API_KEY", "VENDOR_API_KEY"):
+    for name in (*operators, "OPENAI_API_KEY", "VENDOR_API_KEY", "PGPASSWORD", "OPENAI_APIKEY"):
         monkeypatch.setenv(name, f"secret-{name.lower()}")
     ran = run("./look; env; cat /proc/*/environ $COMPBENCH_MCP_CONFIG; echo $VENDOR_API_KEY >&2; exit 1")
     (printed,) = ran.printed()
@@ -94,7 +94,8 @@ def test_a_command_may_report_what_it_spent_after_the_ending(run):
 @pytest.mark.parametrize(
     ("making", "cause"),
     [
-        ("""echo '{"cost": -1}' >""", 'at "cost"'),
+        ("echo '{' >", "not JSON"),
+        ("""echo '{"dollars": 1}' >""", "such as prompt_tokens"),
         ("mkfifo", "no plain file"),
         ("ln -s $PWD/cost", "no plain file"),
     ],
@@ -105,6 +106,15 @@ def test_a_bad_report_is_named_and_costs_no_verdict(run, making, cause):
     assert (ran.status, ran.rows[0].status, ran.rows[0].cost) == (0, "finished", None)
     assert "COMPBENCH_USAGE_FILE is left out" in ran.said
     assert cause in ran.said
+
+
+def test_a_report_is_read_as_a_python_agents_is(run):
+    spent = {"input_tokens": 25, "cache_read_input_tokens": 60, "output_tokens": 7, "cost": -1, "tier": "a"}
+    ran = run(f"./finish; echo '{json.dumps(spent)}' > $COMPBENCH_USAGE_FILE")
+    assert [(it.prompt_tokens, it.cached_tokens, it.completion_tokens, it.cost) for it in ran.rows] == [
+        (85, 60, 7, None)
+    ]
+    assert "report of cost is stored as unknown" in ran.said
 
 
 def test_a_run_goes_on_only_with_the_same_command_and_sandbox(run):
@@ -118,7 +128,8 @@ def test_a_run_goes_on_only_with_the_same_command_and_sandbox(run):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["VENDOR_API_KEY=0123456789abcdefgh agent"], "holds the value of VENDOR_API_KEY"),
+        (["VENDOR_API_KEY=0123456789abcdefgh agent"], "seems to hold a key"),
+        (["agent --api-key sk-ant-0123456789"], "seems to hold a key"),
         (["agent --key my-own-secret"], "holds the value of MY_TOKEN"),
         (["agent", "--expose", "nowhere"], "nowhere"),
         (["agent", "--expose", "/"], "the whole of /"),

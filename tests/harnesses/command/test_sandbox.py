@@ -62,13 +62,21 @@ def test_copies_of_compbench_and_all_that_holds_answers_are_hidden_wherever_they
         *plant(project / "harbor/task", "task.toml", "solution/solve.sh"),
         *plant(home, ".ssh/id_ed25519", ".bash_history", ".cache/pip/wheel", "Documents/diary", "notes"),
     ]
-    hidden += plant(home, ".ray/auth_token")
+    hidden += [
+        *plant(home, ".ray/auth_token", ".local/share/inspect_ai/samplebuffer/a.db"),
+        *plant(project / "logs", "a.eval", "2026-01-02T03-04-05-00-00_run_a.json", "logs.json", ".buffer/a"),
+        *plant(project / "trial/record", "verdict.txt", "reward.txt"),
+        *plant(project / "jobs/first", "lock.json", "job.log", "l1-a__b/verifier/test-stdout.txt"),
+        *plant(project / "trials/l1-a__b", "lock.json", "trial.log", "verifier/test-stdout.txt"),
+        *plant(project / "data/videos", "dataset.json", "dataset_info.json", "videos/a.mp4"),
+    ]
     (project / "link").symlink_to(project / "vendored/compbench")
     shown = [
         *plant(
             project, "agent.py", "tasks/mine.py", "web/manifest.json", "data/mine.jsonl", "a/clone/agent.py"
         ),
         *plant(project, ".venv/lib/python3.12/site-packages/compbench_agent/main.py"),
+        *plant(project, "logs/agent.json", "web/logs.json", "web/lock.json"),
         *plant(home, ".agent.json", ".config/agent/login", ".cache/ms-playwright/chrome"),
     ]
     assert readable([*hidden, project / "link/authoring.py", *shown]) == shown
