@@ -1,19 +1,19 @@
 """Letting a player of this process play one episode."""
 
 import traceback
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 
 from compbench.agents import custom, llm
 from compbench.agents.memory import is_long
-from compbench.agents.model import ModelRefusal
-from compbench.agents.steps import Observation, Player
+from compbench.agents.model import Model, ModelRefusal
+from compbench.agents.steps import Act, Observation, Player
 from compbench.agents.usage import Usage
 from compbench.env.requester import Requester
-from compbench.errors import ContextOverflow, ServerError
+from compbench.errors import ContextOverflow, ServerError, in_one_line
 from compbench.runs.format import Job, Settings, Status, Trace
 from compbench.runs.recording import Recording
+from compbench.task.instance import Assignment
 from compbench.task.move import Move
 from compbench.world.installed import part
 
@@ -22,18 +22,28 @@ class _Stop(BaseException):
     """Unwinds a player. It is no `Exception`, so that the player's handlers let it through."""
 
 
+class HarnessFault(RuntimeError):
+    """The code that plays for a model raised. That code is ours, so the model has not failed."""
+
+
 def play(agent: str, settings: Settings, job: Job) -> Trace:
-    return record_at_par(partial(player_for, agent, settings, job.task), settings, job)
+    with closing(Recording(settings, job)) as recording:
+        return played(player_in(recording, agent), recording)
 
 
-def player_for(agent: str, settings: Settings, task: str = "", par: int = 0) -> Player:
+def player_in(recording: Recording, agent: str) -> Player:
+    if model := recording.settings.model:
+        return partial(_for_a_model, _model_player(model, recording))
+    return player_for(agent, recording.settings, par_in(recording))
+
+
+def par_in(recording: Recording) -> int:
+    """Only staging tells it. Below L4 it is 0."""
+    return recording.episode.instance.par.get(recording.settings.mode, 0)
+
+
+def player_for(agent: str, settings: Settings, par: int = 0) -> Player:
     """Only a user's own agent is timed: the others do nothing but wait for a server or for the harness."""
-    if settings.model and settings.model.api != "chat":
-        from compbench.agents import vendors  # their SDKs are slow to import
-
-        return partial(vendors.play, settings.model, settings.mode)
-    if settings.model:
-        return partial(llm.play, settings.model, settings.mode, is_long(task, settings.max_steps))
     if agent != "oracle":
         return partial(custom.play, agent, settings.time_limit(par), settings.agent_arguments)
     if settings.mode == "tools":
@@ -43,16 +53,30 @@ def player_for(agent: str, settings: Settings, task: str = "", par: int = 0) -> 
 
 def record(plays: Player, requester: Requester, settings: Settings, job: Job) -> Trace:
     """What the agent raises is its failure, and is recorded. A fault of the harness or a server is raised."""
-    return record_at_par(lambda _: plays, settings, job, requester)
-
-
-def record_at_par(
-    player: Callable[[int], Player], settings: Settings, job: Job, requester: Requester | None = None
-) -> Trace:
-    """The player is made from the instance's par, which only staging tells. Below L4 that is 0."""
     with closing(Recording(settings, job, requester)) as recording:
-        plays = player(recording.episode.instance.par.get(settings.mode, 0))
-        return recording.finish(*_play_out(plays, recording))
+        return played(plays, recording)
+
+
+def played(plays: Player, recording: Recording) -> Trace:
+    return recording.finish(*_play_out(plays, recording))
+
+
+def _model_player(model: Model, recording: Recording) -> Player:
+    settings = recording.settings
+    if model.api == "chat":
+        return partial(llm.play, model, settings.mode, is_long(recording.job.task, settings.max_steps))
+    from compbench.agents import vendors  # their SDKs are slow to import
+
+    return partial(vendors.play, model, settings.mode, recording.spend)
+
+
+def _for_a_model(plays: Player, assignment: Assignment, first: Observation, step: Act) -> None:
+    try:
+        plays(assignment, first, step)
+    except (ServerError, ModelRefusal, ContextOverflow):
+        raise
+    except Exception as fault:
+        raise HarnessFault(in_one_line(fault)) from fault
 
 
 def _play_out(plays: Player, recording: Recording) -> tuple[Status, str | None]:
@@ -73,7 +97,7 @@ def _play_out(plays: Player, recording: Recording) -> tuple[Status, str | None]:
     except _Stop:
         if faults:
             raise faults[0] from None
-    except (ServerError, ModelRefusal, custom.CannotLoad):
+    except (ServerError, ModelRefusal, HarnessFault, custom.CannotLoad):
         raise
     except custom.OutOfTime:
         return "timeout", None
@@ -81,6 +105,6 @@ def _play_out(plays: Player, recording: Recording) -> tuple[Status, str | None]:
         return "context_overflow", str(overflow)
     except custom.Crash as crash:
         return "agent_error", crash.told
-    except Exception:  # noqa: BLE001  # a built-in agent's
+    except Exception:  # noqa: BLE001  # the oracle's, or that of a player that was passed in
         return "agent_error", traceback.format_exc()
     return recording.status or "agent_error", None

@@ -1,5 +1,6 @@
 """Playing a run's episodes, and beginning again those that a server or the harness failed."""
 
+import logging
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -21,6 +22,7 @@ SAMPLE = 8
 """How many more episodes are tried before a run whose agent has never acted is given up."""
 
 _TRIAL = "One step was played, to see whether the agent can still act."
+_IN_VAIN = "Stopped, as the first %d episodes all ended in an error before any action. The last was: %s"
 
 
 def plan(agent: str, settings: Settings, jobs: Sequence[Job]) -> Manifest:
@@ -57,12 +59,14 @@ class Run:
     def __init__(self, folder: RunFolder, jobs: Sequence[Job], workers: Workers) -> None:
         self._folder, self._workers = folder, workers
         self._agent, self._settings = folder.manifest.agent, folder.manifest.settings
-        self._waiting = deque(jobs)
         self._playing: dict[Future[Trace | Loss], tuple[Job, list[Loss]]] = {}
         self._discarded = defaultdict[Job, list[Discarded]](list)
         for attempt in folder.discarded():
             self._discarded[attempt.job].append(attempt)
+        # Those that ended as errors come last, or they could stop every repeat before it tried another.
+        self._waiting = deque(sorted(jobs, key=lambda job: len(self._discarded.get(job, ())) // ATTEMPTS))
         self._has_acted = False
+        self._errors: list[str] = []
         # Until the agent has acted, its failures are held back, and only a sample of the rest is begun.
         self._held: list[Trace] = []
         self._sample: deque[Job] = deque()
@@ -76,7 +80,8 @@ class Run:
         while True:
             # Only a few are queued at once, so that a long run takes no more memory than a short one.
             next_up = self._sample if self._held else self._waiting
-            while next_up and len(self._playing) < self._budget.room(self._workers.count):
+            room = 0 if self._is_in_vain else self._budget.room(self._workers.count)
+            while next_up and len(self._playing) < room:
                 self._begin(next_up.popleft(), [])
             if self._playing:
                 done = wait(self._playing, return_when=FIRST_COMPLETED).done
@@ -90,10 +95,18 @@ class Run:
                 self._budget.require_known()
                 self.is_stopped = True
                 return
+            elif self._is_in_vain:
+                logging.getLogger(__name__).warning(_IN_VAIN, len(self._errors), self._errors[-1])
+                return
             elif self._acts_where_it_did():
                 yield from self._release()
             else:
                 raise self._give_up()
+
+    @property
+    def _is_in_vain(self) -> bool:
+        """As with a wrong key, for which a command blames its server."""
+        return len(self._errors) >= SAMPLE and not (self._has_acted or self._held)
 
     def _begin(self, job: Job, losses: list[Loss]) -> None:
         self._playing[self._workers.begin(self._agent, self._settings, job)] = (job, losses)
@@ -114,6 +127,7 @@ class Run:
             return
         self._discard(attempt := Discarded(**dict(job), error=outcome.cause, usage=outcome.usage))
         if attempts == ATTEMPTS:
+            self._errors.append(outcome.cause)
             row = result_of(job, self._settings, "error", attempts=attempts, error=outcome.cause)
             yield self._folder.add(with_discarded(row, self._discarded[job]))
         elif self._budget.is_open:

@@ -7,8 +7,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pebble import ProcessPool
@@ -19,7 +19,6 @@ from compbench.agents.steps import Act, Observation, Player, storable
 from compbench.agents.usage import Usage
 from compbench.errors import UsageError, in_one_line
 from compbench.runs.format import Job, Loss, Settings, Trace
-from compbench.runs.results import total
 from compbench.task.instance import Assignment
 from compbench.task.move import Move
 from compbench.task.packs.format import Packed
@@ -87,24 +86,17 @@ def _end_with_parent() -> None:
 def _attempt(
     agent: str, settings: Settings, job: Job, pack: Sequence[Packed], patience: float, instead: Player | None
 ) -> Trace | Loss:
-    """Notes what the player uses, and ends the worker if the harness stands still."""
-    from compbench.runs.play import player_for, record_at_par  # BrowserGym is only for workers
+    """Ends the worker if the harness stands still."""
+    from compbench.runs.play import par_in, played, player_in  # BrowserGym is only for workers
+    from compbench.runs.recording import Recording
 
     for_a_step = patience + longest_wait(settings.requester)
-    usages, killed = list[Usage | None](), ""
-
-    def player(par: int) -> Player:
-        for_a_move: float | None = patience + longest_wait(settings.model)
-        if is_custom(agent):
-            limit = settings.time_limit(par)
-            for_a_move = limit and patience + limit  # its own clock rings first
-        return partial(watched, instead or player_for(agent, settings, job.task, par), for_a_move)
+    recording, killed = None, ""
 
     def watched(
         plays: Player, for_a_move: float | None, assignment: Assignment, first: Observation, act: Act
     ) -> None:
         def step(move: Move, usage: Usage | None = None) -> Observation:
-            usages.append(usage)
             allow(for_a_step)
             observation = act(move, usage)
             allow(for_a_move)
@@ -123,14 +115,23 @@ def _attempt(
     mount(pack)
     allow(for_a_step)
     try:
-        trace = record_at_par(player, settings, job)
+        with closing(recording := Recording(settings, job)):
+            for_a_move = _for_a_move(agent, settings, par_in(recording), patience)
+            trace = played(partial(watched, instead or player_in(recording, agent), for_a_move), recording)
     except UsageError:
         raise
     except Exception as fault:  # noqa: BLE001  # the runner stores it, and begins the episode again
-        return Loss(storable(in_one_line(fault)), total(usages, settings), bool(usages))
+        return recording.lost(in_one_line(fault)) if recording else Loss(storable(in_one_line(fault)))
     finally:
         allow(None)
-    return Loss(storable(killed), total(usages, settings), bool(usages), trace) if killed else trace
+    return replace(recording.lost(killed), crash=trace) if killed else trace
+
+
+def _for_a_move(agent: str, settings: Settings, par: int, patience: float) -> float | None:
+    if not is_custom(agent):
+        return patience + longest_wait(settings.model)
+    limit = settings.time_limit(par)
+    return limit and patience + limit  # its own clock rings first
 
 
 def longest_wait(model: Model | None) -> float:

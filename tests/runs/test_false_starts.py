@@ -54,6 +54,40 @@ def test_an_agent_that_never_acts_stops_the_run_and_once_mended_plays_it_all(wri
     assert (mended.status, [row.status for row in mended.rows]) == (0, ["finished"] * 15)
 
 
+def test_a_server_that_fails_before_every_first_action_stops_the_run_and_a_repeat_tries_other_episodes(
+    write_agent, run
+):
+    write_agent("""
+import compbench
+
+class Agent:
+    def get_action(self, obs):
+        raise compbench.ServerError("401 from my server")
+""")
+    first, second = (run("--seeds", "0-39") for _ in range(2))
+    for ran in (first, second):
+        assert (ran.status, {row.status for row in ran.rows}) == (1, {"error"})
+        assert SAMPLE <= len(ran.rows) <= SAMPLE + 1  # one more may be under way
+        (stopped,) = (line for line in ran.said.splitlines() if "before any action" in line)
+        assert "401 from my server" in stopped
+        assert "40 of 40 episodes have no verdict" in ran.said
+        assert "0.0% to 100.0%" in ran.printed
+    assert not {row.seed for row in first.rows} & {row.seed for row in second.rows}
+
+
+def test_errors_do_not_stop_a_run_whose_agent_has_acted(write_agent, run):
+    write_agent("""
+import compbench
+
+class Agent:
+    def get_action(self, obs):
+        if count("calls") > 1:
+            raise compbench.ServerError("503 from my server")
+        return DONE
+""")
+    assert len(run("--seeds", f"0-{SAMPLE + 3}").rows) == SAMPLE + 4
+
+
 def test_a_context_that_overflows_at_every_first_call_is_a_wrong_call(run, model_server):
     error = {
         "message": "This model's maximum context length is 512 tokens.",

@@ -6,17 +6,18 @@ from dataclasses import replace
 from typing import NoReturn
 
 from compbench.agents import conversation
+from compbench.agents.between_steps import FREE_LOOKS, TOO_MANY_LOOKS
 from compbench.agents.memory import shortened
 from compbench.agents.model import Model
 from compbench.agents.parsing import moves_in
 from compbench.agents.server_errors import Defect
 from compbench.agents.vendors.functions import KEEP_NOTES, SEND_MESSAGE, Function
 from compbench.agents.vendors.history import History, tokens_in
-from compbench.agents.vendors.seat import FREE_CALLS, Seat
+from compbench.agents.vendors.seat import Seat
 from compbench.agents.vendors.turns import Call, Prompt, Result, Toolset, Turn, Vendor
 from compbench.env.actions import ActionError
 from compbench.env.tools.calls import spell_call
-from compbench.errors import ServerError
+from compbench.errors import ContextOverflow, ServerError
 
 TOOLSET_TOKENS = 7000
 """Set aside for a vendor's own tool, which only its server can count."""
@@ -24,9 +25,9 @@ TOOLSET_TOKENS = 7000
 _IN_THE_BROWSER = f"""\
 You work in a company's web application, which is open in a browser. {{advice}}
 Your steps are limited. Each action is one, and so is each press of a key. Looking is free, for up to \
-{FREE_CALLS} calls in a row. Text with no call goes to the person who made the request."""
+{FREE_LOOKS} calls in a row. Text with no call goes to the person who made the request."""
 _MEMORY = "When this conversation grows long it starts afresh, with your notes. You are warned first."
-_NO_LONGER_FREE = f"After {FREE_CALLS} calls in a row that take no action, each such call costs a step."
+_OVERFLOWED = "The reply filled the model's context. Lower --prompt-tokens or --reply-tokens."
 _SKIPPED = Result("Not made, as an earlier call of this reply failed.", failed=True)
 
 
@@ -50,6 +51,8 @@ class Agent:
         while True:
             turn = self._ask_after(turn)
             self._seat.hear(turn)
+            if turn.overflowed:
+                raise ContextOverflow(_OVERFLOWED)
             results, remarks = self._make(turn.calls)
             if turn.reply.defect or not turn.calls:
                 remarks.append(self._without_a_call(turn))
@@ -75,7 +78,7 @@ class Agent:
             if self._seat.steps == before and result.failed:
                 self._seat.waste(f"{call.name}: {result.text}")
             elif self._seat.steps == before and not self._seat.look():
-                remarks.append(_NO_LONGER_FREE)
+                remarks.append(TOO_MANY_LOOKS)
             halted = halted or (result.failed and self._toolset is not None)
         return results, remarks
 

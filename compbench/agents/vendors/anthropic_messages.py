@@ -14,7 +14,6 @@ from compbench.agents.server_errors import Defect
 from compbench.agents.usage import Usage
 from compbench.agents.vendors.exchange import exchange, failure_unless, with_extras
 from compbench.agents.vendors.turns import Call, Json, Prompt, Result, Turn
-from compbench.errors import ContextOverflow
 
 _BREAKPOINT = {"cache_control": {"type": "ephemeral"}}
 _DEFECTS = {
@@ -99,9 +98,7 @@ def _with_breakpoints(history: Sequence[Json]) -> list[Json]:
 def _turn(content: str, seconds: float) -> Turn:
     message = _Message.model_validate_json(content)
     if message.stop_reason == "model_context_window_exceeded":
-        raise ContextOverflow(
-            "The reply filled the model's context. Lower --prompt-tokens or --reply-tokens."
-        )
+        return Turn(Reply("", _usage(message.usage, seconds)), overflowed=True)
     defect = _DEFECTS.get(message.stop_reason)
     # The server refuses an empty text, even one of its own.
     blocks = [block for block in message.content if block.type != "text" or block.text.strip()]

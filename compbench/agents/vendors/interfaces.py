@@ -1,6 +1,6 @@
 """The interfaces by the names that `--api` gives them. An SDK is imported only when a run needs it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from compbench.agents.model import Api, Model, ModelRefusal
 from compbench.agents.screen import Screen
 from compbench.agents.steps import Act, Observation
+from compbench.agents.usage import Usage
 from compbench.agents.vendors.agent import Agent
 from compbench.agents.vendors.desktop import Desktop
 from compbench.agents.vendors.functions import GOTO, REPORT_INFEASIBLE, SEND_MESSAGE, Function
@@ -80,11 +81,23 @@ def require_playable(api: Api, mode: Mode, observe: Observe) -> None:
     _modules(interface)
 
 
-def play(model: Model, mode: Mode, _: Assignment, observation: Observation, step: Act) -> None:
+def play(
+    model: Model,
+    mode: Mode,
+    spend: Callable[[Usage], None],
+    _: Assignment,
+    observation: Observation,
+    step: Act,
+) -> None:
+    """`spend` is told what the model used after its last step, if the episode ends before another."""
     interface, seat = INTERFACES[model.api], Seat(observation, step, Screen.of(model))
     vendor, actions = _modules(interface)
     toolset = actions.toolset(Desktop(seat)) if mode == "browser" else None
-    Agent(model, vendor, seat, toolset, interface.functions).play()
+    try:
+        Agent(model, vendor, seat, toolset, interface.functions).play()
+    finally:
+        if seat.unstored:
+            spend(seat.unstored)
 
 
 def _modules(interface: Interface) -> list[Any]:

@@ -39,6 +39,8 @@ class Turn:
     """What goes back to the server, as it came. Nothing does if the reply was of no use."""
     warnings: Sequence[str] = ()
     """The server's, about the calls. They are stored with the step."""
+    overflowed: bool = False
+    """The reply filled the model's context. It is paid for, and fails the episode."""
 
 
 @dataclass(frozen=True)

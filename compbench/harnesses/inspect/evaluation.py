@@ -27,13 +27,13 @@ from compbench.agents.usage import Usage
 from compbench.errors import UsageError
 from compbench.runs.booking import store
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import Job, Loss, Settings, Trace
+from compbench.runs.format import Discarded, Job, Loss, Result, Settings, Trace
 from compbench.runs.manifests import new_manifest
 from compbench.runs.results import total, usage_columns
 from compbench.runs.resuming import claim
+from compbench.runs.runner import SAMPLE
 from compbench.task.registry import get_task
 
-_FALSE_STARTS = 8
 _LIMITS = {f"{kind}_limit" for kind in ("message", "token", "turn", "time", "working", "cost")}
 _OF_THE_CONNECTION = {
     *("max_retries", "max_transient_retries", "timeout", "attempt_timeout", "stream_idle_timeout"),
@@ -50,22 +50,45 @@ class Evaluation:
         self.planned = Counter[int](get_task(job.task).level for job in folder.manifest.jobs)
         """How many episodes each level has."""
         self.results = {result.job: result for result in folder.results()}
-        self.has_acted = any(result.steps for result in self.results.values())
-        self.losses = Counter[Job]()
+        self.has_acted = bool(self.results)
+        self.false_starts = dict[Job, Result]()
+        """The failures that came before the agent had acted anywhere. They are held back until it has."""
+        self._held, self._losses = list[Trace](), Counter[Job]()
+        self._sample = SAMPLE + len({attempt.job for attempt in folder.discarded()})
+        """It grows with each repeat, so that an agent that can act in some episode comes to it."""
         self._lock = threading.Lock()
+
+    @property
+    def is_in_vain(self) -> bool:
+        return not self.has_acted and len({*self._losses, *self.false_starts}) >= self._sample
 
     def end(self, job: Job, usages: Sequence[Usage], outcome: Trace | Loss) -> None:
         """`usages` has every request, also those after the last step."""
         settings = self.folder.manifest.settings
         with self._lock:
             if isinstance(outcome, Loss):
-                self.losses[job] += 1
+                self._losses[job] += 1
                 store(self.folder, job, replace(outcome, usage=total(usages, settings)))
             else:
-                told = usage_columns(usages, settings) | {"attempts": self.losses[job] + 1}
-                result = outcome.result.model_copy(update=told)
-                store(self.folder, job, replace(outcome, result=result))
-                self.results[job] = result
+                told = usage_columns(usages, settings) | {"attempts": self._losses[job] + 1}
+                self._hold(replace(outcome, result=outcome.result.model_copy(update=told)))
+            while self.has_acted and self._held:
+                trace = self._held.pop()
+                store(self.folder, trace.result.job, trace)
+                self.results[trace.result.job] = trace.result
+
+    def discard_held(self) -> None:
+        """An agent that has acted in no episode is probably set up wrongly, and must not get a score of 0."""
+        for row in (trace.result for trace in self._held):
+            error = row.error or row.status
+            self.folder.discard(Discarded(**dict(row.job), error=error, usage=row.usage, false_start=True))
+
+    def _hold(self, trace: Trace) -> None:
+        self._held.append(trace)
+        if trace.result.steps:
+            self.has_acted = True
+        elif not self.has_acted:
+            self.false_starts[trace.result.job] = trace.result
 
 
 EVALUATION = ContextVar[Evaluation]("evaluation")
@@ -113,11 +136,11 @@ class Folders:
 
         EVALUATION.set(evaluation := await to_thread.run_sync(take))
         holding.callback(_announce, evaluation)
+        holding.callback(evaluation.discard_held)
         return "compbench"
 
     async def schedule_sample(self, id: str | int, epoch: int) -> EarlyStop | None:
-        evaluation = EVALUATION.get()
-        if evaluation.has_acted or len(evaluation.losses) < _FALSE_STARTS:
+        if not EVALUATION.get().is_in_vain:
             return None
         return EarlyStop(
             id=id, epoch=epoch, reason="Every episode so far has failed before its first action."

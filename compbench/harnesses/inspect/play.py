@@ -8,13 +8,13 @@ from anyio import Lock, to_thread
 from inspect_ai.event import Event, ModelEvent, ToolEvent
 from inspect_ai.log import transcript
 
+from compbench.agents.between_steps import TOO_MANY_LOOKS, SinceLastStep, lost_step
 from compbench.agents.model import without_thought
 from compbench.agents.parsing import moves_in
 from compbench.agents.prompt import NO_ACTION
 from compbench.agents.response_bodies import Reply
-from compbench.agents.usage import Usage, summed
+from compbench.agents.usage import Usage
 from compbench.env.tools.calls import split_call
-from compbench.env.tools.environment import MAX_ERROR
 from compbench.harnesses.inspect.evaluation import Evaluation
 from compbench.harnesses.inspect.events import DEFECTS, End, end_in, reasoning_in, usage_in, was_cancelled
 from compbench.runs.booking import Booking
@@ -22,9 +22,6 @@ from compbench.runs.format import Job
 from compbench.serve.episode import RemoteEpisode
 from compbench.serve.toolbox import Answer, call, tools_for
 from compbench.task.move import Move
-
-FREE_LOOKS = 10
-"""Looking at the page costs no step, so a model that did nothing else would never reach its limit."""
 
 _LEFT = End("agent_error", "The solver stopped before the episode had ended.")
 _NO_TOOLS = "The solver gave its model none of the episode's tools. Pass it `tools=[episode_tools()]`."
@@ -44,7 +41,9 @@ class Play:
         self._request: ModelEvent | None = None
         self._offered = set[str]()
         """The tools of the latest request that had ours among them."""
-        self._usages_stored, self._reasoning, self._looks = 0, list[str](), 0
+        self._since = SinceLastStep()
+        self._is_uncounted = False
+        """Whether the latest turn has had neither a step nor a look, as when it calls a solver's tools."""
 
     @property
     def is_over(self) -> bool:
@@ -53,14 +52,17 @@ class Play:
     async def call(self, name: str, arguments: Mapping[str, Any]) -> Answer:
         async with self._lock:
             await self._catch_up(self._new_events())
-            if self._looks >= FREE_LOOKS:
-                await self._lose_a_step(f"The page was looked at {FREE_LOOKS} times in a row.")
-            return await self._call(name, arguments)
+            steps = self.episode.state.steps
+            answer = await self._call(name, arguments)
+            if self.episode.state.steps == steps:
+                await self._look()
+            return answer
 
     async def catch_up(self) -> Answer | None:
-        """Takes the steps that reached no tool, and gives the answer to the last reply that had no call."""
+        """Between turns. It takes the steps that reached no tool, and gives what the model should be told."""
         async with self._lock:
-            return await self._catch_up(self._new_events())
+            answer = await self._catch_up(self._new_events())
+            return await self._look() if self._is_uncounted else answer
 
     async def end(self) -> None:
         """The solver has stopped. Unless the episode is over, it is graded as it stands, or is lost."""
@@ -72,20 +74,15 @@ class Play:
                     self._hear(request)
             else:
                 await self._catch_up(events)
-            end = self._unless_a_false_start(end or _LEFT)
+            end = self._explained(end or _LEFT)
             if end.status == "error":
                 await self._in_turn(partial(self.episode.lose, end.stored_cause))
             else:
                 await self._in_turn(partial(self.episode.fail, end.status, end.stored_cause))
 
-    def _unless_a_false_start(self, end: End) -> End:
-        """An agent that has acted in no episode is probably set up wrongly, and must not get a score of 0."""
-        if self._evaluation.has_acted or end.status == "error":
-            return end
-        if self._request and not self._offered:
-            return End("error", f"{_NO_TOOLS} {end.cause}")
-        if end.status in ("agent_error", "context_overflow"):
-            return End("error", f"The agent has not acted in any episode yet. {end.cause}")
+    def _explained(self, end: End) -> End:
+        if self._request and not self._offered and end.status != "error":
+            return End(end.status, f"{_NO_TOOLS} {end.cause}")
         return end
 
     def _new_events(self) -> Sequence[Event]:
@@ -113,9 +110,9 @@ class Play:
             self._offered = offered
         if request.error or request.output.empty or request.output.stop_reason == "model_length":
             return False
-        self._usages.append(usage_in(request))
-        if is_turn:
-            self._reasoning.append(reasoning_in(request))
+        self._usages.append(usage := usage_in(request))
+        self._since.hear(usage, reasoning_in(request) if is_turn else "")
+        self._is_uncounted |= is_turn
         return is_turn
 
     def _was_rejected(self, call: ToolEvent) -> bool:
@@ -139,21 +136,22 @@ class Play:
             lambda why, usage: call(self.episode, name, arguments, reasoning=why, usage=usage)
         )
 
+    async def _look(self) -> Answer | None:
+        self._is_uncounted = False
+        return None if self._since.look() else await self._lose_a_step(TOO_MANY_LOOKS)
+
     async def _lose_a_step(self, cause: str) -> Answer:
-        """It is stored as a comment of one line, in which nothing can be read as an action."""
-        comment = NO_ACTION + " ".join(cause.split())[:MAX_ERROR]
+        comment = lost_step(cause)
         if not self.is_over:
             await self._step(lambda why, usage: self.episode.act(Move(comment, why), usage))
         return Answer(comment, failed=True)
 
     async def _step(self, take: Callable[[str, Usage | None], T]) -> T:
         """The reasoning and usage since the last step go with the next, as a look at the page stores none."""
-        steps, usages = self.episode.state.steps, self._usages[self._usages_stored :]
-        reasoning = "\n".join(filter(None, self._reasoning))
-        taken = await self._in_turn(partial(take, reasoning, summed(usages)))
-        self._looks += 1
+        steps = self.episode.state.steps
+        taken = await self._in_turn(partial(take, self._since.reasoning, self._since.usage))
         if self.episode.state.steps > steps:
-            self._usages_stored, self._reasoning, self._looks = len(self._usages), [], 0
+            self._since, self._is_uncounted = SinceLastStep(), False
             self._evaluation.has_acted = True
         return taken
 

@@ -9,12 +9,11 @@ from inspect_ai.event import ErrorEvent
 from inspect_ai.log import transcript
 from inspect_ai.scorer import CORRECT, INCORRECT, Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import TaskState
-from pydantic import BaseModel
 
 from compbench.grading.explanation import explain
 from compbench.harnesses.inspect.evaluation import EVALUATION, Evaluation, job_of
 from compbench.harnesses.inspect.play import Play
-from compbench.runs.format import Result, Status
+from compbench.runs.format import Job, Result, Status
 from compbench.task.registry import get_task
 from compbench.task.splits import company_of
 
@@ -24,16 +23,21 @@ PLAYS: dict[str, Play] = {}
 _STORED = "compbench_score"
 
 
-class Graded(BaseModel, frozen=True):
-    """A score's metadata. A metric sees nothing but scores, so each tells how many there should be."""
-
+class Played(Job, frozen=True):
     level: int
     status: Status
     progress: float
     steps: int
+
+
+class Graded(Played, frozen=True):
+    """A score's metadata. A metric sees nothing but scores, so each tells of the episodes that have none."""
+
     run: str
     planned: dict[int, int]
     """The run's episodes at each level."""
+    false_starts: list[Played]
+    """Failures that came to count only once their samples were over, when the agent first acted."""
 
 
 async def end_episode(state: TaskState) -> None:
@@ -51,7 +55,8 @@ async def end_episode(state: TaskState) -> None:
 def _score(evaluation: Evaluation, result: Result) -> Score:
     verdict = evaluation.folder.grading(result.job).verdict
     lines = explain(verdict, company_of(get_task(result.task), result.seed)).lines()
-    graded = Graded(**dict(result), run=evaluation.id, planned=evaluation.planned)
+    early = [Played(**dict(row)) for job, row in evaluation.false_starts.items() if job in evaluation.results]
+    graded = Graded(**dict(result), run=evaluation.id, planned=evaluation.planned, false_starts=early)
     value = CORRECT if result.success else INCORRECT
     return Score(value=value, explanation="\n".join(lines), metadata=graded.model_dump(mode="json"))
 
@@ -61,8 +66,11 @@ def success() -> Metric:
     """While episodes are missing there is no accuracy, only the range that they allow."""
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
-        rows = [(Graded.model_validate(it.score.metadata), it.score.value == CORRECT) for it in scores]
-        planned = sum(map(Counter, {row.run: row.planned for row, _ in rows}.values()), Counter[int]())
+        graded = [(Graded.model_validate(it.score.metadata), it.score.value == CORRECT) for it in scores]
+        planned = sum(map(Counter, {row.run: row.planned for row, _ in graded}.values()), Counter[int]())
+        # A false start has a score of its own too, once its sample has been tried again.
+        episodes = {(row.run, it.job): (it, False) for row, _ in graded for it in row.false_starts}
+        rows = (episodes | {(row.run, row.job): (row, passed) for row, passed in graded}).values()
         figures = _share("accuracy", [passed for _, passed in rows], planned.total())
         figures |= _share("progress", [row.progress for row, _ in rows], planned.total())
         for level in sorted(planned) if len(planned) > 1 else ():
@@ -92,8 +100,16 @@ def grader() -> Scorer:
         if stored := state.store.get(_STORED):
             return Score.model_validate(stored)
         # Inspect plays again only those samples that have an error.
-        if play and not transcript().history.find_last(lambda event: isinstance(event, ErrorEvent)):
-            raise RuntimeError(f"The episode has no verdict. {play.episode.state.error}")
+        cause = _why_unscored(state, play)
+        if cause and not transcript().history.find_last(lambda event: isinstance(event, ErrorEvent)):
+            raise RuntimeError(cause)
         return None
 
     return score
+
+
+def _why_unscored(state: TaskState, play: Play | None) -> str | None:
+    evaluation = EVALUATION.get(None)
+    if row := evaluation and evaluation.false_starts.get(job_of(state.metadata, state.epoch)):
+        return f"This failure counts only once the agent has acted in some episode. {row.error}"
+    return f"The episode has no verdict. {play.episode.state.error}" if play else None

@@ -46,7 +46,7 @@ _SOLVING = ContextVar[_Solving]("solving")
 def begin_episode() -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         evaluation, job = EVALUATION.get(), job_of(state.metadata, state.epoch)
-        if job in evaluation.results:  # a second try would be a second chance
+        if job in evaluation.results or job in evaluation.false_starts:  # it gets no second chance
             state.completed = True
             return state
         PLAYS[state.uuid] = play = await to_thread.run_sync(Play, evaluation, job)

@@ -39,7 +39,6 @@ def plays(server_for):
         settings = Settings(mode=interface.mode, observe=interface.observe, model=model, max_steps=max_steps)
         task = task or ("l1.create.incident" if interface.mode == "tools" else "l1.menu.module")
         trace = play("llm", settings, Job(task=task, seed=0))
-        assert trace.result.status != "agent_error", trace.result.error
         return trace, server
 
     return start

@@ -3,11 +3,16 @@
 import pytest
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from compbench.agents.model import ModelRefusal
+from compbench.agents import llm
+from compbench.agents.between_steps import FREE_LOOKS
+from compbench.agents.model import Model, ModelRefusal
 from compbench.agents.prompt import NO_ACTION
 from compbench.agents.server_errors import Defect
-from compbench.agents.vendors.seat import FREE_CALLS
+from compbench.agents.vendors.desktop import Desktop
+from compbench.agents.vendors.interfaces import INTERFACES
 from compbench.errors import ServerError
+from compbench.runs import workers
+from compbench.runs.format import Job, Settings
 from tests.agents.vendors.replays import computer
 from tests.agents.vendors.servers import KEY, batch, call, failed, stopped
 
@@ -65,13 +70,14 @@ def test_the_whole_calls_of_a_reply_that_was_cut_off_stand(plays, api, stop):
 def test_a_model_that_only_looks_reaches_the_step_limit_and_pays_for_every_reply(plays):
     look = [computer("cursor_position")]
     trace, server = plays(
-        "anthropic-computer", [*[look] * FREE_CALLS, [computer("wait", duration=1)], look], max_steps=3
+        "anthropic-computer", [*[look] * FREE_LOOKS, [computer("wait", duration=1)], look], max_steps=3
     )
     assert (trace.result.status, trace.result.actions[0]) == ("step_limit", "noop(0)")
-    assert len(server.requests) == 2 * FREE_CALLS + 3
-    assert ["costs a step" in server.told(request) for request in (-2, -1)] == [False, True]
+    assert len(server.requests) == 3 * (FREE_LOOKS + 1)
+    warned = [place for place in range(1, len(server.requests)) if "costs a step" in server.told(place)]
+    assert warned == [2 * (FREE_LOOKS + 1)]
     assert trace.result.prompt_tokens == sum(tokens for tokens, _, _ in server.usages)
-    assert [step.usage.requests for step in trace.steps[:3]] == [FREE_CALLS + 1, FREE_CALLS + 1, 1]
+    assert [step.usage.requests for step in trace.steps[:3]] == [FREE_LOOKS + 1] * 3
     assert trace.steps[0].reasoning.startswith("Thought 1.\nThought 2.\n")
 
 
@@ -87,6 +93,49 @@ def test_a_model_that_only_looks_reaches_the_step_limit_and_pays_for_every_reply
 def test_an_overflow_fails_the_episode(plays, api, reply):
     result = plays(api, [[ACTS[api]], reply])[0].result
     assert (result.status, result.success, result.steps) == ("context_overflow", False, 1)
+
+
+NOTES = [call("keep_notes", notes="Nothing yet.")]
+
+
+@pytest.mark.parametrize(
+    "overflow", [failed(400, "prompt is too long"), stopped("model_context_window_exceeded", "I")]
+)
+def test_replies_that_an_overflow_kept_from_their_step_are_paid_for(plays, overflow):
+    trace, server = plays("anthropic", [[ACTS["anthropic"]], NOTES, NOTES, overflow])
+    assert (trace.result.status, trace.result.steps) == ("context_overflow", 1)
+    assert trace.result.prompt_tokens == sum(tokens for tokens, _, _ in server.usages)
+
+
+@pytest.fixture
+def attempt(server_for, monkeypatch):
+    """What a worker would send back."""
+    monkeypatch.setattr(workers, "allow", lambda _: None)
+
+    def start(api, script):
+        server, manner = server_for(api, script), INTERFACES.get(api, INTERFACES["anthropic"])
+        model = Model(name="m", base_url=server.url, api=api, prompt_tokens=100_000)
+        settings = Settings(mode=manner.mode, observe=manner.observe, model=model)
+        return workers._attempt("llm", settings, Job(task="l1.create.incident", seed=0), [], 0, None), server
+
+    return start
+
+
+def test_replies_that_a_servers_fault_kept_from_their_step_are_paid_for(attempt):
+    loss, server = attempt("anthropic", [NOTES, NOTES, failed(529, "Overloaded")])
+    assert "keeps failing: 529" in loss.cause
+    assert loss.usage.prompt_tokens == sum(tokens for tokens, _, _ in server.usages)
+
+
+@pytest.mark.parametrize(
+    ("api", "broken"), [("anthropic-computer", (Desktop, "picture")), ("chat", (llm, "conversation"))]
+)
+def test_a_bug_in_the_code_that_plays_for_a_model_is_not_the_models_failure(
+    attempt, monkeypatch, api, broken
+):
+    monkeypatch.setattr(*broken, lambda *_: 1 / 0)
+    loss, _ = attempt(api, [[computer("screenshot")]])
+    assert ("division by zero" in loss.cause, loss.crash) == (True, None)
 
 
 def at_once(response):

@@ -136,6 +136,45 @@ def test_an_agent_without_our_tools_is_a_wrong_call_that_stops_early(evaluate, m
     assert "tools=[episode_tools()]" in log.samples[0].error.message
 
 
+@solver
+def acting_from(seed, otherwise):
+    async def solve(state, generate):
+        if state.metadata["seed"] < seed:
+            await otherwise()
+        return await generate(state, tool_calls="single")
+
+    return solve
+
+
+async def hang():
+    with time_limit(0):
+        await anyio.sleep_forever()
+
+
+@pytest.mark.parametrize("retries", [0, 1])
+def test_a_crash_before_the_first_action_is_a_failure_once_the_agent_acts_anywhere(evaluate, model, retries):
+    model.follows(FINISH)
+    log = evaluate({"seeds": "0-1"}, solver=acting_from(1, crash), max_samples=1, retry_on_error=retries)
+    assert [(row.status, row.attempts) for row in rows()] == [("agent_error", 1), ("finished", 1)]
+    assert (set(figures(log)), figures(log)["accuracy"], losses()) == ({"accuracy", "progress"}, 0, [])
+
+    again = evaluate({"seeds": "0-1"}, solver=acting_from(1, crash))
+    assert (figures(again), [bool(it.scores) for it in again.samples]) == (figures(log), [True, True])
+
+
+def test_a_solver_that_always_times_out_before_its_first_action_gets_no_score(evaluate):
+    log = evaluate({"seeds": "0-1"}, solver=acting_from(2, hang))
+    assert (log.status, [sample.scores for sample in log.samples], rows()) == ("error", [{}, {}], [])
+    assert ["Time limit" in loss for loss in losses()] == [True, True]
+
+
+def test_a_repeat_tries_more_episodes_of_an_agent_that_has_never_acted(evaluate, model):
+    model.follows(FINISH)
+    for stored in (0, 9):
+        evaluate({"seeds": "0-8"}, solver=acting_from(8, crash), max_samples=1)
+        assert len(rows()) == stored
+
+
 def test_a_solver_cannot_ask_for_the_verdict_and_try_again(evaluate, model):
     model.follows(DESCRIBE, reply(("submit", {"answer": "guest"})))
     log = evaluate(solver=as_solver(react(tools=[episode_tools()], attempts=3)))
@@ -147,4 +186,4 @@ def test_a_key_that_a_server_quotes_is_not_stored(evaluate, model):
     model.follows(refusal(401, f"No account has {os.environ['SCRIPTED_API_KEY']} as its key."))
     evaluate()
     (loss,) = losses()
-    assert "No account has <key> as its key." in loss
+    assert "No account has <SCRIPTED_API_KEY> as its key." in loss

@@ -5,9 +5,9 @@ from inspect_ai.agent import as_solver, react
 from inspect_ai.solver import basic_agent, generate
 from inspect_ai.tool import think
 
+from compbench.agents.between_steps import FREE_LOOKS
 from compbench.agents.prompt import NO_ACTION
-from compbench.harnesses.inspect.play import FREE_LOOKS
-from compbench.harnesses.inspect.solvers import clerk, episode_tools
+from compbench.harnesses.inspect.solvers import clerk, episode_tools, until_the_end
 from tests.extras.inspect.conftest import TASK, figures, rows, steps
 from tests.extras.inspect.scripted import COMPLETION, PROMPT, oracle_calls, reply, text_of
 
@@ -81,6 +81,15 @@ def test_a_solvers_own_tools_cost_tokens_and_no_steps(evaluate, model):
     model.follows(reply(("think", {"thought": "Hm."})), reply(("think", {})), reply(FINISH))
     evaluate(solver=as_solver(react(tools=[episode_tools(), think()])))
     assert [step.usage.completion_tokens for step in steps()] == [3 * COMPLETION]
+
+
+@pytest.mark.parametrize("on_continue", [until_the_end, None], ids=["as in the manual", "plain"])
+def test_a_model_that_only_thinks_runs_out_of_steps(evaluate, model, on_continue):
+    model.follows(reply(("think", {"thought": "Hm."})))
+    thinker = react(tools=[episode_tools(), think()], submit=False, on_continue=on_continue)
+    evaluate({"max_steps": 2}, solver=as_solver(thinker), message_limit=60)
+    assert [step.usage.requests for step in steps()] == [FREE_LOOKS + 1] * 2
+    assert (rows()[0].status, len(model.requests)) == ("step_limit", 2 * (FREE_LOOKS + 1))
 
 
 def test_a_model_that_only_looks_at_the_page_runs_out_of_steps(evaluate, model):
