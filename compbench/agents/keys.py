@@ -76,6 +76,14 @@ def without_key(text: str, named: Iterable[str] = ()) -> str:
     return text
 
 
+def without_real_keys(action: str) -> str:
+    """For an action that is yet to be taken. A placeholder such as "password" may be part of the work."""
+    for name, value in secrets().items():
+        if len(value) >= _SHORTEST_UNDER_ANY_KEY and not _PLAIN.fullmatch(value):
+            action = action.replace(value, f"<{name}>")
+    return action
+
+
 def without_written_keys(text: str) -> str:
     """Also without those that only their place or their form gives away. That is too rash for an action."""
 
@@ -114,7 +122,7 @@ def _may_hold(variable: str) -> bool:
 
 @cache
 def _seems_secret(variable: str, value: str) -> bool:
-    """A secret is taken out of an agent's actions too, so a false match would change what the agent does."""
+    """A false match would put a variable's name in the place of ordinary words."""
     if _NAME_OF_AN_ADDRESS.search(variable):
         return bool(_UNMISTAKABLE.search(value))
     return len(value) >= _SHORTEST_IN_A_VARIABLE and _is_key(variable, value) and not _PLAIN.fullmatch(value)

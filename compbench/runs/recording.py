@@ -8,8 +8,8 @@ from typing import Any
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
+from compbench.agents.keys import without_real_keys
 from compbench.agents.llm import reply_as_requester
-from compbench.agents.model import without_key
 from compbench.agents.steps import Observation, reply_in, storable
 from compbench.agents.usage import Usage
 from compbench.env.base import BaseEnvironment
@@ -63,7 +63,7 @@ class Recording:
             return self.observation
         try:
             self._write(**said, slip=move.slip, usage=usage)
-            observation, _, terminated, truncated, _ = self.env.step(without_key(move.action))
+            observation, _, terminated, truncated, _ = self.env.step(without_real_keys(move.action))
             if terminated or truncated:
                 self.status = "finished" if terminated else "step_limit"
             self._see(observation)

@@ -56,7 +56,7 @@ class NewEpisode(EpisodeOptions, frozen=True):
         return Settings(observe=observe, **self.model_dump(exclude={"task", "seed", "observe"}))
 
 
-class Spent(BaseModel, frozen=True, strict=True, extra="forbid", allow_inf_nan=False):
+class ToldUsage(BaseModel, frozen=True, strict=True, extra="forbid", allow_inf_nan=False):
     """What the agent's model used for a move."""
 
     prompt_tokens: Tokens | None = None
@@ -70,7 +70,7 @@ class Spent(BaseModel, frozen=True, strict=True, extra="forbid", allow_inf_nan=F
 class Move(BaseModel, frozen=True, strict=True, extra="forbid"):
     action: str
     reasoning: str = ""
-    usage: Spent | None = None
+    usage: ToldUsage | None = None
 
     @property
     def taken(self) -> tuple[move.Move, Usage | None]:

@@ -172,6 +172,13 @@ def test_a_key_in_an_action_is_nowhere_in_the_folder(serve, monkeypatch):
     assert ("<OPENAI_API_KEY>" in everything, key in everything) == (True, False)
 
 
+def test_a_placeholder_for_a_key_changes_no_action(serve, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "password")
+    agent = serve().start(mode="tools")[1]
+    told = agent.post("/action", content='describe({"table": "password"})').json()
+    assert "password" in told["last_action_error"]
+
+
 def test_a_log_that_is_closed_does_not_spoil_an_ending(serve, monkeypatch):
     def closed(*_):
         raise BrokenPipeError
