@@ -6,7 +6,7 @@ from importlib import import_module
 
 import typer
 
-from compbench.cli.groups import with_groups
+from compbench.cli.options.groups import with_groups
 from compbench.cli.output import guarded
 from compbench.errors import UsageError
 

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from compbench.cli.groups import with_groups
-from compbench.cli.listening import check_host
+from compbench.cli.options.groups import with_groups
+from compbench.cli.options.listening import check_host
+from compbench.cli.options.selection import Manner, Selection, Timeout, timed
 from compbench.cli.output import notify, with_progress
 from compbench.cli.scores import print_scores
-from compbench.cli.selection import Manner, Selection, Timeout, timed
 from compbench.grading.verdict import Reward
 from compbench.harnesses.harbor import collect as collecting
 from compbench.harnesses.harbor import export as exporting

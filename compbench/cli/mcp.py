@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from compbench.app.server import LOOPBACK
-from compbench.cli.listening import check_host, token_of
 from compbench.cli.options import Name, Seed, chosen_instance
+from compbench.cli.options.listening import check_host, token_of
+from compbench.cli.options.selection import Manner, Selection
 from compbench.cli.output import inert, notify
-from compbench.cli.selection import Manner, Selection
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError
 from compbench.grading.explanation import explain

@@ -7,13 +7,13 @@ from typing import Annotated
 from typer import Exit, Option
 
 from compbench.agents.prices import dollars
-from compbench.cli.agent_options import AgentOptions
-from compbench.cli.command_options import CommandOptions
-from compbench.cli.cost_options import CostOptions
-from compbench.cli.model_options import ModelOptions
+from compbench.cli.options.agent import AgentOptions
+from compbench.cli.options.command import CommandOptions
+from compbench.cli.options.cost import CostOptions
+from compbench.cli.options.model import ModelOptions
+from compbench.cli.options.selection import Manner, Selection, Timeout, timed
 from compbench.cli.output import AsJson, notify, print_json, with_progress
 from compbench.cli.scores import print_scores
-from compbench.cli.selection import Manner, Selection, Timeout, timed
 from compbench.errors import UsageError
 from compbench.runs import runner
 from compbench.runs.format import Job, Result, Settings

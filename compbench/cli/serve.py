@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from compbench.agents.prices import Prices
-from compbench.cli.cost_options import GivenPrices
-from compbench.cli.listening import check_host, token_of
 from compbench.cli.options import Name, mounted, new_folder
+from compbench.cli.options.cost import GivenPrices
+from compbench.cli.options.listening import check_host, token_of
+from compbench.cli.options.selection import Manner, Selection
 from compbench.cli.output import notify
 from compbench.cli.scores import print_scores
-from compbench.cli.selection import Manner, Selection
 from compbench.errors import UsageError
 from compbench.runs.files import LOCK
 from compbench.runs.manifests import checked_name

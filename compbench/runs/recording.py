@@ -114,7 +114,7 @@ class Recording:
         return Trace(result_of(self.job, self.settings, status, **columns), grading, steps, self.screenshots)
 
     def lost(self, cause: str) -> Loss:
-        return Loss(storable(cause), total(self._usages, self.settings), bool(self._usages or self._taken))
+        return Loss(storable(cause), total(self._usages, self.settings), bool(self._taken))
 
     def close(self) -> None:
         self.env.close()

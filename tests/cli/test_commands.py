@@ -111,8 +111,8 @@ def test_help_has_an_example_and_needs_no_browser(compbench, command):
 def test_the_installed_command_lists_every_command():
     listed = run_installed("--help").stdout.partition("Commands:")[2].partition("Example:")[0]
     modules = {module.name.replace("_", "-") for module in iter_modules(cli.__path__)}
-    named_for_none = {"options", "output", "rechecking", "training"}
-    sharing = {"export", "mcp", "pool", "regrade", "replay", "view"}
+    named_for_none = {"options", "output", "rechecking", "scores", "training"}
+    sharing = {"export", "pool", "regrade", "replay", "view"}
     assert set(re.findall(r"(?m)^  (\S+)", listed)) == (modules - named_for_none) | sharing
 
 

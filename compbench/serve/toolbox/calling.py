@@ -7,11 +7,10 @@ from typing import Any
 
 from fastapi import HTTPException
 
-from compbench.agents.prompt import NO_ACTION
+from compbench.agents.between_steps import lost_step
 from compbench.agents.usage import Usage
 from compbench.env.actions import ActionError
 from compbench.env.tools.calls import described, spell_call, validated
-from compbench.env.tools.environment import MAX_ERROR
 from compbench.serve.episode import RemoteEpisode
 from compbench.serve.toolbox.browser_tool import BrowserTool
 from compbench.serve.toolbox.catalogue import browser_tools
@@ -46,8 +45,7 @@ class _Player:
             raise _Over
 
     def lose_a_step(self, why: str) -> None:
-        """It is stored as a comment, of one line, so that nothing that was sent can be read as an action."""
-        self.take(NO_ACTION + " ".join(why.split())[:MAX_ERROR])
+        self.take(lost_step(why))
 
     def do(self, action: str, *arguments: object, **options: object) -> None:
         written = [*map(_literal, arguments), *(f"{name}={it!r}" for name, it in options.items())]

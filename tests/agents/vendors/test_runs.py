@@ -8,7 +8,7 @@ from starlette.testclient import TestClient
 
 from compbench.agents.model import ModelRefusal
 from compbench.agents.vendors.interfaces import INTERFACES, require_playable
-from compbench.cli.model_options import ModelOptions
+from compbench.cli.options.model import ModelOptions
 from compbench.errors import UsageError
 from compbench.runs.folder import RunFolder
 from compbench.view.pages import viewer
