@@ -17,7 +17,8 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import parse_qsl, unquote, urlsplit
 from urllib.request import proxy_bypass
 
-from compbench.agents.model import QUERY_OF, TRIES, Model, ModelRefusal, without_key, without_thought
+from compbench.agents.keys import QUERY_OF, without_key
+from compbench.agents.model import TRIES, Model, ModelRefusal, without_thought
 from compbench.agents.response_bodies import Failure, Reply, failure_in, reply_of
 from compbench.agents.server_errors import Defect, Fault
 from compbench.agents.usage import Usage
@@ -68,6 +69,12 @@ def reply_after(model: Model, failure: Failure, proven: bool, seconds: float) ->
     if fault == Fault.OVERFLOW:
         raise ContextOverflow(f"The prompt is too long for {model.name} ({cause}). {remedy}")
     raise ModelRefusal(f"{model.base_url} refuses the request ({cause}). {remedy}")
+
+
+def refuse_a_second_rejection(model: Model, last: Reply | None, reply: Reply) -> None:
+    """One rejected request may be the model's doing, and two in a row are not."""
+    if last and last.defect == reply.defect == Defect.REJECTED:
+        raise ServerError(f"{model.base_url} keeps rejecting the request: {reply.cause}")
 
 
 def consult(model: Model, messages: Sequence[Any], proven: bool = False) -> Reply:

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from browsergym.utils.obs import flatten_axtree_to_str
 from PIL import Image
 
-from compbench.agents.client import Blocked, answer, ask
+from compbench.agents.client import Blocked, answer, ask, refuse_a_second_rejection
 from compbench.agents.conversation import Exchange, conversation, exchange, fitted
 from compbench.agents.long_conversation import LongConversation, without_argument
 from compbench.agents.long_prompt import LongPrompt
@@ -15,11 +15,9 @@ from compbench.agents.parsing import move_in, moves_in
 from compbench.agents.prompt import BudgetTooSmall, Form, ShortPrompt, Turn
 from compbench.agents.response_bodies import Reply
 from compbench.agents.screen import Screen
-from compbench.agents.server_errors import Defect
 from compbench.agents.steps import Act, Observation, reply_in, storable
 from compbench.env.pictures import png
 from compbench.env.requester import Talk, by_cues
-from compbench.errors import ServerError
 from compbench.task.instance import Assignment
 from compbench.task.move import Move
 from compbench.task.task import Mode
@@ -89,10 +87,8 @@ def _make_calls(reply: Reply, moves: Iterable[Move], step: Act) -> list[Exchange
 
 
 def _ask_after(last: Reply | None, model: Model, messages: Sequence[Any], tools: Sequence[Any] = ()) -> Reply:
-    """One rejected request may be the model's doing, and two in a row are not."""
     reply = ask(model, messages, proven=last is not None, tools=tools)
-    if last and last.defect == reply.defect == Defect.REJECTED:
-        raise ServerError(f"{model.base_url} keeps rejecting the request: {reply.cause}")
+    refuse_a_second_rejection(model, last, reply)
     return reply
 
 

@@ -6,12 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
-from compbench.agents.keys import ANTHROPIC_KEY as ANTHROPIC_KEY
-from compbench.agents.keys import KEY as KEY
-from compbench.agents.keys import QUERY_OF as QUERY_OF
-from compbench.agents.keys import REQUESTER_KEY as REQUESTER_KEY
-from compbench.agents.keys import SECRETS as SECRETS
-from compbench.agents.keys import without_key as without_key
+from compbench.agents.keys import ANTHROPIC_KEY, KEY, REQUESTER_KEY
 from compbench.errors import UsageError
 
 TRIES = 4

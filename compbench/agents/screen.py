@@ -11,9 +11,9 @@ from PIL import Image
 from compbench.agents.model import Model, Points
 from compbench.env import pictures
 from compbench.env.actions import MAX_NUMBER, ActionError, parse
+from compbench.env.browser import VIEWPORT
 from compbench.task.move import Move
 
-VIEWPORT = (1280, 720)
 GRID = 1000
 
 _POINTS = {"x": 0, "from_x": 0, "to_x": 0, "y": 1, "from_y": 1, "to_y": 1}

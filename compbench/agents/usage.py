@@ -33,9 +33,6 @@ class Usage(BaseModel, frozen=True):
         """As is a step that an earlier reply paid for."""
         return self.prompt_tokens == self.completion_tokens == 0 and not self.cost
 
-    def __add__(self, other: "Usage") -> "Usage":
-        return _sum([self, other])
-
 
 def summed(usages: Iterable[Usage | None]) -> Usage | None:
     """None if none was told."""

@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.text import Text
 from rich.tree import Tree
 
-from compbench.agents.model import KEY, Model
+from compbench.agents.keys import KEY
+from compbench.agents.model import Model
 from compbench.cli.options import Pack, Workers, checked_url, mounted
 from compbench.cli.output import AsJson, inert, print_json, print_table, unguarded, with_progress
 from compbench.errors import ServerError, UsageError

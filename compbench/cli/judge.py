@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from compbench.agents.model import KEY, Model
+from compbench.agents.keys import KEY
+from compbench.agents.model import Model
 from compbench.cli.options import Workers, checked_url
 from compbench.cli.output import AsJson, inert, print_json, print_table, unguarded, with_progress
 from compbench.errors import ServerError, UsageError

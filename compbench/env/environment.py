@@ -11,7 +11,7 @@ from browsergym.core.spaces import Unicode
 from compbench.app.gateway import COOKIE
 from compbench.env.actions import Action, ActionError, parse
 from compbench.env.base import BaseEnvironment, Observation
-from compbench.env.browser import Observe
+from compbench.env.browser import VIEWPORT, Observe
 from compbench.env.browser.window import Window
 from compbench.env.episode import ServedEpisode, Terms
 from compbench.env.requester import Requester, by_cues
@@ -70,7 +70,7 @@ class Environment(BaseEnvironment[ServedEpisode], BrowserEnv):
         super().__init__(task_id, max_steps, Terms(give_protocol, dialogue, requester))
         self._task.require("browser", dialogue)
         self._observe = observe
-        self._size = (viewport["width"], viewport["height"]) if viewport else (1280, 720)
+        self._size = (viewport["width"], viewport["height"]) if viewport else VIEWPORT
         self.action_space = ActionSpace()  # type: ignore[no-untyped-call]
         assert isinstance(self.observation_space, gym.spaces.Dict)
         spaces = {key: it for key, it in self.observation_space.items() if key not in _LEFT_OUT[observe]}

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from compbench.agents.custom import is_custom
-from compbench.agents.model import SECRETS
+from compbench.agents.keys import SECRETS
 from compbench.env.browser.install import find_browser
 from compbench.errors import UsageError, missing_extra
 from compbench.runs.format import Job, Loss, Settings, Trace

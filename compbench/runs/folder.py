@@ -17,6 +17,7 @@ from compbench.errors import UsageError
 from compbench.grading.verdict import Grading
 from compbench.runs.files import append, is_held, read_rows, read_versioned, replace_file, writing
 from compbench.runs.format import FORMAT_VERSION, PEOPLE, Discarded, Job, Manifest, Result, Step, Trace
+from compbench.runs.spool import Screenshots, Steps
 from compbench.runs.study_format import EVENT_LOGS, PLAN
 from compbench.runs.study_progress import abandoned_tasks, read_progress
 from compbench.task.packs.format import FILE as PACK
@@ -196,6 +197,13 @@ class StoredEpisode:
     def screenshot(self, name: str) -> bytes:
         with self._reading("screenshots"):
             return self._read(name)
+
+    def trace(self, result: Result, grading: Grading) -> Trace:
+        """Its steps and files with that row and grading, for another folder."""
+        steps = Steps(self.each_step())
+        names = (step.screenshot for step in steps if step.screenshot)
+        screenshots = Screenshots((name, self.screenshot(name)) for name in names)
+        return Trace(result, grading, steps, screenshots, self.other_files(besides=screenshots))
 
     def other_files(self, besides: Container[str]) -> dict[str, bytes]:
         """Such as what a command printed."""

@@ -9,6 +9,7 @@ from compbench.agents.memory import is_long
 from compbench.agents.model import Model, ModelRefusal
 from compbench.agents.steps import Act, Observation, Player
 from compbench.agents.usage import Usage
+from compbench.agents.vendors import agent as vendor_agent
 from compbench.env.requester import Requester
 from compbench.errors import ContextOverflow, ServerError, in_one_line
 from compbench.runs.format import Job, Settings, Status, Trace
@@ -34,12 +35,7 @@ def play(agent: str, settings: Settings, job: Job) -> Trace:
 def player_in(recording: Recording, agent: str) -> Player:
     if model := recording.settings.model:
         return partial(_for_a_model, _model_player(model, recording))
-    return player_for(agent, recording.settings, par_in(recording))
-
-
-def par_in(recording: Recording) -> int:
-    """Only staging tells it. Below L4 it is 0."""
-    return recording.episode.instance.par.get(recording.settings.mode, 0)
+    return player_for(agent, recording.settings, recording.par)
 
 
 def player_for(agent: str, settings: Settings, par: int = 0) -> Player:
@@ -65,9 +61,7 @@ def _model_player(model: Model, recording: Recording) -> Player:
     settings = recording.settings
     if model.api == "chat":
         return partial(llm.play, model, settings.mode, is_long(recording.job.task, settings.max_steps))
-    from compbench.agents import vendors  # their SDKs are slow to import
-
-    return partial(vendors.play, model, settings.mode, recording.spend)
+    return partial(vendor_agent.play, model, settings.mode, recording.spend)
 
 
 def _for_a_model(plays: Player, assignment: Assignment, first: Observation, step: Act) -> None:

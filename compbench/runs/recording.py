@@ -49,6 +49,11 @@ class Recording:
             unless_it_starts.pop_all()
 
     @property
+    def par(self) -> int:
+        """Only staging tells it. Below L4 it is 0."""
+        return self.episode.instance.par.get(self.settings.mode, 0)
+
+    @property
     def steps(self) -> int:
         return len(self._taken)
 

@@ -17,9 +17,8 @@ from compbench.grading.obstacle_reports import blames
 from compbench.grading.verdict import Grading, Verdict
 from compbench.runs.files import draft_of
 from compbench.runs.folder import DISCARDED, RunFolder, StoredEpisode
-from compbench.runs.format import Job, Result, Trace
+from compbench.runs.format import Job, Result
 from compbench.runs.results import verdict_columns
-from compbench.runs.spool import Screenshots, Steps
 from compbench.task.packs.format import FILE as PACK
 from compbench.task.version import BENCHMARK_VERSION
 
@@ -58,7 +57,8 @@ def regrade(folder: RunFolder, results: Iterable[Result], into: RunFolder | None
         if verdict != old.verdict:
             changed.append(Revision(**dict(result.job), before=old.verdict, after=verdict))
         if into:
-            into.add(_trace(episode, result, old.model_copy(update={"verdict": verdict})))
+            row = result.model_copy(update=verdict_columns(verdict))
+            into.add(episode.trace(row, old.model_copy(update={"verdict": verdict})))
     return Regrading(regraded=regraded, skipped=skipped, changed=tuple(changed))
 
 
@@ -70,14 +70,6 @@ def _needed_a_question(grading: Grading) -> bool:
         case Ending(kind="answer", text=answer), _:
             return is_ambiguous_date(answer)
     return False
-
-
-def _trace(episode: StoredEpisode, result: Result, grading: Grading) -> Trace:
-    scores, steps = verdict_columns(grading.verdict), Steps(episode.each_step())
-    names = (step.screenshot for step in steps if step.screenshot)
-    screenshots = Screenshots((name, episode.screenshot(name)) for name in names)
-    files = episode.other_files(besides=screenshots)
-    return Trace(result.model_copy(update=scores), grading, steps, screenshots, files)
 
 
 @contextmanager

@@ -87,7 +87,7 @@ def _attempt(
     agent: str, settings: Settings, job: Job, pack: Sequence[Packed], patience: float, instead: Player | None
 ) -> Trace | Loss:
     """Ends the worker if the harness stands still."""
-    from compbench.runs.play import par_in, played, player_in  # BrowserGym is only for workers
+    from compbench.runs.play import played, player_in  # BrowserGym is only for workers
     from compbench.runs.recording import Recording
 
     for_a_step = patience + longest_wait(settings.requester)
@@ -116,7 +116,7 @@ def _attempt(
     allow(for_a_step)
     try:
         with closing(recording := Recording(settings, job)):
-            for_a_move = _for_a_move(agent, settings, par_in(recording), patience)
+            for_a_move = _for_a_move(agent, settings, recording.par, patience)
             trace = played(partial(watched, instead or player_in(recording, agent), for_a_move), recording)
     except UsageError:
         raise

@@ -70,7 +70,7 @@ class RemoteEpisode:
             **dict(self.job),
         )
         self.key = served.key if served else self.state.token
-        self.par = recording.episode.instance.par.get(self.settings.mode, 0)
+        self.par = recording.par
         self.tools = declarations(get_task(self.job.task).domains)
         self.turn = CapacityLimiter(1)
         """Requests queue for this, so that those which wait hold no thread that another episode needs."""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from compbench.agents.model import Model
 from compbench.agents.price_list import listing_of
 from compbench.agents.prices import Prices, dollars, priced, read_prices, repriced
-from compbench.agents.usage import Usage
+from compbench.agents.usage import Usage, summed
 from compbench.errors import UsageError
 from compbench.runs.format import Settings
 from compbench.runs.results import total
@@ -109,7 +109,7 @@ def test_tiers_go_by_the_request_and_not_by_the_sum():
     settings, one = Settings(model=TIERED), used(150_000)
     each = priced(one, None, TIERED).cost
     assert total([one, one, one], settings).cost == pytest.approx(3 * each)
-    assert total([one + one + one], settings).cost == pytest.approx(3 * each)
+    assert total([summed([one] * 3)], settings).cost == pytest.approx(3 * each)
     assert total([used(450_000, 300)], settings).cost == listed(TIERED, 450_000, 300) != 3 * each
 
 

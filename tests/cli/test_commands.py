@@ -2,6 +2,8 @@ import json
 import os
 import re
 import shutil
+import subprocess
+import sys
 from pkgutil import iter_modules
 
 import pytest
@@ -114,6 +116,11 @@ def test_the_installed_command_lists_every_command():
     named_for_none = {"options", "output", "rechecking", "scores", "training"}
     sharing = {"export", "pool", "regrade", "replay", "view"}
     assert set(re.findall(r"(?m)^  (\S+)", listed)) == (modules - named_for_none) | sharing
+
+
+def test_the_runner_leaves_browsergym_to_its_workers():
+    program = "import sys, compbench.cli.run; print('browsergym.core' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
 
 
 def test_a_run_ends_with_a_table_and_loads_as_a_frame(trained):

@@ -1,23 +1,30 @@
 """One episode: the model is asked, its calls are made, and it is asked again."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NoReturn
 
 from compbench.agents import conversation
 from compbench.agents.between_steps import FREE_LOOKS, TOO_MANY_LOOKS
+from compbench.agents.client import refuse_a_second_rejection
 from compbench.agents.memory import shortened
 from compbench.agents.model import Model
 from compbench.agents.parsing import moves_in
-from compbench.agents.server_errors import Defect
+from compbench.agents.screen import Screen
+from compbench.agents.steps import Act, Observation
+from compbench.agents.usage import Usage
+from compbench.agents.vendors.desktop import Desktop
 from compbench.agents.vendors.functions import KEEP_NOTES, SEND_MESSAGE, Function
 from compbench.agents.vendors.history import History, tokens_in
+from compbench.agents.vendors.interfaces import INTERFACES, modules_of
 from compbench.agents.vendors.seat import Seat
 from compbench.agents.vendors.turns import Call, Prompt, Result, Toolset, Turn, Vendor
 from compbench.env.actions import ActionError
 from compbench.env.tools.calls import spell_call
-from compbench.errors import ContextOverflow, ServerError
+from compbench.errors import ContextOverflow
+from compbench.task.instance import Assignment
+from compbench.task.task import Mode
 
 TOOLSET_TOKENS = 7000
 """Set aside for a vendor's own tool, which only its server can count."""
@@ -29,6 +36,25 @@ Your steps are limited. Each action is one, and so is each press of a key. Looki
 _MEMORY = "When this conversation grows long it starts afresh, with your notes. You are warned first."
 _OVERFLOWED = "The reply filled the model's context. Lower --prompt-tokens or --reply-tokens."
 _SKIPPED = Result("Not made, as an earlier call of this reply failed.", failed=True)
+
+
+def play(
+    model: Model,
+    mode: Mode,
+    spend: Callable[[Usage], None],
+    _: Assignment,
+    observation: Observation,
+    step: Act,
+) -> None:
+    """`spend` is told what the model used after its last step, if the episode ends before another."""
+    interface, seat = INTERFACES[model.api], Seat(observation, step, Screen.of(model))
+    vendor, actions = modules_of(interface)
+    toolset = actions.toolset(Desktop(seat)) if mode == "browser" else None
+    try:
+        Agent(model, vendor, seat, toolset, interface.functions).play()
+    finally:
+        if seat.unstored:
+            spend(seat.unstored)
 
 
 class Agent:
@@ -59,11 +85,9 @@ class Agent:
             self._history.add(turn, results, "\n".join(dict.fromkeys(remarks)))
 
     def _ask_after(self, last: Turn | None) -> Turn:
-        """One rejected request may be the model's doing, and two in a row are not."""
         prompt = replace(self._prompt, history=self._history.items)
         turn = self._vendor.ask(self._model, prompt, proven=last is not None)
-        if last and last.reply.defect == turn.reply.defect == Defect.REJECTED:
-            raise ServerError(f"{self._model.base_url} keeps rejecting the request: {turn.reply.cause}")
+        refuse_a_second_rejection(self._model, last.reply if last else None, turn.reply)
         return turn
 
     def _make(self, calls: Sequence[Call]) -> tuple[list[Result], list[str]]:
@@ -87,12 +111,12 @@ class Agent:
             if call.toolset and self._toolset:
                 return self._toolset.perform(call)
             if call.name == KEEP_NOTES.name:
-                return self._keep(KEEP_NOTES.text_in(call))
+                return self._keep(_text_in(call, KEEP_NOTES))
             if not self._toolset:
                 return self._call_tool(spell_call(call.name, call.arguments))
             if not (function := self._functions.get(call.name)):
                 raise ActionError(f"There is no such function. There are {', '.join(self._functions)}.")
-            return Result(self._seat.act(function.name, function.text_in(call)) or "Done.")
+            return Result(self._seat.act(function.name, _text_in(call, function)) or "Done.")
         except ActionError as error:
             return Result(str(error), failed=True)
 
@@ -117,3 +141,10 @@ class Agent:
         if not self._toolset:
             return self._call_tool(moves_in(reply)[0].action).text
         return self._result_of(Call("", SEND_MESSAGE.name, {SEND_MESSAGE.parameter: reply.text})).text
+
+
+def _text_in(call: Call, function: Function) -> str:
+    text = call.arguments.get(function.parameter) if isinstance(call.arguments, dict) else None
+    if not isinstance(text, str):
+        raise ActionError(f"{function.name} takes one string, {function.parameter}.")
+    return text

@@ -7,9 +7,9 @@ from itertools import count
 
 from PIL import Image
 
-from compbench.agents.screen import VIEWPORT
 from compbench.agents.vendors.seat import Seat
 from compbench.env.actions import ActionError
+from compbench.env.browser import VIEWPORT
 from compbench.env.browser.controls import MAX_KEYSTROKES
 from compbench.env.pictures import png
 

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from compbench.agents.vendors.turns import Call, Json
-from compbench.env.actions import ActionError
+from compbench.agents.vendors.turns import Json
 
 
 @dataclass(frozen=True)
@@ -18,12 +17,6 @@ class Function:
         properties = {self.parameter: {"type": "string", "description": self.meaning}}
         parameters = {"type": "object", "properties": properties, "required": [self.parameter]}
         return {"name": self.name, "description": self.description, "parameters": parameters}
-
-    def text_in(self, call: Call) -> str:
-        text = call.arguments.get(self.parameter) if isinstance(call.arguments, dict) else None
-        if not isinstance(text, str):
-            raise ActionError(f"{self.name} takes one string, {self.parameter}.")
-        return text
 
 
 KEEP_NOTES = Function(

@@ -1,21 +1,14 @@
 """The interfaces by the names that `--api` gives them. An SDK is imported only when a run needs it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from compbench.agents.model import Api, Model, ModelRefusal
-from compbench.agents.screen import Screen
-from compbench.agents.steps import Act, Observation
-from compbench.agents.usage import Usage
-from compbench.agents.vendors.agent import Agent
-from compbench.agents.vendors.desktop import Desktop
+from compbench.agents.model import Api, ModelRefusal
 from compbench.agents.vendors.functions import GOTO, REPORT_INFEASIBLE, SEND_MESSAGE, Function
-from compbench.agents.vendors.seat import Seat
 from compbench.env.browser import Observe
 from compbench.errors import UsageError, missing_extra
-from compbench.task.instance import Assignment
 from compbench.task.task import Mode
 
 PROMPT_TOKENS, REPLY_TOKENS, REPLY_SECONDS = 100_000, 16_000, 600
@@ -78,29 +71,10 @@ def require_playable(api: Api, mode: Mode, observe: Observe) -> None:
         raise UsageError(f"--api {api} needs --mode {interface.mode}. For --mode {mode}, there is {fitting}.")
     if observe != interface.observe:
         raise UsageError(f"--api {api} needs --observe {interface.observe}, which is its default.")
-    _modules(interface)
+    modules_of(interface)
 
 
-def play(
-    model: Model,
-    mode: Mode,
-    spend: Callable[[Usage], None],
-    _: Assignment,
-    observation: Observation,
-    step: Act,
-) -> None:
-    """`spend` is told what the model used after its last step, if the episode ends before another."""
-    interface, seat = INTERFACES[model.api], Seat(observation, step, Screen.of(model))
-    vendor, actions = _modules(interface)
-    toolset = actions.toolset(Desktop(seat)) if mode == "browser" else None
-    try:
-        Agent(model, vendor, seat, toolset, interface.functions).play()
-    finally:
-        if seat.unstored:
-            spend(seat.unstored)
-
-
-def _modules(interface: Interface) -> list[Any]:
+def modules_of(interface: Interface) -> list[Any]:
     """A node of a cluster may lack the SDK too, which must stop the run and not fail its episodes."""
     try:
         return [

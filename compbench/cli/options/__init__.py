@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from typer import Argument, Option
 
-from compbench.agents.model import KEY, QUERY_OF
+from compbench.agents.keys import KEY, QUERY_OF
 from compbench.cli.output import notify
 from compbench.errors import UsageError
 from compbench.runs.selection import mount_pack

@@ -7,17 +7,8 @@ from typing import Annotated
 from typer import Option
 
 from compbench.agents.extra_body import checked_body
-from compbench.agents.model import (
-    ANTHROPIC_KEY,
-    KEY,
-    REPLY_SECONDS,
-    REPLY_TOKENS,
-    Api,
-    Model,
-    Points,
-    default_budget,
-    key_for,
-)
+from compbench.agents.keys import ANTHROPIC_KEY, KEY
+from compbench.agents.model import REPLY_SECONDS, REPLY_TOKENS, Api, Model, Points, default_budget, key_for
 from compbench.agents.vendors import interfaces
 from compbench.agents.vendors.interfaces import INTERFACES, require_playable
 from compbench.cli.options import YEAR, Compact, checked_url

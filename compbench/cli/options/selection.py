@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from compbench.agents.model import REQUESTER_KEY, Model
+from compbench.agents.keys import REQUESTER_KEY
+from compbench.agents.model import Model
 from compbench.cli.options import YEAR, Dialogue, Pack, checked_url
 from compbench.cli.output import notify
 from compbench.env.browser import Observe

@@ -5,6 +5,8 @@ from typing import Literal
 from .origin import ORIGIN
 from .protocol import BrowserError
 
-__all__ = ["ORIGIN", "BrowserError", "Observe"]
+__all__ = ["ORIGIN", "VIEWPORT", "BrowserError", "Observe"]
+
+VIEWPORT = (1280, 720)
 
 Observe = Literal["full", "text", "screenshot"]

@@ -6,7 +6,7 @@ from typing import Any
 
 from compbench.env.actions import Action, ActionError
 
-from . import Observe, chromium
+from . import VIEWPORT, Observe, chromium
 from .controls import Controls
 from .keys import Key
 from .observation import observe
@@ -27,7 +27,7 @@ class Window:
         path: str,
         *,
         cookies: Mapping[str, str],
-        viewport: tuple[int, int] = (1280, 720),
+        viewport: tuple[int, int] = VIEWPORT,
         headless: bool = True,
         deadline: float = 30.0,
     ) -> None:

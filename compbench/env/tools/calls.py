@@ -120,20 +120,19 @@ def parse(action: object, domains: Domains) -> Tool:
     if name not in (tools := tools_of(domains)):
         fault = "No tool was called." if name.startswith("#") else f"There is no tool {name[:60]!r}."
         raise ActionError(f"{fault} The tools are {', '.join(tools)}.")
-    schema = declarations(domains)[list(tools).index(name)]["function"]["parameters"]
     if arguments is None:
         form = 'The arguments are one JSON object, as in describe({"table": "Users"}).'
-        raise ActionError(f"{form} {_usage(name, schema)}")
-    return validated(name, tools[name], schema, arguments)
+        raise ActionError(f"{form} {_usage(name, tools[name])}")
+    return validated(name, tools[name], arguments)
 
 
-def validated(name: str, kind: type[Call], schema: Mapping[str, Any], arguments: Mapping[str, Any]) -> Call:
+def validated(name: str, kind: type[Call], arguments: Mapping[str, Any]) -> Call:
     try:
-        return kind.model_validate(_given(dict(arguments), schema))
+        return kind.model_validate(_given(dict(arguments), described(kind)[1]))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, it['loc'])) or name}: {it['msg']}." for it in error.errors()[:5])
-        raise ActionError(f"{' '.join(faults)} {_usage(name, schema)}") from None
+        raise ActionError(f"{' '.join(faults)} {_usage(name, kind)}") from None
 
 
-def _usage(name: str, schema: Mapping[str, Any]) -> str:
-    return f"{name} takes {', '.join(schema['properties']) or 'nothing'}."
+def _usage(name: str, kind: type[BaseModel]) -> str:
+    return f"{name} takes {', '.join(described(kind)[1]['properties']) or 'nothing'}."

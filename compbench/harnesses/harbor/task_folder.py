@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from compbench.agents.model import QUERY_OF, REQUESTER_KEY
+from compbench.agents.keys import QUERY_OF, REQUESTER_KEY
 from compbench.harnesses.harbor.format import (
     ARTIFACT,
     END,

@@ -11,7 +11,6 @@ from compbench.harnesses.harbor.job_folder import ARTIFACTS, Trial, TrialResult
 from compbench.runs.folder import MANIFEST, RunFolder, StoredEpisode
 from compbench.runs.format import Job, Result, Settings, Status, Trace
 from compbench.runs.results import result_of, usage_columns
-from compbench.runs.spool import Screenshots, Steps
 
 _STATUS_AFTER: dict[str, Status] = {
     "AgentTimeoutError": "timeout",
@@ -53,13 +52,7 @@ def outcome_of(trial: Trial, job: Job, settings: Settings, can_act: bool) -> Tra
             status = _STATUS_AFTER.get(fault.exception_type, "agent_error")
             measured |= {"status": status, "error": storable(str(fault))}
     episode = StoredEpisode(run, row)
-    steps = Steps(episode.each_step())
-    pictures = Screenshots(
-        (it.screenshot, episode.screenshot(it.screenshot)) for it in steps if it.screenshot
-    )
-    return Trace(
-        row.model_copy(update={"repeat": job.repeat, **measured}), episode.grading(), steps, pictures
-    )
+    return episode.trace(row.model_copy(update={"repeat": job.repeat, **measured}), episode.grading())
 
 
 def _measured(told: TrialResult, settings: Settings) -> dict[str, Any]:

@@ -53,7 +53,7 @@ class Evaluation:
         self.has_acted = bool(self.results)
         self.false_starts = dict[Job, Result]()
         """The failures that came before the agent had acted anywhere. They are held back until it has."""
-        self._held, self._losses = list[Trace](), Counter[Job]()
+        self._held, self._losses = list[Trace](), set[Job]()
         self._sample = SAMPLE + len({attempt.job for attempt in folder.discarded()})
         """It grows with each repeat, so that an agent that can act in some episode comes to it."""
         self._lock = threading.Lock()
@@ -67,10 +67,10 @@ class Evaluation:
         settings = self.folder.manifest.settings
         with self._lock:
             if isinstance(outcome, Loss):
-                self._losses[job] += 1
+                self._losses.add(job)
                 store(self.folder, job, replace(outcome, usage=total(usages, settings)))
             else:
-                told = usage_columns(usages, settings) | {"attempts": self._losses[job] + 1}
+                told = usage_columns(usages, settings)
                 self._hold(replace(outcome, result=outcome.result.model_copy(update=told)))
             while self.has_acted and self._held:
                 trace = self._held.pop()

@@ -10,7 +10,7 @@ from fastapi import HTTPException
 from compbench.agents.between_steps import lost_step
 from compbench.agents.usage import Usage
 from compbench.env.actions import ActionError
-from compbench.env.tools.calls import described, spell_call, validated
+from compbench.env.tools.calls import spell_call, validated
 from compbench.serve.episode import RemoteEpisode
 from compbench.serve.toolbox.browser_tool import BrowserTool
 from compbench.serve.toolbox.catalogue import browser_tools
@@ -139,4 +139,4 @@ def _in_the_browser(
 def _read(tools: Mapping[str, type[BrowserTool]], name: str, arguments: Mapping[str, Any]) -> BrowserTool:
     if name not in tools:
         raise ActionError(f"There is no tool {name[:60]!r}. The tools are {', '.join(tools)}.")
-    return validated(name, tools[name], described(tools[name])[1], arguments)
+    return validated(name, tools[name], arguments)
