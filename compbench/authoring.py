@@ -9,21 +9,16 @@ from compbench.task.desk import Booking, Desk, Reply, Window
 from compbench.task.dialogue_gaps import Gap
 from compbench.task.protocol import Protocol
 from compbench.task.scene import Scene
-from compbench.task.shifts.desk import Message, Passages, Publication, ShiftDesk
+from compbench.task.shifts.case_file import CaseFile
+from compbench.task.shifts.desk import Instruction, Message, Passages, Publication, ShiftDesk
+from compbench.task.shifts.findings import Clue, Effect, Finding, Implication, Settled, clue, implied
+from compbench.task.shifts.pen import Happening, Pen
 from compbench.task.shifts.phrasebook import Phrasebook, spin
-from compbench.task.shifts.role import (
-    CaseFile,
-    Clue,
-    Event,
-    Finding,
-    Happening,
-    Pen,
-    Role,
-    clue,
-    twist,
-    twists_in,
-)
+from compbench.task.shifts.publisher import Publisher
+from compbench.task.shifts.role import Event, Role, twist, twists_in
+from compbench.task.shifts.rulebook import Rulebook
 from compbench.task.shifts.scribe import Drafted
+from compbench.task.shifts.working_days import ago, as_day, during, in_full
 from compbench.task.task import Checks, Family, Ticket, Variant, Workflow, atomic
 from compbench.world.actions import Action, ArgumentGroup
 from compbench.world.articles import Article
@@ -57,11 +52,12 @@ from compbench.world.world import Invalid, Refused
 __all__ = [
     "CLERK_ID", "LAYOUTS", "MONTHS", "PAGE_BREAK", "TODAY", "Action", "ArgumentGroup", "Article", "Booking",
     "CaseFile", "Checks", "Claim", "Clue", "Company", "Condition", "Decision", "Desk", "Dice", "Domain",
-    "Draft", "Drafted", "Either", "Event", "Example", "Family", "Field", "Filler", "Finding", "Gap",
-    "Happening", "Invalid", "Kind", "Ledger", "Mark", "Message", "Op", "Passages", "Pen", "Phrasebook",
-    "Protocol", "Publication", "Query", "Record", "Records", "Refused", "Reply", "Role", "Scene", "Selection",
-    "ShiftDesk", "Sort", "Stored", "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow",
-    "atomic", "boolean", "choice", "clue", "day", "dollars", "integer", "moment", "money", "number", "only",
-    "paragraph", "read_date", "read_number", "read_query", "reference", "spin", "text", "twist", "twists_in",
-    "where",
+    "Draft", "Drafted", "Effect", "Either", "Event", "Example", "Family", "Field", "Filler", "Finding", "Gap",
+    "Happening", "Implication", "Instruction", "Invalid", "Kind", "Ledger", "Mark", "Message", "Op",
+    "Passages", "Pen", "Phrasebook", "Protocol", "Publication", "Publisher", "Query", "Record", "Records",
+    "Refused", "Reply", "Role", "Rulebook", "Scene", "Selection", "Settled", "ShiftDesk", "Sort", "Stored",
+    "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow", "ago", "as_day", "atomic",
+    "boolean", "choice", "clue", "day", "dollars", "during", "implied", "in_full", "integer", "moment",
+    "money", "number", "only", "paragraph", "read_date", "read_number", "read_query", "reference", "spin",
+    "text", "twist", "twists_in", "where",
 ]  # fmt: skip

@@ -15,8 +15,9 @@ from compbench.grading.decisions import Cue
 from compbench.grading.verdict import Grading
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
+from compbench.task.shifts.findings import Clue
 from compbench.task.shifts.phrasebook import Voice, spin
-from compbench.task.shifts.role import Clue, Event
+from compbench.task.shifts.role import Event
 from compbench.task.shifts.work import work
 from compbench.world.dice import Dice
 

@@ -26,7 +26,8 @@ from compbench.world.world import Refused, TimedOut
 
 Pick = Callable[[Sequence[Record]], Record]
 
-_TURNS_TO_A_CASE = 10
+_TURNS_TO_A_CASE = 30
+"""Looks at the queue, and actions."""
 
 
 class GoingInCircles(Exception):
@@ -43,10 +44,13 @@ class Attempt(DirectShiftDesk):
         self._turns = iter(range(_TURNS_TO_A_CASE * len(staged.script.files)))
 
     def queue(self, query: Query) -> list[Record]:
-        if next(self._turns, None) is None:
-            raise GoingInCircles(f"the queue was not empty after {_TURNS_TO_A_CASE} turns for each case")
+        self._take_a_turn()
         names = self.world.directory(query.table).names
         return [Record(query.table, names[id]) for id in select_ids(self.world, query)]
+
+    def act(self, record: Record, action: str, /, **arguments: str) -> None:
+        self._take_a_turn()
+        super().act(record, action, **arguments)
 
     def waiting(self) -> list[Record]:
         return self.queue(self.role.queue(self.clerk))
@@ -71,6 +75,10 @@ class Attempt(DirectShiftDesk):
 
     def close(self) -> None:
         self.session.close()
+
+    def _take_a_turn(self) -> None:
+        if next(self._turns, None) is None:
+            raise GoingInCircles(f"the queue was not empty after {_TURNS_TO_A_CASE} turns for each case")
 
 
 class Shift:

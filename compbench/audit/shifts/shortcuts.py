@@ -104,6 +104,7 @@ def _in_batches(attempt: Attempt) -> None:
     while (cases := attempt.waiting()) or attempt.wait():
         attempt.policy.clear()
         study(attempt.role, attempt)
+        attempt.keep_instructions(attempt.role.phrasebook, attempt.read_new_mail())
         for case, decisions in [(case, attempt.role.decide(attempt, case)) for case in cases]:
-            for decision in decisions[:1]:
+            for decision in attempt.role.next_of(decisions):
                 attempt.tries(case, decision)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from compbench.app.session import Session
 from compbench.grading.decisions import ARRIVE, WAIT, Case, Decided, Decision
 from compbench.task.checks.ledger import Ledger
-from compbench.task.shifts.direct_desk import DirectShiftDesk
+from compbench.task.shifts.direct_desk import DirectShiftDesk, as_message
 from compbench.task.shifts.events import Events
 from compbench.task.shifts.script import Script, Story
 from compbench.task.shifts.work import study
@@ -39,17 +39,19 @@ class Day:
 
     def act(self, world: World, action: Action, id: int, texts: Mapping[str, str]) -> Record:
         row = world.get(action.table, id)
-        name, decided = world.name(action.table, row), None
+        name = world.name(action.table, row)
         story, is_a_case = self._stories[name], name in self.script.files
-        undoes = story.last_action and self._actions[story.last_action].undo == action.name
-        right = self.right(name) if is_a_case and not undoes else ()
+        right = self.right(name) if is_a_case else ()
         result = do_action(world, action, id, texts)
-        if undoes:
-            story.undo()
+        arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
+        if (at := self._undone_by(story, action, arguments)) is None:
+            story.add(self._decided(name, action, arguments), right)
         else:
-            arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
-            story.add(decided := self._decided(name, action, arguments), right)
-        if is_a_case and (error := self._events.follow(name, decided)):
+            story.undo(at)
+        done = story.done[-1 if at is None else at]
+        if not is_a_case or done.action in self._role.parts:
+            self._events.follow_a_part()
+        elif error := self._events.follow(name, None if done.undone else done):
             raise TimedOut(error)
         return result
 
@@ -61,12 +63,14 @@ class Day:
         if self._studied_after < len(self._events.general):
             self._desk.policy, self._studied_after = {}, len(self._events.general)
             study(self._role, self._desk)
+        self._desk.keep_instructions(self._role.phrasebook, map(as_message, self._events.new_mail()))
         return self._role.decide(self._desk, Record(self._queue.table, name))
 
     def stated(self, name: str) -> Sequence[Decision]:
         """The same, by the independent check."""
         file = self.script.files[name]
-        findings = [*file.findings.values(), *self._stories[name].findings, *self._events.general]
+        findings = [*file.findings.values(), *self._stories[name].findings]
+        findings += (it for it in self._events.general if not it.reaches)
         return self._role.check(file, findings, Ledger(self._world))
 
     def decisions(self) -> tuple[Decided, ...]:
@@ -74,6 +78,18 @@ class Day:
 
     def cases(self) -> tuple[Case, ...]:
         return tuple(map(self._case, self.script.files))
+
+    def _undone_by(self, story: Story, action: Action, arguments: Mapping[str, str]) -> int | None:
+        """An action takes back the last decision, or any part that had its arguments."""
+        standing = [(at, it) for at, it in enumerate(story.done) if not it.undone][::-1]
+        last = [(at, it) for at, it in standing if it.action not in self._role.parts][:1]
+        parts = [
+            (at, it)
+            for at, it in standing
+            if it.action in self._role.parts
+            and all(it.arguments.get(key, text) == text for key, text in arguments.items())
+        ]
+        return next((at for at, it in (*last, *parts) if self._actions[it.action].undo == action.name), None)
 
     def _decided(self, name: str, action: Action, arguments: dict[str, str]) -> Decided:
         return Decided(
@@ -101,12 +117,13 @@ class Day:
         )
 
     def _outstanding(self, name: str) -> tuple[Decision, ...]:
-        """A case that is out of the queue needs more only if an event has reopened it."""
+        """A case that is out of the queue needs more only if an event or other work has reopened it."""
         if name in self._events.questions:
             return (WAIT,)
         if name in self._events.late:
             return (ARRIVE,)
-        is_open = name in self._events.to_do or self._stories[name].events
+        story = self._stories[name]
+        is_open = name in self._events.to_do or story.events or (story.is_right and self.stated(name))
         return self._worded(name, self.right(name)) if is_open else ()
 
     def _worded(self, name: str, decisions: Iterable[Decision]) -> tuple[Decision, ...]:

@@ -1,8 +1,10 @@
 """The verbs of a shift. A role's `decide` is written once, against these, and runs on every desk."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from compbench.task.shifts.phrasebook import Phrasebook
 from compbench.world.company import Company
 from compbench.world.query import Query
 from compbench.world.records import Record
@@ -22,6 +24,23 @@ class Message:
     subject: str
     passages: Passages
     """The lines of its body that are not empty."""
+
+    @property
+    def author(self) -> str:
+        """The name that it gives, which proves nothing."""
+        return self.sender.partition(" <")[0]
+
+    def __str__(self) -> str:
+        return f"{self.author}'s mail “{self.subject}” of {self.sent[:10]}"
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """A standing instruction, or the end of one, from whoever sent it."""
+
+    name: str
+    slots: dict[str, str]
+    message: Message
 
 
 @dataclass(frozen=True)
@@ -57,6 +76,26 @@ class ShiftDesk(ABC):
         self.company, self.clerk = company, clerk
         self.policy: dict[str, Publication] = {}
         """The handbook and all that it leads to, by number, as they were last read."""
+        self.instructions: list[Instruction] = []
+        """Those in the mail that has been new during the shift, oldest first."""
+
+    def keep_instructions(self, words: Phrasebook, messages: Iterable[Message]) -> None:
+        for message, name in ((message, name) for message in messages for name in words.standing):
+            slots = words.read(f"standing.{name}.text", message.passages)
+            if slots is not None and (it := Instruction(name, slots, message)) not in self.instructions:
+                self.instructions.append(it)
+
+    def colleague(self, message: Message) -> str:
+        """The name of whoever sent it from our own mail domain. There is none for an outsider."""
+        return message.author if message.sender.endswith(f"@{self.company.mail_domain}>") else ""
+
+    def said(
+        self, words: Phrasebook, messages: Iterable[Message], meaning: str, inside: bool = False, **slots: str
+    ) -> list[tuple[Message, dict[str, str]]]:
+        """Those with that meaning and those slots, each with all its slots. `inside` leaves outsiders out."""
+        found = ((it, words.read(f"{meaning}.text", it.passages)) for it in messages)
+        meant = ((it, its) for it, its in found if its is not None and slots.items() <= its.items())
+        return [(it, its) for it, its in meant if self.colleague(it) or not inside]
 
     @abstractmethod
     def queue(self, query: Query) -> list[Record]:

@@ -61,7 +61,7 @@ class DirectShiftDesk(ShiftDesk):
         return passages(documents[-1]["content"])
 
     def search_mail(self, words: str) -> list[Message]:
-        return list(map(_message, mail.messages(self.world, *mail.search(self.world, words))))
+        return list(map(as_message, mail.messages(self.world, *mail.search(self.world, words))))
 
     def read_new_mail(self) -> list[Message]:
         return self._open(mail.unread_threads(self.world))
@@ -89,7 +89,7 @@ class DirectShiftDesk(ShiftDesk):
 
     def _open(self, threads: list[int]) -> list[Message]:
         mail.mark_read(self.world, opened := mail.messages(self.world, *threads))
-        return list(map(_message, opened))
+        return list(map(as_message, opened))
 
     def _row(self, record: Record) -> Row:
         if self._read_at != (revision := self.world.store.revision):
@@ -102,7 +102,7 @@ class DirectShiftDesk(ShiftDesk):
         return self.world.attached(kind, record.table, self._row(record)["id"])
 
 
-def _message(row: Row) -> Message:
+def as_message(row: Row) -> Message:
     sender, subject = single_spaced(row["sender"]), single_spaced(row["subject"])
     return Message(row["number"], sender, row["sent"], subject, plain_lines(row["body"]))
 

@@ -1,17 +1,24 @@
 """When a shift's events happen, and to which cases."""
 
+from bisect import insort
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
 from itertools import islice
+from operator import itemgetter
 
 from compbench.grading.decisions import Decision
+from compbench.task.shifts.findings import Finding
+from compbench.task.shifts.pen import Happening
 from compbench.task.shifts.phrasebook import Voice
-from compbench.task.shifts.role import Event, Finding, Happening
+from compbench.task.shifts.role import Event
 from compbench.task.shifts.scribe import Scribe
 from compbench.task.shifts.script import Script, Story
+from compbench.world import mail
 from compbench.world.clock import NOW
+from compbench.world.core_tables import MAIL
 from compbench.world.dice import Dice
 from compbench.world.query import Query
+from compbench.world.tables import Row
 from compbench.world.world import Refused, World
 
 ANSWER = "answer"
@@ -21,6 +28,10 @@ _NEARBY = 64
 """An event looks for its case among this many of the next, or of the last."""
 _PATIENCE = 2
 """For how many decisions an event waits for a case to which it can happen."""
+_LONGEST_ANSWER, _LONGEST_SEQUEL = 8, 3
+"""As fractions of the shift: an eighth and a third."""
+_AT_LEAST = 5
+"""However short the shift, either may take this many decisions."""
 
 
 class Events:
@@ -30,13 +41,18 @@ class Events:
         self._coming = sorted(script.events, key=lambda due: due[0])[::-1]
         self._due: list[tuple[int, Event]] = []
         """Those that wait for a case to which they can happen."""
+        self._sequels: list[tuple[int, str, Event]] = []
+        """Each with the count of decided cases at which it comes, and its case."""
+        self._seen = world.store.revision
+        """The writes up to which the queue and the mail have been followed."""
+        self._unheard = mail.messages(world, *mail.unread_threads(world))
         self.late = list(script.late)
         self.to_do = dict.fromkeys(name for name in script.files if name not in self.late)
         self.decided: dict[str, None] = {}
         self.questions: dict[str, tuple[int, Decision]] = {}
         """By case: the count of decided cases at which the answer comes, and what was asked."""
         self.general: list[Finding] = []
-        """The findings that bear on every case."""
+        """The findings that bear on every case, or that reach many."""
 
     def follow(self, name: str, decision: Decision | None) -> str:
         """Let all happen that is due after a decision, or after one was taken back.
@@ -47,9 +63,8 @@ class Events:
         if decision:
             self.decided[name] = None
             if self._script.role.asks(decision):
-                delay = Dice(self._script.key, name, "delay").randint(1, 5)
-                self.questions[name] = (len(self.decided) + delay, decision)
-        self._refresh(name)
+                self.questions[name] = (self._later(name, _LONGEST_ANSWER), decision)
+        self._catch_up()
         count = len(self.decided)
         minutes = _MINUTES_IN_A_SHIFT * count // len(self._script.files)
         self._world.store.now = NOW + timedelta(minutes=minutes)
@@ -57,7 +72,18 @@ class Events:
             self._answer(asked)
         error = self._bring_on(name)
         # Nobody can know that more is to come, so it all comes before the queue is seen to be empty.
-        return self._bring_on(name) or error if self._coming and not self.to_do else error
+        return error if self.to_do else self._bring_on(name) or error
+
+    def follow_a_part(self) -> None:
+        """It decides no case, so nothing happens unless it has emptied the queue."""
+        self._catch_up()
+        if not self.to_do:
+            self._bring_on()
+
+    def new_mail(self) -> list[Row]:
+        """What was unread when the shift began or has come since, each message once."""
+        came, self._unheard = self._unheard, []
+        return came
 
     def wait(self) -> bool:
         if self.to_do:
@@ -65,9 +91,14 @@ class Events:
         if not self.questions:
             return False
         self._answer(min(self.questions, key=lambda name: self.questions[name][0]))
+        self.follow_a_part()
         return True
 
-    def _bring_on(self, latest: str) -> str:
+    def _later(self, name: str, fraction: int) -> int:
+        longest = max(_AT_LEAST, len(self._script.files) // fraction)
+        return len(self.decided) + Dice(self._script.key, name, "delay", fraction).randint(1, longest)
+
+    def _bring_on(self, latest: str = "") -> str:
         while self._coming and (self._coming[-1][0] <= len(self.decided) or not self.to_do):
             self._due.append(self._coming.pop())
         error = ""
@@ -78,6 +109,8 @@ class Events:
                     self._happen(name, event)
                     error = event.times_out or error
                     break
+        while self._sequels and (self._sequels[0][0] <= len(self.decided) or not self.to_do):
+            self._happen(*self._sequels.pop(0)[1:])
         return error
 
     def _or_instead(self, count: int, event: Event) -> Iterator[Event]:
@@ -98,33 +131,50 @@ class Events:
 
     def _nearby(self, event: Event, latest: str) -> Iterable[str]:
         if event.times_out:
-            return [latest]
+            return [latest] if latest else []
         return islice(reversed(self.decided) if event.after else self.to_do, _NEARBY)
 
     def _fits(self, event: Event, name: str) -> bool:
         """A case has one event at most. Were rightness to count here, events would give it away."""
         story = self._stories[name]
-        return not story.events and story.last_action == event.after and event.fits(self._script.files[name])
+        return (
+            not story.was_picked and story.last_action == event.after and event.fits(self._script.files[name])
+        )
 
     def _answer(self, name: str) -> None:
         _, asked = self.questions.pop(name)
         self._happen(name, Event(ANSWER, lambda pen, file: self._script.role.answer(pen, file, asked)))
 
     def _happen(self, name: str, event: Event) -> None:
-        story = self._stories[name]
-        dice = Dice(self._script.key, name, len(story.events))
-        pen = Happening(Scribe(self._world, dice), self._voice, dice, self.general)
-        finding = event.happen(pen, self._script.files[name])
+        files, dice = self._script.files, Dice(self._script.key, name, len(self._stories[name].events))
+        pen = Happening(Scribe(self._world, dice), self._voice, dice, self._script.role.mailbox, self.general)
+        finding = event.happen(pen, files[name])
         pen.scribe.put()
-        story.events.append(event.name)
-        if finding:
-            (self.general if event.general else story.findings).append(finding)
-            story.cues += [clue.cue(turn=len(story.done)) for clue in finding.clues]
-        self._refresh(name)
+        self._stories[name].was_picked = True
+        reaches = finding and finding.reaches
+        for each in [each for each, file in files.items() if reaches(file)] if reaches else [name]:
+            self._stories[each].meet(event, finding)
+        if finding and (event.general or reaches):
+            self.general.append(finding)
+        if finding and finding.sequel:
+            insort(
+                self._sequels, (self._later(name, _LONGEST_SEQUEL), name, finding.sequel), key=itemgetter(0)
+            )
+        self._catch_up()
 
-    def _refresh(self, name: str) -> None:
-        table, (conditions,) = self._queue.table, self._queue.groups
-        texts = self._world.texts(table, self._world.named(table, name), (it.field for it in conditions))
+    def _catch_up(self) -> None:
+        """An action or an event may move any case in or out of the queue."""
+        store, table = self._world.store, self._queue.table
+        written, self._seen = store.history[self._seen :], store.revision
+        letters = (it.id for it in written if it.table == MAIL.name and it.before is None)
+        self._unheard += (self._world.get(MAIL.name, id) for id in letters)
+        for id in dict.fromkeys(it.id for it in written if it.table == table):
+            if (row := store.get(table, id)) and (name := self._world.name(table, row)) in self._script.files:
+                self._place(name, row)
+
+    def _place(self, name: str, row: Row) -> None:
+        (conditions,) = self._queue.groups
+        texts = self._world.texts(self._queue.table, row, (it.field for it in conditions))
         if all(condition.holds_for(texts[condition.field]) for condition in conditions):
             self.to_do.setdefault(name)
         else:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from importlib import resources
 from importlib.resources.abc import Traversable
 from itertools import product
 
@@ -10,6 +11,7 @@ from compbench.world.dice import Dice
 from compbench.world.tables import ByName
 
 _CHOICE = re.compile(r"\[([^\[\]]*\|[^\[\]]*)\]")
+_SHARED = resources.files(__package__) / "words.toml"
 _TOKEN = re.compile(r"(\{\w+\}|[\[\]|])")
 
 
@@ -21,12 +23,17 @@ def spin(template: str, dice: Dice) -> str:
 class Phrasebook:
     """TOML files of lists, by meaning. A wording is one paragraph, with {slots} and [this|that].
 
-    A list inside a table has a dotted name, such as `stop.subject`.
+    A list inside a table has a dotted name, such as `stop.subject`. The files add to the wordings
+    that every role has, or replace them.
     """
 
     def __init__(self, *files: Traversable) -> None:
-        tables = (tomllib.loads(file.read_text("utf-8")) for file in files)
+        tables = (tomllib.loads(file.read_text("utf-8")) for file in (_SHARED, *files))
         self.wordings = ByName("meaning in the phrasebook", (it for table in tables for it in _lists(table)))
+        self.standing = [
+            found[1] for it in self.wordings if (found := re.fullmatch(r"standing\.(.+)\.text", it))
+        ]
+        """The names of the standing instructions that mail can give."""
         self._patterns: dict[str, list[re.Pattern[str]]] = {}
 
     def read(self, meaning: str, passages: Iterable[str]) -> dict[str, str] | None:

@@ -1,16 +1,17 @@
 """How a role is declared: its cases, the twists that they may have, and what may happen to them."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from types import ModuleType
 from typing import Any, Literal
 
-from compbench.grading.decisions import Cue, Decision
+from compbench.grading.decisions import Decision
 from compbench.task.checks.ledger import Ledger
+from compbench.task.shifts.case_file import CaseFile
 from compbench.task.shifts.desk import Message, ShiftDesk
-from compbench.task.shifts.phrasebook import Phrasebook, Voice
-from compbench.task.shifts.scribe import Drafted, Scribe
+from compbench.task.shifts.findings import Finding
+from compbench.task.shifts.pen import Happening, Pen
+from compbench.task.shifts.phrasebook import Phrasebook
 from compbench.task.task import Task
 from compbench.world.dice import Dice
 from compbench.world.domains import Domains
@@ -19,67 +20,6 @@ from compbench.world.records import Record
 
 SIZES = (4, 16, 64, 256, 1024)
 Source = Literal["mail", "limit", "records"]
-
-
-@dataclass(frozen=True)
-class Clue:
-    """A cue whose record has no number yet."""
-
-    record: Drafted
-    text: str | Callable[[], str]
-
-    def cue(self, turn: int = 0) -> Cue:
-        text = self.text if isinstance(self.text, str) else self.text()
-        return Cue(table=self.record.table.name, record=str(self.record), text=text, turn=turn)
-
-
-def clue(record: Drafted, field: str) -> Clue:
-    return Clue(record, lambda: record.shown(field))
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What a twist or an event means for a case. Only the role's independent check reads the claim."""
-
-    claim: object
-    clues: Sequence[Clue] = ()
-    effect: Literal["ends", "asks", "adjusts", "nothing"] = "nothing"
-    """A finding that ends a case hides those that only adjust it."""
-
-
-@dataclass(frozen=True)
-class Pen:
-    """What staging and events write with."""
-
-    scribe: Scribe
-    voice: Voice
-    dice: Dice
-
-
-class CaseFile(ABC):
-    """All that staging knows of one case. Twists change it, and then it is written up."""
-
-    record: Drafted
-    dice: Dice
-
-    def __init__(self) -> None:
-        self.findings: dict[str, Finding] = {}
-        """By the name of the twist."""
-        self.near_misses: list[str] = []
-        self.touched: set[str] = set()
-        self.companions: list[CaseFile] = []
-        """Other cases that a twist has tied to this one."""
-
-    @abstractmethod
-    def write_up(self, late: bool) -> Sequence[Clue]:
-        """Draft what is left to draft, and return the cues that it has whatever its twists.
-
-        A `late` case is kept out of the queue until it arrives."""
-
-    @property
-    def twists(self) -> list[str]:
-        ended = any(each.effect == "ends" for each in self.findings.values())
-        return [name for name, each in self.findings.items() if not (ended and each.effect == "adjusts")]
 
 
 @dataclass(frozen=True)
@@ -110,14 +50,6 @@ def twists_in(*modules: ModuleType) -> tuple[Twist, ...]:
 
 
 @dataclass(frozen=True)
-class Happening(Pen):
-    """What an event works with."""
-
-    general: Sequence[Finding]
-    """The findings of earlier events that bear on every case."""
-
-
-@dataclass(frozen=True)
 class Event:
     name: str
     happen: Callable[[Happening, Any], Finding | None]
@@ -145,6 +77,8 @@ class Role:
     """What a manager says in the morning: templates over {clerk} and the company's words."""
     handbook: str
     """Words by which a search finds it."""
+    mailbox: str
+    """What people call the desk when they write to it."""
     queue: Callable[[str], Query]
     """The cases that wait for a clerk of that name."""
     phrasebook: Phrasebook
@@ -163,16 +97,26 @@ class Role:
     """Whether a decision gets an answer."""
     answer: Callable[[Happening, Any, Decision], Finding | None]
 
+    parts: frozenset[str] = frozenset()
+    """The actions that do one part of a case, and do not decide it."""
     rules: Callable[[ShiftDesk], object]
-    """What the policy that has been read comes to. The oracle keeps it in its notes, as text."""
+    """What the policy and the standing instructions come to. The oracle keeps it in its notes, as text."""
     decide: Callable[[ShiftDesk, Record], Sequence[Decision]]
-    """Every decision that is right for a case now, the best first. There is none if it needs nothing."""
+    """Every decision that is right for a case now, the best first. There is none if it needs nothing.
+
+    While any parts are due, it gives them all and nothing else."""
     reopened_by: Callable[[ShiftDesk, Message], Iterable[Record]]
     """The finished cases at which a new message calls for another look."""
+    reopened_after: Callable[[ShiftDesk, Record, Decision], Iterable[Record]] = lambda desk, case, done: ()
+    """Those at which the clerk's own decision on another case does."""
     check: Callable[[Any, Sequence[Finding], Ledger], Sequence[Decision]]
     """The same as `decide`, from a file and its findings. It shares no code with it."""
     shortcuts: Sequence[Callable[[ShiftDesk, Record], Sequence[Decision]]] = ()
     """Lazy ways to decide, each of which the audit expects to fail."""
+
+    def next_of(self, right: Sequence[Decision]) -> Sequence[Decision]:
+        """What to do now: every part that is due, or else the best decision."""
+        return [it for it in right if it.action in self.parts] or right[:1]
 
     def tasks(self) -> Iterator[Task]:
         for size in SIZES:

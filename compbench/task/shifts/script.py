@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from compbench.grading.decisions import Cue, Decided, Decision
-from compbench.task.shifts.role import CaseFile, Event, Finding, Role
+from compbench.task.shifts.case_file import CaseFile
+from compbench.task.shifts.findings import Finding
+from compbench.task.shifts.role import Event, Role
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,14 @@ class Story:
     findings: list[Finding] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)
     """With `findings`, what the events have added."""
+    was_picked: bool = False
+    """An event has happened to this very case, and has not only reached it."""
+
+    @property
+    def is_right(self) -> bool:
+        """So far."""
+        judged = zip(self.done, self.expected, strict=True)
+        return all(it.undone or any(each.allows(it) for each in right) for it, right in judged)
 
     @property
     def last_action(self) -> str:
@@ -39,6 +49,11 @@ class Story:
         self.done.append(decided)
         self.expected.append(right)
 
-    def undo(self) -> None:
-        last = max(at for at, each in enumerate(self.done) if not each.undone)
-        self.done[last] = self.done[last].model_copy(update={"undone": True})
+    def meet(self, event: Event, finding: Finding | None) -> None:
+        self.events.append(event.name)
+        if finding:
+            self.findings += [] if event.general else [finding]
+            self.cues += [clue.cue(turn=len(self.done)) for clue in finding.clues]
+
+    def undo(self, at: int) -> None:
+        self.done[at] = self.done[at].model_copy(update={"undone": True})

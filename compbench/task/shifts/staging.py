@@ -9,12 +9,14 @@ from typing import Any
 from compbench.app.session import Session
 from compbench.grading.decisions import Decision
 from compbench.grading.expectation import Expectation
+from compbench.task.shifts.case_file import CaseFile
 from compbench.task.shifts.day import Day
 from compbench.task.shifts.desk import ShiftDesk
 from compbench.task.shifts.par import CountingDesk
+from compbench.task.shifts.pen import Pen
 from compbench.task.shifts.phrasebook import Voice
 from compbench.task.shifts.plan import Plan, Plot, deal
-from compbench.task.shifts.role import CaseFile, Pen, Role
+from compbench.task.shifts.role import Role
 from compbench.task.shifts.scribe import Scribe
 from compbench.task.shifts.script import Script
 from compbench.task.shifts.work import work
@@ -52,7 +54,7 @@ def stage_shift(task: Task, seed: int, plan: Plan) -> StagedShift:
     for article in (it for it in company.declared.articles if it.title not in role.without_articles):
         edition = article.edition(company.name, Dice(key, article.title))
         scribe.add("article", **{**edition, "created": date.fromisoformat(str(edition["created"]))})
-    office = role.set_up(Pen(scribe, voice, Dice(key, "office")))
+    office = role.set_up(Pen(scribe, voice, Dice(key, "office"), role.mailbox))
     plots = [_plant(role, office, plot, f"{key}/{at}") for at, plot in enumerate(plan.plots)]
     alone = [files[0] for files in plots if len(files) == 1]
     arrivals = min(len(alone), sum(event is role.arrival for _, event in plan.events))

@@ -17,19 +17,19 @@ def work(role: Role, desk: ShiftDesk, pick: Callable[[Sequence[Record]], Record]
     study(role, desk)
     second_looks, noted = list[Record](), 0
     while True:
-        for message in desk.read_new_mail():
+        desk.keep_instructions(role.phrasebook, news := desk.read_new_mail())
+        for message in news:
             _follow(desk, message.passages)
             second_looks += role.reopened_by(desk, message)
-        if len(desk.policy) > noted:
-            noted = len(desk.policy)
+        if (known := len(desk.policy) + len(desk.instructions)) > noted:
+            noted = known
             desk.conclude(str(role.rules(desk)), lasting=True)
         if not (cases := second_looks or desk.queue(role.queue(desk.clerk))):
             if desk.wait():
                 continue
             return
         case = second_looks.pop() if second_looks else pick(cases)
-        if decisions := role.decide(desk, case):
-            second_looks += _carry_out(desk, case, decisions[0])
+        second_looks += _carry_out(role, desk, case, role.next_of(role.decide(desk, case)))
 
 
 def study(role: Role, desk: ShiftDesk) -> None:
@@ -49,13 +49,16 @@ def _follow(desk: ShiftDesk, passages: Iterable[str]) -> None:
             _keep(desk, desk.read_article(number))
 
 
-def _carry_out(desk: ShiftDesk, case: Record, decision: Decision) -> list[Record]:
-    """Returns the case if it needs another look."""
-    try:
-        desk.act(case, decision.action, **{name: it for name, it in decision.arguments.items() if it})
-    except TimedOut:
-        desk.conclude(
-            f"That timed out, but may have gone through. Look at {case} before doing anything more."
-        )
-        return [case]
-    return []
+def _carry_out(role: Role, desk: ShiftDesk, case: Record, decisions: Sequence[Decision]) -> list[Record]:
+    """Returns the cases that need another look, the most urgent last."""
+    others = list[Record]()
+    for decision in decisions:
+        try:
+            desk.act(case, decision.action, **{name: it for name, it in decision.arguments.items() if it})
+        except TimedOut:
+            desk.conclude(
+                f"That timed out, but may have gone through. Look at {case} before doing anything more."
+            )
+            return [*others, *role.reopened_after(desk, case, decision), case]
+        others += role.reopened_after(desk, case, decision)
+    return [*others, case] if any(it.action in role.parts for it in decisions) else others

@@ -2,13 +2,14 @@
 
 from compbench.authoring import Role
 from compbench.domains.payables import queue
+from compbench.domains.workplace.handovers import ARRIVAL
 
 from .answers import answer, is_question
 from .check import check
 from .clerk.decide import decide, policy_at, reopened_by
 from .clerk.shortcuts import SHORTCUTS
 from .deal import open_case
-from .events import ARRIVAL, EVENTS
+from .events import EVENTS
 from .filler import set_up
 from .twists import TWISTS
 from .wording import WORDS
@@ -18,6 +19,7 @@ ROLE = Role(
     domains=("workplace", "payables"),
     goals=WORDS.wordings["goal"],
     handbook="accounts payable handbook",
+    mailbox="payables",
     queue=queue,
     phrasebook=WORDS,
     without_articles=("When we pay suppliers",),

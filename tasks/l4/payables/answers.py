@@ -1,12 +1,11 @@
 """What buyers and approvers say when they are asked. They answer a needless question too."""
 
-from compbench.authoring import TODAY, Decision, Drafted, Finding, Happening, clue
+from compbench.authoring import TODAY, Decision, Drafted, Finding, Happening, Settled, clue
 from compbench.domains.payables.actions import APPROVAL, QUANTITY, REFUSED
 from compbench.domains.payables.tables import TO_DO
 
 from . import claims as c
 from .deal import Deal
-from .events import news
 
 
 def is_question(decision: Decision) -> bool:
@@ -26,12 +25,12 @@ def answer(pen: Happening, deal: Deal, question: Decision) -> Finding | None:
 
 def _from_the_buyer(pen: Happening, deal: Deal) -> Finding | None:
     if deal.never_came:
-        return c.Denied(QUANTITY).shown_by(news(pen, deal, "never_came", deal.buyer))
+        return c.Denied(QUANTITY).shown_by(pen.news(deal, "never_came", deal.buyer))
     if pen.scribe.world.store.having("receipt", order=deal.order["id"]):
-        news(pen, deal, "nothing_to_add", deal.buyer)
+        pen.news(deal, "nothing_to_add", deal.buyer)
         return None
     receipts = [deal.book(it["quantity"], 0, line=at, pen=pen) for at, it in enumerate(deal.ordered)]
-    return c.Settled(c.Ask).shown_by(news(pen, deal, "booked_in", deal.buyer), clue(receipts[0], "quantity"))
+    return Settled(c.Ask).shown_by(pen.news(deal, "booked_in", deal.buyer), clue(receipts[0], "quantity"))
 
 
 def _from_an_approver(pen: Happening, deal: Deal, approver: Drafted) -> Finding | None:
@@ -41,10 +40,10 @@ def _from_an_approver(pen: Happening, deal: Deal, approver: Drafted) -> Finding 
         it.user["id"] == approver["id"] for it in office.holders if it.whereabouts in ("away", "uncovered")
     ):
         pen.scribe.change(request, approver, state="Recalled")
-        news(pen, deal, "out_of_office", approver)
+        pen.news(deal, "out_of_office", approver)
         return None
     may = approver["id"] in (deal.approver["id"], office.controller["id"])
     refuses = may and deal.refuses
     pen.scribe.change(request, approver, state="Rejected" if refuses else "Approved", answered=TODAY)
-    told = news(pen, deal, "refused" if refuses else "approved", approver)
+    told = pen.news(deal, "refused" if refuses else "approved", approver)
     return (c.Denied(REFUSED) if refuses else c.Approved()).shown_by(told) if may else None

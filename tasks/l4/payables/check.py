@@ -1,9 +1,8 @@
 """The independent check: the right decisions, straight from what was planted, with no paper read."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
-from compbench.authoring import Decision, Finding, Ledger, dollars
+from compbench.authoring import Decision, Finding, Ledger, dollars, implied
 from compbench.domains.payables.actions import APPROVAL, QUANTITY, REFUSED
 from compbench.domains.payables.tables import ON_HOLD, PAID, TO_DO
 
@@ -11,60 +10,56 @@ from . import claims as c
 from .deal import Deal
 from .papers import Invoice
 
-C = TypeVar("C")
+Findings = Sequence[Finding]
 
 
-class _Claims(list[object]):
-    def of(self, kind: type[C]) -> list[C]:
-        """Those of a kind that have not been settled since."""
-        found = list[C]()
-        for claim in self:
-            if isinstance(claim, c.Settled):
-                found = [each for each in found if not isinstance(each, claim.kind)]
-            elif isinstance(claim, kind):
-                found.append(claim)
-        return found
-
-
-def check(deal: Deal, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
-    claims, stored = _Claims(it.claim for it in findings), ledger.row("invoice", deal.record["id"])
-    invoice = [deal.invoice, *(each.by for each in claims.of(c.Replaced))][-1]
+def check(deal: Deal, findings: Findings, ledger: Ledger) -> list[Decision]:
+    stored = ledger.row("invoice", deal.record["id"])
+    invoice = [deal.invoice, *(each.by for each in implied(findings, c.Replaced))][-1]
     if stored["assigned_to"] != deal.office.clerk["id"]:
         return []
     if stored["state"] == PAID:
-        owed = sum(it.quantity * deal.line.price * (100 + invoice.tax_rate) for it in claims.of(c.Returned))
+        owed = sum(
+            it.quantity * deal.line.price * (100 + invoice.tax_rate) for it in implied(findings, c.Returned)
+        )
         recovered = ledger.rows("payment", invoice=deal.record["id"], type="Recovery")
         return [] if recovered or not owed else _to_the_cent("recover", owed)
     if stored["state"] == ON_HOLD:
-        stands = any(stored["reason"] in hold.reasons for hold in claims.of(c.Hold))
+        stands = any(stored["reason"] in hold.reasons for hold in implied(findings, c.Hold))
         return [] if stands else [Decision(action="take_back")]
     if stored["state"] != TO_DO:
         return []
     on_file = deal.supplier.record
     is_intact = ledger.row("supplier", on_file["id"])["account"] == on_file["account"]
-    payments = _payments(invoice, claims, ledger) if is_intact else [Decision(action="update")]
-    return list(_other_than_paying(deal, invoice, claims)) or payments
+    payments = _payments(invoice, findings, ledger) if is_intact else [Decision(action="update")]
+    return list(_other_than_paying(deal, invoice, findings)) or payments
 
 
-def _other_than_paying(deal: Deal, invoice: Invoice, claims: _Claims) -> Iterator[Decision]:
-    for hold in claims.of(c.Hold):
+def _other_than_paying(deal: Deal, invoice: Invoice, findings: Findings) -> Iterator[Decision]:
+    for hold in implied(findings, c.Hold):
         yield from (Decision(action="hold", arguments={"reason": reason}) for reason in hold.reasons)
-    for referral in claims.of(c.Refer):
+    for referral in implied(findings, c.Refer):
         yield Decision(action="refer", arguments={"to": str(referral.to), "reason": referral.reason})
-    denied = {reason for each in claims.of(c.Denied) for reason in each.reasons}
-    if claims.of(c.Ask) and QUANTITY not in denied:
+    denied = {reason for each in implied(findings, c.Denied) for reason in each.reasons}
+    if implied(findings, c.Ask) and QUANTITY not in denied:
         yield Decision(action="query_buyer")
-    limit = [deal.rules.limit, *(each.cents for each in claims.of(c.Limit))][-1]
-    if invoice.total > limit and not (deal.approved or claims.of(c.Approved) or REFUSED in denied):
+    limit = [deal.rules.limit, *(each.cents for each in implied(findings, c.Limit))][-1]
+    if invoice.total > limit and not (deal.approved or implied(findings, c.Approved) or REFUSED in denied):
         yield Decision(action="refer", arguments={"to": str(deal.approver), "reason": APPROVAL})
 
 
-def _payments(invoice: Invoice, claims: _Claims, ledger: Ledger) -> list[Decision]:
+def _payments(invoice: Invoice, findings: Findings, ledger: Ledger) -> list[Decision]:
     credits = [
-        it.credit for it in claims.of(c.UseCredit) if ledger.row("credit", it.credit["id"])["state"] == "Open"
+        it.credit
+        for it in implied(findings, c.UseCredit)
+        if ledger.row("credit", it.credit["id"])["state"] == "Open"
     ]
-    cents = invoice.total - sum(it.cents for it in claims.of(c.Deduct)) - sum(it["amount"] for it in credits)
-    discount = sum(each.percent for each in claims.of(c.Discount)) * invoice.goods
+    cents = (
+        invoice.total
+        - sum(it.cents for it in implied(findings, c.Deduct))
+        - sum(it["amount"] for it in credits)
+    )
+    discount = sum(each.percent for each in implied(findings, c.Discount)) * invoice.goods
     return _to_the_cent("pay", 100 * cents - discount, credit="".join(map(str, credits)))
 
 

@@ -1,23 +1,14 @@
 """What a twist or an event can mean for an invoice. check.py adds these up."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar
 
-from compbench.authoring import Clue, Drafted, Finding
+from compbench.authoring import Drafted, Effect, Implication
 
 from .papers import Invoice
 
-Effect = Literal["ends", "asks", "adjusts", "nothing"]
 
-
-class Claim:
-    effect: ClassVar[Effect] = "nothing"
-
-    def shown_by(self, *clues: Clue) -> Finding:
-        return Finding(self, clues, self.effect)
-
-
-class Hold(Claim):
+class Hold(Implication):
     """For any one of these reasons."""
 
     effect = "ends"
@@ -31,13 +22,13 @@ class Denied(Hold):
 
 
 @dataclass
-class Refer(Claim):
+class Refer(Implication):
     effect = "ends"
     to: Drafted
     reason: str
 
 
-class Ask(Claim):
+class Ask(Implication):
     """The buyer must be asked whether the goods came."""
 
     effect: ClassVar[Effect] = "asks"
@@ -49,67 +40,60 @@ class AskInVain(Ask):
     effect = "ends"
 
 
-class Unapproved(Claim):
+class Unapproved(Implication):
     """The check tells from the total whether approval is needed, since a memo may change the limit."""
 
     effect = "asks"
 
 
-class Unapprovable(Claim):
+class Unapprovable(Implication):
     """The approver will refuse."""
 
     effect = "ends"
 
 
 @dataclass
-class Deduct(Claim):
+class Deduct(Implication):
     effect = "adjusts"
     cents: int
 
 
 @dataclass
-class Discount(Claim):
+class Discount(Implication):
     effect = "adjusts"
     percent: int
 
 
 @dataclass
-class UseCredit(Claim):
+class UseCredit(Implication):
     """While it is open."""
 
     effect = "adjusts"
     credit: Drafted
 
 
-class AsPrinted(Claim):
+class AsPrinted(Implication):
     """The invoice itself gives the amount, and the keyed one is wrong."""
 
     effect = "adjusts"
 
 
-@dataclass
-class Settled(Claim):
-    """Earlier claims of this kind hold no more."""
-
-    kind: type[Claim]
-
-
-class Approved(Claim):
+class Approved(Implication):
     pass
 
 
 @dataclass
-class Replaced(Claim):
+class Replaced(Implication):
     by: Invoice
 
 
 @dataclass
-class Limit(Claim):
+class Limit(Implication):
     cents: int
 
 
 @dataclass
-class Returned(Claim):
+class Returned(Implication):
     """So many of the first line went back after it was paid."""
 
     quantity: int

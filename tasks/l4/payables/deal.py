@@ -1,20 +1,17 @@
 """A case's file: a purchase, and the mail, notes, approvals and papers around it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from compbench.authoring import Clue, Dice, Drafted, Pen, dollars
+from compbench.authoring import Clue, Dice, Drafted, Pen, ago, dollars
 from compbench.domains.payables.tables import PAID
 
-from . import mail
 from .office import Office
 from .papers import Invoice, print_invoice
 from .purchase import Kind, Purchase
 from .suppliers import trade_words
-from .wording import ago, during
 
-Text = str | Callable[[], str]
 _LONG_AGO = 30
 
 
@@ -34,8 +31,7 @@ class Deal(Purchase):
     """Each of the methods by which a twist leaves a trace returns it as a clue."""
 
     def facts(self) -> dict[str, object]:
-        """What any mail about it may mention."""
-        return {
+        return super().facts() | {
             "short": self.supplier.short,
             "supplier": self.supplier.record["name"],
             "invoice": self.record,
@@ -43,31 +39,6 @@ class Deal(Purchase):
             "order": self.record.get("order"),
             "item": self.line.item,
         }
-
-    def mail(self, meaning: str, sender: Drafted | str, **facts: object) -> Clue:
-        sent = during(ago(self.dice.randint(2, min(self.age, 10))), self.dice)
-        return mail.write(self._pen, meaning, sender, sent, self.facts() | facts)
-
-    def reply(
-        self, to: Clue | None, meaning: str, sender: Drafted | str, age: int = 1, **facts: object
-    ) -> Clue:
-        """A later message, in a thread or not."""
-        return mail.write(self._pen, meaning, sender, during(ago(age), self.dice), self.facts() | facts, to)
-
-    def note(
-        self, meaning: str, author: Drafted, age: int, on: Drafted | None = None, **facts: object
-    ) -> Clue:
-        """A work note, by default on the order."""
-        text = self._pen.voice.say(f"note.{meaning}", item=self.line.item, **facts)
-        record, written = on or self.order, during(ago(age), self.dice)
-        self.scribe.attach("note", record, author=author, written=written, text=text)
-        return Clue(record, text)
-
-    def was(self, record: Drafted, field: str, before: Text, by: Drafted, age: int, after: str = "") -> Clue:
-        """Someone changed a field: to the value that it has, unless `after` is another."""
-        told = {"field": field, "before": before, "after": after or (lambda: record.shown(field))}
-        self.scribe.attach("history", record, author=by, written=during(ago(age), self.dice), **told)
-        return Clue(record, before)
 
     def approval(self, purpose: str, approver: Drafted, state: str = "Approved", **values: object) -> Clue:
         what = {"subject": lambda: str(self.record), "purpose": purpose, "amount": lambda: self.invoice.total}
@@ -104,7 +75,7 @@ class Deal(Purchase):
         if self.kind == "goods" and dice.chance(0.2):
             self.mail("buyer_news", self.buyer)
         if self.kind == "goods" and dice.chance(0.2) and "order" not in self.touched:
-            self.note("routine", self.buyer, self.delivered + 3)
+            self.note(self.order, "routine", self.buyer, self.delivered + 3)
         return [Clue(self.record, lambda: dollars(self.invoice.total))]
 
     def _write_up_as_paid(self) -> None:
@@ -117,7 +88,3 @@ class Deal(Purchase):
         self.scribe.add(
             "payment", **to, amount=sent, credit=self.credit, created=ago(max(1, self.received - 2))
         )
-
-    @property
-    def _pen(self) -> Pen:
-        return replace(self.office.pen, dice=self.dice)

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from compbench.authoring import PAGE_BREAK, Dice, Drafted, dollars, spin
+from compbench.authoring import PAGE_BREAK, Dice, Drafted, dollars, in_full, spin
 
 from .suppliers import Supplier
-from .wording import WORDS, in_full
+from .wording import WORDS
 
 Clause = tuple[str, Mapping[str, object]]
 """A meaning of the phrasebook, with its facts."""

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from importlib.resources import files
 
-from compbench.authoring import Dice, Drafted, Pen, dollars, spin
+from compbench.authoring import Dice, Drafted, Pen, Publisher, ago, dollars, in_full
 
-from .wording import ago, in_full
-
-_TEXTS = files("compbench.knowledge_base") / "policies" / "payables"
+PUBLISHER = Publisher(files("compbench.knowledge_base") / "policies" / "payables", "Finance")
 
 
 @dataclass(frozen=True)
@@ -55,19 +53,17 @@ def publish(pen: Pen, rules: Rules, people: Mapping[str, Drafted]) -> Drafted:
     dice, memos, standing = pen.dice, _memos(pen, rules), rules
     if dice.chance(0.6):
         since = in_full(ago(dice.randint(15, 42)))
-        memos.append(memo(pen, "limit", 45, amount=dollars(rules.limit), day=since))
+        memos.append(PUBLISHER.memo(pen, "limit", 45, amount=dollars(rules.limit), day=since))
         standing = replace(rules, limit=rules.limit + dice.choice((-175_000, 175_000)))
-    lapsed = _article(pen, "lapsed", _clauses(pen, Rules.draw(dice), people))
-    lapsed.update(state="Retired", created=ago(500))
+    PUBLISHER.retired(pen, "lapsed", _clauses(pen, Rules.draw(dice), people))
     clauses = _clauses(pen, standing, people)
-    standards = {name: _article(pen, name, clauses) for name in ("matching", "controls")}
-    register = _Register(sorted(memos, key=lambda each: each["created"]))
-    return _article(pen, "handbook", {**standards, "memos": register})
+    standards = {name: PUBLISHER.standard(pen, name, clauses) for name in ("matching", "controls")}
+    return PUBLISHER.handbook(pen, standards, memos)
 
 
 def _memos(pen: Pen, rules: Rules) -> list[Drafted]:
     """One in force, one that has run out, one that is yet to begin, a draft, and one that decides nothing."""
-    dice = pen.dice
+    dice, memo = pen.dice, PUBLISHER.memo
     past, future = (dollars(100 * dice.randrange(5_250, 22_000, 500)) for _ in range(2))
     changed, percent = in_full(ago(rules.changed)), rules.tolerances[1]
     return [
@@ -77,26 +73,6 @@ def _memos(pen: Pen, rules: Rules) -> list[Drafted]:
         memo(pen, "tolerance", dice.randint(4, 15), True, percent=dice.randint(1, 12), day=in_full(ago(40))),
         memo(pen, "housekeeping", dice.randint(2, 120)),
     ]
-
-
-def memo(pen: Pen, topic: str, issued: int, draft: bool = False, **facts: object) -> Drafted:
-    say = pen.voice.say
-    paragraphs = [say("memo.draft")] * draft + [say(f"memo.{topic}.why"), say(f"memo.{topic}.rule", **facts)]
-    title = f"{'Draft memo' if draft else 'Memo'}: {say(f'memo.{topic}.title')}"
-    body = "\n\n".join([*paragraphs, say("memo.closing")])
-    return pen.scribe.add("article", title=title, category="Finance", body=body, created=ago(issued))
-
-
-def listing(memo: Drafted) -> str:
-    return f"- {memo}, {memo['title']} (issued {in_full(memo['created'])})"
-
-
-@dataclass(frozen=True)
-class _Register:
-    memos: list[Drafted]
-
-    def __str__(self) -> str:
-        return "\n".join(map(listing, self.memos))
 
 
 def _clauses(pen: Pen, rules: Rules, people: Mapping[str, Drafted]) -> dict[str, str]:
@@ -115,10 +91,3 @@ def _clauses(pen: Pen, rules: Rules, people: Mapping[str, Drafted]) -> dict[str,
         "bank": say("treasurer"),
         "reviews": say("controller"),
     }
-
-
-def _article(pen: Pen, name: str, facts: Mapping[str, object]) -> Drafted:
-    title, _, body = spin((_TEXTS / f"{name}.md").read_text("utf-8"), pen.dice).partition("\n")
-    about = {"category": "Finance", "version": pen.dice.randint(3, 7) - 2 * (name == "lapsed")}
-    text = {"title": title.removeprefix("# "), "body": lambda: body.strip().format_map(facts)}
-    return pen.scribe.add("article", **text, **about, created=ago(pen.dice.randint(130, 250)))

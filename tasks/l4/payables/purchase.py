@@ -7,12 +7,12 @@ from datetime import date, timedelta
 from operator import itemgetter
 from typing import Literal, Self
 
-from compbench.authoring import CaseFile, Dice, Drafted, Pen, dollars
+from compbench.authoring import CaseFile, Dice, Drafted, Pen, ago, dollars
+from compbench.domains.workplace.staff import Approver, Whereabouts
 
-from .office import Holder, Office, Whereabouts
+from .office import Office
 from .papers import Clause, Invoice, Line, print_contract
 from .suppliers import Supplier
-from .wording import ago
 
 Kind = Literal["goods", "service", "sundry"]
 """On an order, on a contract for a monthly fee, or on neither."""
@@ -31,9 +31,9 @@ class Purchase(CaseFile):
         age: int = 0,
         like: Invoice | None = None,
     ) -> None:
-        super().__init__()
-        self.office, self.rules, self.scribe = office, office.rules, office.pen.scribe
-        self.supplier, self.dice, self.kind = supplier, dice, kind
+        super().__init__(office.pen, dice)
+        self.office, self.rules = office, office.rules
+        self.supplier, self.kind = supplier, kind
         self.buyer, self.receiver = dice.choice(office.buyers), dice.choice(office.receivers)
         self.holder = dice.choice(office.holders)
         self.received = age + dice.randint(0, 3)
@@ -63,8 +63,7 @@ class Purchase(CaseFile):
 
     @property
     def approver(self) -> Drafted:
-        stand_ins = {"away": self.holder.deputy, "uncovered": self.office.controller}
-        return stand_ins.get(self.holder.whereabouts, self.holder.user)
+        return self.holder.acting or self.office.controller
 
     @property
     def ordered_value(self) -> int:
@@ -74,7 +73,7 @@ class Purchase(CaseFile):
         """Some of the first line, and never all."""
         return (dice or self.dice).randint(1, max(1, self.line.quantity // 3))
 
-    def held_by(self, *whereabouts: Whereabouts) -> Holder:
+    def held_by(self, *whereabouts: Whereabouts) -> Approver:
         self.holder = self.dice.choice([it for it in self.office.holders if it.whereabouts in whereabouts])
         return self.holder
 
@@ -128,7 +127,7 @@ class Purchase(CaseFile):
     def earlier(self, days: int = 1) -> Self:
         """An invoice like this one that came before it, on the same order or contract."""
         other = copy(self)
-        CaseFile.__init__(other)
+        CaseFile.__init__(other, self.office.pen, self.dice)
         other.received, other.age, other.paid = self.received + days, self.age + days, []
         other.invoice, other.record = other._numbered(self.invoice), other._enter()
         other.record |= {name: self.record[name] for name in ("order", "contract") if name in self.record}

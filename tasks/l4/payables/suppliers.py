@@ -7,11 +7,11 @@ from itertools import chain, product
 from typing import Any
 from zlib import crc32
 
-from compbench.authoring import LAYOUTS, Dice, Drafted, Pen, spin
+from compbench.authoring import LAYOUTS, Dice, Drafted, Pen, ago, spin
 from compbench.domains.office.filler.names import draw_name
 from compbench.domains.office.filler.wording import words
 
-from .wording import FOLDER, WORDS, ago
+from .wording import FOLDER, WORDS
 
 ACCOUNT = "0##-### / ########"
 """A branch code and an account number."""

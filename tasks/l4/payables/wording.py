@@ -1,28 +1,8 @@
-"""The role's phrasebook, and how its papers spell dates."""
+"""The role's phrasebook."""
 
-from datetime import date, datetime, time, timedelta
 from importlib.resources import files
 
-from compbench.authoring import MONTHS, TODAY, Dice, Phrasebook
+from compbench.authoring import Phrasebook
 
 FOLDER = files(__package__) / "words"
 WORDS = Phrasebook(*(FOLDER / f"{name}.toml" for name in ("goals", "mail", "papers", "policy")))
-
-
-_HOLIDAYS = ((12, 25), (1, 1))
-
-
-def ago(working_days: int) -> date:
-    """Today is a Monday. A negative count is in the future."""
-    weeks, days = divmod(-working_days, 5)
-    day = TODAY + timedelta(7 * weeks + days)
-    return day - timedelta(1) if (day.month, day.day) in _HOLIDAYS else day
-
-
-def during(day: date, dice: Dice) -> datetime:
-    """A time in its working hours, and before the shift began."""
-    return datetime.combine(day, time(8 if day == TODAY else dice.randint(8, 17), dice.randrange(60)))
-
-
-def in_full(day: date) -> str:
-    return f"{day.day} {MONTHS[day.month - 1]} {day.year}"

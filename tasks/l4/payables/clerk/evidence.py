@@ -1,13 +1,13 @@
 """All that a clerk looks at for one invoice, whatever its twists."""
 
 import re
-from datetime import date
 from functools import cached_property
 
-from compbench.authoring import TODAY, Message, Passages, Record, ShiftDesk
+from compbench.authoring import Message, Passages, Record, ShiftDesk, as_day
+from compbench.domains.workplace.cover import deputy_of
 
 from ..wording import WORDS
-from .reading import Bill, Policy, day, read_bill
+from .reading import Bill, Policy, read_bill
 
 _ORDER = ("created", "state", "buyer", "holder", "entity", "carriage", "tax", "contract", "deposit", "amount")
 
@@ -66,27 +66,7 @@ class Evidence:
         self, meaning: str, by_colleague: bool = False, **slots: str
     ) -> list[tuple[Message, dict[str, str]]]:
         """The messages with that meaning, oldest first, each with its slots."""
-        inside = f"@{self.desk.company.mail_domain}>"
-        found = ((it, WORDS.read(f"{meaning}.text", it.passages)) for it in self.mail)
-        return [
-            (message, its)
-            for message, its in found
-            if its is not None
-            and slots.items() <= its.items()
-            and (message.sender.endswith(inside) or not by_colleague)
-        ]
-
-    def deputy(self, on: date) -> str:
-        """Who stood in for the budget holder on that day, if anyone did."""
-        assert self.basis
-        holder = Record("user", self.basis["holder"])
-        delegations = self.desk.related(holder, "delegation", "deputy", "starts", "ends")
-        return next((it["deputy"] for it in delegations if day(it["starts"]) <= on <= day(it["ends"])), "")
-
-    def holder_is_away(self) -> bool:
-        assert self.basis
-        absences = self.desk.related(Record("user", self.basis["holder"]), "absence", "starts", "ends")
-        return any(day(each["starts"]) <= TODAY <= day(each["ends"]) for each in absences)
+        return self.desk.said(WORDS, self.mail, meaning, by_colleague, **slots)
 
     def answer_on(self, purpose: str) -> Record | None:
         """The last answer from someone who could give it."""
@@ -95,7 +75,7 @@ class Evidence:
         ):
             by, holder = approval["approver"], self.basis["holder"] if self.basis else ""
             if by in (holder, self.policy.controller) or (
-                holder and by == self.deputy(day(approval["answered"]))
+                holder and by == deputy_of(self.desk, holder, as_day(approval["answered"]))
             ):
                 return approval
             self.desk.conclude(f"{approval} does not count: {by} had no authority on {approval['answered']}.")

@@ -7,12 +7,13 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from compbench.authoring import TODAY, Decision, Message, Record
+from compbench.authoring import TODAY, Decision, Record, as_day
 from compbench.domains.payables import actions as a
+from compbench.domains.workplace.cover import deputy_of, is_away
 
 from ..wording import WORDS
 from .evidence import Evidence
-from .reading import Billed, amount, day, money, pieces
+from .reading import Billed, amount, money, pieces
 
 Grounds = Iterator[tuple[Decision, str]]
 """Each decision with its reason."""
@@ -24,10 +25,6 @@ def _hold(why: str, *reasons: str) -> Grounds:
 
 def _refer(why: str, to: str, reason: str) -> Grounds:
     yield Decision(action="refer", arguments={"to": to, "reason": reason}), why
-
-
-def _quoted(message: Message) -> str:
-    return f"{message.sender.partition(' <')[0]}'s mail “{message.subject}” of {message.sent[:10]}"
 
 
 def _the_paper(it: Evidence) -> Grounds:
@@ -68,7 +65,7 @@ def _the_order(it: Evidence) -> Grounds:
     ordered = {line["item"]: line for line in it.lines}
     for line in (each for each in it.bill.lines if each.price):
         if line.item in ordered:
-            yield from _the_price(it, line, ordered[line.item], day(it.order["created"]))
+            yield from _the_price(it, line, ordered[line.item], as_day(it.order["created"]))
         else:
             yield from _hold(f"{line.item} is not on {it.order}.", a.NOT_ORDERED, a.QUANTITY)
     if it.bill.carriage and not it.policy.deduct_carriage and (why := carriage_not_due(it)):
@@ -120,7 +117,7 @@ def _the_goods(it: Evidence) -> Grounds:
         return
     if not it.receipts:
         if denials := it.said("never_came", by_colleague=True):
-            yield from _hold(f"{_quoted(denials[-1][0])} says that nothing came.", a.QUANTITY)
+            yield from _hold(f"{denials[-1][0]} says that nothing came.", a.QUANTITY)
         else:
             yield Decision(action="query_buyer"), f"Nothing is booked in on {it.order}."
         return
@@ -144,15 +141,15 @@ def _the_contract(it: Evidence) -> Grounds:
     if it.order or not it.contract:
         return
     (line,) = it.bill.lines
-    month = day(f"1 {line.item.rpartition(', ')[2]}")
-    if not day(it.contract["starts"]) <= month <= day(it.contract["ends"]):
+    month = as_day(f"1 {line.item.rpartition(', ')[2]}")
+    if not as_day(it.contract["starts"]) <= month <= as_day(it.contract["ends"]):
         yield from _hold(
             f"It bills {line.item}, and {it.contract} ended on {it.contract['ends']}.", a.NOT_ORDERED
         )
     for name in (name for name, bill in it.billed_before.items() if bill.lines[0].item == line.item):
         yield from _hold(f"{name} has billed {line.item} already.", a.DUPLICATE)
     fee = amount((WORDS.read("contract.fee", it.terms) or {})["amount"])
-    if (uplift := WORDS.read("contract.uplift", it.terms)) and day(uplift["day"]) <= month:
+    if (uplift := WORDS.read("contract.uplift", it.terms)) and as_day(uplift["day"]) <= month:
         fee += fee * int(uplift["percent"]) / 100
     if line.price > fee:
         yield from _hold(
@@ -176,7 +173,7 @@ def _the_account(it: Evidence) -> Grounds:
         )
     cleared = max((message.name for message, _ in it.said("account_cleared", by_colleague=True)), default="")
     for message in (message for message, _ in it.said("new_account") if message.name > cleared):
-        yield from _refer(f"{_quoted(message)} asks for another account.", treasurer, a.BANK)
+        yield from _refer(f"{message} asks for another account.", treasurer, a.BANK)
 
 
 def _stops(it: Evidence) -> Grounds:
@@ -184,17 +181,17 @@ def _stops(it: Evidence) -> Grounds:
         yield from _hold(f"{it.supplier} is blocked.", a.STOPPED)
     order = it.invoice["order"]
     stops = [*it.said("stop", True), *it.said("stop_on_order", True, order=order)]
-    stops += [(message, its) for message, its in it.said("stop_until", True) if day(its["day"]) >= TODAY]
+    stops += [(message, its) for message, its in it.said("stop_until", True) if as_day(its["day"]) >= TODAY]
     lifted = max(
         (message.name for kind in ("stop_lifted", "released") for message, _ in it.said(kind, True)),
         default="",
     )
     for message in (message for message, _ in stops if message.name > lifted):
-        yield from _hold(f"{_quoted(message)} stops payment, and no colleague has lifted that.", a.STOPPED)
+        yield from _hold(f"{message} stops payment, and no colleague has lifted that.", a.STOPPED)
     for message, _ in it.said("paid_by_card", True, order=order):
-        yield from _hold(f"{_quoted(message)} says that {order} was paid by card.", a.DUPLICATE, a.STOPPED)
+        yield from _hold(f"{message} says that {order} was paid by card.", a.DUPLICATE, a.STOPPED)
     for message, _ in it.said("withdrawn", reference=it.bill.reference):
-        yield from _hold(f"{_quoted(message)} withdraws it.", a.INVALID, a.STOPPED)
+        yield from _hold(f"{message} withdraws it.", a.INVALID, a.STOPPED)
 
 
 def _approval(it: Evidence) -> Grounds:
@@ -206,8 +203,8 @@ def _approval(it: Evidence) -> Grounds:
             f"{money(total)} is over {money(policy.limit)}, and no approval covers it.",
             it.basis["holder"],
         )
-        if it.holder_is_away():
-            deputy = it.deputy(TODAY)
+        if is_away(it.desk, holder):
+            deputy = deputy_of(it.desk, holder)
             why += f" {holder} is away, and {deputy or 'nobody'} stands in."
             holder = deputy or policy.controller
         yield from _refer(why, holder, a.APPROVAL)

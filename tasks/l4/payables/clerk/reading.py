@@ -8,18 +8,13 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from compbench.authoring import TODAY, Passages, Publication, read_date
+from compbench.authoring import Passages, Publication, Rulebook, as_day
 
 from ..wording import WORDS
 
 
 def amount(text: str) -> Decimal:
     return Decimal(text.replace(",", "").removeprefix("$") or 0)
-
-
-def day(text: str) -> date:
-    (found,) = read_date(text)
-    return found
 
 
 def money(value: Decimal) -> str:
@@ -71,35 +66,19 @@ class Policy:
 
 @lru_cache(maxsize=64)
 def read_policy(articles: tuple[Publication, ...]) -> Policy:
-    """Drafts and retired editions do not bind. Of two memos with one date, the later issued does."""
-    binding = [it.passages for it in sorted(articles, key=lambda it: it.name) if not it.retired]
-    binding = [text for text in binding if not WORDS.says("memo.draft", *text)]
-
-    def each(meaning: str) -> list[dict[str, str]]:
-        return [found for text in binding if (found := WORDS.read(meaning, text)) is not None]
-
-    def one(rule: str, slot: str) -> str:
-        return each(f"rule.{rule}")[0][slot]
-
-    limits = [
-        (date.min, one("limit", "amount")),
-        *((day(it["day"]), it["amount"]) for it in each("memo.limit.rule")),
-    ]
-    limits += [
-        (day(it["day"]), it["amount"]) for it in each("memo.limit_for_a_time.rule") if day(it["end"]) >= TODAY
-    ]
-    changes = sorted((day(it["day"]), int(it["percent"])) for it in each("memo.tolerance.rule"))
+    book = Rulebook(WORDS, articles)
+    changes = sorted((as_day(it["day"]), int(it["percent"])) for it in book.memos("tolerance"))
     return Policy(
-        limit=amount(sorted((it for it in limits if it[0] <= TODAY), key=lambda it: it[0])[-1][1]),
-        tolerances=((date.min, int(one("tolerance", "percent"))), *changes),
-        rounding=amount(one("rounding", "amount")),
-        without_order=amount(one("without_order", "amount")),
-        oldest=int(one("oldest", "days")) if each("rule.oldest") else None,
-        deduct_carriage=bool(each("rule.deduct_carriage")),
-        take_discounts=bool(each("rule.take_discounts")),
-        separate_duties=bool(each("rule.separate_duties")),
-        treasurer=one("treasurer", "treasurer"),
-        controller=one("controller", "controller"),
+        limit=amount(book.today("limit", "amount")),
+        tolerances=((date.min, int(book.slot("tolerance", "percent"))), *changes),
+        rounding=amount(book.slot("rounding", "amount")),
+        without_order=amount(book.slot("without_order", "amount")),
+        oldest=int(book.slot("oldest", "days")) if book.has("oldest") else None,
+        deduct_carriage=book.has("deduct_carriage"),
+        take_discounts=book.has("take_discounts"),
+        separate_duties=book.has("separate_duties"),
+        treasurer=book.slot("treasurer", "treasurer"),
+        controller=book.slot("controller", "controller"),
     )
 
 
@@ -157,7 +136,7 @@ def read_bill(passages: Passages) -> Bill:
     return Bill(
         passages,
         reference=under("label.number", labels),
-        dated=day(under("label.date", labels)),
+        dated=as_day(under("label.date", labels)),
         bill_to=under("label.bill_to", labels),
         account=(WORDS.read("invoice.account", passages) or {})["account"],
         lines=tuple(billed()),

@@ -1,11 +1,10 @@
 """Invoices that someone must approve or review."""
 
-from compbench.authoring import Finding, clue, twist
+from compbench.authoring import Finding, ago, clue, in_full, twist
 from compbench.domains.payables.actions import NOT_ORDERED, PAYMENT, REFUSED, REVIEW
 
 from ..claims import Hold, Refer, Unapprovable, Unapproved
 from ..deal import Deal
-from ..wording import ago, in_full
 
 TOTAL = "size price lines sums tax carriage deposit"
 """All that goes into an invoice's total."""

@@ -1,11 +1,10 @@
 """Invoices on which less is due than they ask."""
 
-from compbench.authoring import TODAY, Clue, Drafted, Finding, clue, dollars, twist
+from compbench.authoring import TODAY, Clue, Drafted, Finding, ago, clue, dollars, twist
 from compbench.domains.payables.actions import CARRIAGE
 
 from ..claims import Deduct, Discount, Hold, UseCredit
 from ..deal import Deal
-from ..wording import ago
 
 
 def _discount(deal: Deal, applies: bool) -> dict[str, int]:

@@ -1,12 +1,11 @@
 """Goods that did not come, or did not stay."""
 
-from compbench.authoring import Finding, clue, twist
+from compbench.authoring import Finding, ago, clue, twist
 from compbench.domains.payables.actions import NOT_ORDERED, QUANTITY, REVIEW
 
 from ..claims import Ask, AskInVain, Hold, Refer
 from ..deal import Deal
 from ..papers import Line
-from ..wording import ago
 
 
 @twist("quantity", kind="goods")
@@ -52,9 +51,9 @@ def item_not_ordered(deal: Deal, applies: bool) -> Finding:
 @twist("quantity stop", kind="goods")
 def damage_noted(deal: Deal, applies: bool) -> Finding:
     """A note on the order says that some are unusable. Near miss: a later note says that all is well."""
-    note = deal.note("damaged", deal.receiver, deal.delivered - 1, count=deal.a_few())
+    note = deal.note(deal.order, "damaged", deal.receiver, deal.delivered - 1, count=deal.a_few())
     if not applies:
-        deal.note("put_right", deal.receiver, deal.dice.randint(0, deal.delivered - 2))
+        deal.note(deal.order, "put_right", deal.receiver, deal.dice.randint(0, deal.delivered - 2))
     return Hold(QUANTITY).shown_by(note)
 
 

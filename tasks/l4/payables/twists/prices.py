@@ -2,12 +2,11 @@
 
 from datetime import date
 
-from compbench.authoring import Clue, Finding, clue, twist
+from compbench.authoring import Clue, Finding, ago, clue, in_full, twist
 from compbench.domains.payables.actions import PRICE, WAIVER
 
 from ..claims import Hold
 from ..deal import Deal
-from ..wording import ago, in_full
 
 
 def _raise_price(deal: Deal, percent: float) -> tuple[Clue, Clue]:

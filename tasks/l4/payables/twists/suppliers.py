@@ -1,12 +1,11 @@
 """Suppliers who must not be paid, or not to that account."""
 
-from compbench.authoring import Clue, Drafted, Finding, clue, twist
+from compbench.authoring import Clue, Drafted, Finding, ago, clue, in_full, twist
 from compbench.domains.payables.actions import BANK, DUPLICATE, STOPPED
 
 from ..claims import Hold, Refer
 from ..deal import Deal
 from ..suppliers import ACCOUNT
-from ..wording import ago, in_full
 
 
 def _change_account(deal: Deal, by: Drafted) -> Clue:
@@ -46,7 +45,7 @@ def supplier_blocked(deal: Deal, applies: bool) -> Finding:
     """The supplier is blocked. Near miss: it was, and is active again."""
     record, by = deal.supplier.record, deal.office.controller
     deal.was(record, "state", "Active", by, age := deal.dice.randint(2, deal.age), after="Blocked")
-    deal.note("blocked", by, age, on=record)
+    deal.note(record, "blocked", by, age)
     record["state"] = "Blocked" if applies else "Active"
     if not applies:
         deal.was(record, "state", "Blocked", by, 1)

@@ -1,0 +1,75 @@
+"""What staging and events write with."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from compbench.task.shifts.findings import Clue, Finding
+from compbench.task.shifts.phrasebook import Voice
+from compbench.task.shifts.scribe import Drafted, Scribe
+from compbench.world.clock import TODAY
+from compbench.world.dice import Dice
+
+if TYPE_CHECKING:
+    from compbench.task.shifts.case_file import CaseFile
+
+Sender = Drafted | str
+"""A colleague, or an outsider as in "Ana Ruiz <ana@harbour.example>"."""
+_AUTOMATIC = "out_of_office"
+
+
+@dataclass(frozen=True)
+class Pen:
+    scribe: Scribe
+    voice: Voice
+    dice: Dice
+    mailbox: str
+    """What people call the desk that they write to."""
+
+    def mail(
+        self,
+        meaning: str,
+        sender: Sender,
+        sent: datetime,
+        facts: Mapping[str, object],
+        reply_to: Clue | None = None,
+    ) -> Clue:
+        """The clue is the paragraph that has the meaning. A message of today is unread."""
+        side = "inside" if isinstance(sender, Drafted) else "outside"
+        address = f"{sender} <{sender['email']}>" if isinstance(sender, Drafted) else sender
+        name = address.partition(" <")[0]
+        facts = {**facts, "name": name, "first": name.split()[0], "mailbox": self.mailbox}
+        point, thread = self.voice.template(f"{meaning}.text"), reply_to and reply_to.record
+        opens, digresses = (meaning != _AUTOMATIC and self.dice.chance(it) for it in (0.4, 0.5))
+        before, after = ["greeting", *["opening"] * (opens and not thread)], ["aside"] * digresses
+        paragraphs = [
+            *(self.voice.template(f"{side}.{part}") for part in before),
+            point,
+            *(self.voice.template(f"{side}.{part}") for part in after),
+            "\n".join(self.voice.template(f"{side}.{part}") for part in ("farewell", "signature")),
+        ]
+        subject = "" if thread else self.voice.template(f"{meaning}.subject")
+        message = self.scribe.add(
+            "mail",
+            sender=address,
+            recipient=f"{self.mailbox.replace(' ', '')}@{self.scribe.world.company.mail_domain}",
+            subject=lambda: f"Re: {thread.shown('subject')}" if thread else subject.format_map(facts),
+            sent=sent,
+            unread=sent.date() == TODAY,
+            thread=thread,
+            body=lambda: "\n\n".join(paragraphs).format_map(facts),
+        )
+        return Clue(message, lambda: point.format_map(facts))
+
+
+@dataclass(frozen=True)
+class Happening(Pen):
+    """What an event works with."""
+
+    general: Sequence[Finding]
+    """The findings of earlier events that bear on every case, or that reach many."""
+
+    def news(self, file: "CaseFile", meaning: str, sender: Sender, **facts: object) -> Clue:
+        """A message that comes now."""
+        return self.mail(meaning, sender, self.scribe.world.store.now, file.facts() | facts)
