@@ -61,10 +61,19 @@ def tasks() -> Mapping[str, Task]:
     return dict(sorted(found.items()))
 
 
+def _own() -> tuple[Task, ...]:
+    (entry,) = distribution("compbench").entry_points.select(group=_GROUP)
+    return _load(entry)
+
+
 def built_in() -> list[Task]:
     """compbench's own tasks of L1 to L3."""
-    (entry,) = distribution("compbench").entry_points.select(group=_GROUP)
-    return sorted((task for task in _load(entry) if not task.role), key=lambda task: task.id)
+    return sorted((task for task in _own() if not task.role), key=lambda task: task.id)
+
+
+def built_in_roles() -> list[str]:
+    """The names of compbench's own roles, in the order in which they are listed."""
+    return list(dict.fromkeys(task.family for task in _own() if task.role))
 
 
 @cache

@@ -86,10 +86,13 @@ def _course(world: World, case: Case) -> Course:
     asked = next((row[field.name] or 0 for field in fields if field.kind is Kind.MONEY), 0)
 
     def essence(field: Field, text: str) -> object:
-        """A larger case is no other outcome, so money counts from what the case asks for."""
+        """A larger case is no other outcome, so money counts from what the case asks for.
+
+        Numbers differ between stagings, so of a numbered record it counts only that there is one."""
         if field.kind is Kind.MONEY and text:
             return int(world.parse(field, text) or 0) - asked
-        return bool(text) if field.target not in ("", None, "user") else text
+        target = world.tables[field.target] if field.target else None
+        return bool(text) if target and target[target.title].serial else text
 
     def compared(decision: Decision) -> tuple[object, ...]:
         its = world.company.declared.actions[decision.action].fields(world.company)

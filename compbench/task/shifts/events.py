@@ -1,6 +1,7 @@
 """When a shift's events happen, and to which cases."""
 
 from bisect import insort
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
 from itertools import islice
@@ -43,6 +44,7 @@ class Events:
         """Those that wait for a case to which they can happen."""
         self._sequels: list[tuple[int, str, Event]] = []
         """Each with the count of decided cases at which it comes, and its case."""
+        self._happened = Counter[str]()
         self._seen = world.store.revision
         """The writes up to which the queue and the mail have been followed."""
         self._unheard = mail.messages(world, *mail.unread_threads(world))
@@ -125,6 +127,10 @@ class Events:
     def _case_for(self, event: Event, latest: str) -> str | None:
         if event is self._script.role.arrival:
             return self.late.pop(0)
+        if event.times and self._happened[event.name] > event.times * (len(self.decided) - 1) // len(
+            self._script.files
+        ):
+            return None
         fitting = (name for name in self._nearby(event, latest) if self._fits(event, name))
         nearest = list(islice(fitting, 3))
         return Dice(self._script.key, len(self.decided)).choice(nearest) if nearest else None
@@ -151,6 +157,7 @@ class Events:
         finding = event.happen(pen, files[name])
         pen.scribe.put()
         self._stories[name].was_picked = True
+        self._happened[event.name] += 1
         reaches = finding and finding.reaches
         for each in [each for each, file in files.items() if reaches(file)] if reaches else [name]:
             self._stories[each].meet(event, finding)

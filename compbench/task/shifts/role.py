@@ -59,6 +59,9 @@ class Event:
     """The action that its case must have had. Without one, it happens to a case that is still to do."""
     general: bool = False
     """Its finding bears on every case."""
+    times: int | None = None
+    """It happens no more often than this, spread over the shift. One that reaches a share of all cases needs
+    such a limit, or the work would grow with the square of the size."""
     harmless: bool = False
     """It needs nothing done."""
     times_out: str = ""
