@@ -9,7 +9,7 @@ from compbench.audit.instance_under_test import Probe
 from compbench.audit.shifts.shift_under_test import Attempt, Shift
 from compbench.grading.decisions import Case, Decision
 from compbench.task.shifts.plan import Plan, Plot
-from compbench.task.shifts.staging import plan_of, stage_shift
+from compbench.task.shifts.staging import StagedShift, plan_of, stage_shift
 from compbench.world.tables import Field, Kind
 from compbench.world.world import World
 
@@ -69,16 +69,28 @@ def _matter(shift: Shift, plots: Sequence[Plot]) -> Iterator[Probe]:
 
 
 def _results(shift: Shift, plots: Sequence[Plot]) -> list[_Result]:
-    """Cases are worked in the order of their plots, since their numbers differ between stagings."""
+    """Cases are worked in the order of their plots, since their numbers differ between stagings.
+
+    They are also worked backwards, as a twist may bear on whichever of its companions comes last."""
     staged = stage_shift(shift.instance.task, shift.instance.seed, Plan(tuple(plots), events=()))
     order = [name for names in staged.plots for name in names]
-    with closing(staged.world), closing(Attempt(staged)) as attempt:
+    with closing(staged.world):
+        forwards, backwards = _worked(staged, order), _worked(staged, order[::-1])
+
+        def course(name: str) -> Course:
+            return (
+                *_course(staged.world, forwards[name]),
+                frozenset(),
+                *_course(staged.world, backwards[name]),
+            )
+
+        return [_Result(forwards[names[0]].twists, list(map(course, names))) for names in staged.plots]
+
+
+def _worked(staged: StagedShift, order: Sequence[str]) -> dict[str, Case]:
+    with closing(Attempt(staged)) as attempt:
         attempt.work(lambda queue: min(queue, key=lambda case: order.index(case.name)))
-        cases = {case.name: case for case in attempt.day.cases()}
-        return [
-            _Result(cases[names[0]].twists, [_course(staged.world, cases[name]) for name in names])
-            for names in staged.plots
-        ]
+        return {case.name: case for case in attempt.day.cases()}
 
 
 def _course(world: World, case: Case) -> Course:
