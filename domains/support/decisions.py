@@ -65,7 +65,7 @@ def _ask(records: Records, call: Record, question: str) -> None:
     records.update(call, state=c.WAITING, sent_to=call["caller"], outcome=question)
 
 
-def _seek(records: Records, call: Record, approver: str) -> None:
+def _request(records: Records, call: Record, approver: str) -> None:
     records.update(call, state=c.WAITING, sent_to=approver)
     records.create("approval", subject=call, purpose=PURPOSE, approver=approver)
 
@@ -163,9 +163,9 @@ ACTIONS = (
         subject="call",
     ),
     Action(
-        "seek_approval",
+        "ask_approver",
         IS_TO_DO,
-        _seek,
+        _request,
         "Ask someone to approve a request. The call comes back to your queue with the answer.",
         done="sent for approval",
         arguments=[reference("approver", "user", mandatory=True)],
