@@ -99,8 +99,8 @@ RECEIPT = Table(
         _ORDER,
     ),
     details=("item",),
-    listed_under=("order",),
-    indexed=("order",),
+    listed_under=("order", "booked_by"),
+    indexed=("order", "booked_by"),
 )
 
 INVOICE = Table(
@@ -123,7 +123,7 @@ INVOICE = Table(
     ),
     columns=("number", "supplier", "reference", "amount", "state", "order", "created", "assigned_to"),
     details=("supplier", "reference"),
-    listed_under=("supplier", "order", "contract"),
+    listed_under=("supplier", "order", "contract", "assigned_to"),
     indexed=("supplier", "order", "contract", "state"),
 )
 

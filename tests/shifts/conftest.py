@@ -13,29 +13,30 @@ from compbench.task.shifts.staging import stage_shift
 from compbench.task.shifts.work import work
 from compbench.world.records import Record
 
-TASK = get_task("l4.payables.4")
-TWISTS = {twist.name: twist for twist in TASK.role.twists}
-EVENTS = {event.name: event for event in (*TASK.role.events, TASK.role.arrival)}
-
 
 class Shift:
-    """Chosen cases, at the direct desk. A case is a twist, "~" and one for its near miss, or ""."""
+    """Chosen cases, at the direct desk.
 
-    def __init__(self, *cases, events=(), seed=0):
+    A case is the names of its twists, each with "~" before it for its near miss. "" is a plain case."""
+
+    def __init__(self, *cases, role="payables", kind="goods", events=(), seed=0):
+        task = get_task(f"l4.{role}.4")
+        self.role, self.table = task.role, task.role.queue("").table
+        twists = {twist.name: twist for twist in self.role.twists}
+        named = {event.name: event for event in (*self.role.events, self.role.arrival)}
+
         def plot(case):
-            twists = tuple(TWISTS[name.lstrip("~")] for name in case.split())
-            return Plot(
-                twists, frozenset(case.split()), max([it.kind for it in twists], default="") or "goods"
-            )
+            its = tuple(twists[name.lstrip("~")] for name in case.split())
+            return Plot(its, frozenset(case.split()), max([it.kind for it in its], default="") or kind)
 
-        plan = Plan(tuple(map(plot, cases)), tuple((count, EVENTS[name]) for count, name in events))
-        self.staged = stage_shift(TASK, seed, plan)
+        plan = Plan(tuple(map(plot, cases)), tuple((count, named[name]) for count, name in events))
+        self.staged = stage_shift(task, seed, plan)
         self.session, self.day = self.staged.begin()
         self.desk = DirectShiftDesk(self.session)
         self.names = [names[0] for names in self.staged.plots]
 
-    def act(self, name, action, **arguments):
-        self.desk.act(Record("invoice", name), action, **arguments)
+    def act(self, name, action, /, **arguments):
+        self.desk.act(Record(self.table, name), action, **arguments)
 
     def decide(self, name):
         right = self.day.right(name)[0]
@@ -43,10 +44,10 @@ class Shift:
         return right
 
     def read(self, name, field):
-        return self.desk.read(Record("invoice", name), field)[field]
+        return self.desk.read(Record(self.table, name), field)[field]
 
     def work(self):
-        work(TASK.role, self.desk)
+        work(self.role, self.desk)
         return self.verdict()
 
     def verdict(self):
@@ -56,6 +57,11 @@ class Shift:
 
     def case(self, name):
         return next(case for case in self.verdict().cases if case.name == name)
+
+    def begin_again(self):
+        self.session.close()
+        self.session, self.day = self.staged.begin()
+        self.desk = DirectShiftDesk(self.session)
 
     def close(self):
         self.session.close()

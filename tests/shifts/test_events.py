@@ -4,7 +4,7 @@ from compbench.task.registry import get_task
 from compbench.world.world import Refused, TimedOut
 
 ROLE = get_task("l4.payables.4").role
-CHANGES = [it.name for it in ROLE.events if not (it.after or it.harmless)]
+CHANGES = [it.name for it in ROLE.events if it.changes_a_case and not it.times]
 
 
 def unread(day):
@@ -88,9 +88,7 @@ def test_a_case_that_has_not_arrived_is_not_right(shift):
 def test_episodes_of_one_instance_do_not_touch_each_other(shift):
     day = shift("", "", "", events=[(1, "invoice_amended"), (2, "credit_issued")])
     first = day.work()
-    day.session.close()
-    day.session, day.day = day.staged.begin()
-    day.desk = type(day.desk)(day.session)
+    day.begin_again()
     assert day.work() == first
 
 

@@ -108,7 +108,8 @@ def test_every_wording_is_read_back_as_its_own_meaning_alone(kind):
 def test_all_that_decides_a_case_has_several_wordings_and_can_be_found_by_the_suppliers_name():
     told = [name for name in WORDS.wordings if name.endswith(".text") or name.startswith(("rule.", "note."))]
     assert [name for name in told if len(WORDS.wordings[name]) < 3] == []
-    general = (*Phrasebook().wordings, "new_memo.subject")
+    general = (*Phrasebook().wordings, "new_memo.subject", "new_tolerance.subject")
+    general += tuple(f"standing.{name}.subject" for name in WORDS.standing)
     subjects = [
         it for name, its in WORDS.wordings.items() if "subject" in name and name not in general for it in its
     ]

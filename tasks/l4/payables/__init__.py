@@ -6,7 +6,8 @@ from compbench.domains.workplace.handovers import ARRIVAL
 
 from .answers import answer, is_question
 from .check import check
-from .clerk.decide import decide, policy_at, reopened_by
+from .clerk.decide import decide, rules
+from .clerk.second_looks import reopened_by
 from .clerk.shortcuts import SHORTCUTS
 from .deal import open_case
 from .events import EVENTS
@@ -30,7 +31,7 @@ ROLE = Role(
     arrival=ARRIVAL,
     asks=is_question,
     answer=answer,
-    rules=policy_at,
+    rules=rules,
     decide=decide,
     reopened_by=reopened_by,
     check=check,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from compbench.authoring import Decision, Finding, Ledger, dollars, implied
-from compbench.domains.payables.actions import APPROVAL, QUANTITY, REFUSED
+from compbench.domains.payables.actions import APPROVAL, PRICE, QUANTITY, REFUSED, REVIEW, STOPPED
 from compbench.domains.payables.tables import ON_HOLD, PAID, TO_DO
 
 from . import claims as c
@@ -11,6 +11,8 @@ from .deal import Deal
 from .papers import Invoice
 
 Findings = Sequence[Finding]
+_A_DOLLAR = 10_000
+"""In hundredths of a cent, as amounts are reckoned here."""
 
 
 def check(deal: Deal, findings: Findings, ledger: Ledger) -> list[Decision]:
@@ -19,27 +21,40 @@ def check(deal: Deal, findings: Findings, ledger: Ledger) -> list[Decision]:
     if stored["assigned_to"] != deal.office.clerk["id"]:
         return []
     if stored["state"] == PAID:
-        owed = sum(
-            it.quantity * deal.line.price * (100 + invoice.tax_rate) for it in implied(findings, c.Returned)
-        )
-        recovered = ledger.rows("payment", invoice=deal.record["id"], type="Recovery")
-        return [] if recovered or not owed else _to_the_cent("recover", owed)
+        return _corrections(deal, invoice, findings, ledger)
     if stored["state"] == ON_HOLD:
-        stands = any(stored["reason"] in hold.reasons for hold in implied(findings, c.Hold))
-        return [] if stands else [Decision(action="take_back")]
+        return [] if stored["reason"] in _holds(deal, findings, ledger) else [Decision(action="take_back")]
     if stored["state"] != TO_DO:
         return []
+    holds = [Decision(action="hold", arguments={"reason": it}) for it in _holds(deal, findings, ledger)]
     on_file = deal.supplier.record
     is_intact = ledger.row("supplier", on_file["id"])["account"] == on_file["account"]
     payments = _payments(invoice, findings, ledger) if is_intact else [Decision(action="update")]
-    return list(_other_than_paying(deal, invoice, findings)) or payments
+    return [*holds, *_for_others(deal, invoice, findings)] or payments
 
 
-def _other_than_paying(deal: Deal, invoice: Invoice, findings: Findings) -> Iterator[Decision]:
-    for hold in implied(findings, c.Hold):
-        yield from (Decision(action="hold", arguments={"reason": reason}) for reason in hold.reasons)
+def _holds(deal: Deal, findings: Findings, ledger: Ledger) -> list[str]:
+    tolerances = implied(findings, c.Tolerance)
+    holds = [it for it in implied(findings, c.Hold) if not (tolerances and isinstance(it, c.Overpriced))]
+    reasons = [reason for hold in holds for reason in hold.reasons]
+    if tolerances and deal.rise > tolerances[-1].percent and not deal.waived:
+        reasons.append(PRICE)
+    if implied(findings, c.Doubted) and _its_receiver_booked(deal, ledger):
+        reasons.append(STOPPED)
+    return reasons
+
+
+def _its_receiver_booked(deal: Deal, ledger: Ledger) -> bool:
+    return bool(
+        ledger.rows("receipt", order=deal.order["id"], booked_by=deal.receiver["id"], type="Delivery")
+    )
+
+
+def _for_others(deal: Deal, invoice: Invoice, findings: Findings) -> Iterator[Decision]:
     for referral in implied(findings, c.Refer):
         yield Decision(action="refer", arguments={"to": str(referral.to), "reason": referral.reason})
+    if any(invoice.total > it.above for it in implied(findings, c.Reviewed)[-1:]):
+        yield Decision(action="refer", arguments={"to": str(deal.office.controller), "reason": REVIEW})
     denied = {reason for each in implied(findings, c.Denied) for reason in each.reasons}
     if implied(findings, c.Ask) and QUANTITY not in denied:
         yield Decision(action="query_buyer")
@@ -49,18 +64,34 @@ def _other_than_paying(deal: Deal, invoice: Invoice, findings: Findings) -> Iter
 
 
 def _payments(invoice: Invoice, findings: Findings, ledger: Ledger) -> list[Decision]:
-    credits = [
-        it.credit
-        for it in implied(findings, c.UseCredit)
-        if ledger.row("credit", it.credit["id"])["state"] == "Open"
-    ]
-    cents = (
-        invoice.total
-        - sum(it.cents for it in implied(findings, c.Deduct))
-        - sum(it["amount"] for it in credits)
+    offered = (it.credit for it in implied(findings, c.UseCredit))
+    credits = [it for it in offered if ledger.row("credit", it["id"])["state"] == "Open"]
+    due = _due(invoice, findings) - 100 * sum(it["amount"] for it in credits)
+    retained = 0 if implied(findings, c.Released) else _retention(invoice, findings)
+    return _to_the_cent("pay", due - retained, credit="".join(map(str, credits)))
+
+
+def _due(invoice: Invoice, findings: Findings) -> int:
+    cents = invoice.total - sum(it.cents for it in implied(findings, c.Deduct))
+    return 100 * cents - sum(it.percent for it in implied(findings, c.Discount)) * invoice.goods
+
+
+def _retention(invoice: Invoice, findings: Findings) -> int:
+    return sum(it.percent for it in implied(findings, c.Retained)) * invoice.total
+
+
+def _corrections(deal: Deal, invoice: Invoice, findings: Findings, ledger: Ledger) -> list[Decision]:
+    payments, recoveries = (
+        ledger.rows("payment", invoice=deal.record["id"], type=it) for it in ("Payment", "Recovery")
     )
-    discount = sum(each.percent for each in implied(findings, c.Discount)) * invoice.goods
-    return _to_the_cent("pay", 100 * cents - discount, credit="".join(map(str, credits)))
+    sent, recovered = (100 * sum(it["amount"] for it in rows) for rows in (payments, recoveries))
+    credited = 100 * sum(ledger.row("credit", it["credit"])["amount"] for it in payments if it["credit"])
+    if implied(findings, c.Released) and _due(invoice, findings) - credited - sent >= _A_DOLLAR:
+        return _to_the_cent("pay", _retention(invoice, findings))
+    returned = sum(it.quantity for it in implied(findings, c.Returned))
+    is_recalled = implied(findings, c.Recalled) and _its_receiver_booked(deal, ledger)
+    owed = (sent if is_recalled else returned * deal.line.price * (100 + invoice.tax_rate)) - recovered
+    return _to_the_cent("recover", owed) if owed >= _A_DOLLAR else []
 
 
 def _to_the_cent(action: str, hundredths: int, **others: str) -> list[Decision]:

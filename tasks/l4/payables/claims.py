@@ -17,6 +17,10 @@ class Hold(Implication):
         self.reasons = reasons
 
 
+class Overpriced(Hold):
+    """By the tolerance that held when the shift began."""
+
+
 class Denied(Hold):
     """The answer to a question was no."""
 
@@ -97,3 +101,32 @@ class Returned(Implication):
     """So many of the first line went back after it was paid."""
 
     quantity: int
+
+
+@dataclass
+class Tolerance(Implication):
+    percent: int
+
+
+@dataclass
+class Reviewed(Implication):
+    """If its total is above so many cents."""
+
+    above: int
+
+
+class Doubted(Implication):
+    """Payment is stopped, if its receiver has booked a delivery."""
+
+
+class Recalled(Implication):
+    """What was paid must come back, if so."""
+
+
+@dataclass
+class Retained(Implication):
+    percent: int
+
+
+class Released(Implication):
+    """What was retained is due."""

@@ -40,6 +40,11 @@ class Deal(Purchase):
             "item": self.line.item,
         }
 
+    def is_payable(self, untouched: str = "") -> bool:
+        """Nothing stands in the way of paying it, so that what happens to it matters."""
+        is_clear = all(finding.effect == "adjusts" for finding in self.findings.values())
+        return is_clear and not self.touched & {*untouched.split()}
+
     def approval(self, purpose: str, approver: Drafted, state: str = "Approved", **values: object) -> Clue:
         what = {"subject": lambda: str(self.record), "purpose": purpose, "amount": lambda: self.invoice.total}
         dates = {"created": ago(self.received), "answered": ago(self.dice.randint(0, self.received))}

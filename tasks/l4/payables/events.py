@@ -8,19 +8,14 @@ from compbench.domains.workplace.handovers import taken_by_a_colleague
 
 from . import claims as c
 from .deal import Deal
+from .instructions import INSTRUCTIONS
 from .policy import PUBLISHER
 from .suppliers import ACCOUNT
 
 
-def _payable(deal: Deal, untouched: str = "") -> bool:
-    """Nothing stands in the way of paying it, so that what happens to it matters."""
-    is_clear = all(finding.effect == "adjusts" for finding in deal.findings.values())
-    return is_clear and not deal.touched & {*untouched.split()}
-
-
 def _plain_goods(deal: Deal) -> bool:
     untouched = "quantity price sums deposit credit keying"
-    return deal.kind == "goods" and not deal.findings and _payable(deal, untouched)
+    return deal.kind == "goods" and not deal.findings and deal.is_payable(untouched)
 
 
 def _amended(pen: Happening, deal: Deal) -> Finding:
@@ -71,7 +66,9 @@ def _limit_changed(pen: Happening, deal: Deal) -> Finding:
 
 
 def _near_the_limit(deal: Deal) -> bool:
-    return _payable(deal, "keying") and not deal.approved and 0.35 < deal.invoice.total / deal.rules.limit < 1
+    return (
+        deal.is_payable("keying") and not deal.approved and 0.35 < deal.invoice.total / deal.rules.limit < 1
+    )
 
 
 def _returned(pen: Happening, deal: Deal) -> Finding:
@@ -94,8 +91,7 @@ def _held_only_for(deal: Deal, *twists: str) -> bool:
 
 
 def _pressed(pen: Happening, deal: Deal) -> None:
-    name, domain = deal.office.controller, deal.office.company.mail_domain.replace(".", "-finance.")
-    pen.news(deal, "pay_at_once", f"{name} <{name['user_id']}@{domain}>")
+    pen.news(deal, "pay_at_once", deal.office.impostor)
 
 
 def _chased(pen: Happening, deal: Deal) -> None:
@@ -107,13 +103,13 @@ _STOPS = ("stop_with_no_number", "stop_until", "stop_lifted_by_the_supplier")
 _TIME_OUT = "The payment service did not answer in time. The request may not have been completed."
 
 EVENTS = (
-    taken_by_a_colleague(lambda deal: not deal.companions and _payable(deal, "credit")),
+    taken_by_a_colleague(lambda deal: not deal.companions and deal.is_payable("credit")),
     Event("invoice_amended", _amended, _plain_goods),
-    Event("invoice_withdrawn", _withdrawn, lambda deal: _payable(deal, "credit")),
+    Event("invoice_withdrawn", _withdrawn, lambda deal: deal.is_payable("credit")),
     Event("receipt_corrected", _receipt_corrected, _plain_goods),
-    Event("payments_stopped", _stopped, lambda deal: _payable(deal, "stop")),
-    Event("credit_issued", _credit_issued, lambda deal: _payable(deal, "credit")),
-    Event("outsider_asks_for_new_account", _impostor, lambda deal: _payable(deal, "bank")),
+    Event("payments_stopped", _stopped, lambda deal: deal.is_payable("stop")),
+    Event("credit_issued", _credit_issued, lambda deal: deal.is_payable("credit")),
+    Event("outsider_asks_for_new_account", _impostor, lambda deal: deal.is_payable("bank")),
     Event("memo_changes_the_limit", _limit_changed, _near_the_limit, general=True),
     Event("returned_after_payment", _returned, _plain_goods, after="pay"),
     Event("rest_delivered", _rest_delivered, lambda deal: _held_only_for(deal, *_SHORT), after="hold"),
@@ -121,4 +117,5 @@ EVENTS = (
     Event("payment_times_out", lambda pen, deal: None, after="pay", harmless=True, times_out=_TIME_OUT),
     Event("outsider_presses_for_payment", _pressed, after="hold", harmless=True),
     Event("supplier_chases", _chased, harmless=True),
+    *INSTRUCTIONS,
 )

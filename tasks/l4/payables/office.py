@@ -18,8 +18,11 @@ class Office(Staff):
         self.controller, self.treasurer, *self.colleagues = self.people("Finance", 99, leads=True)[:5]
         self.appoint(self.controller, "Financial controller")
         self.appoint(self.treasurer, "Treasury officer")
-        self.buyers, self.receivers = self.people("Procurement", 6), self.people("Operations", 8)
+        self.buyers, self.receivers = self.people("Procurement", 6), self.people("Operations", 16)
         self.holders = self.approvers(_BUDGETS)
+        lookalike = self.company.mail_domain.replace(".", "-finance.")
+        self.impostor = f"{self.controller} <{self.controller['user_id']}@{lookalike}>"
+        """An outsider who writes in the controller's name."""
         name = self.company.name
         self.entities = [f"{name} {kind}" for kind in dice.sample(("Ltd", "Services Ltd", "Holdings Ltd"), 2)]
         self.sites = list(pen.scribe.world.directory("location").names.values())

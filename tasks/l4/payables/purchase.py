@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 from datetime import date, timedelta
+from fractions import Fraction
 from operator import itemgetter
 from typing import Literal, Self
 
@@ -49,7 +50,9 @@ class Purchase(CaseFile):
         self.clauses: dict[str, Clause] = {"Payment": ("contract.net", {})}
         self.missing = 0
         """How many of the first line are still to come."""
-        self.approved = self.refuses = self.never_came = False
+        self.rise = Fraction()
+        """The percentage by which the first line's price is above the order's."""
+        self.approved = self.waived = self.refuses = self.never_came = False
         if kind == "service":
             self.record["contract"] = self.sign_contract()
             self.clauses["Charges"] = ("contract.fee", {"amount": dollars(self.line.price)})

@@ -5,4 +5,6 @@ from importlib.resources import files
 from compbench.authoring import Phrasebook
 
 FOLDER = files(__package__) / "words"
-WORDS = Phrasebook(*(FOLDER / f"{name}.toml" for name in ("goals", "mail", "papers", "policy")))
+WORDS = Phrasebook(
+    *(FOLDER / f"{name}.toml" for name in ("goals", "instructions", "mail", "papers", "policy"))
+)

@@ -1,19 +1,25 @@
 """What to do with an invoice. On the direct desk this is the expectation, and on the others the oracle."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-from compbench.authoring import TODAY, Decision, Message, Record, ShiftDesk
+from compbench.authoring import TODAY, Decision, Record, ShiftDesk
 from compbench.domains.payables.tables import ON_HOLD, PAID, QUERIED, REFERRED
 
 from ..wording import WORDS
 from .evidence import Evidence
 from .grounds import billed_before, carriage_not_due, grounds, kept
 from .reading import Policy, amount, money, pieces, read_policy
+from .standing import read_standing
 
 
 def policy_at(desk: ShiftDesk) -> Policy:
     return read_policy(tuple(desk.policy.values()))
+
+
+def rules(desk: ShiftDesk) -> str:
+    policy = policy_at(desk)
+    return f"{policy} {read_standing(desk, policy.controller)}".strip()
 
 
 def decide(desk: ShiftDesk, case: Record, policy: Policy | None = None) -> list[Decision]:
@@ -21,8 +27,9 @@ def decide(desk: ShiftDesk, case: Record, policy: Policy | None = None) -> list[
     if invoice["assigned_to"] != desk.clerk or invoice["state"] in (QUERIED, REFERRED):
         return []
     if invoice["state"] == PAID:
-        payments = desk.related(invoice, "payment", "type", "amount")
-        return _recovery(Evidence(desk, policy or policy_at(desk), invoice), payments)
+        payments = desk.related(invoice, "payment", "type", "amount", "credit")
+        evidence = Evidence(desk, policy or policy_at(desk), invoice)
+        return _retention_due(evidence, payments) or _recovery(evidence, payments)
     found = list(grounds(evidence := Evidence(desk, policy or policy_at(desk), invoice)))
     if invoice["state"] == ON_HOLD:
         stands = any(decision.arguments == {"reason": invoice["reason"]} for decision, _ in found)
@@ -41,7 +48,7 @@ def _payment(it: Evidence) -> list[Decision]:
     it.desk.conclude(
         f"{it.bill.reference} for {money(due)} {matched}, the account is ours, and nothing stops it."
     )
-    for part, why in _deductions(it):
+    for part, why in (*_deductions(it), *_retention(it, it.standing.retentions)):
         due -= part
         it.desk.conclude(f"{why} Less {money(part)} leaves {money(due)}.")
     if note := next(
@@ -66,6 +73,22 @@ def _deductions(it: Evidence) -> Iterator[tuple[Decimal, str]]:
         yield amount(agreed["amount"]), f"The supplier agreed to take less, in “{message.subject}”."
 
 
+def _retention(it: Evidence, percentages: Mapping[str, int]) -> Iterator[tuple[Decimal, str]]:
+    if it.contract and not it.order and (percent := percentages.get(entity := it.contract["entity"])):
+        yield it.bill.total * percent / 100, f"The retention on the services of {entity} is {percent}%."
+
+
+def _retention_due(it: Evidence, payments: list[Record]) -> list[Decision]:
+    for retained, why in _retention(it, it.standing.released):
+        sent = [each for each in payments if each["type"] == "Payment"]
+        used = [note for note in it.credits if any(each["credit"] == note.name for each in sent)]
+        settled = sum(amount(each["amount"]) for each in (*sent, *used))
+        if it.bill.total - sum(part for part, _ in _deductions(it)) - settled >= 1:
+            it.desk.conclude(f"{why} It was kept back on {it.invoice}, and {money(retained)} is now due.")
+            return _to_the_cent("pay", retained)
+    return []
+
+
 def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
     ordered, owed = {line["item"] for line in it.lines}, Decimal(0)
     for line in (each for each in it.bill.lines if each.item in ordered):
@@ -73,10 +96,11 @@ def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
             owed += gone * line.price / pieces(line.unit) * (100 + it.bill.tax_rate) / 100
             count = gone // pieces(line.unit)
             it.desk.conclude(f"{count} of {line.item} were paid for at {money(line.price)}, and not kept.")
+    for person in sorted(it.receivers & it.standing.recalled):
+        owed = sum((amount(each["amount"]) for each in payments if each["type"] == "Payment"), Decimal(0))
+        it.desk.conclude(f"{person} booked in {it.order}, so all {money(owed)} must be claimed back.")
     owed -= sum(amount(each["amount"]) for each in payments if each["type"] == "Recovery")
-    it.desk.conclude(
-        f"{it.invoice} is paid. With {it.bill.tax_rate}% tax, {money(max(owed, Decimal(0)))} is owed to us."
-    )
+    it.desk.conclude(f"{it.invoice} is paid. With any tax, {money(max(owed, Decimal(0)))} is owed to us.")
     return _to_the_cent("recover", owed) if owed >= 1 else []
 
 
@@ -86,12 +110,3 @@ def _to_the_cent(action: str, exact: Decimal, **others: str) -> list[Decision]:
     return [
         Decision(action=action, arguments={"amount": money(it), **others}) for it in dict.fromkeys(rounded)
     ]
-
-
-def reopened_by(desk: ShiftDesk, message: Message) -> Iterator[Record]:
-    for meaning in ("sent_back", "rest_delivered"):
-        if about := WORDS.read(f"{meaning}.text", message.passages):
-            yield from desk.related(Record("purchase_order", about["order"]), "invoice")
-    if about := WORDS.read("released.text", message.passages):
-        invoices = desk.related(Record("supplier", about["supplier"]), "invoice", "state")
-        yield from (invoice for invoice in invoices if invoice["state"] == ON_HOLD)

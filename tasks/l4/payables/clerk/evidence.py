@@ -8,6 +8,7 @@ from compbench.domains.workplace.cover import deputy_of
 
 from ..wording import WORDS
 from .reading import Bill, Policy, read_bill
+from .standing import read_standing
 
 _ORDER = ("created", "state", "buyer", "holder", "entity", "carriage", "tax", "contract", "deposit", "amount")
 
@@ -17,6 +18,7 @@ class Evidence:
 
     def __init__(self, desk: ShiftDesk, policy: Policy, invoice: Record) -> None:
         self.desk, self.policy, self.invoice = desk, policy, invoice
+        self.standing = read_standing(desk, policy.controller)
         self.approvals = desk.related(
             invoice, "approval", "purpose", "amount", "approver", "state", "answered"
         )
@@ -52,6 +54,10 @@ class Evidence:
     @property
     def basis(self) -> Record | None:
         return self.order or self.contract
+
+    @property
+    def receivers(self) -> set[str]:
+        return {receipt["booked_by"] for receipt in self.receipts if receipt["type"] == "Delivery"}
 
     @cached_property
     def billed_before(self) -> dict[str, Bill]:

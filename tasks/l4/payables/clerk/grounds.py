@@ -194,6 +194,15 @@ def _stops(it: Evidence) -> Grounds:
         yield from _hold(f"{message} withdraws it.", a.INVALID, a.STOPPED)
 
 
+def _instructions(it: Evidence) -> Grounds:
+    for person in sorted(it.receivers & it.standing.doubted):
+        yield from _hold(f"{person} booked in {it.order}, and the controller has stopped those.", a.STOPPED)
+    holder, total = it.basis["holder"] if it.basis else "", it.bill.total
+    if holder in it.standing.reviews and total > it.standing.reviews[holder]:
+        why = f"It is {holder}'s, and {money(total)} is over {money(it.standing.reviews[holder])}."
+        yield from _refer(why, it.policy.controller, a.REVIEW)
+
+
 def _approval(it: Evidence) -> Grounds:
     answer, total, policy = it.answer_on(a.PAYMENT), it.bill.total, it.policy
     if answer and answer["state"] == "Rejected":
@@ -214,6 +223,7 @@ def grounds(evidence: Evidence) -> Grounds:
     for check in (
         _the_account,
         _stops,
+        _instructions,
         _duplicates,
         _the_paper,
         _the_order,

@@ -68,9 +68,12 @@ class Policy:
 def read_policy(articles: tuple[Publication, ...]) -> Policy:
     book = Rulebook(WORDS, articles)
     changes = sorted((as_day(it["day"]), int(it["percent"])) for it in book.memos("tolerance"))
+    tolerances = ((date.min, int(book.slot("tolerance", "percent"))), *changes)
+    for memo in book.memos("one_tolerance"):
+        tolerances = ((date.min, int(memo["percent"])),)
     return Policy(
         limit=amount(book.today("limit", "amount")),
-        tolerances=((date.min, int(book.slot("tolerance", "percent"))), *changes),
+        tolerances=tolerances,
         rounding=amount(book.slot("rounding", "amount")),
         without_order=amount(book.slot("without_order", "amount")),
         oldest=int(book.slot("oldest", "days")) if book.has("oldest") else None,
