@@ -69,7 +69,7 @@ def _names(kind: str, names: Sequence[str]) -> None:
     unfit = (name for name in names if not re.fullmatch("[a-z][a-z0-9_]*", name))
     refuse(f"The name of a {kind} has only small letters, digits and _, unlike", unfit)
     refuse(f"The engine keeps these names, so no {kind} can have them", set(names) & {*_TAKEN[kind].split()})
-    refuse(f"A {kind} is declared twice", repeated(names))
+    refuse(f"The same {kind} is declared twice", repeated(names))
 
 
 def _fields(schema: Schema, fields: Sequence[Field]) -> None:

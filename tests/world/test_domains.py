@@ -131,7 +131,7 @@ def with_action(**edits):
 
 
 MISTAKES = {
-    "A table is declared twice: user": {"tables": [BOOK, replace(BOOK, name="user")]},
+    "The same table is declared twice: user": {"tables": [BOOK, replace(BOOK, name="user")]},
     "small letters, digits and _, unlike: Book": with_table(name="Book"),
     "no table can have them: search": with_table(name="search"),
     "table book: It has no field number": with_table(title="number"),
@@ -144,7 +144,7 @@ MISTAKES = {
     "table book: Fields do not exist: auther": with_table(columns=("name", "auther")),
     "table book: It is listed under no reference: due": with_table(listed_under=("due",)),
     "Tables share a name: users": with_table(plural="Users"),
-    "table book: A field is declared twice: due": with_field(day("due", label="Other")),
+    "table book: The same field is declared twice: due": with_field(day("due", label="Other")),
     "table book: Two fields share a label: due": with_field(day("back", label="Due")),
     "no field can have them: id": with_field(integer("id")),
     "The field shelf: 'shelf' is no table of the domains": with_field(reference("shelf", "shelf")),
