@@ -117,13 +117,15 @@ class Day:
         )
 
     def _outstanding(self, name: str) -> tuple[Decision, ...]:
-        """A case that is out of the queue needs more only if an event or other work has reopened it."""
+        """A case that is out of the queue needs more only if an event or other work has reopened it.
+
+        The check is asked first whether one has, as it reads no paper and so is much the quicker."""
         if name in self._events.questions:
             return (WAIT,)
         if name in self._events.late:
             return (ARRIVE,)
         story = self._stories[name]
-        is_open = name in self._events.to_do or story.events or (story.is_right and self.stated(name))
+        is_open = name in self._events.to_do or ((story.events or story.is_right) and self.stated(name))
         return self._worded(name, self.right(name)) if is_open else ()
 
     def _worded(self, name: str, decisions: Iterable[Decision]) -> tuple[Decision, ...]:
