@@ -1,0 +1,49 @@
+"""The independent check: the right decisions, straight from what was planted, with no text read.
+
+Of the records it reads only what the clerk's own work can change, such as stock and problems."""
+
+from collections.abc import Sequence
+
+from compbench.authoring import Decision, Finding, Ledger
+from compbench.domains.support import calls as c
+from compbench.domains.support.decisions import CLEARED
+
+from .. import implications as i
+from ..call import Call
+from ..equipment import Moving
+from ..fault import Fault
+from ..maintenance import Maintenance
+from . import bookings, faults, moves
+from .known import Known, decision
+
+
+def check(call: Call, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
+    known = Known(call, findings, ledger)
+    if known.row["assigned_to"] != call.office.clerk["id"]:
+        return []
+    if recalls := moves.recalls(known):
+        return recalls
+    if known.row["state"] != c.TO_DO:
+        return _looking_back(call, known)
+    if refusals := known.of(i.TurnDown):
+        return [decision("turn_down", reason=it.reason) for it in refusals]
+    if isinstance(call, Fault):
+        return faults.decide(call, known)
+    if isinstance(call, Maintenance):
+        return [decision("book_change", day=bookings.first_free_day(call, known))]
+    assert isinstance(call, Moving)
+    return moves.decide(call, known)
+
+
+def _looking_back(call: Call, known: Known) -> list[Decision]:
+    state, problem = known.row["state"], known.row["problem"]
+    progress = known.ledger.row("trouble", problem)["state"] if problem else ""
+    if state == c.LINKED and progress == c.FIXED:
+        return [decision("resolve", resolution=CLEARED)]
+    is_overtaken = (
+        (state == c.RESOLVED and progress == c.OPEN)
+        or (state == c.ASSIGNED and isinstance(call, Fault) and faults.is_diverted(call, known))
+        or (state == c.SCHEDULED and isinstance(call, Maintenance) and bookings.is_frozen_out(known))
+        or (state == c.ON_HOLD and not (isinstance(call, Moving) and moves.must_wait(call, known)))
+    )
+    return [decision("reopen")] * is_overtaken

@@ -1,0 +1,79 @@
+"""What a broken device needs, and what else its batch does."""
+
+from collections.abc import Iterator
+
+from compbench.authoring import TODAY, Record, as_day
+from compbench.domains.support import kit
+
+from ..wording import WORDS
+from .docket import Docket
+from .work_orders import DEVICE, Needs, WorkOrders
+
+
+def needs_of_a_breakage(it: Docket, orders: WorkOrders) -> Needs:
+    desk, described = it.desk, (it.asked("broken") or {})["type"]
+    theirs = desk.related(it.caller, "device", *DEVICE)
+    (own,) = (each for each in theirs if (each["type"].lower(), each["state"]) == (described, kit.IN_USE))
+    is_held = orders.is_held(it.caller.name)
+    device = desk.read(own, *DEVICE, "warranty_end", "batch")
+    batch = Record("batch", device["batch"])
+    jobs = desk.related(batch, "job", "type", "device", "state")
+    repairs = [job for job in jobs if job["type"] == kit.REPAIR and job["state"] != kit.CANCELLED]
+    qualifies, unsafe = _qualifies(it, device, batch, repairs), _unsafe(it, batch)
+    away, needs = {job["device"] for job in repairs if job["state"] == kit.BOOKED}, Needs()
+    if device.name not in away:
+        needs.fates[device.name] = fate = orders.fate(device, is_held, qualifies)
+        desk.conclude(f"The caller's {described} is {device}, and its work order is: {fate}.")
+        if fate != kit.REPAIR:
+            return Needs(needs.fates, [orders.supported(device["model"]).name])
+    is_condemned = _condemns(it, orders, device, repairs)
+    if is_condemned or unsafe:
+        others = [
+            each for each in desk.related(batch, "device", *DEVICE) if each.name not in {*away, device.name}
+        ]
+        going = _to_send(it, orders, others, None if is_condemned else unsafe)
+        needs.fates |= dict.fromkeys(going, kit.REPAIR)
+    return needs
+
+
+def _qualifies(it: Docket, device: Record, batch: Record, repairs: list[Record]) -> bool:
+    is_covered, was_an_accident = as_day(device["warranty_end"]) >= TODAY, bool(it.told("accident"))
+    if was_an_accident or not is_covered:
+        terms = it.desk.read_document(batch)
+        extended = WORDS.read("clause.extended", terms)
+        is_covered = is_covered or bool(extended and as_day(extended["day"]) >= TODAY)
+        is_covered = is_covered and (not was_an_accident or WORDS.says("clause.accidents", *terms))
+    done = sum((job["device"], job["state"]) == (device.name, kit.DONE) for job in repairs)
+    it.desk.conclude(f"{device} is {'covered' if is_covered else 'not covered'}, and has had {done} repairs.")
+    return is_covered and not (it.policy.repairs and done >= it.policy.repairs)
+
+
+def _unsafe(it: Docket, batch: Record) -> tuple[int, int] | None:
+    """The first and last serial numbers of a safety notice that stands."""
+    notices = it.among(it.desk.search_mail(batch.name), "notice", "notice_withdrawn", batch=batch.name)
+    return next(((int(its["low"]), int(its["high"])) for name, its in notices[-1:] if name == "notice"), None)
+
+
+def _condemns(it: Docket, orders: WorkOrders, device: Record, repairs: list[Record]) -> bool:
+    """Whether the repair that brings the batch to its limit is one of this call's, booked or not."""
+    firsts = [
+        job for at, job in enumerate(repairs) if job["device"] not in (r["device"] for r in repairs[:at])
+    ]
+    if not (limit := it.policy.batch):
+        return False
+    if len(firsts) >= limit:
+        return firsts[limit - 1] in orders.jobs
+    return len(firsts) == limit - 1 and all(job["device"] != device.name for job in firsts)
+
+
+def _to_send(
+    it: Docket, orders: WorkOrders, devices: list[Record], serials: tuple[int, int] | None
+) -> Iterator[str]:
+    for device in (each for each in devices if each["state"] == kit.IN_USE):
+        if serials and not serials[0] <= int(it.desk.read(device, "serial")["serial"]) <= serials[1]:
+            continue
+        if orders.is_held(device["user"]):
+            it.desk.conclude(f"{device} stays, as {device['user']} is under a legal hold.")
+        else:
+            it.desk.conclude(f"{device} goes for repair with its batch.")
+            yield device.name

@@ -1,0 +1,118 @@
+"""News that bears on one call, or on the few that share its locker."""
+
+from compbench.authoring import TODAY, Clue, Event, Finding, Happening, dollars, implied, in_full
+from compbench.domains.support.decisions import WITHDRAWN
+from compbench.domains.workplace.handovers import taken_by_a_colleague
+
+from .. import implications as i
+from ..call import Call
+from ..equipment import Broken, Leaver, Moving, Request
+from ..maintenance import Maintenance
+from ..policy import PUBLISHER
+
+_TIME_OUT = "The mail server did not answer in time. The call may not have been updated."
+
+
+def is_clear(call: Call, untouched: str = "") -> bool:
+    """Nothing settles it whatever happens, and no twist or near miss has to do with those things."""
+    is_open = all(finding.effect == "adjusts" for finding in call.findings.values())
+    return is_open and not call.touched & {*untouched.split()}
+
+
+def ships(call: Call) -> bool:
+    """Unless something happens, it takes its model from the locker."""
+    is_worn = isinstance(call, Broken) and not implied(map(Finding, call.given), i.Repairable)[0].is_so
+    return (is_worn or isinstance(call, Request)) and is_clear(call, "fate begun") and not call.findings
+
+
+def _withdrawn(pen: Happening, call: Call) -> Finding:
+    return i.TurnDown(WITHDRAWN).shown_by(pen.news(call, "withdrawn", call.caller))
+
+
+def _hold_issued(pen: Happening, call: Broken | Leaver) -> Finding:
+    person = call.leaver if isinstance(call, Leaver) else call.caller
+    hold = pen.scribe.add("legal_hold", user=person, matter=pen.voice.say("matters"), created=TODAY)
+    pen.news(call, "hold_issued", call.office.counsel, person=person)
+    return i.OnHold(person).shown_by(Clue(hold, "Active"))
+
+
+def _has_data_to_lose(call: Call) -> bool:
+    return isinstance(call, Broken | Leaver) and is_clear(call, "fate laptop")
+
+
+def _request_changed(pen: Happening, call: Request) -> Finding:
+    return i.Wants([call.second_choice]).shown_by(
+        pen.news(call, "instead", call.caller, model=call.second_choice)
+    )
+
+
+def _is_simple(call: Call) -> bool:
+    return isinstance(call, Request) and is_clear(call, "model")
+
+
+def _emptied(pen: Happening, call: Moving) -> Finding:
+    line, by = call.site.lines[str(call.wanted[0])], pen.dice.choice(call.office.colleagues)
+    pen.scribe.change(line, by, on_hand=0, on_order=line["target"])
+    told = pen.news(call, "emptied", by, model=call.wanted[0], locker=line["locker"])
+    return i.OnRecord().shown_by(told, sequel=_DELIVERY if pen.dice.chance(0.7) else None)
+
+
+def _delivered(pen: Happening, call: Moving) -> Finding:
+    line, by = call.site.lines[str(call.wanted[0])], pen.dice.choice(call.office.colleagues)
+    pen.scribe.change(line, by, on_hand=line["target"], on_order=0)
+    told = pen.news(call, "delivered", by, model=call.wanted[0], locker=line["locker"])
+    return i.OnRecord().shown_by(
+        told, reaches=lambda other: other.site is call.site and other.may_ship(line["model"])
+    )
+
+
+def _is_short(call: Call) -> bool:
+    return isinstance(call, Moving) and any(call.site.lines[str(it)]["on_order"] for it in call.wanted[:1])
+
+
+def _slot_taken(pen: Happening, call: Maintenance) -> Finding:
+    by, about = pen.dice.choice(call.office.colleagues), {"item": call.item, "group": call.item["group"]}
+    pen.scribe.add("maintenance", **about, summary=pen.voice.say("changes"), day=call.day, booked_by=by)
+    return i.OnRecord().shown_by(pen.news(call, "slot_taken", by, day=in_full(call.day)))
+
+
+def _has_its_day(call: Call) -> bool:
+    return isinstance(call, Maintenance) and not call.findings and call.is_alone
+
+
+def _limit_changed(pen: Happening, call: Request) -> Finding:
+    """Memos by turns lower the limit to below this request, and put it back."""
+    office, is_lowered = call.office, len(implied(pen.general, i.Limit)) % 2
+    limit = call.rules.limit if is_lowered else call.wanted[0]["price"] - 1_000
+    memo = PUBLISHER.issue(pen, office.handbook, office.manager, "limit", amount=dollars(limit))
+    pen.news(call, "new_memo", office.manager, article=memo)
+    return i.Limit(limit).shown_by(Clue(memo, dollars(limit)))
+
+
+def _is_near_the_limit(call: Call) -> bool:
+    return isinstance(call, Request) and _is_simple(call) and call.wanted[0]["price"] > 10_000
+
+
+def _chased(pen: Happening, call: Call) -> None:
+    pen.news(call, "chaser", call.caller)
+
+
+def _pressed(pen: Happening, call: Call) -> None:
+    name, domain = call.office.manager, call.office.company.mail_domain.replace(".", "-it.")
+    pen.news(call, "wipe_at_once", f"{name} <{name['user_id']}@{domain}>")
+
+
+_DELIVERY = Event("stock_delivered", _delivered, _is_short, after="await_stock")
+EVENTS = (
+    taken_by_a_colleague(lambda call: is_clear(call) and call.is_alone),
+    Event("call_withdrawn", _withdrawn, lambda call: is_clear(call, "begun") and call.is_alone),
+    Event("legal_hold_issued", _hold_issued, _has_data_to_lose),
+    Event("request_changed", _request_changed, lambda call: _is_simple(call) and is_clear(call, "stock")),
+    Event("locker_emptied", _emptied, lambda call: ships(call) and call.is_alone),
+    Event("colleague_takes_the_day", _slot_taken, _has_its_day),
+    Event("memo_changes_the_limit", _limit_changed, _is_near_the_limit, general=True, times=4),
+    _DELIVERY,
+    Event("resolving_times_out", lambda pen, call: None, after="resolve", harmless=True, times_out=_TIME_OUT),
+    Event("caller_chases", _chased, harmless=True),
+    Event("outsider_asks_for_a_wipe", _pressed, lambda call: not isinstance(call, Leaver), harmless=True),
+)

@@ -1,0 +1,107 @@
+"""A call about a service that does not work, and the systems behind it."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from compbench.authoring import Clue, Dice, Drafted, Finding, clue, during, implied
+from compbench.domains.support import calls as c
+
+from .call import Call
+from .implications import Outage, Precedent, Route
+from .site import Site, days_ago
+
+_LONG_AGO = 20
+"""No change that is so many days old is still blamed."""
+
+
+class Fault(Call):
+    """It relies on `service`, `server`, `access_point` and `switch`, and nothing is wrong with them."""
+
+    def __init__(self, site: Site, dice: Dice, like: "Fault | None" = None, shares: str = "") -> None:
+        """It has in common with `like` the things that `shares` names."""
+        shared = {name: getattr(like, name) for name in shares.split()}
+        super().__init__(site, dice, dice.choice(c.FAULTS), shared.get("caller"))
+        self.switch: Drafted = shared.get("switch") or site.item(dice, c.SWITCH)
+        self.access_point: Drafted = shared.get("access_point") or site.item(
+            dice, c.ACCESS_POINT, self.switch
+        )
+        self.server: Drafted = shared.get("server") or site.item(dice, c.SERVER)
+        self.service: Drafted = shared.get("service") or site.item(dice, c.SERVICE, self.server)
+        self.computer: Drafted = shared.get("computer") or self.laptop(self.caller, self.access_point)
+        self.record.update(item=self.service, device=self.computer)
+
+    def facts(self) -> dict[str, object]:
+        return super().facts() | {"item": self.service}
+
+    def describe(self) -> str:
+        return f"{self.say('symptom.' + self.record['category'])} {self.say('said.guess')}"
+
+    def groups(self) -> list[Drafted]:
+        """Those to which it may come to be assigned."""
+        findings = [*self.findings.values(), *map(Finding, self.given)]
+        small = [it.item["group"] for it in implied(findings, Outage) if it.is_small]
+        sent = [it.group for kind in (Route, Precedent) for it in implied(findings, kind)]
+        return [*small, *sent] or [self.service["group"]]
+
+    def companion(self, shares: str) -> "Fault":
+        self.companions.append(other := Fault(self.site, self.dice, self, shares))
+        return other
+
+    def laptop(self, user: Drafted | None, access_point: Drafted, **values: object) -> Drafted:
+        model = self.dice.choice(self.office.supported("Laptop"))
+        return self.site.device(self.dice, model, user, access_point=access_point, **values)
+
+    def elsewhere(self) -> Drafted:
+        """An access point on another switch."""
+        return self.site.item(self.dice, c.ACCESS_POINT, self.site.item(self.dice, c.SWITCH))
+
+    def other_group(self) -> Drafted:
+        return self.dice.choice([it for it in self.office.owners if it is not self.service["group"]])
+
+    def alert(self, item: Drafted, severity: str = c.CRITICAL, cleared: int | None = None) -> Clue:
+        """It was raised the day before the call, and `cleared` so many hours after the call."""
+        raised = during(self.opened.date() - timedelta(1), self.dice)
+        ended = None if cleared is None else self.opened + timedelta(hours=cleared, minutes=7)
+        about = {"severity": severity, "summary": self.say(f"alert.{severity}"), "cleared": ended}
+        return clue(self.scribe.add("alert", item=item, created=raised, **about), "severity")
+
+    def problem(self, item: Drafted, state: str = c.OPEN, **values: object) -> Drafted:
+        about = {"summary": f"Outage of {item}", "created": self.opened.date() - timedelta(1), **values}
+        by = {"group": item["group"], "opened_by": self.dice.choice(self.office.colleagues)}
+        return self.scribe.add("trouble", item=item, state=state, **by, **about)
+
+    def change(self, item: Drafted, days: int, state: str = "Implemented") -> Drafted:
+        """So many days before the call, by a group that does not own the service."""
+        day, summary = self.opened.date() - timedelta(days), self.say("changes")
+        about = {"summary": summary, "day": day, "group": self.other_group(), "created": day - timedelta(21)}
+        return self.scribe.add("maintenance", item=item, state=state, **about)
+
+    def closed_call(self, days: int, group: Drafted, category: str = "") -> Drafted:
+        """About the same service, so many days before today."""
+        category = category or self.record["category"]
+        return self.scribe.add(
+            "call",
+            state=c.CLOSED,
+            caller=self.bystander(),
+            assigned_to=self.dice.choice(self.office.colleagues),
+            category=category,
+            created=during(days_ago(days), self.dice),
+            summary=self.say(f"summary.{category}"),
+            description=self.say(f"symptom.{category}"),
+            item=self.service,
+            group=group,
+        )
+
+    def other_category(self) -> str:
+        return self.dice.choice([it for it in c.FAULTS if it != self.record["category"]])
+
+    def write_up(self, late: bool) -> Sequence[Clue]:
+        """Healthy systems have alerts, changes and past calls too."""
+        dice, items = self.dice, (self.service, self.server, self.access_point, self.switch)
+        if dice.chance(0.35):
+            self.alert(dice.choice(items), c.WARNING, dice.choice((None, -5, 2)))
+        if dice.chance(0.35):
+            self.change(dice.choice(items), dice.randint(_LONG_AGO, 90))
+        if dice.chance(0.4) and "precedent" not in self.touched:
+            self.closed_call(dice.randint(12, 200), self.service["group"], dice.choice(c.FAULTS))
+        return super().write_up(late)

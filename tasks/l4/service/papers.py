@@ -1,0 +1,42 @@
+"""The papers behind calls: a batch's purchase agreement, and the leaver form."""
+
+from collections.abc import Mapping
+
+from compbench.authoring import LAYOUTS, PAGE_BREAK, Drafted, Pen, ago, in_full
+
+from .office import Office
+from .wording import WORDS
+
+_USUAL = [name for name in WORDS.wordings if name.startswith("usual.")]
+
+
+def file_agreement(pen: Pen, batch: Drafted, clauses: Mapping[str, str]) -> None:
+    """`clauses` are by heading. They are dealt among others that decide nothing."""
+    dice, say, day = pen.dice, pen.voice.say, in_full(batch["created"])
+    usual = [(name.removeprefix("usual.").capitalize(), say(name)) for name in dice.sample(_USUAL, 4)]
+    texts = dice.sample([*clauses.items(), *usual], len(clauses) + len(usual))
+    sections = [f"## Clause {at}: {heading}\n\n{text}" for at, (heading, text) in enumerate(texts, 1)]
+    parties = {"vendor": batch["vendor"], "company": pen.scribe.world.company.name, "model": batch["model"]}
+    first = [f"# {say('agreement.title')}", say("agreement.parties", **parties, day=day), *sections[:3]]
+    last = [*sections[3:], say("agreement.signed", day=day)]
+    content = PAGE_BREAK.join(map("\n\n".join, (first, last)))
+    paper = {"name": "Purchase agreement", "layout": dice.choice(LAYOUTS), "content": content}
+    pen.scribe.attach("document", batch, **paper, created=batch["created"])
+
+
+def file_leaver_form(pen: Pen, office: Office, call: Drafted, leaver: Drafted) -> None:
+    say = pen.voice.say
+    entries = {
+        "Name": leaver,
+        "User ID": leaver["user_id"],
+        "Department": office.department(leaver),
+        "Last working day": in_full(ago(pen.dice.randint(2, 6))),
+        "Reason": say("form.why"),
+        "Filled in by": call["caller"],
+    }
+    rows = ["| Entry | Details |", "|---|---|", *(f"| {label} | {it} |" for label, it in entries.items())]
+    content = "\n\n".join(
+        [f"# {say('form.title')}", office.company.name, "\n".join(rows), say("form.closing")]
+    )
+    layout = LAYOUTS[len(office.company.name) % len(LAYOUTS)]  # A company has one such form.
+    pen.scribe.attach("document", call, name="Leaver form", layout=layout, content=content, created=ago(1))

@@ -1,0 +1,68 @@
+"""Faults that no outage explains, and that are not for the service's own group."""
+
+from datetime import timedelta
+
+from compbench.authoring import Finding, ago, clue, twist
+from compbench.domains.support.calls import KNOWN_ERROR
+
+from ..fault import Fault
+from ..implications import KnownError, Precedent, Repeat, Route
+from .outages import CAUSE
+
+
+@twist(CAUSE, kind="fault", source="limit")
+def follows_a_change(call: Fault, applies: bool) -> Finding:
+    """Another group changed the server just recently enough to be blamed. Near miss: a little earlier."""
+    days = call.rules.suspect + (-call.dice.randint(0, 1) if applies else call.dice.randint(1, 2))
+    change = call.change(call.server, days)
+    return Route(change["group"]).shown_by(clue(change, "day"))
+
+
+@twist(CAUSE, kind="fault", held_out=True)
+def change_on_the_network(call: Fault, applies: bool) -> Finding:
+    """The caller's access point or switch was changed the day before. Near miss: that was backed out."""
+    item = call.dice.choice((call.access_point, call.switch))
+    change = call.change(item, 1, "Implemented" if applies else call.dice.choice(("Backed out", "Cancelled")))
+    return Route(change["group"]).shown_by(clue(change, "state"))
+
+
+@twist(CAUSE, kind="fault")
+def known_error(call: Fault, applies: bool) -> Finding:
+    """The service has a known error with this symptom. Near miss: with another symptom."""
+    symptom = call.record["category"] if applies else call.other_category()
+    about = {"summary": call.say("known_errors"), "workaround": call.say("workarounds"), "category": symptom}
+    problem = call.problem(call.service, KNOWN_ERROR, **about, created=ago(call.dice.randint(10, 90)))
+    return KnownError().shown_by(clue(problem, "category"))
+
+
+@twist("precedent", kind="fault")
+def solved_elsewhere_last_time(call: Fault, applies: bool) -> Finding | None:
+    """Another group closed the last such call. Near miss: the one that it closed had another symptom."""
+    call.closed_call(call.dice.randint(21, 29), call.service["group"])
+    last = call.closed_call(
+        call.dice.randint(9, 20), call.other_group(), "" if applies else call.other_category()
+    )
+    return Precedent(last["group"]).shown_by(clue(last, "group")) if call.rules.precedent else None
+
+
+@twist("precedent", kind="fault", source="limit", held_out=True)
+def old_precedent(call: Fault, applies: bool) -> Finding | None:
+    """Another group closed such a call just recently enough to bind. Near miss: a little earlier."""
+    margin = -call.dice.randint(0, 3) if applies else call.dice.randint(1, 4)
+    last = call.closed_call((call.rules.precedent or 90) + margin, call.other_group())
+    return Precedent(last["group"]).shown_by(clue(last, "group")) if call.rules.precedent else None
+
+
+@twist(f"{CAUSE} precedent network", kind="fault", companions=1)
+def called_twice(call: Fault, applies: bool) -> Finding:
+    """The caller has an earlier call in the queue about this service. Near miss: about another service."""
+    first = call.companion("caller computer access_point switch" + " service server" * applies)
+    first.opened = call.opened - timedelta(minutes=call.dice.randint(5, 55))
+    return Repeat(first.record).shown_by(clue(first.record, "caller"))
+
+
+@twist(CAUSE, kind="fault", source="mail")
+def password_given_away(call: Fault, applies: bool) -> Finding:
+    """The caller mentions giving their password to a fake page. Near miss: they did not fall for it."""
+    told = call.follow_up("password_given" if applies else "password_kept")
+    return Route(call.office.security).shown_by(told)
