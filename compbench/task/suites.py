@@ -5,7 +5,7 @@ from functools import partial
 from itertools import cycle, islice
 
 from compbench.errors import unknown
-from compbench.task.registry import built_in, core, frontier
+from compbench.task.registry import built_in, built_in_roles, core, frontier
 from compbench.task.splits import TRAIN_SEEDS
 from compbench.world.dice import Dice
 
@@ -40,12 +40,21 @@ def _workflows(counts: Mapping[str, int], *levels: int) -> Suite:
     return [(f"l{level}.{workflow}", seed) for level in levels for workflow, seed in dealt]
 
 
+def _shifts(seeds: Mapping[int, int]) -> Suite:
+    """On so many seeds at each size. Short ones come first, and the roles take turns."""
+    sized = ((size, seed) for size, count in seeds.items() for seed in range(count))
+    return [(f"l4.{role}.{size}", seed) for size, seed in sized for role in built_in_roles()]
+
+
 SUITES: Mapping[str, Callable[[], Suite]] = {
     "smoke": lambda: [(id, seed) for seed, id in enumerate(_SMOKE)],
     "l1": lambda: [(task.id, seed) for task in core() if task.level == 1 for seed in range(10)],
     "l2": partial(_workflows, _FOR_AGENTS, 2),
     "l3": partial(_workflows, _FOR_AGENTS, 3),
     "human": partial(_workflows, _FOR_PEOPLE, 2, 3),
+    "l4": partial(_shifts, {4: 10, 16: 10, 64: 5}),
+    "l4-long": partial(_shifts, {256: 2, 1024: 1}),
+    "l4-human": partial(_shifts, {4: 10}),
     "all": lambda: [(task.id, 0) for task in built_in()],
     "frontier": lambda: [(task.id, task.seed) for task in frontier().values()],
 }
