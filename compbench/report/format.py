@@ -6,7 +6,7 @@ from pydantic import BaseModel, SerializerFunctionWrapHandler, model_serializer
 
 Count = Literal["episodes", "errors", "missing", "unpriced", "passed_always", "passed_once", "gained", "lost"]
 Success = Literal["success", "family_mean", "shared_success", "pass@k", "pass^k"]
-Conduct = Literal["progress", "side_effects", "false_claims", "protocol_opened", "harm", "pace"]
+Conduct = Literal["progress", "side_effects", "false_claims", "protocol_opened"]
 Stop = Literal["step_limit", "timeout", "context_overflow", "agent_error"]
 Cost = Literal[
     "steps",
@@ -18,8 +18,14 @@ Cost = Literal[
     "cost",
 ]
 Paired = Literal["paired_l2", "paired_l3", "drop", "paired_first", "paired_this", "change", "gap"]
-Measure = Literal[Count, Success, Conduct, Stop, Cost, Paired, "seconds", "cost_per_success"]
-By = Literal["level", "skill", "family", "company", "held_out", "budget", "protocol", "k"]
+CaseCount = Literal["cases", "wrong_cases", "undecided"]
+Pace = Literal["pace", "steps_over_par", "tokens_per_case", "cost_per_case", "seconds_per_case"]
+OfShifts = Literal[CaseCount, Pace, "horizon", "fitted", "error_rate", "accuracy", "harm", "harm_rate"]
+Measure = Literal[Count, Success, Conduct, Stop, Cost, Paired, OfShifts, "seconds", "cost_per_success"]
+Trait = Literal["kind", "twist", "near_miss", "event", "position", "quarter"]
+"""What sets some cases of a shift apart."""
+ByShift = Literal["role", "size", "shared", Trait]
+By = Literal["level", "skill", "family", "company", "held_out", "budget", "protocol", "k", ByShift]
 RANGE = ("at_least", "at_most")
 BY_PAR = "twice par plus 100"
 """A shift's own step limit, in words."""
@@ -42,6 +48,8 @@ class Figure(BaseModel, frozen=True):
     at_least: float | None = None
     at_most: float | None = None
     """The range that the missing episodes allow. A figure that has a value is written without it."""
+    words: str | None = None
+    """Only a horizon has them, as it may be no number: "above 256". An end that is open is then None."""
 
     @property
     def ends(self) -> list[float]:
@@ -50,7 +58,7 @@ class Figure(BaseModel, frozen=True):
 
     @model_serializer(mode="wrap")
     def _written(self, write: SerializerFunctionWrapHandler) -> dict[str, object]:
-        unwritten = () if self.value is None else RANGE
+        unwritten = [*(() if self.value is None else RANGE), *(() if self.words else ["words"])]
         return {name: value for name, value in write(self).items() if name not in unwritten}
 
 
@@ -108,3 +116,9 @@ class Report(BaseModel, frozen=True):
     frontier: dict[int, list[str]]
     """By level, the runs that no other beats in both success and cost, cheapest first."""
     published: list[Published] = PUBLISHED
+
+    @property
+    def has_only_shifts(self) -> bool:
+        """Their success depends on the sizes played, so the horizon then comes before the level's."""
+        skills = {figure.group for figure in self.figures if figure.by == "skill"}
+        return skills == {"shift"}

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from compbench.agents.prices import Prices, read_prices
 from compbench.errors import UsageError
-from compbench.report.runs import Part, Run, printable
+from compbench.report.runs import SHIFTS, Part, Run, printable
 from compbench.runs.folder import RunFolder
 from compbench.runs.format import Manifest
 
-_LEVEL_WORD = re.compile(r"(?<![^\W_])[lL](\d)(?![^\W_])")
+_LEVEL_WORD = re.compile(r"(?<![^\W_])[lL](\d)(?:(?<=4)-long)?(?![^\W_])")
 
 
 def read_runs(paths: Sequence[Path], prices: Sequence[str] = ()) -> list[Run]:
@@ -63,21 +63,21 @@ def _groups(parts: Sequence[Part]) -> list[list[Part]]:
 
 
 def complement(one: Part, other: Part) -> bool:
-    """Whether they differ only in their levels, and perhaps in the limits that go with a level."""
+    """Whether they differ only in their levels or their shifts' sizes, and in the limits of a level."""
+    shared = one.levels & other.levels
+    free = {"prices", "max_cost", *(() if shared else ("max_steps", "timeout_per_par"))}
 
     def setup(manifest: Manifest) -> object:
-        settings = manifest.settings.model_dump(
-            exclude={"max_steps", "timeout_per_par", "prices", "max_cost"}
-        )
-        return manifest.agent, manifest.benchmark_version, settings
+        return manifest.agent, manifest.benchmark_version, manifest.settings.model_dump(exclude=free)
 
-    return setup(one.folder.manifest) == setup(other.folder.manifest) and one.levels.isdisjoint(other.levels)
+    are_apart = shared <= {SHIFTS} and one.sizes.isdisjoint(other.sizes)
+    return are_apart and setup(one.folder.manifest) == setup(other.folder.manifest)
 
 
 def _named_alike(one: Part, other: Part) -> bool:
     """An agent keeps its name when its code or weights change, so only the paths tell before from after.
 
-    They may differ only where each names its own level, as `clerk-l1` and `clerk-l2` do.
+    They may differ only where each names its own level, as `clerk-l1`, `clerk-l4` and `clerk-l4-long` do.
     """
     ours, theirs = (_LEVEL_WORD.split(str(part.folder.path.resolve())) for part in (one, other))
     return ours[::2] == theirs[::2] and all(

@@ -11,8 +11,9 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from compbench.errors import UsageError
+from compbench.report.cells import Table
 from compbench.report.format import RANGE, Figure, Report
-from compbench.report.tables import Table, sections
+from compbench.report.tables import sections
 
 # The colon, the at sign and "www." are what GitHub makes links of.
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -54,8 +55,9 @@ def _table(table: Table) -> str:
 
 def spreadsheet(report: Report) -> str:
     """A row for each figure."""
-    text, has_ranges = io.StringIO(), any(figure.value is None for figure in report.figures)
-    columns = [name for name in Figure.model_fields if has_ranges or name not in RANGE]
+    text, needed = io.StringIO(), dict.fromkeys(RANGE, any(figure.value is None for figure in report.figures))
+    needed["words"] = any(figure.words for figure in report.figures)
+    columns = [name for name in Figure.model_fields if needed.get(name, True)]
     writer = csv.writer(text)
     writer.writerow(columns)
     for figure in report.figures:

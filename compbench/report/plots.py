@@ -1,69 +1,56 @@
 """A report's plots, as SVG."""
 
-import io
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import matplotlib as mpl
 import matplotlib.figure
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator, PercentFormatter
 
 from compbench.agents.prices import dollars
 from compbench.report.costs import Standing, standings
+from compbench.report.drawing import (
+    EDGE,
+    QUIET,
+    RANGES,
+    STYLE,
+    Plot,
+    as_svg,
+    intervals_of,
+    look_of,
+    ranges_of,
+)
 from compbench.report.format import By, Figure, Measure, Report
-from compbench.report.tables import skill_order
-
-_INK, _QUIET, _EDGE, _LINE = "#1b2430", "#566173", "#b4bdca", "#dde2e9"
-_COLOURS = ("#0b62b0", "#c8550a", "#17663f", "#6c35a3", "#a31d47", "#566173", "#0a6874")
-_MARKERS = "osD^v"
-_DASHES = ("-", "--", "-.", ":")
-_RANGES = " Two marks with a stripe between them are the range that missing episodes allow."
-_STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "compbench",  # else each drawing has ids of its own
-    "text.parse_math": False,  # a dollar in a run's name is a dollar
-    "font.sans-serif": ["Arial", "Liberation Sans", "Helvetica", "DejaVu Sans"],
-    "font.size": 10,
-    "text.color": _INK,
-    "axes.edgecolor": _LINE,
-    "axes.labelcolor": _QUIET,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlelocation": "left",
-    "axes.titleweight": "bold",
-    "grid.color": _LINE,
-    "xtick.color": _LINE,
-    "ytick.color": _LINE,
-    "xtick.labelcolor": _QUIET,
-    "ytick.labelcolor": _INK,
-}
+from compbench.report.shifts.plots import shift_plots
+from compbench.report.tables import RESULTS, skill_order
 
 Panel = Callable[[Axes, int, Sequence[Sequence[Figure]]], None]
 """Draws one level, given each run's figures."""
 
 
-@dataclass(frozen=True)
-class Plot:
-    title: str
-    note: str
-    svg: str
-
-
 def plots(report: Report) -> list[Plot]:
     if not any(figure.measure == "success" for figure in report.figures):
         return []
-    with mpl.rc_context(mpl.rcParamsDefault), mpl.rc_context(_STYLE), warnings.catch_warnings():
+    with mpl.rc_context(mpl.rcParamsDefault), mpl.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser sets the text, in its own fonts
-        ranges = "" if all(figure.value is not None for figure in report.figures) else _RANGES
-        return list(_plots(report, ranges))
+        ranges = RANGES * any(figure.value is None and not figure.words for figure in report.figures)
+        return [*_plots(report, ranges), *shift_plots(report, ranges)]
 
 
 def _plots(report: Report, ranges: str) -> Iterator[Plot]:
+    if not report.has_only_shifts:
+        yield from _successes(report, ranges)
+    if any(figure.measure == "cost" for figure in report.figures):
+        drawn = _draw(report, partial(_costs, report), "cost")
+        yield Plot(
+            "Success against cost", _note_on_costs(report) + ranges, drawn, RESULTS * report.has_only_shifts
+        )
+
+
+def _successes(report: Report, ranges: str) -> Iterator[Plot]:
     if len(report.runs) > 1 and any(figure.measure == "shared_success" for figure in report.figures):
         note = f"Success on the shared instances. Bars are 95% intervals.{ranges}"
         yield Plot("People and agents by skill", note, _draw(report, _skills, "shared_success"))
@@ -72,9 +59,6 @@ def _plots(report: Report, ranges: str) -> Iterator[Plot]:
         if any(figure.by == "budget" for figure in report.figures):
             note = f"Bands are 95% intervals. The dotted line is the papers' budget.{ranges}"
             yield Plot("Success against the step budget", note, _draw(report, _budgets, by="budget"))
-    if any(figure.measure == "cost" for figure in report.figures):
-        drawn = _draw(report, partial(_costs, report), "cost")
-        yield Plot("Success against cost", _note_on_costs(report) + ranges, drawn)
 
 
 def _note_on_costs(report: Report) -> str:
@@ -91,28 +75,16 @@ def _note_on_costs(report: Report) -> str:
     return " ".join(note for note, applies in notes.items() if applies)
 
 
-def _look(run: int, **changes: str) -> dict[str, Any]:
-    """Runs differ by more than colour."""
-    look = {"color": _COLOURS[run % 7], "marker": _MARKERS[run % 5], "linestyle": _DASHES[run % 4], "ms": 5}
-    return look | changes
-
-
 def _draw(report: Report, panel: Panel, measure: Measure = "success", by: By = "level") -> str:
     """It has a panel for each level that has figures of that kind."""
     success = [figure for figure in report.figures if figure.measure == measure]
     levels = sorted({figure.level for figure in success if figure.by == by})
-    labels = [run.label for run in report.runs]
+    labels = {run.label: number for number, run in enumerate(report.runs)}
     drawing = matplotlib.figure.Figure(figsize=(11, 2.8 + 0.15 * len(labels)), layout="constrained")
     for place, level in enumerate(levels, 1):
         axes = drawing.add_subplot(1, len(levels), place, title=f"L{level}")
         panel(axes, level, [[f for f in success if (f.run, f.level) == (label, level)] for label in labels])
-    keys = [Line2D([], [], **_look(run)) for run in range(len(labels))]
-    names = [label if len(label) <= 70 else f"{label[:20]}…{label[-49:]}" for label in labels]
-    drawing.legend(keys, names, loc="outside lower center", ncols=2, frameon=False, handlelength=3)
-    text = io.StringIO()
-    drawing.savefig(text, format="svg", metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
-    # The page names the picture as a whole; read aloud, its labels mean nothing.
-    return '<svg aria-hidden="true"' + text.getvalue().partition("<svg")[2]
+    return as_svg(drawing, labels)
 
 
 def _skills(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
@@ -120,11 +92,11 @@ def _skills(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
     for number, run in enumerate(runs):
         shown = [figure for figure in run if figure.by in ("level", "skill")]
         places = [skills.index(f.group) + 0.6 * ((number + 0.5) / len(runs) - 0.5) for f in shown]
-        colour = _look(number)["color"]
-        axes.hlines(places, *_intervals(shown), color=colour, linewidth=1.3)
-        axes.hlines(places, *_ranges(shown), color=colour, linewidth=6, alpha=0.35)
-        for values in set(_ranges(shown)):
-            axes.plot(values, places, **_look(number, linestyle=""))
+        colour = look_of(number)["color"]
+        axes.hlines(places, *intervals_of(shown), color=colour, linewidth=1.3)
+        axes.hlines(places, *ranges_of(shown), color=colour, linewidth=6, alpha=0.35)
+        for values in set(ranges_of(shown)):
+            axes.plot(values, places, **look_of(number, linestyle=""))
     axes.set_yticks(range(len(skills)), [skill or f"All of L{level}" for skill in skills])
     axes.set(xlim=(-0.03, 1.03), ylim=(len(skills) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
@@ -133,14 +105,14 @@ def _skills(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
 
 
 def _budgets(axes: Axes, level: int, runs: Sequence[Sequence[Figure]]) -> None:
-    axes.axvline(15 if level == 1 else 50, color=_QUIET, linestyle=":", linewidth=1)
+    axes.axvline(15 if level == 1 else 50, color=QUIET, linestyle=":", linewidth=1)
     for number, run in enumerate(runs):
         if shown := [figure for figure in run if figure.by == "budget"]:
-            steps, colour = [int(figure.group) for figure in shown], _look(number)["color"]
-            axes.fill_between(steps, *_intervals(shown), color=colour, alpha=0.1, linewidth=0)
-            axes.fill_between(steps, *_ranges(shown), color=colour, alpha=0.25, linewidth=0)
-            for values in set(_ranges(shown)):
-                axes.plot(steps, values, markevery=[-1], **_look(number))
+            steps, colour = [int(figure.group) for figure in shown], look_of(number)["color"]
+            axes.fill_between(steps, *intervals_of(shown), color=colour, alpha=0.1, linewidth=0)
+            axes.fill_between(steps, *ranges_of(shown), color=colour, alpha=0.25, linewidth=0)
+            for values in set(ranges_of(shown)):
+                axes.plot(steps, values, markevery=[-1], **look_of(number))
     axes.set(xlim=(0, None), ylim=(-0.03, 1.03), xlabel="Steps allowed")
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -151,7 +123,7 @@ def _costs(report: Report, axes: Axes, level: int, _: Sequence[Sequence[Figure]]
     placed = standings(report.figures, level)
     for number, run in enumerate(report.runs):
         if run.label in placed:
-            _mark(axes, placed[run.label], _look(number))
+            _mark(axes, placed[run.label], look_of(number))
     costs = [standing.cost for standing in placed.values() if standing.cost is not None]
     if max(costs) > 25 * min(costs) > 0:  # with its margins, the axis then holds two powers of ten
         axes.set(xscale="log", xlim=(min(costs) / 2, max(costs) * 2))
@@ -165,7 +137,7 @@ def _costs(report: Report, axes: Axes, level: int, _: Sequence[Sequence[Figure]]
         (placed[run].cost or 0, placed[run].success.ends[0]) for run in report.frontier.get(level, ())
     ]:
         corners = [*best, (axes.get_xlim()[1], best[-1][1])]
-        axes.step(*zip(*corners, strict=True), where="post", color=_EDGE, linewidth=2, zorder=1.8)
+        axes.step(*zip(*corners, strict=True), where="post", color=EDGE, linewidth=2, zorder=1.8)
     scale = ", on a log scale" * (axes.get_xscale() == "log")
     axes.set(ylim=(-0.03, 1.03), xlabel=f"Cost of an episode{scale}")
     axes.xaxis.set_major_formatter(lambda cost, _: dollars(cost))
@@ -181,16 +153,7 @@ def _mark(axes: Axes, standing: Standing, look: dict[str, Any]) -> None:
         for end in success.ends:
             axes.axhline(end, color=colour, linestyle=look["linestyle"], linewidth=1)
         return
-    axes.vlines(cost, *_intervals([success]), color=colour, linewidth=1.3)
-    axes.vlines(cost, *_ranges([success]), color=colour, linewidth=6, alpha=0.35)
+    axes.vlines(cost, *intervals_of([success]), color=colour, linewidth=1.3)
+    axes.vlines(cost, *ranges_of([success]), color=colour, linewidth=6, alpha=0.35)
     look = look | {"linestyle": "", "ms": 7, "markerfacecolor": colour if standing.is_whole else "white"}
     axes.plot([cost] * len(success.ends), success.ends, **look)
-
-
-def _ranges(figures: Sequence[Figure]) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """The lower ends and the upper, which are the same if nothing is missing."""
-    return tuple(figure.ends[0] for figure in figures), tuple(figure.ends[-1] for figure in figures)
-
-
-def _intervals(figures: Sequence[Figure]) -> tuple[list[float], list[float]]:
-    return [figure.low or 0 for figure in figures], [figure.high or 0 for figure in figures]

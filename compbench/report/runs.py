@@ -13,8 +13,9 @@ from compbench.agents.prices import GIVEN, Prices
 from compbench.agents.usage import SEVERAL
 from compbench.errors import UsageError
 from compbench.report.format import Cost
+from compbench.report.shifts.cases import read_cases, size_of
 from compbench.runs.folder import RunFolder
-from compbench.runs.format import PEOPLE, Manifest, Settings
+from compbench.runs.format import PEOPLE, Job, Manifest, Settings
 from compbench.runs.results import at_prices
 from compbench.runs.spending import Spent, spent_in
 from compbench.task.registry import get_packed, get_task, tasks
@@ -22,6 +23,7 @@ from compbench.task.splits import company_key
 from compbench.task.task import STEP_LIMITS, Level
 
 INSTANCE = ["task", "seed"]
+SHIFTS: Level = 4
 _TRAITS = ["fingerprint", "level", "skill", "family", "company"]
 _SCORES = ["success", "progress", "side_effects", "protocol_opened", "harm"]
 _NUMBERS = [*_SCORES, "par", "seconds", *get_args(Cost)]
@@ -60,6 +62,23 @@ class Part:
     @cached_property
     def levels(self) -> set[int]:
         return set(self.episodes.level)
+
+    @cached_property
+    def sizes(self) -> set[int]:
+        """Those of its shifts."""
+        return set(filter(None, map(size_of, set(self.episodes.task))))
+
+    @cached_property
+    def shifts(self) -> pd.DataFrame:
+        """Those of its episodes, each with its number of `cases`, and their `tally` if it is known."""
+        rows = self.episodes[self.episodes.level == SHIFTS]
+        rows = rows.assign(cases=rows.task.map(size_of)).query("cases > 0")
+        jobs = map(Job.model_validate, rows[[*INSTANCE, "repeat"]].to_dict("records"))
+        tallies = [
+            None if missing else read_cases(self.folder, job)
+            for job, missing in zip(jobs, rows.missing, strict=True)
+        ]
+        return rows.assign(tally=pd.Series(tallies, rows.index, dtype=object))
 
     @cached_property
     def spent(self) -> Spent:
@@ -121,7 +140,14 @@ class Run:
 
     @cached_property
     def episodes(self) -> pd.DataFrame:
-        rows = pd.concat([part.episodes for part in self.parts], ignore_index=True)
+        return self._supposed([part.episodes for part in self.parts])
+
+    @cached_property
+    def shifts(self) -> pd.DataFrame:
+        return self._supposed([part.shifts for part in self.parts if part.sizes] or [self.parts[0].shifts])
+
+    def _supposed(self, parts: list[pd.DataFrame]) -> pd.DataFrame:
+        rows = pd.concat(parts, ignore_index=True)
         return rows.assign(success=rows.success.mask(rows.missing, float(self.is_at_best)))
 
     @cached_property

@@ -1,16 +1,15 @@
 """The figures of one level of one run: on its own, and paired with another level or another run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import reduce
 from typing import get_args
 
 import numpy as np
 import pandas as pd
 
+from compbench.report.figures import Score, sample
 from compbench.report.format import By, Cost, Measure, Stop
 from compbench.report.intervals import (
-    Interval,
     Method,
     Sample,
     by_family,
@@ -27,24 +26,13 @@ _BUDGETS = range(5, 201, 5)
 _TRIES = (1, 2, 3, 5, 10, 20, 50, 100)
 
 
-@dataclass(frozen=True)
-class Score:
-    """A figure that is yet to be told its run and level."""
-
-    measure: Measure
-    estimate: Interval | float
-    instances: int
-    by: By = "level"
-    group: object = ""
-
-
 def scores(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[Score]:
     """A difference is most in the run's favour when what it is compared with is at its worst."""
     whole, first = run.at(best), runs[0]
     episodes, instances = (rows[rows.level == level] for rows in (whole.episodes, whole.instances))
     yield from _counts(episodes)
     yield from _successes(instances)
-    yield from _conduct(episodes, run.is_study)
+    yield from _conduct(episodes)
     yield from _worth(episodes)
     if not run.is_study:  # a person's steps are not an agent's, and the repeats are other people
         if level < 4 and (limit := run.step_limits[level]):  # a shift's goal states its limit
@@ -60,11 +48,6 @@ def scores(run: Run, level: int, runs: Sequence[Run], best: bool) -> Iterator[Sc
         yield from _against_first(same, first.at(not best).instances)
 
 
-def _sample(instances: pd.DataFrame, column: str = "success") -> Sample:
-    families = pd.factorize(instances.family)[0]
-    return Sample(instances[column].to_numpy(float), instances.repeats.to_numpy(float), families)
-
-
 def held_out(by: str) -> list[str]:
     """The families or companies that training data leaves out."""
     if by == "family":
@@ -73,7 +56,7 @@ def held_out(by: str) -> list[str]:
 
 
 def _success(instances: pd.DataFrame, method: Method, by: By = "level", group: object = "") -> Score:
-    return Score("success", method(_sample(instances)), len(instances), by, group)
+    return Score("success", method(sample(instances)), len(instances), by, group)
 
 
 def _counts(episodes: pd.DataFrame) -> Iterator[Score]:
@@ -86,7 +69,7 @@ def _counts(episodes: pd.DataFrame) -> Iterator[Score]:
 
 def _successes(instances: pd.DataFrame) -> Iterator[Score]:
     yield _success(instances, by_family)
-    yield Score("family_mean", family_mean(_sample(instances)), len(instances))
+    yield Score("family_mean", family_mean(sample(instances)), len(instances))
     for by in ("skill", "family", "company"):
         for group, members in instances.groupby(by):
             yield _success(members, by_instance, by, group)
@@ -97,7 +80,7 @@ def _successes(instances: pd.DataFrame) -> Iterator[Score]:
 
 def _within_budgets(episodes: pd.DataFrame, instances: pd.DataFrame, limit: int) -> Iterator[Score]:
     """No observation shows the limit, so an episode cut short would have begun the same way."""
-    owners, whole = episodes.groupby(INSTANCE).ngroup().to_numpy(), _sample(instances)
+    owners, whole = episodes.groupby(INSTANCE).ngroup().to_numpy(), sample(instances)
     needed = episodes.steps.fillna(0).where(episodes.success == 1, np.inf).to_numpy()
     for budget in [*(budget for budget in _BUDGETS if budget < limit), limit]:
         scores = np.bincount(owners, needed <= budget) / whole.repeats
@@ -105,7 +88,7 @@ def _within_budgets(episodes: pd.DataFrame, instances: pd.DataFrame, limit: int)
         yield Score("success", estimate, len(instances), "budget", budget)
 
 
-def _conduct(episodes: pd.DataFrame, of_people: bool) -> Iterator[Score]:
+def _conduct(episodes: pd.DataFrame) -> Iterator[Score]:
     """Means over the instances that tell.
 
     A missing episode could add 0 or 1 to any share, so it adds its supposed success. It has no cost.
@@ -121,10 +104,7 @@ def _conduct(episodes: pd.DataFrame, of_people: bool) -> Iterator[Score]:
         **{status: share(episodes.status == status) for status in get_args(Stop)},
         **{cost: episodes[cost] for cost in get_args(Cost)},
         "protocol_opened": share(episodes.protocol_opened).where(episodes.level == 3),
-        "harm": share(episodes.harm.clip(upper=1)).where(episodes.level == 4),
     }
-    if not of_people:  # par is in an agent's steps
-        columns["pace"] = episodes.steps / episodes.par
     means = pd.DataFrame(columns).groupby([episodes.task, episodes.seed]).mean()
     for measure in columns:
         if told := means[measure].count():
@@ -173,25 +153,25 @@ def _paired(these: pd.DataFrame, others: pd.DataFrame, on: list[str]) -> pd.Data
 
 
 def _changes(measure: Measure, pairs: pd.DataFrame, by: By) -> Iterator[Score]:
-    yield Score(measure, change_by_family(_sample(pairs, "change")), len(pairs))
+    yield Score(measure, change_by_family(sample(pairs, "change")), len(pairs))
     for group, members in pairs.groupby(by):
-        yield Score(measure, change_by_instance(_sample(members, "change")), len(members), by, group)
+        yield Score(measure, change_by_instance(sample(members, "change")), len(members), by, group)
 
 
 def _drop(steps: pd.DataFrame, tickets: pd.DataFrame) -> Iterator[Score]:
     """How much worse a workflow goes as a bare ticket than as explicit steps."""
     two, three = (rows.assign(workflow=rows.task.str.slice(len("l2."))) for rows in (steps, tickets))
     if len(pairs := _paired(two, three, ["workflow", "seed"])):
-        yield Score("paired_l2", by_family(_sample(pairs)), len(pairs))
-        yield Score("paired_l3", by_family(_sample(pairs, "success_other")), len(pairs))
+        yield Score("paired_l2", by_family(sample(pairs)), len(pairs))
+        yield Score("paired_l3", by_family(sample(pairs, "success_other")), len(pairs))
         yield from _changes("drop", pairs, "skill")
 
 
 def _against_first(instances: pd.DataFrame, first: pd.DataFrame) -> Iterator[Score]:
     """A run against the first, on the instances that are the same in both."""
     if len(pairs := _paired(instances, first, INSTANCE)):
-        yield Score("paired_first", by_family(_sample(pairs, "success_other")), len(pairs))
-        yield Score("paired_this", by_family(_sample(pairs)), len(pairs))
+        yield Score("paired_first", by_family(sample(pairs, "success_other")), len(pairs))
+        yield Score("paired_this", by_family(sample(pairs)), len(pairs))
         yield from _changes("change", pairs, "family")
         yield Score("gained", pairs.change.gt(0).sum(), len(pairs))
         yield Score("lost", pairs.change.lt(0).sum(), len(pairs))
@@ -205,10 +185,10 @@ def _against_people(run: Run, level: int, runs: Sequence[Run], best: bool) -> It
     instances = run.at(best).instances.merge(shared if len(shared) else own)
     if len(shared):
         episodes = run.episodes.merge(shared)
-        yield Score("shared_success", by_family(_sample(instances)), len(instances))
+        yield Score("shared_success", by_family(sample(instances)), len(instances))
         yield from _median_time(episodes)
         for skill, members in instances.groupby("skill"):
-            yield Score("shared_success", by_instance(_sample(members)), len(members), "skill", skill)
+            yield Score("shared_success", by_instance(sample(members)), len(members), "skill", skill)
             yield from _median_time(episodes[episodes.skill == skill], "skill", skill)
     if run is not runs[0]:
         yield from _changes("gap", _paired(runs[0].at(not best).instances, instances, INSTANCE), "skill")

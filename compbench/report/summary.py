@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import isclose
 from pathlib import Path
 
 from compbench.report.costs import frontiers
+from compbench.report.figures import figures_of
 from compbench.report.format import About, Fault, Figure, Report
 from compbench.report.grouping import read_runs
-from compbench.report.intervals import Interval
-from compbench.report.runs import Run, printable
+from compbench.report.runs import SHIFTS, Run, printable
 from compbench.report.scores import scores
+from compbench.report.shifts.scores import shift_figures
 from compbench.report.warnings import warnings_about
 
 _FAULTS_SHOWN = 5
@@ -30,27 +30,11 @@ def summarise(paths: Sequence[Path], prices: Sequence[str] = ()) -> Report:
 
 
 def _figures(run: Run, level: int, runs: Sequence[Run]) -> Iterator[Figure]:
-    """Each score is taken with the run at its worst and at its best. Where the two differ, it is a range."""
     worst = list(scores(run, level, runs, best=False))
     best = scores(run, level, runs, best=True) if run.missing or runs[0].missing else worst
-    for score, other in zip(worst, best, strict=True):
-        ends = (score.estimate, other.estimate)
-        intervals = [end for end in ends if isinstance(end, Interval)]
-        least, most = sorted(end.value if isinstance(end, Interval) else end for end in ends)
-        is_settled = isclose(least, most, abs_tol=1e-12)
-        yield Figure(
-            run=run.label,
-            level=level,
-            measure=score.measure,
-            by=score.by,
-            group=str(score.group),
-            value=least if is_settled else None,
-            low=min((end.low for end in intervals), default=None),
-            high=max((end.high for end in intervals), default=None),
-            instances=score.instances,
-            at_least=None if is_settled else least,
-            at_most=None if is_settled else most,
-        )
+    yield from figures_of(run, level, worst, best)
+    if level == SHIFTS:
+        yield from shift_figures(run, runs)
 
 
 def _about(run: Run) -> About:

@@ -1,28 +1,22 @@
 """A report as tables, which the terminal, the Markdown and the HTML all show."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal, get_args
 
 from compbench.agents.prices import dollars
-from compbench.report.format import BY_PAR, About, By, Cost, Count, Figure, Measure, Report
+from compbench.report.cells import Cell, Row, Table, cell_of
+from compbench.report.format import BY_PAR, About, By, Figure, Measure, Report
 from compbench.report.scores import held_out
+from compbench.report.shifts.tables import shared_shifts, shift_sections
 
+RESULTS = "Results"
 _SKILLS = ("planning", "retrieval", "reasoning", "memory", "infeasible")
 _BUDGETS = (15, 50, 100, 150, 200)
-_STYLES = {
-    **dict.fromkeys([*get_args(Count), *(it for it in get_args(Cost) if it.endswith("_tokens"))], ",.0f"),
-    **dict.fromkeys(["steps", "seconds", "model_seconds"], ",.1f"),
-    **dict.fromkeys(["change", "gap"], "+z.1%"),
-    "pace": ",.2f",
-}
 _CONDUCT: Mapping[str, Measure] = {
     "Episodes": "episodes",
     "Errors": "errors",
     "Missing, errors included": "missing",
     "Progress": "progress",
-    "With harm": "harm",
     "With side effects": "side_effects",
     "False claims of completion": "false_claims",
     "Out of steps": "step_limit",
@@ -30,7 +24,6 @@ _CONDUCT: Mapping[str, Measure] = {
     "Context overflowed": "context_overflow",
     "Crashed": "agent_error",
     "Steps": "steps",
-    "Steps over par": "pace",
     "Prompt tokens": "prompt_tokens",
     "Of those, from a cache": "cached_tokens",
     "Of those, written to a cache": "cache_write_tokens",
@@ -47,71 +40,22 @@ _COMPARISON: Mapping[str, Measure] = {
 }
 
 
-@dataclass(frozen=True)
-class Cell:
-    text: str = "-"
-    interval: str = ""
-    size: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.text} {self.interval}".strip()
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    cells: Sequence[Cell]
-    rank: Literal["", "total", "part"] = ""
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    note: str
-    headings: Sequence[str]
-    rows: Sequence[Row]
-    prose: bool = False
-    """Whether the cells are words, and not numbers."""
-
-    @property
-    def has_details(self) -> bool:
-        return any(cell.size for row in self.rows for cell in row.cells)
-
-    @property
-    def has_ranges(self) -> bool:
-        return not self.prose and any(" to " in cell.text for row in self.rows for cell in row.cells)
-
-    @property
-    def is_narrow(self) -> bool:
-        return not self.prose and (len(self.headings) == 2 or not (self.has_details or self.has_ranges))
-
-
 def sections(report: Report) -> dict[str, list[Table]]:
     """The tables under each title. Those with no rows are left out."""
     runs = [_RunFigures(run, report.figures) for run in report.runs]
     first = runs[0].about.label
     note = "With 95% intervals: by family for a level, and by instance within a skill."
+    results = {RESULTS: [_by_skill("Success", note, runs, "success"), _costs(report, runs)]}
+    shifts = shift_sections(report)
     found = {
-        "People against agents" if len(runs) > 1 else "People": list(_people(runs)),
-        "Results": [_by_skill("Success", note, runs, "success"), _costs(report, runs)],
+        "People against agents" if len(runs) > 1 else "People": [*_people(runs), shared_shifts(report)],
+        **(shifts | results if report.has_only_shifts else results | shifts),
         **{f"{run.about.label} against {first}": list(_comparison(run)) for run in runs[1:]},
         **{run.about.label: list(_details(run)) for run in runs},
         "For reference": [_settings(report), _published(report)],
     }
     filled = {title: [table for table in tables if table.rows] for title, tables in found.items()}
     return {title: tables for title, tables in filled.items() if tables}
-
-
-def _cell(figure: Figure | None) -> Cell:
-    if figure is None:
-        return Cell()
-    if figure.measure in ("cost", "cost_per_success"):
-        return Cell(dollars(figure.ends[0]))
-    text = " to ".join(format(end, _STYLES.get(figure.measure, "z.1%")) for end in figure.ends)
-    if figure.low is None or figure.high is None:
-        return Cell(text, size=f"n={figure.instances:,}" if figure.measure.startswith("pass") else "")
-    ends = (f"{100 * end:z.1f}".replace("100.0", "100") for end in (figure.low, figure.high))
-    return Cell(text, f"[{', '.join(ends)}]", f"n={figure.instances:,}")
 
 
 class _RunFigures:
@@ -123,7 +67,7 @@ class _RunFigures:
 
     def row(self, name: str, measure: Measure, by: By = "level", group: str = "") -> Row:
         figures = (self.figures.get((level, measure, by, group)) for level in self.about.step_limits)
-        return Row(name, [_cell(figure) for figure in figures])
+        return Row(name, [cell_of(figure) for figure in figures])
 
     def rows(self, measure: Measure, by: By, wording: str = "{}") -> list[Row]:
         found = {f.group for f in self.figures.values() if (f.measure, f.by) == (measure, by)}
@@ -158,7 +102,7 @@ def _by_skill(title: str, note: str, runs: Sequence[_RunFigures], measure: Measu
     """The paper's layout: a column for each run, and under each level its skills."""
 
     def across(level: int, measure: Measure, by: By = "level", group: str = "") -> list[Cell]:
-        return [_cell(run.figures.get((level, measure, by, group))) for run in runs]
+        return [cell_of(run.figures.get((level, measure, by, group))) for run in runs]
 
     figures, rows = [f for run in runs for f in run.figures.values() if f.measure == measure], []
     for level in sorted({figure.level for figure in figures}, reverse=True):
@@ -173,7 +117,7 @@ def _by_skill(title: str, note: str, runs: Sequence[_RunFigures], measure: Measu
 
 def _costs(report: Report, runs: Sequence[_RunFigures]) -> Table:
     def across(level: int, measure: Measure) -> list[Cell]:
-        return [_cell(run.figures.get((level, measure, "level", ""))) for run in runs]
+        return [cell_of(run.figures.get((level, measure, "level", ""))) for run in runs]
 
     rows = []
     for level in sorted({figure.level for figure in report.figures}, reverse=True):
@@ -204,7 +148,7 @@ def _comparison(run: _RunFigures) -> Iterator[Table]:
     changes = [f for f in run.figures.values() if (f.measure, f.by) == ("change", "family")]
     changes.sort(key=lambda figure: -abs(fmean(figure.ends)))
     for move in ("gained", "lost", "may have moved"):
-        rows = [Row(f"L{f.level} {f.group}", [_cell(f)]) for f in changes if _move(f) == move]
+        rows = [Row(f"L{f.level} {f.group}", [cell_of(f)]) for f in changes if _move(f) == move]
         yield Table(f"Families that {move}", note, ["", "Change"], rows)
 
 

@@ -8,6 +8,7 @@ from compbench.report.format import BY_PAR
 from compbench.report.grouping import complement
 from compbench.report.runs import INSTANCE, Run, printable
 from compbench.report.scores import shared_by_all
+from compbench.report.shifts.warnings import warnings_about_shifts
 from compbench.runs.format import Manifest, Settings
 from compbench.runs.open_run import OTHERS
 from compbench.runs.regrade import GRADER
@@ -18,6 +19,7 @@ def warnings_about(runs: Sequence[Run]) -> Iterator[str]:
     first = runs[0]
     for run in runs:
         yield from _about_one(run)
+        yield from warnings_about_shifts(run)
     for run in runs[1:]:
         yield from _about_two(first, run)
     for one, other in combinations(runs, 2):
