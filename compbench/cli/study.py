@@ -9,14 +9,16 @@ from typer import Argument, Option, Typer
 
 from compbench.cli.output import AsJson, notify, print_json, print_table
 from compbench.errors import UsageError
-from compbench.runs.format import TIME_LIMIT
 from compbench.runs.jobs import choose_jobs
-from compbench.study.folder import DEFAULT_PORT, LINKS, Study, checked_origin
+from compbench.study.folder import DEFAULT_PORT, LINKS, USUAL_CASES, Study, checked_origin, most_cases
 from compbench.study.questionnaire import CONSENT, Questionnaire
 from compbench.study.status import statuses
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="The study's folder.")]
 Url = Annotated[str | None, Option(help="Where participants find the server. It goes into the links.")]
+_SUITE = "A named set of instances. By default human. l4-human has shifts."
+_TASKS_EACH = "The most tasks for one person. By default 7, or one shift of each role."
+_TIMEOUT = "Seconds for a task. By default 3,600, and with shifts 450 more for each case."
 
 study = Typer(
     help="Have people do the tasks, with nothing but a link each.",
@@ -28,13 +30,13 @@ study = Typer(
 def create(
     folder: Folder,
     participants: Annotated[int, Option(min=1, max=1000, help="How many links to make.")],
-    suite: Annotated[str | None, Option(help="A named set of instances. By default human.")] = None,
+    suite: Annotated[str | None, Option(help=_SUITE)] = None,
     task: Annotated[list[str] | None, Option(help="A task id or glob. May be repeated.")] = None,
     instances: Annotated[Path | None, Option(help="A CSV file with the columns task and seed.")] = None,
     seeds: Annotated[str | None, Option(help="Such as 0-4,9. By default the suite's, or 0.")] = None,
-    tasks_each: Annotated[int, Option(min=1, max=50, help="The most tasks for one person.")] = 7,
+    tasks_each: Annotated[int | None, Option(min=1, max=50, help=_TASKS_EACH)] = None,
     deal: Annotated[int, Option(help="A number that fixes who gets which tasks.")] = 0,
-    timeout: Annotated[int, Option(min=1, max=10**7, help="Seconds for a task.")] = TIME_LIMIT,
+    timeout: Annotated[int | None, Option(min=1, max=10**7, help=_TIMEOUT)] = None,
     url: Url = None,
     indicator: Annotated[bool, Option("--indicator", help="Show when a task is solved.")] = False,
     as_json: AsJson = False,
@@ -47,6 +49,9 @@ def create(
     made = Study.create(
         folder, jobs, participants, each=tasks_each, seed=deal, url=url, indicator=indicator, timeout=timeout
     )
+    if (cases := most_cases(jobs)) > USUAL_CASES:
+        usual = f"People usually get shifts of {USUAL_CASES}, as in the suite l4-human."
+        notify(f"Warning: a shift of {cases} may take hours, and its clock cannot be stopped. {usual}")
     covered, each = sum(job.repeat == 0 for job in made.run.manifest.jobs), len(made.plan.seats[0].tasks)
     if as_json:
         counts = {"participants": participants, "tasks_each": each, "instances": len(jobs)}

@@ -17,6 +17,7 @@ from compbench.runs.format import Job
 PLAN, EVENT_LOGS, STUDY_VERSION = "study.json", "participants", 2
 MAX_TEXT = 2000
 """Characters in anything that a participant types."""
+CaseEnd = Literal["right", "harm", "wrong", "unfinished"]
 
 
 class Seat(BaseModel, frozen=True):
@@ -77,6 +78,8 @@ class Requested(Event, frozen=True):
     body: str = ""
     progress: float | None = None
     """What a scored task's work then earned, for the case that it is never handed in."""
+    harm: int | None = None
+    """Likewise, in a shift."""
 
 
 class Interaction(BaseModel, frozen=True):
@@ -116,6 +119,8 @@ class Ended(Event, frozen=True):
     passed: bool = False
     shortfalls: tuple[str, ...] = ()
     """Which of missing, wrong and extra changes the verdict has."""
+    cases: dict[str, CaseEnd] = {}
+    """In a shift, how each went, by its name."""
     timed_out: bool = False
     crashed: bool = False
 

@@ -88,14 +88,15 @@ def abandoned_tasks(folder: Path, settings: Settings, stored: Collection[Job]) -
         if person.in_scored_task and person.task.job not in stored:
             began, log = person.current[0], person.current
             assert isinstance(began, events.Began)
-            earned = [event.progress or 0.0 for event in log if isinstance(event, events.Requested)]
+            pages = [event for event in log if isinstance(event, events.Requested)]
             yield result_of(
                 person.task.job,
                 settings,
                 "timeout",
                 fingerprint=began.fingerprint,
                 success=False,
-                progress=earned[-1] if earned else 0.0,
+                progress=(pages[-1].progress or 0.0) if pages else 0.0,
+                harm=pages[-1].harm if pages else None,
                 steps=sum(isinstance(event, events.Interacted) for event in log),
                 seconds=round(log[-1].at - began.at, 3),
                 participant=person.seat.participant,

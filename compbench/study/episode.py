@@ -10,7 +10,7 @@ from compbench.grading.ending import Ending
 from compbench.grading.verdict import Grading
 from compbench.runs.format import Job, Settings, Step, Trace
 from compbench.runs.results import judged, result_of
-from compbench.runs.study_format import Ended, Event, Interacted, Questioned, Requested
+from compbench.runs.study_format import CaseEnd, Ended, Event, Interacted, Questioned, Requested
 from compbench.task.registry import get_task
 
 HEARTBEAT = 15
@@ -64,6 +64,29 @@ class StudyEpisode(Episode):
             row["ending"] = "gave_up"
         result = result_of(self._job, Settings(), "timeout" if ended.timed_out else "finished", **row)
         return Trace(result, grading, steps, {})
+
+
+def ended_by(grading: Grading, timed_out: bool) -> Ended:
+    """All that a participant may be told of a verdict. It has nothing of what was expected."""
+    verdict = grading.verdict
+    mistaken = {difference.subject for difference in verdict.wrong}
+    cases: dict[str, CaseEnd] = {
+        it.name: "right"
+        if it.right
+        else "harm"
+        if it.harm
+        else "wrong"
+        if it.name in mistaken
+        else "unfinished"
+        for it in verdict.cases
+    }
+    return Ended(
+        ending=grading.outcome.ending,
+        passed=verdict.success,
+        shortfalls=tuple(kind for kind in ("missing", "wrong", "extra") if getattr(verdict, kind)),
+        cases=cases,
+        timed_out=timed_out,
+    )
 
 
 def _as_action(ending: Ending | None) -> str:

@@ -17,20 +17,20 @@ from compbench.runs.folder import RunFolder
 from compbench.runs.format import PEOPLE, TIME_LIMIT, Job, Manifest, Settings
 from compbench.runs.study_format import EVENT_LOGS, PLAN, Plan, Seat, read_plan
 from compbench.study.questionnaire import CONSENT, QUESTIONS, SAMPLES
+from compbench.study.training import training_for
 from compbench.task.registry import get_task
-from compbench.task.splits import TRAIN_SEEDS
 from compbench.task.version import BENCHMARK_VERSION
 from compbench.world.dice import Dice
 
 LINKS = "links.csv"
 DEFAULT_PORT = 8900
 MAX_INSTANCES = 1000
-MAX_CASES = 16
+USUAL_CASES, MAX_CASES = 4, 16
 """A task is done at one sitting, and is graded again after every page."""
 
-# They teach the application, which works alike in every domain, and so give away no outside task.
-_TUTORIAL = Job(task="l1.menu.module", seed=TRAIN_SEEDS.start + 1)
-_PRACTICE = tuple(Job(task=id, seed=TRAIN_SEEDS.start) for id in ("l1.order.dock", "l3.warranty.standard"))
+_TASKS_EACH = 7
+_TIME_PER_CASE = 450
+"""The seconds that a shift has for each case, besides the usual hour, which is for learning the job."""
 _ORIGIN = r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?"
 _TRIES = 20
 
@@ -47,24 +47,26 @@ class Study:
         instances: Sequence[Job],
         participants: int,
         *,
-        each: int = 7,
+        each: int | None = None,
         seed: int = 0,
         url: str | None = None,
         indicator: bool = False,
-        timeout: float = TIME_LIMIT,
+        timeout: float | None = None,
     ) -> Self:
         url = None if url is None else checked_origin(url)
         if len(instances) > MAX_INSTANCES:
             raise UsageError(f"A study has at most {MAX_INSTANCES:,} instances, not {len(instances):,}.")
-        for job in instances:
-            (task := get_task(job.task)).require_no_asking()
+        for task in (tasks := [get_task(job.task) for job in instances]):
+            task.require_no_asking()
             if task.role and int(task.variant) > MAX_CASES:
-                remedy = "Name the small ones, such as --task 'l4.*.4'."
+                remedy = f"The suite l4-human has shifts of {USUAL_CASES}."
                 raise UsageError(
                     f"{task.id} is too long: a study's shift has at most {MAX_CASES} cases. {remedy}"
                 )
         if path.is_dir() and any(path.iterdir()):
             raise UsageError(f"{path} is not empty. Name a new folder.")
+        each = each or (len({it.family for it in tasks}) if all(it.role for it in tasks) else _TASKS_EACH)
+        timeout = timeout or TIME_LIMIT + _TIME_PER_CASE * most_cases(instances)
         seats = list[Seat]()
         for number, jobs in enumerate(assign(instances, participants, each, seed), 1):
             # The seed fixes who does what, and must not fix these secrets.
@@ -78,7 +80,8 @@ class Study:
             started=datetime.now(UTC).isoformat(timespec="seconds"),
             versions={"compbench": version("compbench")},
         )
-        plan = Plan(seed=seed, url=url, tutorial=_TUTORIAL, practice=_PRACTICE, seats=tuple(seats))
+        tutorial, practice = training_for(tasks)
+        plan = Plan(seed=seed, url=url, tutorial=tutorial, practice=practice, seats=tuple(seats))
         study = cls(RunFolder.create(path, manifest), plan)
         with writing(path):
             path.chmod(0o700)  # it holds the links, and what people say of themselves
@@ -112,6 +115,11 @@ class Study:
         return "".join(["participant,link\r\n", *rows]).encode()
 
 
+def most_cases(instances: Sequence[Job]) -> int:
+    """Those of the longest shift, or 0 if there is none."""
+    return max((int(task.variant) for job in instances if (task := get_task(job.task)).role), default=0)
+
+
 def checked_origin(url: str) -> str:
     if not re.fullmatch(f"{_ORIGIN}/?", url, re.IGNORECASE):
         raise UsageError(f"--url is a host with no path, such as https://study.example.org, not {url!r}.")
@@ -120,6 +128,8 @@ def checked_origin(url: str) -> str:
 
 def assign(instances: Sequence[Job], participants: int, each: int, seed: int) -> list[list[Job]]:
     """Every instance goes out about as often as any other, and nobody gets both levels of one.
+
+    Nor does anyone work a role twice, if the study is of shifts and has roles enough.
 
     A job's `repeat` counts the people who were given it before.
     """
@@ -144,6 +154,8 @@ def _deal(instances: Sequence[Job], participants: int, each: int, dice: Dice) ->
     """
     tasks = [get_task(job.task) for job in instances]
     twins = [(task.family, task.variant, job.seed) for task, job in zip(tasks, instances, strict=True)]
+    if all(task.role for task in tasks) and each <= len({task.family for task in tasks}):
+        twins = [(task.family, "", 0) for task in tasks]
     traits = [(("family", task.family), ("level", task.level), ("skill", task.skill)) for task in tasks]
     people, given = [list[int]() for _ in range(participants)], [0] * len(instances)
     for _ in range(min(each, len(set(twins)))):

@@ -1,6 +1,5 @@
 """The participant's pages. A link is the only key, and each request names the task that it is meant for."""
 
-import re
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -14,7 +13,6 @@ from starlette.exceptions import HTTPException
 
 from compbench.app.gateway import Gateway
 from compbench.app.rendering import TEMPLATES as APPLICATION
-from compbench.app.session import Session
 from compbench.errors import UsageError
 from compbench.grading.ending import Ending
 from compbench.play.pages import Templates
@@ -25,7 +23,8 @@ from compbench.serve.requests import Body, from_json
 from compbench.study.episode import HEARTBEAT
 from compbench.study.participant import Participant
 from compbench.study.questionnaire import Questionnaire
-from compbench.task.brief import word
+from compbench.study.training import tutorial_stages
+from compbench.task.registry import tasks
 
 _TEMPLATES = Templates(__package__, markdown=APPLICATION.filters["markdown"])
 _PAGES = {"invited": "consent", "questions": "questions", "finished": "finished", "withdrawn": "withdrawn"}
@@ -35,6 +34,7 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
     """Every route is a coroutine that waits for nothing once it has its body, so none overlaps another."""
     by_token, limit = {person.seat.token: person for person in people}, _in_words(settings.timeout)
     page = partial(_TEMPLATES.page, forms=forms, indicator=settings.indicator, limit=limit, longest=MAX_TEXT)
+    page = partial(page, shifts={id for id, task in tasks().items() if task.role})
     site.mount("/static", Gateway())
 
     async def invited(token: str) -> Participant:
@@ -63,7 +63,7 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
             question="".join(progress.questions[-1:]),
             signals=f"{here}/signal",
             heartbeat=HEARTBEAT,
-            stages=tutorial_stages(episode.session),
+            stages=tutorial_stages(episode, progress.current),
         )
 
     @site.post("/p/{token}/consent")
@@ -107,7 +107,7 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
         chat = [[it.text, it.reply] for it in who.progress.current if isinstance(it, Interacted) and it.reply]
         episode, news = await who.episode(), dict[str, object](seconds_left=who.seconds_left, chat=chat)
         if who.progress.phase == "tutorial":
-            news["stages"] = list(tutorial_stages(episode.session).values())
+            news["stages"] = list(tutorial_stages(episode, who.progress.current).values())
         elif settings.indicator:
             news["solved"] = episode.grade(Ending(kind="done")).verdict.success
         return JSONResponse(news)
@@ -130,28 +130,6 @@ def add_pages(site: FastAPI, people: Sequence[Participant], forms: Questionnaire
     async def failed(_: Request, error: UsageError) -> Response:
         print(f"compbench: {error}", file=sys.stderr)
         return page("trouble", 503, message="That could not be saved. Try again, or tell the researcher.")
-
-
-def tutorial_stages(session: Session) -> dict[str, bool]:
-    """Each thing to try, and whether it was done. They use only what the worlds of all domains have."""
-
-    def opened(pattern: str) -> bool:
-        return any(re.fullmatch(pattern, path) for path in session.visited)
-
-    filtered = any(query.filtered for query in session.lists.values())
-    saved = bool(session.world.store.originals)
-    charted = opened(r"/report/\d+")
-    tour = {
-        "In the menu, open {menu[/user]}. Each company has its own menu and names.": opened("/user"),
-        'Press "Filter and sort", choose a field and a value, and "Run". "Columns" adds fields.': filtered,
-        "Open a record by its name. Some of its fields are on tabs.": opened(r"/user/\d+"),
-        'Change a field, and press "Save". For a person or a place, pick a suggestion.': saved,
-        "Open {menu[/ticket]} and read one. A colleague asks for work in this way.": opened(r"/ticket/\d+"),
-        "Open {menu[/knowledge]}, search for “protocol”, and read one. A ticket is handled by the protocol "
-        "of its own region, in the version that is published and not retired.": opened(r"/article/\d+"),
-        "Open {menu[/report]} and look at a chart. The search box at the top also finds any record.": charted,
-    }
-    return {word(text, {}, session.world.company).text: done for text, done in tour.items()}
 
 
 def _in_words(seconds: float | None) -> str:

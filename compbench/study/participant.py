@@ -12,14 +12,14 @@ from pydantic import TypeAdapter, ValidationError
 
 from compbench.errors import UsageError
 from compbench.grading.ending import NOTHING_TO_ADD, Ending
-from compbench.grading.verdict import Grading
 from compbench.runs import study_format as events
 from compbench.runs.files import append, replace_file, writing
 from compbench.runs.format import Job, Result, Settings, Trace
-from compbench.runs.results import result_of
+from compbench.runs.results import result_of, verdict_columns
 from compbench.runs.study_progress import Progress
-from compbench.study.episode import StudyEpisode
+from compbench.study.episode import StudyEpisode, ended_by
 from compbench.study.folder import Study
+from compbench.task.registry import get_task
 
 MAX_TASK_BYTES = 20_000_000
 _REPLY = f'{NOTHING_TO_ADD} If I asked for a value, hand it in under "I have the answer".'
@@ -74,7 +74,7 @@ class Participant:
             self._delete_episodes()
         elif self.progress.phase == "tasks" and (row := stored.get(self.progress.task.job)):
             grading = None if row.status == "error" else self._run.grading(row)
-            self.record(_ended(grading, row.status == "timeout") if grading else events.Ended(crashed=True))
+            self.record(ended_by(grading, row.status == "timeout") if grading else events.Ended(crashed=True))
         for began in self.progress.current[:1]:
             with closing(self._new_episode()) as episode:
                 if began != events.Began(at=began.at, fingerprint=episode.instance.fingerprint):
@@ -118,8 +118,8 @@ class Participant:
         try:
             response = await episode.serve(request, sum(map(_is_step, self.progress.current)))
             # Should the server be killed, the log alone must say what the unfinished work has earned.
-            earned = episode.grade(None).verdict.progress if is_scored else None
-            self.record(request.model_copy(update={"progress": earned}))
+            scores = verdict_columns(episode.grade(None).verdict) if is_scored else {}
+            self.record(request.model_copy(update={name: scores.get(name) for name in ("progress", "harm")}))
         except BaseException:
             self.leave()  # the world must not be ahead of the log
             if episode.fault and is_scored:  # an agent would play the task again, but a person has seen it
@@ -131,9 +131,10 @@ class Participant:
 
     def interact(self, interactions: Sequence[events.Interaction]) -> None:
         known = {event.id for event in self.progress.current if isinstance(event, events.Interacted)}
+        reply = NOTHING_TO_ADD if get_task(self.progress.task.job.task).role else _REPLY
         for id, each in {each.id: each for each in interactions}.items():
             if id not in known:
-                self.record(events.Interacted(**dict(each), reply=_REPLY if each.verb == "say" else ""))
+                self.record(events.Interacted(**dict(each), reply=reply if each.verb == "say" else ""))
         if not interactions:
             self.record(events.Present())
 
@@ -154,7 +155,7 @@ class Participant:
             self.leave()  # it is built again from the log, whether or not that takes the question
             self.record(events.Questioned(ending=ending, question=question))
         else:
-            ended = _ended(grading := episode.grade(ending), timed_out)
+            ended = ended_by(grading := episode.grade(ending), timed_out)
             self._end(ended, episode.trace(self.seat.participant, self.progress.current, ended, grading))
 
     def _end(self, ended: events.Ended, played: Trace | Result) -> None:
@@ -194,9 +195,3 @@ class Participant:
 
 def _is_step(event: events.Event) -> bool:
     return isinstance(event, events.Interacted | events.Questioned)
-
-
-def _ended(grading: Grading, timed_out: bool) -> events.Ended:
-    verdict, ending = grading.verdict, grading.outcome.ending
-    shortfalls = tuple(kind for kind in ("missing", "wrong", "extra") if getattr(verdict, kind))
-    return events.Ended(ending=ending, passed=verdict.success, shortfalls=shortfalls, timed_out=timed_out)

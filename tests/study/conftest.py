@@ -29,7 +29,7 @@ class Scripted:
         return self.client.post(self.link + path, data=form or None, json=json)
 
     def reach(self, position):
-        """Give up whatever comes before, and begin it. The tasks start at 3."""
+        """Give up whatever comes before, and begin it. The tasks start at 3, or at 2 if all are shifts."""
         skipped = [f"{earlier}/{step}" for earlier in range(position) for step in ("begin", "end")]
         form = {"occupation": "Clerk", "kind": "give-up"}
         for path in ("consent", "answers", *skipped, f"{position}/begin"):

@@ -11,7 +11,7 @@ import pytest
 from compbench.env.episode import ServedEpisode
 from compbench.play.pages import published
 from compbench.play.person import attempt
-from compbench.study.pages import tutorial_stages
+from compbench.study.training import tutorial_stages
 from compbench.task.registry import tasks
 from compbench.view.pages import viewer
 from compbench.world import installed
@@ -48,7 +48,7 @@ def test_it_is_played_and_the_tutorial_can_be_done_in_its_world(fleet):
     with closing(ServedEpisode(fleet, 0)) as episode, published(attempt(episode)[0]) as url:
         for path in ("/user", "/user/1", "/ticket/1", "/article/1", "/report/1"):
             episode.session.see(path)
-        assert list(tutorial_stages(episode.session).values()) == [True, False, True, False, True, True, True]
+        assert list(tutorial_stages(episode).values()) == [True, False, True, False, True, True, True]
         assert LABELLED in httpx.post(url, data={"kind": "done"}, trust_env=False).text
 
 

@@ -149,7 +149,7 @@ def test_a_decision_has_the_step_that_made_it_however_slow_the_signals_are(new_s
     study = new_study("l4.payables.4", participants=1)
     (person,) = served(study)
     page.route("**/signal", lambda route: route.request.resource_type == "xhr" and route.continue_())
-    page.goto(person.reach(3).link)
+    page.goto(person.reach(2).link)
     application = page.frame_locator("iframe")
     application.get_by_label("Search everything").press_sequentially("abc")
     application.get_by_role("link", name=re.compile(r"^AP\d+$")).first.click()
@@ -159,9 +159,43 @@ def test_a_decision_has_the_step_that_made_it_however_slow_the_signals_are(new_s
     expect(application.locator(".banner.success")).to_be_visible()
     if restarts:
         (person,) = served(study)
-    person.post("/3/end", kind="done")
+    person.post("/2/end", kind="done")
     (row,) = study.run.results()
     (decided,) = study.run.grading(row).outcome.decisions
     verbs = [action.partition("(")[0] for action in row.actions]
     assert verbs == ["fill", "click", "click", "select_option", "click", "done"]
     assert (row.actions[0], decided.step) == ("fill('Search everything', 'abc')", 4)
+
+
+def test_a_shift_from_its_tutorial_to_the_hand_over(new_study, served, page):
+    study = new_study("l4.payables.4", participants=1)
+    (person,) = served(study)
+    page.goto(person.reach(0).link)
+    look_at(page, "Try each of these")
+    shell, stages = page.frame_locator("iframe"), page.locator(".stages li.done")
+    expect(shell.get_by_label("Search everything")).to_be_visible()
+    application = shell.frame_locator("iframe") if shell.locator("iframe").count() else shell
+    expect(stages).to_have_count(0)
+    press(application, "Wait for news")
+    expect(stages).to_have_text([re.compile("Wait for news")])
+    person.open(0, "/")
+    page.reload()
+    application.get_by_role("link", name=re.compile(r"^AP\d+$")).first.click()
+    application.locator("[data-dialog=do-hold]").click()
+    application.get_by_role("dialog").get_by_label("Reason").select_option("Payment stopped")
+    application.get_by_role("dialog").get_by_role("button").first.click()
+    expect(stages).to_have_count(3)
+    for path in ("/mail/1", "/article/1", "/supplier/1"):
+        person.open(0, path)
+    page.reload()
+    expect(stages).to_have_count(6)
+    press(page, "Finish the tutorial")
+    for heading in ("Practice task 1 of 1", "Task 1 of 1"):
+        look_at(page, heading)
+        expect(page.get_by_text("Some actions cannot be undone")).to_be_visible()
+        press(page, "Start")
+        look_at(page, "Goal")
+        expect(page.locator("summary")).to_have_text(["The shift is done", "I give up"])
+        hand_in(page, "The shift is done", "Hand over")
+    look_at(page, "Thank you")
+    assert [row.ending for row in study.run.results()] == ["done"]
