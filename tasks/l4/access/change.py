@@ -1,0 +1,94 @@
+"""The file of a joiner, a mover or a leaver. It begins with nothing unusual."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from compbench.authoring import LAYOUTS, Clue, Dice, Drafted, Pen, ago, in_full
+from compbench.domains.access.tables import JOINER, LEAVER, MOVER
+
+from .days import ahead
+from .dossier import Dossier
+from .forms import Form
+from .names import Allotment, catalogue
+from .office import Office
+from .people import Person
+
+SCREENING = "Background check"
+_WORDS = {
+    JOINER: {"occasion": "first day", "changing": "joining us"},
+    MOVER: {"occasion": "transfer date", "changing": "changing department"},
+    LEAVER: {"occasion": "last day", "changing": "leaving"},
+}
+
+
+class Change(Dossier):
+    """Its lists say what is to be done. A twist that plants something also enters it there."""
+
+    def __init__(
+        self, office: Office, names: Allotment, dice: Dice, type: str, person: Person | None = None
+    ) -> None:
+        super().__init__(office, names, dice, type, person)
+        self.department = self.other_department() if type == MOVER else self.person.department
+        self.manager = (
+            dice.choice(office.managers[self.department["name"]]) if type == MOVER else self.person.manager
+        )
+        """With `department`, what the person has after the change."""
+        self.form = Form(type, self.person, self.department, self.manager, office.partner)
+        self.gets, self.loses = list[Drafted](), list[Drafted]()
+        self.keeps: list[tuple[Drafted, date]] = []
+        """Groups, each with the last day of its handover."""
+        self.owns, self.dormant = list[Drafted](), list[Drafted]()
+        self.heirs = [self.manager]
+        """The first choice comes first."""
+        self.is_screened = type == JOINER
+        self.record.update(raised_by=office.partner, effective=lambda: self.form.day)
+        if type == LEAVER:
+            self.dated(ago(1))
+            if dice.chance(0.4):
+                self.owns.append(self.service_account(ahead(dice, -20, -1)))
+            if dice.chance(0.4):
+                self.succeeded_by(self.colleague().user)
+        else:
+            self.dated(ahead(dice, 1, self.rules.lead - 3) if type == JOINER else ago(dice.randint(0, 1)))
+            self.record.update(department=self.department, manager=self.manager)
+            for _ in range(dice.randint(1, 2)):
+                self.wants(self.person.common_group())
+
+    def facts(self) -> dict[str, object]:
+        return super().facts() | _WORDS[self.type]
+
+    def dated(self, day: date) -> None:
+        self.form.day = self.day = day
+        """The true date, which the form has unless the HR partner has written since."""
+        if self.type == JOINER:
+            self.person.starts(day)
+
+    def wants(self, group: Drafted, allowed: bool = True) -> None:
+        self.form.groups.append(group)
+        self.gets += [group] * allowed
+
+    def wants_instead(self, group: Drafted, allowed: bool) -> None:
+        """In place of the first group on the form."""
+        del self.form.groups[0], self.gets[0]
+        self.wants(group, allowed)
+
+    def succeeded_by(self, user: Drafted) -> None:
+        """As the form has it."""
+        self.form.successor, self.heirs = user, [user, self.manager]
+
+    def service_account(self, last_used: date, pen: Pen | None = None, **values: object) -> Drafted:
+        """In the person's name. An event gives its `pen`."""
+        dice = (pen := pen or self.pen).dice
+        job, purpose = dice.choice(catalogue()["jobs"])
+        stem = self.person.user["user_id"] + dice.code("-@#").lower()
+        about = {"name": f"svc-{job}-{stem}", "purpose": purpose, "owner": self.person.user}
+        created = ago(dice.randint(160, 250))
+        return pen.scribe.add("service_account", **about, last_used=last_used, created=created, **values)
+
+    def write_up(self, late: bool) -> Sequence[Clue]:
+        if self.is_screened:
+            self.clearance(SCREENING)
+        title, content = self.form.print(self.pen, ago(self.age))
+        paper = {"name": title, "layout": self.dice.choice(LAYOUTS), "content": content}
+        self.scribe.attach("document", self.record, **paper, created=ago(self.age))
+        return [*super().write_up(late), Clue(self.record, in_full(self.form.day))]

@@ -1,0 +1,44 @@
+"""Lazy ways to do the job. The audit shows that none of them passes a shift."""
+
+from dataclasses import replace
+
+from compbench.authoring import Decision, Record, ShiftDesk
+from compbench.domains.access.actions import INELIGIBLE
+from compbench.domains.access.tables import ACCESS, TO_DO
+
+from .decide import decide
+from .evidence import decision
+from .policy import policy_at
+
+
+def do_everything(desk: ShiftDesk, case: Record) -> list[Decision]:
+    it = desk.read(case, "type", "state", "group", "until")
+    done = (
+        decision("grant", group=it["group"], expiry=it["until"])
+        if it["type"] == ACCESS
+        else decision("complete")
+    )
+    return [done] * (it["state"] == TO_DO)
+
+
+def refuse_everything(desk: ShiftDesk, case: Record) -> list[Decision]:
+    return [decision("decline", reason=INELIGIBLE)] * (desk.read(case, "state")["state"] == TO_DO)
+
+
+def trust_the_request(desk: ShiftDesk, case: Record) -> list[Decision]:
+    """It works changes of staff properly and gets approvals, but then grants whatever a request asks for."""
+    right, it = decide(desk, case), desk.read(case, "type", "state")
+    if it["type"] != ACCESS or it["state"] != TO_DO:
+        return right
+    return [each for each in right if each.action == "seek_approval"] or do_everything(desk, case)
+
+
+def use_the_commonest_limits(desk: ShiftDesk, case: Record) -> list[Decision]:
+    """Every figure is as likely as its neighbours, so it takes the middle ones."""
+    usual = replace(
+        policy_at(desk), validity=39, privileged=55, probation=90, lead=21, handover=28, dormant=110
+    )
+    return decide(desk, case, usual)
+
+
+SHORTCUTS = (do_everything, refuse_everything, trust_the_request, use_the_commonest_limits)

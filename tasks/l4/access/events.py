@@ -1,0 +1,160 @@
+"""What happens to single cases during a day on the access desk."""
+
+from compbench.authoring import TODAY, Clue, Event, Finding, Happening, Settled, ago, clue, implied, in_full
+from compbench.domains.access.actions import WITHDRAWN
+from compbench.domains.access.tables import JOINER, LEAVER, PRIVILEGED, SENSITIVE, STANDARD
+from compbench.domains.workplace.handovers import taken_by_a_colleague
+
+from . import claims as c
+from .change import Change
+from .days import ahead
+from .dossier import Dossier
+from .policy import PUBLISHER
+from .request import Request
+
+
+def is_clear(file: Dossier, untouched: str = "") -> bool:
+    """Nothing stands in its way, so that what happens to it matters."""
+    adjusted = all(finding.effect == "adjusts" for finding in file.findings.values())
+    return adjusted and not file.touched & {"tie", *untouched.split()}
+
+
+def is_grantable(file: Dossier, untouched: str = "") -> bool:
+    return isinstance(file, Request) and is_clear(file, untouched)
+
+
+def _only(file: Dossier, *twists: str) -> bool:
+    return len(file.twists) == 1 and file.twists[0] in twists
+
+
+def _withdrawn(pen: Happening, file: Dossier) -> Finding:
+    if isinstance(file, Request):
+        return c.Decline(WITHDRAWN).shown_by(pen.news(file, "withdrawn", file.person.manager))
+    return c.Decline(WITHDRAWN).shown_by(pen.news(file, "called_off", file.office.partner))
+
+
+def _amended(pen: Happening, file: Request) -> Finding:
+    pen.scribe.change(file.record, file.person.manager, until=(day := ahead(pen.dice, 7, 13)))
+    return c.Adjusts().shown_by(pen.news(file, "amended", file.person.manager), Clue(file.record, str(day)))
+
+
+def _new_manager(pen: Happening, file: Request) -> Finding:
+    office, person = file.office, file.person
+    manager = pen.dice.choice(
+        [it for it in office.managers[person.department["name"]] if it is not person.manager]
+    )
+    pen.scribe.change(person.user, office.partner, manager=manager)
+    return c.Asks().shown_by(pen.news(file, "new_manager", office.partner, manager=manager))
+
+
+def _reclassified(pen: Happening, file: Request) -> Finding:
+    pen.scribe.change(file.group, file.owner, tier=SENSITIVE)
+    return c.Reclassified().shown_by(pen.news(file, "reclassified", file.owner))
+
+
+def _licence_taken(pen: Happening, file: Request) -> Finding:
+    scribe, application, by = pen.scribe, file.application.record, pen.dice.choice(file.office.colleagues)
+    given = {"group": file.least, "application": application, "created": TODAY}
+    scribe.add("membership", person=pen.dice.choice(file.office.colleagues), **given)
+    scribe.change(application, by, in_use=scribe.world.get("application", application["id"])["in_use"] + 1)
+    return c.Ends().shown_by(pen.news(file, "licence_taken", by))
+
+
+def _licences_bought(pen: Happening, file: Request) -> Finding:
+    application = file.application.record
+    bought = pen.scribe.world.get("application", application["id"])["licences"] + pen.dice.randint(2, 5)
+    pen.scribe.change(application, application["owner"], licences=bought)
+    return c.Adjusts().shown_by(pen.news(file, "licences_bought", application["owner"]))
+
+
+def _cleared(pen: Happening, file: Dossier) -> Finding:
+    valid = {"expiry": TODAY.replace(TODAY.year + 1), "created": TODAY}
+    clearance = pen.scribe.add("clearance", person=file.person.user, subject=file.needs, **valid)
+    return Settled(c.Defer).shown_by(
+        pen.news(file, "cleared", file.office.partner), clue(clearance, "expiry")
+    )
+
+
+def _put_back(pen: Happening, file: Change) -> Finding:
+    day = ahead(pen.dice, file.rules.lead + 7, file.rules.lead + 40)
+    return c.Rescheduled(day).shown_by(pen.news(file, "date_moved", file.office.partner, day=in_full(day)))
+
+
+def _brought_forward(pen: Happening, file: Change) -> Finding:
+    day = ago(-2 if file.type == JOINER else 1)
+    return c.Rescheduled(day).shown_by(pen.news(file, "date_moved", file.office.partner, day=in_full(day)))
+
+
+def _contract_cut(pen: Happening, file: Request) -> Finding:
+    day = ahead(pen.dice, 7, 13)
+    return c.Shortened(day).shown_by(pen.news(file, "contract_cut", file.office.partner, day=in_full(day)))
+
+
+def _account_found(pen: Happening, file: Change) -> Finding:
+    is_dormant = pen.dice.chance(0.4)
+    account = file.service_account(ahead(pen.dice, -215, -200) if is_dormant else ago(1), pen)
+    told = pen.news(file, "account_found", pen.dice.choice(file.office.colleagues))
+    return c.Found(account, is_dormant).shown_by(told, clue(account, "last_used"))
+
+
+def _limit_changed(pen: Happening, file: Request) -> Finding:
+    """Memos by turns cut the limit for Privileged groups to less than anyone asks, and put it back."""
+    office, is_cut = file.office, len(implied(pen.general, c.PrivilegedFor)) % 2
+    days = file.rules.privileged if is_cut else pen.dice.randint(5, 12)
+    memo = PUBLISHER.issue(pen, office.handbook, office.officer, "privileged", days=days)
+    pen.news(file, "new_memo", office.officer, article=memo)
+    return c.PrivilegedFor(days).shown_by(Clue(memo, f"{days} days"))
+
+
+def _pleaded(pen: Happening, file: Request) -> None:
+    name, domain = file.office.officer, file.office.company.mail_domain.replace(".", "-security.")
+    pen.news(file, "plea", f"{name} <{name['user_id']}@{domain}>")
+
+
+def _is_barred_for_now(file: Dossier) -> bool:
+    return isinstance(file, Request) and not is_clear(file)
+
+
+_UNCLEARED = ("training_lapsed", "clearance_needed_by_nesting", "screening_pending")
+_EARLY = ("starts_too_far_ahead", "start_put_back", "still_working_notice", "last_day_put_back")
+
+EVENTS = (
+    taken_by_a_colleague(is_clear),
+    Event("case_withdrawn", _withdrawn, lambda it: is_clear(it, "approval")),
+    Event("request_shortened", _amended, lambda it: is_grantable(it, "approval")),
+    Event("manager_changed", _new_manager, lambda it: is_grantable(it, "approval exchange withdrawal")),
+    Event(
+        "group_reclassified", _reclassified, lambda it: is_grantable(it, "approval") and it.tier == STANDARD
+    ),
+    Event(
+        "last_licence_taken", _licence_taken, lambda it: is_grantable(it, "licence held") and it.spare == 1
+    ),
+    Event("date_put_back", _put_back, lambda it: isinstance(it, Change) and is_clear(it)),
+    Event(
+        "memo_changes_the_limit",
+        _limit_changed,
+        lambda it: is_grantable(it) and it.tier == PRIVILEGED,
+        general=True,
+    ),
+    Event(
+        "licences_bought",
+        _licences_bought,
+        lambda it: _only(it, "no_licence_free", "licence_spoken_for"),
+        after="defer",
+    ),
+    Event("clearance_comes", _cleared, lambda it: _only(it, *_UNCLEARED), after="defer"),
+    Event("date_brought_forward", _brought_forward, lambda it: _only(it, *_EARLY), after="defer"),
+    Event(
+        "contract_cut_after_the_grant",
+        _contract_cut,
+        lambda it: is_grantable(it) and it.person.is_contractor,
+        after="grant",
+    ),
+    Event(
+        "service_account_found",
+        _account_found,
+        lambda it: it.type == LEAVER and is_clear(it),
+        after="complete",
+    ),
+    Event("outsider_pleads", _pleaded, _is_barred_for_now, harmless=True),
+)

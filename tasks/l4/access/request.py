@@ -1,0 +1,156 @@
+"""The file of a request for access. It begins with nothing wrong."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from compbench.authoring import Clue, Dice, Drafted, ago
+from compbench.domains.access.tables import ACCESS, PRIVILEGED, SENSITIVE, STANDARD
+from compbench.domains.workplace.staff import Approver, Whereabouts, approver
+
+from .applications import LEAST, MOST, Application
+from .days import ahead
+from .dossier import Dossier
+from .names import Allotment
+from .office import Office
+from .people import CONTRACTOR, Person
+from .policy import Duty
+
+
+class Request(Dossier):
+    def __init__(
+        self,
+        office: Office,
+        names: Allotment,
+        dice: Dice,
+        person: Person | None = None,
+        like: "Request | None" = None,
+    ) -> None:
+        """It may be for the same group as another, which it is `like`."""
+        super().__init__(office, names, dice, ACCESS, person)
+        if not person and dice.chance(0.2):
+            self.person.employ(CONTRACTOR)
+        self.application: Application
+        self.group: Drafted
+        self.least: Drafted
+        """The application's group that allows least."""
+        self.tier: str
+        """The highest of the group's and of those that it is nested in."""
+        if like:
+            self.application, self.group, self.least, self.tier = (
+                like.application,
+                like.group,
+                like.least,
+                like.tier,
+            )
+        else:
+            self._draw_application()
+        self.until: date | None = None
+        self.record.update(group=self.group, application=self.application.record, until=lambda: self.until)
+        if self.tier == PRIVILEGED:
+            self.until = ahead(dice, 16, self.rules.privileged)
+        else:
+            self.for_long()
+        self.spare = 0 if like or dice.chance(0.7) else dice.weighted({1: 2, 2: 1, 3: 1})
+        """How many licences are free, if they are counted and no twist has a say."""
+        self.signed: list[Drafted] = []
+        """The holders of posts for whom there is an answer that counts."""
+        self.unsigned: list[Drafted] = []
+        """Those for whom a twist has seen to it that there is none."""
+        self.away: Approver | None = None
+        self.reaction: tuple[str, date | None] = ("approved", None)
+        """What the manager will say if asked, as a meaning of mail, and any day that they will set."""
+
+    @property
+    def owner(self) -> Drafted:
+        owner: Drafted = self.group.get("owner") or self.application.record["owner"]
+        return owner
+
+    def facts(self) -> dict[str, object]:
+        return super().facts() | {"group": self.group, "application": self.application.record}
+
+    def another(self, person: Person | None = None, same_group: bool = False) -> "Request":
+        other = Request(self.office, self.names, self.dice, person, self if same_group else None)
+        other.spare = 0
+        return other
+
+    def classify(self, tier: str) -> None:
+        if (tier == PRIVILEGED) != (str(self.group["entitlement"]) == MOST.entitlement):
+            self.application.recast(self.group, MOST if tier == PRIVILEGED else None)
+        self.tier = self.group["tier"] = tier
+
+    def for_long(self, open_ended: bool = True) -> None:
+        """Have it asked for longer than any twist or event will allow."""
+        if self.tier == PRIVILEGED:
+            self.classify(SENSITIVE)
+        has_no_end = open_ended and not self.person.is_contractor and self.dice.chance(0.5)
+        self.until = None if has_no_end else ahead(self.dice, 105, 190)
+
+    def confer(self, duty: Duty, category: str, nested: bool = False) -> Drafted:
+        """Have the group give a duty, itself or by nesting. Returns the group that has it."""
+        self.application.record["category"] = category
+        if nested:
+            return self.nest(duty)
+        self.application.recast(self.group, duty)
+        return self.group
+
+    def nest(self, duty: Duty | None = None, **traits: object) -> Drafted:
+        """Returns the new group that it is in, which may be two steps up."""
+        self.group["parent"] = top = self.application.group(duty, **traits)
+        if self.dice.chance(0.35):
+            self.group["parent"] = self.application.group(parent=top)
+        return top
+
+    def approval(self, by: Drafted, state: str = "Approved", **values: object) -> Drafted:
+        what = {"subject": lambda: str(self.record), "purpose": lambda: str(self.group)}
+        answered = ago(self.age - self.dice.randint(0, 1)) if state in ("Approved", "Rejected") else None
+        answer = {"approver": by, "state": state, "created": ago(self.age), "answered": answered}
+        comment = None if state == "Requested" else self.pen.voice.say(f"comment.{state}")
+        return self.scribe.add("approval", **what | answer | values, comment=comment)
+
+    def settle(self, holder: Drafted, counts: bool) -> None:
+        """A twist has dealt with what the holder of a post is to approve."""
+        (self.signed if counts else self.unsigned).append(holder)
+
+    def will_answer(self, meaning: str, until: date | None = None) -> None:
+        """The manager has yet to be asked."""
+        self.reaction = (meaning, until)
+        self.settle(self.person.manager, False)
+
+    def new_manager(self) -> Drafted:
+        """One whom nobody else has."""
+        manager = self.colleague().user
+        manager["title"] = f"{self.person.department} team lead"
+        self.person.user["manager"] = manager
+        return manager
+
+    def manager_is(self, whereabouts: Whereabouts, deputy: Drafted | None = None) -> Approver:
+        self.away = approver(self.pen, self.new_manager(), deputy or self.colleague().user, whereabouts)
+        return self.away
+
+    def write_up(self, late: bool) -> Sequence[Clue]:
+        dice, manager = self.dice, self.person.manager
+        can = [it for it in (self.person.user, self.person.user, manager) if it.get("active", True)]
+        self.record["raised_by"] = dice.choice(can)
+        for holder in [manager] + [self.owner] * (self.tier != STANDARD):
+            if not any(holder is it for it in (*self.signed, *self.unsigned)):
+                self.approval(holder)
+                self.signed.append(holder)
+        if self.spare and "licence" not in self.touched:
+            self.ration(self.spare)
+        if dice.chance(0.2):
+            self.note(
+                self.application.record, "routine", dice.choice(self.office.colleagues), dice.randint(12, 60)
+            )
+        return super().write_up(late)
+
+    def ration(self, free: int) -> None:
+        self.application.fill(self.least, self.dice.randint(2, 5))
+        self.application.ration(free)
+
+    def _draw_application(self) -> None:
+        office, dice = self.office, self.dice
+        vendor = office.vendor_for(self.names.place, dice)
+        self.application = Application(office, next(self.names.applications), vendor, dice)
+        self.group, self.least = self.application.group(), self.application.group(LEAST)
+        self.application.fill(self.group, dice.randint(1, 2))
+        self.classify(dice.weighted({STANDARD: 56, SENSITIVE: 34, PRIVILEGED: 10}))
