@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from compbench.authoring import Dice, Pen
+from compbench.authoring import Dice, Pen, ago
+from compbench.domains.support.kit import DONE, RESTOCK
 
 from .call import Call
 from .equipment import Broken, Leaver, Request
@@ -20,7 +21,7 @@ _KINDS: Mapping[str, Callable[[Site, Dice], Call]] = {
     "request": Request,
     "maintenance": Maintenance,
 }
-_COLLEAGUES_CALLS = 12
+_COLLEAGUES_CALLS, _PAST_RESTOCKS = 12, 6
 
 
 def open_case(office: Office, dice: Dice, kind: str) -> Call:
@@ -31,5 +32,10 @@ def set_up(pen: Pen) -> Office:
     office = Office(pen)
     for _ in range(_COLLEAGUES_CALLS):
         open_case(office, Dice(pen.dice.random()), "").write_up(late=True)
+    for age in pen.dice.sample(range(2, 40), _PAST_RESTOCKS):
+        what = {"type": RESTOCK, "model": pen.dice.choice(office.popular), "quantity": pen.dice.randint(3, 9)}
+        pen.scribe.add(
+            "job", **what, state=DONE, booked_by=pen.dice.choice(office.colleagues), created=ago(age)
+        )
     office.circulate()
     return office

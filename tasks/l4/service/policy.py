@@ -39,8 +39,8 @@ class Rules:
             crowd=dice.randint(3, 9),
             suspect=dice.randint(2, 14),
             precedent=perhaps(dice.randrange(30, 181, 10)),
-            repairs=perhaps(dice.randint(2, 5)),
-            batch=perhaps(dice.randint(3, 6)),
+            repairs=perhaps(dice.randint(2, 6)),
+            batch=perhaps(dice.randint(3, 8)),
             notice=dice.randint(3, 14),
             one_each=dice.chance(0.8),
         )

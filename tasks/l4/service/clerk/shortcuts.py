@@ -43,7 +43,7 @@ def trust_the_request(desk: ShiftDesk, case: Record) -> list[Decision]:
 def use_the_commonest_limits(desk: ShiftDesk, case: Record) -> list[Decision]:
     """Every figure is as likely as its neighbours, so it takes the middle ones."""
     usual = replace(policy_at(desk), limit=Decimal(700), crowd=6, suspect=8, notice=8, one_each=True)
-    return decide(desk, case, replace(usual, precedent=100, repairs=3, batch=4))
+    return decide(desk, case, replace(usual, precedent=100, repairs=4, batch=5))
 
 
 SHORTCUTS = (resolve_everything, turn_everything_down, trust_the_request, use_the_commonest_limits)

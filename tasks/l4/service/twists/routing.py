@@ -12,9 +12,8 @@ from .outages import CAUSE
 
 @twist(CAUSE, kind="fault", source="limit")
 def follows_a_change(call: Fault, applies: bool) -> Finding:
-    """Another group changed the server just recently enough to be blamed. Near miss: a little earlier."""
-    days = call.rules.suspect + (-call.dice.randint(0, 1) if applies else call.dice.randint(1, 2))
-    change = call.change(call.server, days)
+    """Another group changed the server just recently enough to be blamed. Near miss: a day earlier."""
+    change = call.change(call.server, call.rules.suspect + (not applies))
     return Route(change["group"]).shown_by(clue(change, "day"))
 
 
