@@ -1,6 +1,7 @@
 """The lists that stand on a record's form."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from compbench.world.company import Company
@@ -31,6 +32,7 @@ def listings(company: Company, table: str) -> tuple[Listing, ...]:
     return tuple(sorted(_listings(company, table), key=lambda listing: not listing.is_about))
 
 
+@lru_cache(maxsize=1024)
 def listing(company: Company, table: str, listed: str) -> Listing:
     for each in listings(company, table):
         if each.table.name == listed:

@@ -106,5 +106,5 @@ def _in_batches(attempt: Attempt) -> None:
         study(attempt.role, attempt)
         attempt.keep_instructions(attempt.role.phrasebook, attempt.read_new_mail())
         for case, decisions in [(case, attempt.role.decide(attempt, case)) for case in cases]:
-            for decision in attempt.role.next_of(decisions):
+            for decision in attempt.role.course(decisions):
                 attempt.tries(case, decision)

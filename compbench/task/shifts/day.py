@@ -64,14 +64,14 @@ class Day:
             self._desk.policy, self._studied_after = {}, len(self._events.general)
             study(self._role, self._desk)
         self._desk.keep_instructions(self._role.phrasebook, map(as_message, self._events.new_mail()))
-        return self._role.decide(self._desk, Record(self._queue.table, name))
+        return self._role.right_now(self._role.decide(self._desk, Record(self._queue.table, name)))
 
     def stated(self, name: str) -> Sequence[Decision]:
         """The same, by the independent check."""
         file = self.script.files[name]
         findings = [*file.findings.values(), *self._stories[name].findings]
         findings += (it for it in self._events.general if not it.reaches)
-        return self._role.check(file, findings, Ledger(self._world))
+        return self._role.right_now(self._role.check(file, findings, Ledger(self._world)))
 
     def decisions(self) -> tuple[Decided, ...]:
         return tuple(each for name in sorted(self._stories) for each in self._stories[name].done)

@@ -107,7 +107,7 @@ class Role:
     decide: Callable[[ShiftDesk, Record], Sequence[Decision]]
     """Every decision that is right for a case now, the best first. There is none if it needs nothing.
 
-    While any parts are due, it gives them all and nothing else."""
+    While any parts are due, it gives them all. It may add what will be right once they are done."""
     reopened_by: Callable[[ShiftDesk, Message], Iterable[Record]]
     """The finished cases at which a new message calls for another look."""
     reopened_after: Callable[[ShiftDesk, Record, Decision], Iterable[Record]] = lambda desk, case, done: ()
@@ -117,9 +117,14 @@ class Role:
     shortcuts: Sequence[Callable[[ShiftDesk, Record], Sequence[Decision]]] = ()
     """Lazy ways to decide, each of which the audit expects to fail."""
 
-    def next_of(self, right: Sequence[Decision]) -> Sequence[Decision]:
-        """What to do now: every part that is due, or else the best decision."""
-        return [it for it in right if it.action in self.parts] or right[:1]
+    def right_now(self, decisions: Sequence[Decision]) -> Sequence[Decision]:
+        """A case cannot be closed while parts are due."""
+        return [it for it in decisions if it.action in self.parts] or decisions
+
+    def course(self, decisions: Sequence[Decision]) -> list[Decision]:
+        """What to do: every part that is due, and then the best way of closing."""
+        closing = [it for it in decisions if it.action not in self.parts]
+        return [*(it for it in decisions if it.action in self.parts), *closing[:1]]
 
     def tasks(self) -> Iterator[Task]:
         for size in SIZES:

@@ -100,7 +100,12 @@ class _Rehearsal(Day):
 
     def right(self, name: str) -> Sequence[Decision]:
         (latest, decisions), self._latest = self._latest, ("", ())
-        return decisions if latest == name else super().right(name)
+        if latest != name:
+            return super().right(name)
+        right = self.script.role.right_now(decisions)
+        if right and right[0].action in self.script.role.parts:  # It does that part now, and the rest next.
+            self._latest = (name, [it for it in decisions if it is not right[0]])
+        return right
 
 
 def rehearse(shift: StagedShift) -> tuple[Expectation, Mapping[Mode, int]]:

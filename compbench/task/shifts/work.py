@@ -29,7 +29,7 @@ def work(role: Role, desk: ShiftDesk, pick: Callable[[Sequence[Record]], Record]
                 continue
             return
         case = second_looks.pop() if second_looks else pick(cases)
-        second_looks += _carry_out(role, desk, case, role.next_of(role.decide(desk, case)))
+        second_looks += _carry_out(role, desk, case, role.course(role.decide(desk, case)))
 
 
 def study(role: Role, desk: ShiftDesk) -> None:
@@ -61,4 +61,4 @@ def _carry_out(role: Role, desk: ShiftDesk, case: Record, decisions: Sequence[De
             )
             return [*others, *role.reopened_after(desk, case, decision), case]
         others += role.reopened_after(desk, case, decision)
-    return [*others, case] if any(it.action in role.parts for it in decisions) else others
+    return [*others, case] if decisions and decisions[-1].action in role.parts else others

@@ -1,6 +1,7 @@
 """The days before and after a shift, as its papers give them."""
 
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 
 from compbench.grading.answers import read_date
 from compbench.world.clock import MONTHS, TODAY
@@ -25,6 +26,7 @@ def in_full(day: date) -> str:
     return f"{day.day} {MONTHS[day.month - 1]} {day.year}"
 
 
+@lru_cache(maxsize=4096)
 def as_day(text: str) -> date:
     """Of a field, or of a date that a paper spells so that it can be read in one way only."""
     (found,) = read_date(text)
