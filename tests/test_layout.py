@@ -71,7 +71,7 @@ def test_the_oracles_have_no_way_to_the_database_or_the_browser():
     assert [parts for parts in engine_imports("oracles") if forbidden & set(parts)] == []
 
 
-ORDINARY = {"alert", "call", "change", "device", "group", "model", "request"}
+ORDINARY = {"alert", "batch", "call", "change", "device", "group", "model", "request", "trouble"}
 """These also name events, roles, columns and keys of JSON, so they count only where a table is meant."""
 _AS_A_TABLE = (
     r"(?:where|Query|Record|named|create|directory|rows?|world\.\w+)\(|tables\[|table(?:\.name)? ?==? ?"
