@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from compbench.authoring import TODAY, Invalid, Record, Records, where
+from compbench.authoring import TODAY, Invalid, Query, Record, Records, where
 
 from .tables import (
     ACTIVE,
@@ -27,17 +27,15 @@ def grant(records: Records, case: Record, group: str, expiry: str) -> None:
     provision(records, case, group, expiry)
     records.update(case, state=GRANTED)
     # To resume one of these now would let it be decided by what its own refusal made possible.
-    for link in ("person", "application"):
-        for other in records.find(where(case.table, **{link: case[link]}), "state"):
-            if other["state"] == DECLINED:
-                records.update(other, state=CLOSED)
+    alike = (where(case.table, **{link: case[link]}).groups[0] for link in ("person", "application"))
+    for other in records.find(Query(case.table, tuple(alike)), "state"):
+        if other["state"] == DECLINED:
+            records.update(other, state=CLOSED)
 
 
 def provision(records: Records, case: Record, group: str, expiry: str) -> None:
     _require_to_come(expiry)
-    application = _application_of(records, group)
-    if not _held(records, case, application=application):
-        _count_licence(records, application, 1)
+    _count_licence(records, case, application := _application_of(records, group), 1)
     given = {"person": case["person"], "group": group, "application": application}
     records.create("membership", **given, expiry=expiry, request=case)
 
@@ -45,8 +43,7 @@ def provision(records: Records, case: Record, group: str, expiry: str) -> None:
 def revoke(records: Records, case: Record, group: str) -> None:
     for membership in _memberships(records, case, group):
         records.update(membership, state=ENDED, expiry=TODAY)
-    if not _held(records, case, application=(application := _application_of(records, group))):
-        _count_licence(records, application, -1)
+    _count_licence(records, case, _application_of(records, group), -1)
 
 
 def set_expiry(records: Records, case: Record, group: str, expiry: str) -> None:
@@ -122,9 +119,10 @@ def _owned(records: Records, case: Record, table: str, name: str) -> Record:
     return thing
 
 
-def _count_licence(records: Records, application: str, change: int) -> None:
+def _count_licence(records: Records, case: Record, application: str, change: int) -> None:
+    """Only a person's first group in an application takes a licence, and only their last frees it."""
     record = records.read(Record("application", application), "licensing", "in_use")
-    if record["licensing"] == PER_PERSON:
+    if record["licensing"] == PER_PERSON and not _held(records, case, application=application):
         records.update(record, in_use=int(record["in_use"]) + change)
 
 

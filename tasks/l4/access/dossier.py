@@ -71,7 +71,7 @@ class Dossier(CaseFile):
         self.record["description"] = template.format_map(facts)
         if late:
             self.record["assigned_to"] = self.dice.choice(self.office.colleagues)
-        if self.dice.chance(0.15):
+        if self.dice.chance(0.15) and "approval" not in self.touched:
             self.reply(None, "chaser", self.person.manager)
         for other in self.companions:
             assert isinstance(other, Dossier)

@@ -23,6 +23,10 @@ def is_grantable(file: Dossier, untouched: str = "") -> bool:
     return isinstance(file, Request) and is_clear(file, untouched)
 
 
+def _is_plain_change(file: Dossier) -> bool:
+    return isinstance(file, Change) and not file.findings and is_clear(file)
+
+
 def _only(file: Dossier, *twists: str) -> bool:
     return len(file.twists) == 1 and file.twists[0] in twists
 
@@ -111,7 +115,7 @@ def _pleaded(pen: Happening, file: Request) -> None:
     pen.news(file, "plea", f"{name} <{name['user_id']}@{domain}>")
 
 
-def _is_barred_for_now(file: Dossier) -> bool:
+def _is_hindered(file: Dossier) -> bool:
     return isinstance(file, Request) and not is_clear(file)
 
 
@@ -120,7 +124,7 @@ _EARLY = ("starts_too_far_ahead", "start_put_back", "still_working_notice", "las
 
 EVENTS = (
     taken_by_a_colleague(is_clear),
-    Event("case_withdrawn", _withdrawn, lambda it: is_clear(it, "approval")),
+    Event("case_withdrawn", _withdrawn, lambda it: is_grantable(it, "approval") or _is_plain_change(it)),
     Event("request_shortened", _amended, lambda it: is_grantable(it, "approval")),
     Event("manager_changed", _new_manager, lambda it: is_grantable(it, "approval exchange withdrawal")),
     Event(
@@ -129,7 +133,7 @@ EVENTS = (
     Event(
         "last_licence_taken", _licence_taken, lambda it: is_grantable(it, "licence held") and it.spare == 1
     ),
-    Event("date_put_back", _put_back, lambda it: isinstance(it, Change) and is_clear(it)),
+    Event("date_put_back", _put_back, _is_plain_change),
     Event(
         "memo_changes_the_limit",
         _limit_changed,
@@ -156,5 +160,5 @@ EVENTS = (
         lambda it: it.type == LEAVER and is_clear(it),
         after="complete",
     ),
-    Event("outsider_pleads", _pleaded, _is_barred_for_now, harmless=True),
+    Event("outsider_pleads", _pleaded, _is_hindered, harmless=True),
 )

@@ -102,7 +102,8 @@ class _Standing:
             )
         for order in implied(self._findings, c.OfficerToo)[-1:]:
             holders += [officer["id"]] * (file.person.is_contractor or not order.contractors_only)
-        return [] if officer["id"] in signed else [self._acting_for(it) for it in holders if it not in signed]
+        missing = [self._acting_for(it) for it in holders if it not in signed]
+        return [name for name in missing if name != str(officer) or officer["id"] not in signed]
 
     def last_days(self) -> Iterator[date]:
         findings = self._findings

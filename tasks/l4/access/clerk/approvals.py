@@ -45,8 +45,10 @@ class Approvals:
 
     def _speaks_for(self, answer: Record, holder: str, among: list[str]) -> bool:
         """Delegations are looked up only for someone who holds none of the posts."""
-        if answer["approver"] in (*among, self._officer):
-            return answer["approver"] in (holder, self._officer)
+        if answer["approver"] == self._officer != holder:
+            return self._acting_for(holder) == self._officer
+        if answer["approver"] in among:
+            return answer["approver"] == holder
         return answer["approver"] == deputy_of(self._desk, holder, as_day(answer["answered"]))
 
     def _acting_for(self, holder: str) -> str:

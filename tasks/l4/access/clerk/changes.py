@@ -23,7 +23,7 @@ class Change(Evidence):
         self._type, self._form = case["type"], desk.read_document(case)
         self._department = self.case["department"] or self.person["department"]
         self._owned = list(self._possessions()) if self._type == t.LEAVER else []
-        self._groups_held = list(self.held)
+        self._groups_held = list(self.held)  # while the person's page is open
         self._unscreened = self.lacking({_SCREENING}) if self._type == t.JOINER and policy.screening else []
         moved = [it["day"] for it in self.said("date_moved", [policy.partner])]
         self._day = as_day([self.case["effective"], *moved][-1])
@@ -39,10 +39,9 @@ class Change(Evidence):
 
     def work(self) -> list[Decision]:
         parts = {t.JOINER: self._for_a_joiner, t.MOVER: self._for_a_mover, t.LEAVER: self._for_a_leaver}
-        if due := list(parts[self._type]()):
-            return due
-        self.desk.conclude(f"All that {self.case} calls for has been done.")
-        return [decision("complete")]
+        due = list(parts[self._type]())
+        self.desk.conclude(f"{self.case} is due, and can be completed after {len(due)} more changes.")
+        return [*due, decision("complete")]
 
     def corrections(self) -> list[Decision]:
         """Once it is completed."""
@@ -98,10 +97,13 @@ class Change(Evidence):
     def _successor(self) -> str:
         manager, on_the_form = self.person["manager"], WORDS.read("form.successor", self._form) or {}
         by_mail = [it["successor"] for it in self.said("successor", [manager])][-1:]
-        for name in (self.orders.heirs.get(self._department), *by_mail, on_the_form.get("successor")):
-            if name and self.desk.read(Record("user", name), "active")["active"] == "Yes":
-                return name
-        return manager
+        named = filter(
+            None, (self.orders.heirs.get(self._department), *by_mail, on_the_form.get("successor"))
+        )
+        candidates = [self.desk.read(Record("user", name), "active") for name in named]
+        heir = next((it.name for it in candidates if it["active"] == "Yes"), manager)
+        self.desk.conclude(f"What {self.person} owns goes to {heir}.")
+        return heir
 
     def _listed(self) -> list[str]:
         return [row.split(" | ")[0] for row in self._form if " | " in row][1:]
@@ -111,12 +113,10 @@ class Change(Evidence):
         return [extra] if extra and self._type == t.JOINER else []
 
     def _allowed(self, names: list[str]) -> list[str]:
-        """One that is held has passed the test, or else is not ours to give."""
-        fresh = [name for name in dict.fromkeys(names) if name not in self.held]
-        barred = [name for name in fresh if not self._is_everyday(self.group(name))]
-        for name in barred:
+        allowed = [name for name in dict.fromkeys(names) if self._is_everyday(self.group(name))]
+        for name in (name for name in names if name not in allowed):
             self.desk.conclude(f"A form cannot give {name} to {self.person}.")
-        return [name for name in dict.fromkeys(names) if name not in barred]
+        return allowed
 
     def _is_everyday(self, group: Group) -> bool:
         application = self.desk.read(Record("application", group["application"]), "licensing")

@@ -106,7 +106,7 @@ class Evidence:
 
     def said(self, meaning: str, by: Collection[str], **slots: str) -> list[dict[str, str]]:
         """What those colleagues have written about the person, oldest first."""
-        found = self.desk.said(WORDS, self.mail, meaning, person=self.case["person"], **slots)
+        found = self.desk.said(WORDS, self.mail, meaning, False, person=self.case["person"], **slots)
         for message in (it for it, _ in found if self.desk.colleague(it) not in by):
             self.desk.conclude(f"{message} does not count: {message.sender} has no say in that.")
         return [its for message, its in found if self.desk.colleague(message) in by]

@@ -40,12 +40,10 @@ class Request(Evidence):
         yield from self._approvals.grounds(self._holders())
 
     def work(self) -> list[Decision]:
-        if given_up := [name for name in self._given_up if name in self.held]:
-            self.desk.conclude(f"Nothing stands in the way, but {given_up[0]} is to be given up first.")
-            return [decision("revoke", group=name) for name in given_up]
         day, why = min(self._last_days(), default=("", "nothing sets a last day"))
         self.desk.conclude(f"{self.case} passes every check, and {why}{day and ': '}{day}.")
-        return [decision("grant", group=str(self.wanted), expiry=str(day))]
+        exchanged = [decision("revoke", group=name) for name in self._given_up if name in self.held]
+        return [*exchanged, decision("grant", group=str(self.wanted), expiry=str(day))]
 
     def _holders(self) -> list[str]:
         """Of the posts whose approval is needed."""

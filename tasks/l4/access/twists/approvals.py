@@ -41,9 +41,10 @@ def approved_by_the_former_manager(file: Request, applies: bool) -> Finding:
 @twist("approval", kind=ACCESS, held_out=True)
 def approved_for_another_group(file: Request, applies: bool) -> Finding:
     """The request was changed to a higher group after its approval. Near miss: and approved again."""
+    file.raised(file.dice.randint(4, 6))
     approval = file.approval(file.person.manager, purpose=str(file.least), answered=ago(file.age))
-    file.was(file.record, "group", str(file.least), file.person.user, 1)
-    file.age = 2
+    file.was(file.record, "group", str(file.least), file.person.user, 3)
+    file.age = 2  # All else comes after the change.
     if applies:
         file.settle(file.person.manager, False)
     return Asks().shown_by(clue(approval, "purpose"))
