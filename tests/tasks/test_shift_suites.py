@@ -20,6 +20,11 @@ def test_a_suite_has_each_role_at_its_sizes(name):
     assert all(seed in TEST_SEEDS for _, seed in instances)
 
 
+def test_a_new_role_does_not_change_the_published_suites_unnoticed():
+    assert sorted(ROLES) == ["access", "payables", "service"]
+    assert [len(suite(name)) for name in SEEDS] == [75, 9, 30]
+
+
 def test_short_shifts_come_first_and_the_roles_take_turns():
     tasks = [registry.get_task(id) for id, _ in suite("l4")]
     assert (sizes := [int(task.variant) for task in tasks]) == sorted(sizes)

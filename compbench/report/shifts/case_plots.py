@@ -91,7 +91,7 @@ def _grid(axes: Axes, shifts: ShiftFigures, trait: Trait, groups: Sequence[str],
                 axes.text(left + column + 0.5, row + 0.55, text, ha="center", va="center", size=8, color=ink)
     edges, lines = np.arange(shares.shape[1] + 1), np.arange(len(groups) + 1)
     edges = left + edges // 2 + _STRIPE * (edges % 2)
-    axes.pcolormesh(edges, lines, shares, cmap=_SHADES, norm=_DEPTH)
+    axes.pcolormesh(edges, lines, shares, cmap=_SHADES, norm=_DEPTH, edgecolors="face", linewidth=0.4)
     axes.hlines(lines, edges[0], edges[-1], color="white", linewidth=1.5)
     axes.vlines(edges[::2], 0, len(groups), color="white", linewidth=1.5)
 
