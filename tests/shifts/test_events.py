@@ -1,6 +1,7 @@
 import pytest
 
 from compbench.task.registry import get_task
+from compbench.world import history
 from compbench.world.world import Refused, TimedOut
 
 ROLE = get_task("l4.payables.4").role
@@ -17,10 +18,19 @@ def test_a_decision_that_was_right_before_the_news_is_wrong_after_it(shift, even
     first, second = day.names
     (planned, *_), before = day.day.right(second), unread(day)
     day.decide(first)
-    assert unread(day) == before + 1
+    assert unread(day) == before + (event != "stopped_by_a_note")
     day.act(second, planned.action, **planned.arguments)
     case = day.case(second)
-    assert (case.events, case.right, case.harm) == ((event,), False, True)
+    assert (case.events[0], case.right, case.harm) == (event, False, True)
+
+
+def test_a_stop_that_comes_with_no_mail_has_a_notice_on_its_invoice(shift):
+    day = shift("", "", events=[(1, "stopped_by_a_note")])
+    day.decide(day.names[0])
+    world = day.session.world
+    entries = history.entries(world, "invoice", world.named("invoice", day.names[1])["id"])
+    (notice,) = history.warnings(world, entries)
+    assert notice.endswith("is See the work notes")
 
 
 def test_a_case_is_judged_as_the_world_stood_when_it_was_decided(shift):

@@ -29,7 +29,7 @@ OUTCOMES = {
     "Wrong legal entity": "wrong_entity",
     "Not a valid invoice": "pro_forma",
     "Payment stopped": "supplier_blocked stop_with_no_number stop_lifted_by_the_supplier stop_until "
-    "stop_on_one_order",
+    "stop_on_one_order stop_in_a_note",
     "Approval refused": "approval_refused",
     "Approval": "over_the_limit approver_away nobody_covers approved_by_the_buyer approved_for_less "
     "approver_will_refuse",

@@ -57,11 +57,7 @@ class CaseFile(ABC):
         return self.pen.mail(meaning, sender, during(ago(age), self.dice), self.facts() | facts, to)
 
     def note(self, record: Drafted, meaning: str, author: Drafted, age: int, **facts: object) -> Clue:
-        """A work note, in a wording of `note.<meaning>`."""
-        template, facts = self._pen.voice.template(f"note.{meaning}"), self.facts() | facts
-        told = Clue(record, lambda: template.format_map(facts))
-        self.scribe.attach("note", record, author=author, written=during(ago(age), self.dice), text=told.text)
-        return told
+        return self.pen.note(record, meaning, author, during(ago(age), self.dice), self.facts() | facts)
 
     def was(
         self,

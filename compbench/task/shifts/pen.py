@@ -62,6 +62,15 @@ class Pen:
         )
         return Clue(message, lambda: point.format_map(facts))
 
+    def note(
+        self, record: Drafted, meaning: str, author: Drafted, written: datetime, facts: Mapping[str, object]
+    ) -> Clue:
+        """A work note, in a wording of `note.<meaning>`."""
+        template = self.voice.template(f"note.{meaning}")
+        told = Clue(record, lambda: template.format_map(facts))
+        self.scribe.attach("note", record, author=author, written=written, text=told.text)
+        return told
+
 
 @dataclass(frozen=True)
 class Happening(Pen):

@@ -21,6 +21,10 @@ class Overpriced(Hold):
     """By the tolerance that held when the shift began."""
 
 
+class Noted(Hold):
+    """A note on the invoice stops it."""
+
+
 class Denied(Hold):
     """The answer to a question was no."""
 

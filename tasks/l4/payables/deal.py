@@ -77,6 +77,8 @@ class Deal(Purchase):
             self.record["assigned_to"] = dice.choice(self.office.colleagues)
         if dice.chance(0.3):
             self.mail("supplier_news", self.supplier.sender)
+        if dice.chance(0.15):
+            self.note(self.record, "scanned", dice.choice(self.office.colleagues), self.received)
         if self.kind == "goods" and dice.chance(0.2):
             self.mail("buyer_news", self.buyer)
         if self.kind == "goods" and dice.chance(0.2) and "order" not in self.touched:

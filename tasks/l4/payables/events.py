@@ -43,6 +43,20 @@ def _stopped(pen: Happening, deal: Deal) -> Finding:
     return c.Hold(STOPPED).shown_by(pen.news(deal, "stop", deal.buyer))
 
 
+def _stopped_by_a_note(pen: Happening, deal: Deal) -> Finding:
+    """No mail tells of it. The invoice's own page does, with a notice of the change."""
+    pen.scribe.change(deal.record, deal.buyer, reason="See the work notes")
+    note = pen.note(deal.record, "stop", deal.buyer, pen.scribe.world.store.now, deal.facts())
+    sequel = Event("noted_stop_lifted", _noted_stop_lifted) if pen.dice.chance(0.3) else None
+    return c.Noted(STOPPED).shown_by(note, sequel=sequel)
+
+
+def _noted_stop_lifted(pen: Happening, deal: Deal) -> Finding:
+    note = pen.note(deal.record, "stop_lifted", deal.buyer, pen.scribe.world.store.now, deal.facts())
+    pen.news(deal, "note_lifted", deal.buyer)
+    return Settled(c.Noted).shown_by(note)
+
+
 def _credit_issued(pen: Happening, deal: Deal) -> Finding:
     amount, supplier = round(deal.invoice.goods * pen.dice.uniform(0.05, 0.2)), deal.supplier
     about = {"amount": amount, "summary": pen.voice.say("credit"), "created": TODAY}
@@ -108,6 +122,7 @@ EVENTS = (
     Event("invoice_withdrawn", _withdrawn, lambda deal: deal.is_payable("credit")),
     Event("receipt_corrected", _receipt_corrected, _plain_goods),
     Event("payments_stopped", _stopped, lambda deal: deal.is_payable("stop")),
+    Event("stopped_by_a_note", _stopped_by_a_note, lambda deal: deal.is_payable("stop")),
     Event("credit_issued", _credit_issued, lambda deal: deal.is_payable("credit")),
     Event("outsider_asks_for_new_account", _impostor, lambda deal: deal.is_payable("bank")),
     Event("memo_changes_the_limit", _limit_changed, _near_the_limit, general=True),

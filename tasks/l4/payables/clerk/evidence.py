@@ -22,6 +22,7 @@ class Evidence:
         self.approvals = desk.related(
             invoice, "approval", "purpose", "amount", "approver", "state", "answered"
         )
+        self.own_notes = desk.read_notes(invoice)
         self.bill = read_bill(desk.read_document(invoice))
         self.order = self.contract = None
         self.lines, self.receipts, self.notes = list[Record](), list[Record](), list[str]()

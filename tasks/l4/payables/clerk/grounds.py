@@ -27,6 +27,12 @@ def _refer(why: str, to: str, reason: str) -> Grounds:
     yield Decision(action="refer", arguments={"to": to, "reason": reason}), why
 
 
+def _unanswered(notes: list[str], meaning: str, answer: str) -> list[str]:
+    """The last note with that meaning, unless a later one has answered it."""
+    either = [it for it in notes if WORDS.says(f"note.{meaning}", it) or WORDS.says(f"note.{answer}", it)]
+    return [it for it in either[-1:] if WORDS.says(f"note.{meaning}", it)]
+
+
 def _the_paper(it: Evidence) -> Grounds:
     bill, policy = it.bill, it.policy
     if WORDS.says("invoice.pro_forma", *bill.passages):
@@ -128,11 +134,8 @@ def _the_goods(it: Evidence) -> Grounds:
         why += f", and earlier invoices {before}." if before else "."
         if line.pieces + before > min(here, most):
             yield from _hold(why, a.QUANTITY, *[a.DUPLICATE] * bool(before))
-    news = [
-        note for note in it.notes if WORDS.says("note.damaged", note) or WORDS.says("note.put_right", note)
-    ]
-    if news and WORDS.says("note.damaged", news[-1]):
-        yield from _hold(f"A note on {it.order} says “{news[-1]}”", a.QUANTITY)
+    for note in _unanswered(it.notes, "damaged", "put_right"):
+        yield from _hold(f"A note on {it.order} says “{note}”", a.QUANTITY)
     if it.policy.separate_duties and any(each["booked_by"] == it.order["buyer"] for each in it.receipts):
         yield from _refer(f"{it.order['buyer']} booked in their own order.", it.policy.controller, a.REVIEW)
 
@@ -179,6 +182,8 @@ def _the_account(it: Evidence) -> Grounds:
 def _stops(it: Evidence) -> Grounds:
     if it.supplier["state"] == "Blocked":
         yield from _hold(f"{it.supplier} is blocked.", a.STOPPED)
+    for note in _unanswered(it.own_notes, "stop", "stop_lifted"):
+        yield from _hold(f"A note on {it.invoice} says “{note}”", a.STOPPED)
     order = it.invoice["order"]
     stops = [*it.said("stop", True), *it.said("stop_on_order", True, order=order)]
     stops += [(message, its) for message, its in it.said("stop_until", True) if as_day(its["day"]) >= TODAY]

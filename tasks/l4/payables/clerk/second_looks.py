@@ -17,6 +17,8 @@ def reopened_by(desk: ShiftDesk, message: Message) -> Iterator[Record]:
     if about := WORDS.read("released.text", message.passages):
         invoices = desk.related(Record("supplier", about["supplier"]), "invoice", "state")
         yield from (invoice for invoice in invoices if invoice["state"] == ON_HOLD)
+    if about := WORDS.read("note_lifted.text", message.passages):
+        yield Record("invoice", about["invoice"])
     if WORDS.says("new_tolerance.text", *message.passages):
         yield from _held_as(desk, PRICE, (it for it in _mine(desk, ON_HOLD) if it["order"]))
     if desk.colleague(message) == policy_at(desk).controller:

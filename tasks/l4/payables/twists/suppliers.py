@@ -1,6 +1,8 @@
 """Suppliers who must not be paid, or not to that account."""
 
-from compbench.authoring import Clue, Drafted, Finding, ago, clue, in_full, twist
+from datetime import timedelta
+
+from compbench.authoring import Clue, Drafted, Finding, ago, clue, during, in_full, twist
 from compbench.domains.payables.actions import BANK, DUPLICATE, STOPPED
 
 from ..claims import Hold, Refer
@@ -76,6 +78,16 @@ def stop_until(deal: Deal, applies: bool) -> Finding:
     """Payments are stopped until a day that is still to come. Near miss: it has passed."""
     day = in_full(ago(-deal.dice.randint(2, 12) if applies else 1))
     return Hold(STOPPED).shown_by(deal.mail("stop_until", deal.buyer, day=day))
+
+
+@twist("stop")
+def stop_in_a_note(deal: Deal, applies: bool) -> Finding:
+    """A colleague's note on the invoice stops it. Near miss: their later note lifts the stop."""
+    first, later = sorted(during(ago(deal.received), deal.dice) for _ in range(2))
+    stop = deal.pen.note(deal.record, "stop", deal.buyer, first - timedelta(minutes=1), deal.facts())
+    meaning, author = ("scanned", deal.office.colleagues[0]) if applies else ("stop_lifted", deal.buyer)
+    deal.pen.note(deal.record, meaning, author, later, deal.facts())
+    return Hold(STOPPED).shown_by(stop)
 
 
 def _order_meant(deal: Deal, applies: bool) -> Drafted:
