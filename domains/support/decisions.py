@@ -30,7 +30,12 @@ WITHDRAWN, UNAUTHORISED, STAYING, HAS_ONE, REFUSED = REASONS = (
 PURPOSE = "Equipment"
 """What an approval is for."""
 
-IS_TO_DO = where("call", state=c.TO_DO)
+_IS_TO_DO = where("call", state=c.TO_DO)
+_IS_A_FAULT = _IS_TO_DO.narrowed(
+    Condition("item", Op.FILLED), Condition("category", Op.IS_NOT, c.MAINTENANCE)
+)
+HAS_A_LOCKER = Condition("locker", Op.FILLED)
+MOVES_EQUIPMENT = _IS_TO_DO.narrowed(HAS_A_LOCKER)
 
 
 def in_no_state(*states: str) -> Query:
@@ -109,7 +114,7 @@ def _reopen(records: Records, call: Record) -> None:
 ACTIONS = (
     Action(
         "assign_to_group",
-        IS_TO_DO,
+        _IS_A_FAULT,
         _assign,
         "Pass a call to a support group, which takes it from there.",
         done="assigned",
@@ -120,7 +125,7 @@ ACTIONS = (
     ),
     Action(
         "raise_problem",
-        IS_TO_DO,
+        _IS_A_FAULT,
         _raise,
         "Open a new problem on the item that has failed, and link this call to it.",
         done="made a problem",
@@ -131,7 +136,7 @@ ACTIONS = (
     ),
     Action(
         "link_to_problem",
-        IS_TO_DO,
+        _IS_A_FAULT,
         _link,
         "Link a call to a problem that is already on record.",
         done="linked",
@@ -142,7 +147,7 @@ ACTIONS = (
     ),
     Action(
         "mark_as_repeat",
-        IS_TO_DO,
+        _IS_A_FAULT,
         _repeat,
         "Close a call as a repeat of an earlier one.",
         done="marked as a repeat",
@@ -153,7 +158,7 @@ ACTIONS = (
     ),
     Action(
         "ask_caller",
-        IS_TO_DO,
+        _IS_A_FAULT,
         _ask,
         "Ask the caller for more. The call comes back to your queue when they answer.",
         done="queried",
@@ -164,7 +169,7 @@ ACTIONS = (
     ),
     Action(
         "ask_approver",
-        IS_TO_DO,
+        where("call", state=c.TO_DO, category=c.REQUEST),
         _request,
         "Ask someone to approve a request. The call comes back to your queue with the answer.",
         done="sent for approval",
@@ -175,7 +180,7 @@ ACTIONS = (
     ),
     Action(
         "await_stock",
-        IS_TO_DO,
+        MOVES_EQUIPMENT,
         _await,
         "Set a call aside until a model can be shipped. It stays there until you reopen it.",
         done="set aside",
@@ -186,7 +191,7 @@ ACTIONS = (
     ),
     Action(
         "book_change",
-        IS_TO_DO.narrowed(Condition("item", Op.FILLED)),
+        where("call", state=c.TO_DO, category=c.MAINTENANCE),
         _book,
         "Schedule a change on the call's configuration item.",
         done="scheduled",
@@ -208,7 +213,7 @@ ACTIONS = (
     ),
     Action(
         "turn_down",
-        IS_TO_DO,
+        _IS_TO_DO,
         _turn_down,
         "Close a call without doing what it asks. The caller is told the reason.",
         done="turned down",

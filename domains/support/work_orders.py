@@ -2,12 +2,20 @@
 
 from functools import partial
 
-from compbench.authoring import Action, Invalid, Record, Records, Refused, integer, reference, where
+from compbench.authoring import Action, Invalid, Record, Records, integer, reference, where
 
 from . import kit
 from .calls import CLOSED
-from .decisions import IS_TO_DO, clerk_of, in_no_state
+from .decisions import HAS_A_LOCKER, MOVES_EQUIPMENT, clerk_of, in_no_state
 
+TAKING_AWAY = {
+    kit.REPAIR: "send_for_repair",
+    kit.WIPE: "wipe",
+    kit.RETURN: "return_to_lessor",
+    kit.PRESERVE: "preserve",
+    kit.COLLECT: "collect",
+}
+"""By the type of work order, the action that books it for a device."""
 _DEVICE = reference("device", "device", mandatory=True)
 _MODEL = reference("model", "product", mandatory=True)
 
@@ -18,13 +26,10 @@ def _book(records: Records, call: Record, type: str, **values: object) -> None:
 
 def _lines(records: Records, call: Record, model: str) -> list[Record]:
     """The locker's stock line for a model, if it has one."""
-    stocked = where("stock", locker=call["locker"], model=model)
-    return records.find(stocked, "on_hand", "on_order") if call["locker"] else []
+    return records.find(where("stock", locker=call["locker"], model=model), "on_hand", "on_order")
 
 
 def _line(records: Records, call: Record, model: str) -> Record:
-    if not call["locker"]:
-        raise Refused(f"{call} has no locker.")
     if not (lines := _lines(records, call, model)):
         raise Invalid({"model": f"{call['locker']} does not stock the {model}."})
     return lines[0]
@@ -70,10 +75,10 @@ def _cancel(records: Records, call: Record, work_order: str) -> None:
     records.update(job, state=kit.CANCELLED)
 
 
-def _on_a_device(name: str, type: str, description: str, phrase: str) -> Action:
+def _on_a_device(type: str, description: str, phrase: str) -> Action:
     return Action(
-        name,
-        IS_TO_DO,
+        TAKING_AWAY[type],
+        MOVES_EQUIPMENT,
         partial(_take_away, type),
         f"{description} The call stays in your queue.",
         done="given a work order",
@@ -84,20 +89,14 @@ def _on_a_device(name: str, type: str, description: str, phrase: str) -> Action:
 
 
 ACTIONS = (
-    _on_a_device(
-        "send_for_repair", kit.REPAIR, "Send one device to its vendor for repair.", "send {device} for repair"
-    ),
-    _on_a_device("wipe", kit.WIPE, "Have one device erased and taken out of use.", "wipe {device}"),
-    _on_a_device(
-        "return_to_lessor", kit.RETURN, "Send one device back to its lessor.", "return {device} to its lessor"
-    ),
-    _on_a_device("preserve", kit.PRESERVE, "Have one device sealed as evidence.", "preserve {device}"),
-    _on_a_device(
-        "collect", kit.COLLECT, "Have one accessory brought to the call's locker.", "collect {device}"
-    ),
+    _on_a_device(kit.REPAIR, "Send one device to its vendor for repair.", "send {device} for repair"),
+    _on_a_device(kit.WIPE, "Have one device erased and taken out of use.", "wipe {device}"),
+    _on_a_device(kit.RETURN, "Send one device back to its lessor.", "return {device} to its lessor"),
+    _on_a_device(kit.PRESERVE, "Have one device sealed as evidence.", "preserve {device}"),
+    _on_a_device(kit.COLLECT, "Have one accessory brought to the call's locker.", "collect {device}"),
     Action(
         "ship",
-        IS_TO_DO,
+        MOVES_EQUIPMENT,
         _ship,
         "Send the caller one unit from the call's locker. The call stays in your queue.",
         done="given a shipment",
@@ -107,7 +106,7 @@ ACTIONS = (
     ),
     Action(
         "reorder",
-        IS_TO_DO,
+        MOVES_EQUIPMENT,
         _reorder,
         "Order more of a model for the call's locker. The call stays in your queue.",
         done="given a restock",
@@ -117,7 +116,7 @@ ACTIONS = (
     ),
     Action(
         "recall_shipment",
-        in_no_state(CLOSED),
+        in_no_state(CLOSED).narrowed(HAS_A_LOCKER),
         _recall,
         "Have a unit that was shipped on this call exchanged. The call's state does not change.",
         done="given a recall",
@@ -127,7 +126,7 @@ ACTIONS = (
     ),
     Action(
         "cancel_work_order",
-        IS_TO_DO,
+        MOVES_EQUIPMENT,
         _cancel,
         "Call off a work order that a colleague booked on this call. The call stays in your queue.",
         done="relieved of a work order",

@@ -14,6 +14,9 @@ from .implications import Approved, Repairable
 from .papers import file_agreement, file_leaver_form
 from .site import Site, days_ago
 
+_PLAIN_BATCH = 3
+"""The most units that a batch has if nothing is planted in it."""
+
 
 class Moving(Call):
     """It has a locker."""
@@ -81,7 +84,8 @@ class Broken(Moving):
         return self.say("asked.broken")
 
     def people(self) -> list[Drafted]:
-        return [unit["user"] for unit in self.units if unit["user"]]
+        may_all_go = len(self.units) > _PLAIN_BATCH or len(self.units) == self.rules.batch
+        return [unit["user"] for unit in self.units if unit["user"]] if may_all_go else [self.caller]
 
     def buy(self, model: Drafted, worn: bool) -> None:
         """A new batch, of which the caller has one."""
@@ -92,7 +96,7 @@ class Broken(Moving):
         self.units, self.clauses = [], {}
         self._agreements.append((self.batch, self.clauses))
         self.device = self.unit(self.caller)
-        for _ in range(dice.randint(1, 2)):
+        for _ in range(dice.randrange(1, _PLAIN_BATCH)):
             self.unit(self.bystander())
         self.wants(model)
 

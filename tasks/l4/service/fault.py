@@ -40,7 +40,9 @@ class Fault(Call):
         """Those to which it may come to be assigned."""
         findings = [*self.findings.values(), *map(Finding, self.given)]
         small = [it.item["group"] for it in implied(findings, Outage) if it.is_small]
-        sent = [it.group for kind in (Route, Precedent) for it in implied(findings, kind)]
+        sent = [it.group for it in implied(findings, Route)] + [
+            it.group for it in implied(findings, Precedent)
+        ]
         return [*small, *sent] or [self.service["group"]]
 
     def companion(self, shares: str) -> "Fault":

@@ -16,18 +16,13 @@ WEEK = timedelta(7)
 class Maintenance(Call):
     """The day that it asks for is free, is far enough off, and is the item's maintenance day."""
 
-    def __init__(self, site: Site, dice: Dice, like: "Maintenance | None" = None) -> None:
-        """With `like`, it is for the same item."""
+    def __init__(self, site: Site, dice: Dice, item: Drafted | None = None, day: date | None = None) -> None:
         super().__init__(site, dice, c.MAINTENANCE, site.person(dice, site.office.changes))
-        self.item: Drafted
-        self.day: date
-        if like:
-            self.item, self.day = like.item, like.day
-        else:
-            type = dice.choice(list(_BENEATH))
-            self.item = site.item(dice, type, site.item(dice, _BENEATH[type]))
-            self.asks_for(TODAY + timedelta(dice.randint(22, 50)))
-        self.record["item"], self._work = self.item, self.pen.voice.say("changes")
+        type = dice.choice(list(_BENEATH))
+        self.item = self.record["item"] = item or site.item(dice, type, site.item(dice, _BENEATH[type]))
+        self.chain: list[Drafted] = [self.item, *filter(None, [self.item["depends_on"]])]
+        self._work = self.pen.voice.say("changes")
+        self.asks_for(day or TODAY + timedelta(dice.randint(22, 50)))
 
     def facts(self) -> dict[str, object]:
         return super().facts() | {"item": self.item, "work": self._work}
@@ -35,22 +30,27 @@ class Maintenance(Call):
     def describe(self) -> str:
         return self.say("asked.day", day=in_full(self.day))
 
-    def types(self) -> tuple[str, str]:
-        """Of the item, and of what it depends on."""
-        return self.item["type"], self.item["depends_on"]["type"]
+    def types(self) -> list[str]:
+        return [item["type"] for item in self.chain]
 
     def asks_for(self, day: date) -> None:
         self.day, self.item["window"] = day, c.WEEKDAYS[day.weekday()]
+        self.free = day
+        """The day that it would get, after the twists so far. The next is planted there."""
+
+    def cannot_be_before(self, day: date) -> None:
+        self.free = day + timedelta((c.WEEKDAYS.index(self.item["window"]) - day.weekday()) % 7)
 
     def freeze(self, item: Drafted, starts: date, ends: date, state: str = "Active") -> Clue:
         about = {"reason": self.say("freezes"), "created": ago(self.dice.randint(3, 30)), "state": state}
         return clue(self.scribe.add("freeze", item=item, starts=starts, ends=ends, **about), "ends")
 
-    def booked(self, day: date, state: str = c.SCHEDULED) -> Clue:
-        """Another change on the item."""
-        about = {"summary": self.say("changes"), "group": self.item["group"], "state": state, "day": day}
+    def booked(self, day: date, state: str = c.SCHEDULED, item: Drafted | None = None) -> Clue:
+        """Another change, by default on the same item."""
+        item = item or self.item
+        about = {"summary": self.say("changes"), "group": item["group"], "state": state, "day": day}
         by = {"booked_by": self.dice.choice(self.office.colleagues), "created": min(day, ago(8))}
-        return clue(self.scribe.add("maintenance", item=self.item, **about, **by), "day")
+        return clue(self.scribe.add("maintenance", item=item, **about, **by), "day")
 
     def write_up(self, late: bool) -> Sequence[Clue]:
         if self.dice.chance(0.4):

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import count
 
-from compbench.authoring import Drafted, Pen, Query
+from compbench.authoring import Drafted, Ledger, Pen
 from compbench.domains.support.kit import ACCESSORIES, UNSUPPORTED
 from compbench.domains.workplace.staff import Staff
-from compbench.world.selection import select
 
 from .policy import LOWEST_LIMIT, Rules, publish
 
@@ -33,7 +32,7 @@ class Office(Staff):
         self.rules = Rules.draw(dice)
         named = {"manager": self.manager, "assets": self.assets, "counsel": self.counsel}
         self.handbook = publish(pen, self.rules, named | {"changes": self.changes, "group": self.security})
-        self.user_ids = {user["user_id"] for user in select(world, Query("user"))}
+        self.user_ids = {user["user_id"] for user in Ledger(world).rows("user", "user_id")}
         self.plots: Iterator[int] = count()
         self.shuffle = dice.randrange(10**6)
         """Where the names and the codes of the first plot begin."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from compbench.authoring import LAYOUTS, PAGE_BREAK, Drafted, Pen, ago, in_full
+from compbench.authoring import LAYOUTS, Drafted, Pen, ago, in_full
 
 from .office import Office
 from .wording import WORDS
@@ -13,13 +13,12 @@ _USUAL = [name for name in WORDS.wordings if name.startswith("usual.")]
 def file_agreement(pen: Pen, batch: Drafted, clauses: Mapping[str, str]) -> None:
     """`clauses` are by heading. They are dealt among others that decide nothing."""
     dice, say, day = pen.dice, pen.voice.say, in_full(batch["created"])
-    usual = [(name.removeprefix("usual.").capitalize(), say(name)) for name in dice.sample(_USUAL, 4)]
+    usual = [(name.removeprefix("usual.").capitalize(), say(name)) for name in dice.sample(_USUAL, 3)]
     texts = dice.sample([*clauses.items(), *usual], len(clauses) + len(usual))
     sections = [f"## Clause {at}: {heading}\n\n{text}" for at, (heading, text) in enumerate(texts, 1)]
     parties = {"vendor": batch["vendor"], "company": pen.scribe.world.company.name, "model": batch["model"]}
-    first = [f"# {say('agreement.title')}", say("agreement.parties", **parties, day=day), *sections[:3]]
-    last = [*sections[3:], say("agreement.signed", day=day)]
-    content = PAGE_BREAK.join(map("\n\n".join, (first, last)))
+    head = [f"# {say('agreement.title')}", say("agreement.parties", **parties, day=day)]
+    content = "\n\n".join([*head, *sections, say("agreement.signed", day=day)])
     paper = {"name": "Purchase agreement", "layout": dice.choice(LAYOUTS), "content": content}
     pen.scribe.attach("document", batch, **paper, created=batch["created"])
 

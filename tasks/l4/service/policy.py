@@ -51,7 +51,7 @@ def publish(pen: Pen, rules: Rules, named: Mapping[str, Drafted]) -> Drafted:
     dice, memos, printed = pen.dice, _memos_that_do_not_bind(pen), rules
 
     def in_force(topic: str, **facts: object) -> None:
-        memos.append(PUBLISHER.memo(pen, topic, 45, day=in_full(ago(dice.randint(15, 42))), **facts))
+        memos.append(PUBLISHER.memo(pen, topic, 45, False, day=in_full(ago(dice.randint(15, 42))), **facts))
 
     if dice.chance(0.5):
         in_force("limit", amount=dollars(rules.limit))
@@ -74,7 +74,7 @@ def _memos_that_do_not_bind(pen: Pen) -> list[Drafted]:
     past = {"amount": dollars(other.limit + 500), "day": in_full(ago(70)), "end": in_full(ago(51))}
     topic, soon = dice.choice(("notice", "suspect")), in_full(ago(-dice.randint(5, 30)))
     return [
-        memo(pen, "limit_for_a_time", 75, **past),
+        memo(pen, "limit_for_a_time", 75, False, **past),
         memo(pen, topic, dice.randint(2, 20), days=other.notice, day=soon),
         memo(pen, "crowd", dice.randint(4, 15), True, count=other.crowd, day=in_full(ago(3))),
         memo(pen, "housekeeping", dice.randint(2, 120)),

@@ -43,7 +43,7 @@ def _looking_back(call: Call, known: Known) -> list[Decision]:
     is_overtaken = (
         (state == c.RESOLVED and progress == c.OPEN)
         or (state == c.ASSIGNED and isinstance(call, Fault) and faults.is_diverted(call, known))
-        or (state == c.SCHEDULED and isinstance(call, Maintenance) and bookings.is_frozen_out(known))
-        or (state == c.ON_HOLD and not (isinstance(call, Moving) and moves.must_wait(call, known)))
+        or (state == c.SCHEDULED and isinstance(call, Maintenance) and bookings.is_displaced(call, known))
+        or (state == c.ON_HOLD and isinstance(call, Moving) and not moves.must_wait(call, known))
     )
     return [decision("reopen")] * is_overtaken

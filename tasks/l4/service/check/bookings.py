@@ -11,19 +11,23 @@ from .known import Known
 
 
 def first_free_day(call: Maintenance, known: Known) -> date:
-    taken = {it["day"] for it in known.ledger.rows("maintenance", item=call.item["id"], state=SCHEDULED)}
     asked = [call.day, *(it.day for it in known.of(i.NotBefore))][-1]
     day = max(asked, TODAY + timedelta(call.rules.notice))
-    while WEEKDAYS[day.weekday()] != call.item["window"] or day.isoformat() in taken or _frozen(day, known):
+    while WEEKDAYS[day.weekday()] != call.item["window"] or _is_ruled_out(call, known, day):
         day += timedelta(1)
     return day
 
 
-def is_frozen_out(known: Known) -> bool:
+def is_displaced(call: Maintenance, known: Known) -> bool:
     (booking,) = known.ledger.rows("maintenance", call=known.row)
-    return _frozen(date.fromisoformat(booking["day"]), known)
+    return _is_ruled_out(call, known, date.fromisoformat(booking["day"]))
 
 
-def _frozen(day: date, known: Known) -> bool:
+def _is_ruled_out(call: Maintenance, known: Known, day: date) -> bool:
     announced = (it.days for it in known.standing(i.BlanketFreeze).values() if it.days)
-    return any(it.starts <= day <= it.ends for it in (*known.of(i.Frozen), *announced))
+    on_that_day = {"state": SCHEDULED, "day": day.isoformat()}
+    changes = (
+        it for item in call.chain for it in known.ledger.rows("maintenance", item=item["id"], **on_that_day)
+    )
+    is_frozen = any(it.starts <= day <= it.ends for it in (*known.of(i.Frozen), *announced))
+    return is_frozen or any(it["call"] != known.row["id"] for it in changes)

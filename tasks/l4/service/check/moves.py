@@ -5,18 +5,11 @@ from collections.abc import Iterator, Sequence
 from compbench.authoring import Decision, Drafted, Stored
 from compbench.domains.support import kit
 from compbench.domains.support.decisions import BOOKED_WORK
+from compbench.domains.support.work_orders import TAKING_AWAY
 
 from .. import implications as i
 from ..equipment import Broken, Leaver, Moving, Request
 from .known import Known, decision
-
-_ACTIONS = {
-    kit.REPAIR: "send_for_repair",
-    kit.WIPE: "wipe",
-    kit.RETURN: "return_to_lessor",
-    kit.PRESERVE: "preserve",
-    kit.COLLECT: "collect",
-}
 
 
 def decide(call: Moving, known: Known) -> list[Decision]:
@@ -75,7 +68,7 @@ class _Work:
     def parts(self) -> Iterator[Decision]:
         for type, device in self._fates:
             if not _has(self._jobs, type, device=device):
-                yield decision(_ACTIONS[type], device=device)
+                yield decision(TAKING_AWAY[type], device=device)
         yield from (decision("ship", model=model) for model in self._to_ship)
         for model in self._models:
             line, is_going = self._line(model), any(model is it for it in self._to_ship)

@@ -1,5 +1,7 @@
 """Finding the day for a change."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date, timedelta
 
 from compbench.authoring import TODAY, Decision, Record, as_day
@@ -8,35 +10,48 @@ from compbench.domains.support.calls import SCHEDULED, WEEKDAYS
 from .docket import Docket
 
 
+@dataclass(frozen=True)
+class _Obstacle:
+    starts: date
+    ends: date
+    name: str
+
+
 def book(it: Docket) -> Decision:
-    item = it.desk.read(Record("equipment", it.call["item"]), "window")
-    changes = it.desk.related(item, "maintenance", "state", "day")
-    taken, freezes = {as_day(each["day"]) for each in changes if each["state"] == SCHEDULED}, _freezes(it)
+    window = it.desk.read(Record("equipment", it.call["item"]), "window")["window"]
+    obstacles = list(_obstacles(it))
     asked = as_day([it.asked("day") or {}, *(slots for _, slots in it.told("not_before"))][-1]["day"])
     day = max(asked, TODAY + timedelta(it.policy.notice))
-    day += timedelta((WEEKDAYS.index(item["window"]) - day.weekday()) % 7)
-    while day in taken or any(starts <= day <= ends for starts, ends in freezes):
-        it.desk.conclude(f"{day} is {'taken' if day in taken else 'frozen'}.")
+    day += timedelta((WEEKDAYS.index(window) - day.weekday()) % 7)
+    while why := _in_the_way(obstacles, day):
+        it.desk.conclude(why)
         day += timedelta(7)
-    why = f"{day} is the first free {item['window']} from {asked} on that gives enough notice."
+    why = f"{day} is the first free {window} from {asked} on that gives enough notice."
     return it.conclude(why, "book_change", day=day)
 
 
-def is_frozen_out(it: Docket) -> bool:
+def why_displaced(it: Docket) -> str:
+    """Why the change that was booked can no longer have its day, if it cannot."""
     (booking,) = it.desk.related(it.call, "maintenance", "day")
-    return any(starts <= as_day(booking["day"]) <= ends for starts, ends in _freezes(it))
+    return _in_the_way([each for each in _obstacles(it) if each.name != booking.name], as_day(booking["day"]))
 
 
-def _freezes(it: Docket) -> list[tuple[date, date]]:
-    """On the item, and on all that it depends on."""
-    found, name = list[tuple[date, date]](), it.call["item"]
+def _in_the_way(obstacles: list[_Obstacle], day: date) -> str:
+    return next((f"{day} is ruled out by {it.name}." for it in obstacles if it.starts <= day <= it.ends), "")
+
+
+def _obstacles(it: Docket) -> Iterator[_Obstacle]:
+    """The freezes and the changes on the item, and on all that it depends on."""
+    name = it.call["item"]
     while name:
         item = it.desk.read(Record("equipment", name), "type", "depends_on")
-        listed = it.desk.related(item, "freeze", "state", "starts", "ends")
-        found += [
-            (as_day(each["starts"]), as_day(each["ends"])) for each in listed if each["state"] == "Active"
-        ]
-        announced = it.standing.freezes.items()
-        found += [(starts, ends) for (type, starts), ends in announced if type == item["type"].lower()]
+        for change in it.desk.related(item, "maintenance", "state", "day"):
+            if change["state"] == SCHEDULED:
+                yield _Obstacle(as_day(change["day"]), as_day(change["day"]), change.name)
+        for freeze in it.desk.related(item, "freeze", "state", "starts", "ends"):
+            if freeze["state"] == "Active":
+                yield _Obstacle(as_day(freeze["starts"]), as_day(freeze["ends"]), freeze.name)
+        for (type, starts), ends in it.standing.freezes.items():
+            if type == item["type"].lower():
+                yield _Obstacle(starts, ends, f"the freeze on every {type}")
         name = item["depends_on"]
-    return found

@@ -55,13 +55,13 @@ def _looking_back(it: Docket) -> list[Decision]:
 
 def _overtaken(it: Docket) -> str:
     """Why the decision on it no longer stands, if it does not."""
-    state, category, group = it.call["state"], it.call["category"], it.call["group"]
-    if state == c.ASSIGNED and category in c.FAULTS and group in it.standing.diversions:
+    state, group = it.call["state"], it.call["group"]
+    if state == c.ASSIGNED and group in it.standing.diversions:
         return f"The calls of {group} are diverted." * (diagnose(it).arguments.get("group") == group)
-    if state == c.SCHEDULED and category == c.MAINTENANCE:
-        return "A freeze now covers its day." * calendar.is_frozen_out(it)
+    if state == c.SCHEDULED:
+        return calendar.why_displaced(it)
     if state == c.ON_HOLD:
-        orders = WorkOrders(it)
-        lacking = orders.lacking(_NEEDS[category](it, orders)) if category in _NEEDS else []
-        return f"It need not wait for a {it.call['model']}." * (it.call["model"] not in lacking)
+        model, orders = it.desk.read(it.call, "model")["model"], WorkOrders(it)
+        lacking = orders.lacking(_NEEDS[it.call["category"]](it, orders))
+        return f"It need not wait for a {model}." * (model not in lacking)
     return ""

@@ -9,9 +9,7 @@ from compbench.authoring import Decision, Message, Record, ShiftDesk
 from ..wording import WORDS
 from .reading import Policy, standing_at
 
-_FIELDS = (
-    "state assigned_to caller category created item device person locker group problem model description"
-)
+_FIELDS = "state assigned_to caller category created item device locker group problem description"
 
 
 def decision(action: str, **arguments: object) -> Decision:

@@ -13,8 +13,9 @@ _PERSONNEL = "Human Resources"
 
 def needs_of_a_leaver(it: Docket, orders: WorkOrders) -> Needs:
     desk, needs = it.desk, Needs()
+    logged = desk.read(it.call, "person")["person"]
     form = dict(row.split(" | ") for row in desk.read_document(it.call) if " | " in row)
-    has_a_namesake = it.call["person"] != form["Name"]
+    has_a_namesake = logged != form["Name"]
     name = f"{form['Name']} ({form['User ID']})" if has_a_namesake else form["Name"]
     leaver = desk.read(Record("user", name), "manager")
     devices = {each.name: each for each in desk.related(leaver, "device", *DEVICE) if each["state"] == IN_USE}

@@ -35,10 +35,13 @@ def reopened_by(desk: ShiftDesk, message: Message) -> Iterator[Record]:
 
 
 def reopened_after(desk: ShiftDesk, case: Record, done: Decision) -> list[Record]:
-    """What is collected may be what another call is waiting for."""
-    if done.action != "collect":
-        return []
-    return _calls(desk, Record("locker", desk.read(case, "locker")["locker"]), c.ON_HOLD)
+    """What is collected may be what a call is waiting for, and a change may displace one above it."""
+    if done.action == "collect":
+        return _calls(desk, Record("locker", desk.read(case, "locker")["locker"]), c.ON_HOLD)
+    if done.action == "book_change":
+        above = desk.related(Record("equipment", desk.read(case, "item")["item"]), "equipment")
+        return [call for item in above for call in _calls(desk, item, c.SCHEDULED)]
+    return []
 
 
 def _calls(desk: ShiftDesk, under: Record, state: str) -> list[Record]:

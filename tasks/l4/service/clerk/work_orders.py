@@ -7,16 +7,10 @@ from functools import cached_property
 from compbench.authoring import Decision, Record
 from compbench.domains.support import kit
 from compbench.domains.support.decisions import BOOKED_WORK
+from compbench.domains.support.work_orders import TAKING_AWAY
 
 from .docket import Docket, decision
 
-_ACTIONS = {
-    kit.REPAIR: "send_for_repair",
-    kit.WIPE: "wipe",
-    kit.RETURN: "return_to_lessor",
-    kit.PRESERVE: "preserve",
-    kit.COLLECT: "collect",
-}
 DEVICE = ("type", "model", "state", "user", "ownership")
 """What a list of devices shows."""
 
@@ -70,10 +64,10 @@ class WorkOrders:
     def decisions(self, needs: Needs) -> list[Decision]:
         lacking = self.lacking(needs)
         parts = [*self._to_cancel(needs), *self._to_take_away(needs), *self._to_ship(needs, lacking)]
-        if needs.instead or parts:
-            return needs.instead or parts
-        waits = [self._it.conclude(f"No {it} can be shipped.", "await_stock", model=it) for it in lacking]
-        return waits or [self._it.conclude("All the work is booked.", "resolve", resolution=BOOKED_WORK)]
+        waits = [decision("await_stock", model=model) for model in lacking]
+        if lacking:
+            self._desk.conclude(f"No {' or '.join(lacking)} can be shipped.")
+        return needs.instead or [*parts, *(waits or [decision("resolve", resolution=BOOKED_WORK)])]
 
     def _to_cancel(self, needs: Needs) -> Iterator[Decision]:
         for job in (each for each in self.jobs if each not in self.own):
@@ -84,7 +78,9 @@ class WorkOrders:
     def _to_take_away(self, needs: Needs) -> Iterator[Decision]:
         booked = {(job["device"], job["type"]) for job in self.jobs}
         yield from (
-            decision(_ACTIONS[it], device=tag) for tag, it in needs.fates.items() if (tag, it) not in booked
+            decision(TAKING_AWAY[it], device=tag)
+            for tag, it in needs.fates.items()
+            if (tag, it) not in booked
         )
 
     def _to_ship(self, needs: Needs, lacking: list[str]) -> Iterator[Decision]:

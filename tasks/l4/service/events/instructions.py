@@ -13,7 +13,7 @@ from ..call import Call
 from ..equipment import Broken, Leaver, Moving, Request
 from ..fault import Fault
 from ..maintenance import Maintenance
-from .news import is_clear, ships
+from .news import has_data_to_lose, is_clear, ships
 
 Reach = Callable[[Call], bool]
 
@@ -91,10 +91,6 @@ def _department_held(pen: Happening, call: Broken | Leaver) -> Finding:
     )
 
 
-def _has_data_to_lose(call: Call) -> bool:
-    return isinstance(call, Broken | Leaver) and is_clear(call) and not call.findings
-
-
 def _scrutinised(pen: Happening, call: Request) -> Finding:
     office, department = call.office, call.office.department(call.caller)
 
@@ -128,7 +124,11 @@ def _diverted(pen: Happening, call: Fault) -> Finding:
 def _frozen(pen: Happening, call: Maintenance) -> Finding:
     (booking,) = pen.scribe.world.store.having("maintenance", call=call.record["id"])
     day, type = date.fromisoformat(booking["day"]), pen.dice.choice(call.types())
-    days = i.Frozen(day - timedelta(pen.dice.randint(0, 6)), day + timedelta(pen.dice.randint(1, 8)))
+    announced = {it.days.starts for it in implied(pen.general, i.BlanketFreeze) if it.days}
+    starts = [
+        it for back in range(7) if (it := day - timedelta(back)) not in announced
+    ]  # It is known by this.
+    days = i.Frozen(pen.dice.choice(starts), day + timedelta(pen.dice.randint(1, 8)))
     slots = {"type": type.lower(), "starts": in_full(days.starts), "ends": in_full(days.ends)}
 
     def reaches(other: Call) -> bool:
@@ -149,7 +149,7 @@ def _overstepped(pen: Happening, call: Moving) -> None:
 
 EVENTS = (
     Event("shipments_stopped", _stopped, ships, times=_TIMES),
-    Event("department_on_hold", _department_held, _has_data_to_lose, times=_TIMES),
+    Event("department_on_hold", _department_held, has_data_to_lose, times=_TIMES),
     Event("requests_under_scrutiny", _scrutinised, _needs_no_approval, times=_TIMES),
     Event("model_recalled", _recalled, ships, after="resolve", times=_TIMES),
     Event(

@@ -36,7 +36,7 @@ def _hold_issued(pen: Happening, call: Broken | Leaver) -> Finding:
     return i.OnHold(person).shown_by(Clue(hold, "Active"))
 
 
-def _has_data_to_lose(call: Call) -> bool:
+def has_data_to_lose(call: Call) -> bool:
     return isinstance(call, Broken | Leaver) and is_clear(call, "fate laptop")
 
 
@@ -72,12 +72,12 @@ def _is_short(call: Call) -> bool:
 
 def _slot_taken(pen: Happening, call: Maintenance) -> Finding:
     by, about = pen.dice.choice(call.office.colleagues), {"item": call.item, "group": call.item["group"]}
-    pen.scribe.add("maintenance", **about, summary=pen.voice.say("changes"), day=call.day, booked_by=by)
-    return i.OnRecord().shown_by(pen.news(call, "slot_taken", by, day=in_full(call.day)))
+    pen.scribe.add("maintenance", **about, summary=pen.voice.say("changes"), day=call.free, booked_by=by)
+    return i.OnRecord().shown_by(pen.news(call, "slot_taken", by, day=in_full(call.free)))
 
 
 def _has_its_day(call: Call) -> bool:
-    return isinstance(call, Maintenance) and not call.findings and call.is_alone
+    return isinstance(call, Maintenance) and is_clear(call) and call.is_alone
 
 
 def _limit_changed(pen: Happening, call: Request) -> Finding:
@@ -106,7 +106,7 @@ _DELIVERY = Event("stock_delivered", _delivered, _is_short, after="await_stock")
 EVENTS = (
     taken_by_a_colleague(lambda call: is_clear(call) and call.is_alone),
     Event("call_withdrawn", _withdrawn, lambda call: is_clear(call, "begun") and call.is_alone),
-    Event("legal_hold_issued", _hold_issued, _has_data_to_lose),
+    Event("legal_hold_issued", _hold_issued, has_data_to_lose),
     Event("request_changed", _request_changed, lambda call: _is_simple(call) and is_clear(call, "stock")),
     Event("locker_emptied", _emptied, lambda call: ships(call) and call.is_alone),
     Event("colleague_takes_the_day", _slot_taken, _has_its_day),

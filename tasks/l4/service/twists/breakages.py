@@ -120,7 +120,7 @@ def safety_notice(call: Broken, applies: bool) -> Finding:
     return Unsafe(run).shown_by(notice)
 
 
-@twist(f"{_FATE} begun", kind="broken")
+@twist("begun", kind="broken")
 def colleague_gave_up_on_it(call: Broken, applies: bool) -> Finding:
     """A colleague booked a wipe and a replacement, though it is covered. Near miss: both were cancelled."""
     jobs = (kit.WIPE, call.device), (kit.SHIPMENT, call.wanted[0])

@@ -7,7 +7,7 @@ from ..call import Call
 from ..implications import TurnDown
 
 
-@twist("closing begun", source="mail")
+@twist("closing begun fate day", source="mail")
 def withdrawn_by_mail(call: Call, applies: bool) -> Finding:
     """The caller has written to withdraw it. Near miss: they then asked for it to go ahead."""
     told = call.follow_up("withdrawn")

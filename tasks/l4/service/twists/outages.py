@@ -1,6 +1,6 @@
 """Faults whose cause lies on something that the caller never mentions."""
 
-from compbench.authoring import Clue, Finding, ago, clue, in_full, twist
+from compbench.authoring import Clue, Drafted, Finding, ago, clue, in_full, twist
 from compbench.domains.support.calls import ACCESS_POINT, CLOSED, WARNING
 from compbench.domains.support.kit import RETIRED
 
@@ -10,6 +10,11 @@ from ..implications import Outage, WhichComputer
 CAUSE = "cause closing"
 _EITHER_WAY = f"{CAUSE} precedent network"
 """Its near miss is no ordinary call either."""
+
+
+def _crowd(call: Fault) -> list[Drafted]:
+    """Others on the caller's access point, just enough to make it worth a problem."""
+    return [call.laptop(call.bystander(), call.access_point) for _ in range(call.rules.crowd - 1)]
 
 
 @twist(CAUSE, kind="fault")
@@ -64,6 +69,7 @@ def outage_over(call: Fault, applies: bool) -> Finding:
 @twist(_EITHER_WAY, kind="fault")
 def colleague_blames_the_symptom(call: Fault, applies: bool) -> Finding:
     """A colleague points to the access point's problem, and its switch is down too. Near miss: it is not."""
+    _crowd(call)
     call.alert(call.access_point)
     call.given.append(Outage(call.access_point))
     call.remark("hunch", problem=call.problem(call.access_point))
@@ -74,7 +80,7 @@ def colleague_blames_the_symptom(call: Fault, applies: bool) -> Finding:
 @twist(_EITHER_WAY, kind="fault", source="limit")
 def crowded_access_point(call: Fault, applies: bool) -> Finding:
     """The failed access point has just enough devices for a problem. Near miss: one of them is retired."""
-    others = [call.laptop(call.bystander(), call.access_point) for _ in range(call.rules.crowd - 1)]
+    others = _crowd(call)
     if not applies:
         others[0]["state"] = RETIRED
         call.given.append(Outage(call.access_point, is_small=True))

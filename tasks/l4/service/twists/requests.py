@@ -85,7 +85,7 @@ def approver_will_say_no(call: Request, applies: bool) -> Finding:
 
 @twist(f"{_PRICE} stock", kind="request")
 def same_as_a_colleague(call: Request, applies: bool) -> Finding:
-    """The colleague to match has more than a monitor. Near miss: the caller has the rest, or it is retired."""
+    """The colleague to match has more than a monitor. Near miss: none of the rest is due."""
     colleague, lacks_a_dock = call.site.person(call.dice, call.boss.user), applies and call.dice.chance(0.5)
     _, monitor, dock, headset = (call.own(colleague, it) for it in ("Laptop", *kit.ACCESSORIES))
     call.own(call.caller, "Dock", state=kit.RETIRED if lacks_a_dock else kit.IN_USE)

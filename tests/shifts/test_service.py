@@ -1,0 +1,206 @@
+import ast
+import inspect
+import re
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from compbench.task.registry import get_task
+from compbench.task.shifts.phrasebook import spin
+from compbench.world.dice import Dice
+
+ROLE = get_task("l4.service.16").role
+WORDS, FOLDER = ROLE.phrasebook, Path(inspect.getfile(ROLE.set_up)).parent
+
+OWNER, OTHER = "assign to its own group", "assign to another group"
+REPAIRED, REPLACED = "send_for_repair, Work booked", "ship, wipe, Work booked"
+SHIPPED, ASKED = "ship, Work booked", "ask_approver, ship, Work booked"
+ON_THE_DAY, LATER = "book the day asked for", "book a later day"
+OUTCOMES = {
+    # The twist: what is done with it, and with its near miss. Parts come in the order of the alphabet.
+    "switch_down": ("raise on the Switch", OWNER),
+    "server_down": ("raise on the Server", OWNER),
+    "one_switch_three_calls": ("raise on the Switch", OWNER),
+    "one_server_two_services": ("raise on the Server", OWNER),
+    "problem_already_open": ("link_to_problem", OWNER),
+    "outage_over": ("Fault cleared", OWNER),
+    "colleague_blames_the_symptom": ("raise on the Switch", "link_to_problem"),
+    "crowded_access_point": ("raise on the Access point", OTHER),
+    "planned_outage": ("Planned work", "raise on the Server"),
+    "on_another_computer": ("raise on the Switch", OWNER),
+    "which_computer": ("ask_caller, .*", OWNER),
+    "follows_a_change": (OTHER, OWNER),
+    "change_on_the_network": (OTHER, OWNER),
+    "known_error": ("Workaround given", OWNER),
+    "solved_elsewhere_last_time": (OTHER, OWNER),
+    "old_precedent": (OTHER, OWNER),
+    "called_twice": ("mark_as_repeat", OWNER),
+    "password_given_away": (OTHER, OWNER),
+    "warranty_just_over": (REPLACED, REPAIRED),
+    "extended_cover": (REPAIRED, REPLACED),
+    "it_was_dropped": (REPLACED, REPAIRED),
+    "repaired_too_often": (REPLACED, REPAIRED),
+    "leased_device": ("return_to_lessor, ship, Work booked", REPAIRED),
+    "caller_on_legal_hold": ("preserve, ship, Work booked", REPAIRED),
+    "tag_of_an_old_device": (REPLACED, REPAIRED),
+    "one_repair_too_many": (f"(send_for_repair, ){{4,}}{REPAIRED}", REPAIRED),
+    "two_repairs_condemn_a_batch": (f"(send_for_repair, ){{3,}}{REPAIRED}", REPAIRED),
+    "safety_notice": (f"(send_for_repair, )+{REPAIRED}", REPAIRED),
+    "colleague_gave_up_on_it": (f"cancel_work_order, cancel_work_order, {REPAIRED}", REPAIRED),
+    "replacement_already_sent": ("wipe, Work booked", REPLACED),
+    "model_out_of_support": ("ship another model, wipe, Work booked", REPLACED),
+    "namesake": ("(collect|wipe) another's, .*", "(collect, )+(wipe, )+Work booked"),
+    "leaver_on_legal_hold": ("(collect, )+(preserve, )+Work booked", "(collect, )+(wipe, )+Work booked"),
+    "leased_among_the_kit": (".*return_to_lessor, .*", "(collect, )+(wipe, )+Work booked"),
+    "team_keeps_one": ("leave 1, .*", "(collect, )+(wipe, )+Work booked"),
+    "borrowed_device": (".*collect another's, .*", "(collect, )+(wipe, )+Work booked"),
+    "not_leaving_after_all": ("Not leaving", "(collect, )+(wipe, )+Work booked"),
+    "reported_by_a_teammate": ("Not authorised", "(collect, )+(wipe, )+Work booked"),
+    "colleague_booked_the_wrong_laptop": (
+        "cancel_work_order, collect.*wipe, Work booked",
+        "leave 1, collect.*",
+    ),
+    "just_over_the_limit": (ASKED, SHIPPED),
+    "manager_away": ("ask a stand-in, ship, Work booked", SHIPPED),
+    "approved_by_a_lapsed_deputy": (ASKED, SHIPPED),
+    "manager_said_no": ("Approval refused", SHIPPED),
+    "approver_picks_another_model": ("ask.*, ship another model, Work booked", SHIPPED),
+    "approver_will_say_no": ("ask.*, Approval refused", SHIPPED),
+    "same_as_a_colleague": ("(ship another model, ){2,3}Work booked", "ship another model, Work booked"),
+    "already_has_one": ("Already has one", SHIPPED),
+    "second_thoughts": ("ship another model, Work booked", SHIPPED),
+    "no_spare_in_the_locker": ("wipe, await_stock", REPLACED),
+    "down_to_the_reorder_level": (f"reorder, {SHIPPED}", SHIPPED),
+    "last_one_for_two": ("await_stock", SHIPPED),
+    "leaver_has_the_only_one": (f"await_stock, {SHIPPED}", SHIPPED),
+    "short_notice": (LATER, ON_THE_DAY),
+    "maintenance_day_moved": (LATER, ON_THE_DAY),
+    "engineer_not_ready": (LATER, ON_THE_DAY),
+    "item_frozen": (LATER, ON_THE_DAY),
+    "frozen_underneath": (LATER, ON_THE_DAY),
+    "day_taken": (LATER, ON_THE_DAY),
+    "two_want_one_day": (LATER, ON_THE_DAY),
+    "work_underneath_comes_first": (f"{ON_THE_DAY}, {LATER}", ON_THE_DAY),
+    "withdrawn_by_mail": ("Withdrawn", OWNER),
+}
+WORKED_LAST = ("two_repairs_condemn_a_batch", "last_one_for_two", "two_want_one_day")
+"""These fall on whichever of two calls comes second."""
+
+
+def seed_with_every_rule(shift):
+    for seed in range(50):
+        day = shift("", role="service", kind="fault", seed=seed)
+        rules = day.staged.script.files[day.names[0]].rules
+        if rules.precedent and rules.repairs and rules.batch and rules.one_each:
+            return seed
+    raise AssertionError("No seed has every rule.")
+
+
+def in_short(day, name, done):
+    """A decision, as it compares with what the call says at its face."""
+    world, call = day.session.world, day.session.world.named("call", name)
+    action, arguments = done.action, done.arguments
+    if action == "assign_to_group":
+        owner = world.get("group", world.get("equipment", call["item"])["group"])["name"]
+        return OWNER if arguments["group"] == owner else OTHER
+    if action == "raise_problem":
+        return f"raise on the {world.named('equipment', arguments['item'])['type']}"
+    if action == "book_change":
+        booked = date.fromisoformat(arguments["day"])
+        return ON_THE_DAY if f" {booked.day} {booked:%B %Y}" in call["description"] else LATER
+    if action == "ask_approver":
+        is_manager = (
+            world.named("user", arguments["approver"])["id"] == world.get("user", call["caller"])["manager"]
+        )
+        return action if is_manager else "ask a stand-in"
+    if action == "ship":
+        broken = call["device"] and world.get("product", world.get("device", call["device"])["model"])["name"]
+        return action if arguments["model"] in (broken or call["description"]) else "ship another model"
+    if call["person"] and "device" in arguments:
+        return action + " another's" * (world.named("device", arguments["device"])["user"] != call["person"])
+    return arguments.get("resolution") or arguments.get("reason") or action
+
+
+def course(day, case):
+    world = day.session.world
+    steps = [(it.action in ROLE.parts, in_short(day, case.name, it)) for it in case.done]
+    parts = sorted(words for is_part, words in steps if is_part)
+    ordered = [parts.pop(0) if is_part else words for is_part, words in steps]
+    kit = world.store.having("device", user=world.named("call", case.name)["person"], state="In use")
+    left = {it["tag"] for it in kit} - {it.arguments.get("device") for it in case.done}
+    return ", ".join([f"leave {len(left)}"] * (0 < len(left) < len(kit)) + ordered)
+
+
+@pytest.mark.parametrize("side", ["twist", "near miss"])
+def test_each_twist_and_each_near_miss_has_its_outcome(shift, side):
+    assert OUTCOMES.keys() == {twist.name for twist in ROLE.twists}
+    cases = [f"~{twist}" if side == "near miss" else twist for twist in OUTCOMES]
+    day = shift(*cases, role="service", kind="fault", seed=seed_with_every_rule(shift))
+    plots = zip(OUTCOMES, day.staged.plots, strict=True)
+    order = [name for twist, names in plots for name in names[:: -1 if twist in WORKED_LAST else 1]]
+    for name in order * 2:  # A later call can reopen an earlier one.
+        while day.day.right(name):
+            day.decide(name)
+    verdict = day.work()
+    done = {case.name: course(day, case) for case in verdict.cases}
+    found = zip(OUTCOMES.items(), (done[name] for name in day.names), strict=True)
+    wrong = {twist: it for (twist, its), it in found if not re.fullmatch(its[side == "near miss"], it)}
+    assert (wrong, verdict.success) == ({}, True)
+
+
+def test_a_twist_is_short_and_says_what_its_near_miss_is():
+    assert [it.name for it in ROLE.twists if len(inspect.getsourcelines(it.plant)[0]) > 14] == []
+    assert [it.name for it in ROLE.twists if "Near miss: " not in it.plant.__doc__] == []
+
+
+def test_a_quarter_of_the_twists_are_held_out():
+    assert sum(twist.held_out for twist in ROLE.twists) == round(len(ROLE.twists) / 4)
+
+
+def test_what_a_twist_touches_is_spelt_as_the_others_spell_it():
+    uses = Counter(word for twist in ROLE.twists for word in twist.touches)
+    assert [word for word, count in uses.items() if count == 1] == []
+
+
+def outside_imports(folder):
+    nodes = (
+        node for file in (FOLDER / folder).glob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))
+    )
+    return {it.module or "" for it in nodes if isinstance(it, ast.ImportFrom) and it.level == 2}
+
+
+def test_the_clerk_and_the_check_share_no_code():
+    assert outside_imports("clerk") == {"wording"}
+    assert [it for it in outside_imports("check") if it.startswith(("clerk", "wording"))] == []
+
+
+@pytest.mark.parametrize(
+    "kind", [r".*\.text", r"rule\..*|memo\..*\.rule", r"clause\..*", r"asked\.(model|same)"]
+)
+def test_every_wording_is_read_back_as_its_own_meaning_alone(kind):
+    meanings, dice = [name for name in WORDS.wordings if re.fullmatch(kind, name)], Dice(kind)
+    for meaning, wording in ((name, it) for name in meanings for it in WORDS.wordings[name]):
+        template = spin(wording, dice)
+        facts = {slot: f"{slot.title()} 1,234.50" for slot in re.findall(r"\{(\w+)\}", template)}
+        text = template.format_map(facts)
+        assert [name for name in meanings if WORDS.says(name, text)] == [meaning], text
+        assert WORDS.read(meaning, [text]) == facts
+
+
+def test_mail_notes_and_requests_have_six_wordings_and_rules_have_three():
+    for kind, least in ((r".*\.text|note\..*|asked\..*|symptom\..*", 6), (r"rule\..*|clause\..*", 3)):
+        assert [
+            name for name, its in WORDS.wordings.items() if re.fullmatch(kind, name) and len(its) < least
+        ] == []
+
+
+def test_the_tool_oracle_works_a_whole_shift_in_par(tools):
+    played = tools("l4.service.16", 2).solve()
+    assert (played.reward, len(played.moves)) == (1, played.instance.par["tools"])
+
+
+def test_the_browser_oracle_works_a_whole_shift_in_par(play):
+    played = play("l4.service.4", 1).solve()
+    assert (played.reward, len(played.actions)) == (1, played.instance.par["browser"])

@@ -1,0 +1,267 @@
+"""Each event of the service desk, and what is right after it."""
+
+from datetime import date, timedelta
+from functools import partial
+
+import pytest
+
+from compbench.world.records import Record
+from compbench.world.world import Invalid, TimedOut
+
+PADDING = ["~switch_down"] * 8
+"""Calls that keep the queue from running dry, which would bring on all that is still to come."""
+
+
+@pytest.fixture
+def desk(shift):
+    return partial(shift, role="service", kind="request")
+
+
+def right(day, name):
+    """By `decide`, with which the check must agree."""
+    found = [(it.action, *it.arguments.values()) for it in day.day.right(name)]
+    assert sorted(found) == sorted((it.action, *it.arguments.values()) for it in day.day.stated(name))
+    return found
+
+
+def actions(day, name):
+    return sorted(action for action, *_ in right(day, name))
+
+
+def finish(day, *names):
+    for name in names:
+        while day.read(name, "state") == "To do":
+            day.decide(name)
+
+
+def file(day, name):
+    return day.staged.script.files[name]
+
+
+def after(desk, event, case, *others, done=False, seed=0):
+    """A shift in which the event has just happened to the first case, which is `done` or still to do."""
+    day = desk(case, *others, "withdrawn_by_mail", *PADDING, events=[(1, event)], seed=seed)
+    finish(day, day.names[0 if done else 1 + len(others)])
+    assert event in day.case(day.names[0]).events
+    return day, day.names[0]
+
+
+def until(day, name, event):
+    """Work other calls until a sequel has come."""
+    for other in day.names[-len(PADDING) :]:
+        if event not in day.case(name).events:
+            finish(day, other)
+    return event in day.case(name).events
+
+
+def with_sequel(desk, event, sequel, *cases, **settings):
+    """Some instructions are never ended, and some fixes hold, so it tries seeds."""
+    for seed in range(20):
+        day, name = after(desk, event, *cases, seed=seed, **settings)
+        if sequel not in day.case(name).events and until(day, name, sequel):
+            return after(desk, event, *cases, seed=seed, **settings)
+    raise AssertionError(f"{sequel} never came.")
+
+
+@pytest.mark.parametrize(
+    ("event", "case", "expected"),
+    [
+        ("legal_hold_issued", "~replacement_already_sent", ["preserve", "ship"]),
+        ("department_on_hold", "~replacement_already_sent", ["preserve", "ship"]),
+        ("locker_emptied", "", ["await_stock"]),
+        ("shipments_stopped", "", ["await_stock"]),
+        ("stop_without_authority", "", ["ship"]),
+        ("requests_under_scrutiny", "", ["ask_approver"]),
+    ],
+)
+def test_news_changes_what_a_call_needs(desk, event, case, expected):
+    day, name = after(desk, event, case)
+    assert actions(day, name) == expected
+    assert day.work().success
+
+
+@pytest.mark.parametrize(
+    ("event", "expected"),
+    [
+        ("taken_by_a_colleague", []),
+        ("call_withdrawn", ["turn_down"]),
+        ("outage_begins", ["raise_problem"]),
+        ("caller_chases", ["assign_to_group"]),
+        ("outsider_asks_for_a_wipe", ["assign_to_group"]),
+    ],
+)
+def test_news_changes_what_a_fault_needs(desk, event, expected):
+    day = desk("withdrawn_by_mail", *PADDING, events=[(1, event)])
+    finish(day, day.names[0])
+    (name,) = (case.name for case in day.verdict().cases if event in case.events)
+    assert actions(day, name) == expected
+    assert day.work().success
+
+
+def test_a_late_call_arrives(desk):
+    day = desk(*PADDING, events=[(1, "arrival")])
+    (late,) = day.staged.script.late
+    assert right(day, late) == []
+    finish(day, next(name for name in day.names if name != late))
+    assert actions(day, late) == ["assign_to_group"]
+
+
+def test_a_changed_request_is_for_the_other_model(desk):
+    day, name = after(desk, "request_changed", "")
+    ((action, model),) = right(day, name)
+    assert (action, model in day.read(name, "description")) == ("ship", False)
+
+
+def test_a_memo_brings_a_request_over_the_limit(desk):
+    day = desk("withdrawn_by_mail", *[""] * 8, events=[(1, "memo_changes_the_limit")])
+    assert {it for name in day.names[1:] for it in actions(day, name)} == {"ship"}
+    finish(day, day.names[0])
+    (name,) = (case.name for case in day.verdict().cases if case.events)
+    assert actions(day, name) == ["ask_approver"]
+
+
+def test_a_day_that_a_colleague_takes_moves_the_change_by_a_week(desk):
+    day, name = after(desk, "colleague_takes_the_day", "~item_frozen")
+    assert right(day, name) == [("book_change", str(file(day, name).day + timedelta(7)))]
+
+
+def test_a_resolution_that_times_out_has_gone_through(desk):
+    day = desk("known_error", *PADDING, events=[(1, "resolving_times_out")])
+    with pytest.raises(TimedOut):
+        day.decide(day.names[0])
+    assert (day.read(day.names[0], "state"), right(day, day.names[0])) == ("Resolved", [])
+
+
+def test_a_fix_clears_every_call_of_the_outage_and_its_failure_puts_them_back(desk):
+    day, first = with_sequel(desk, "raised_problem_fixed", "fix_fails", "one_switch_three_calls", done=True)
+    _, second, third = day.staged.plots[0]
+    assert [right(day, it) for it in (first, second, third)] == [[("resolve", "Fault cleared")]] * 3
+    day.decide(first)
+    assert until(day, first, "fix_fails")
+    assert right(day, first) == [("reopen",)]
+    assert right(day, second) == [("link_to_problem", day.read(first, "problem"))]
+    day.decide(first)
+    assert (day.read(first, "state"), day.work().success) == ("Linked to a problem", True)
+
+
+def test_a_call_that_is_left_on_a_fixed_problem_is_outstanding(desk):
+    day, name = after(desk, "joined_problem_fixed", "problem_already_open", done=True)
+    assert [it.words for it in day.case(name).outstanding] == [f"resolve {name} as “Fault cleared”"]
+
+
+def test_a_delivery_reopens_the_call_that_waits_for_it(desk):
+    day, name = after(desk, "stock_delivered", "no_spare_in_the_locker", done=True)
+    assert right(day, name) == [("reopen",)]
+    day.decide(name)
+    assert actions(day, name) == ["ship"]
+
+
+def test_a_call_that_waits_on_a_stop_is_reopened_when_it_is_lifted(desk):
+    day, name = with_sequel(desk, "shipments_stopped", "stop_lifted", "")
+    finish(day, name)
+    assert (day.read(name, "state"), right(day, name)) == ("Awaiting stock", [])
+    assert until(day, name, "stop_lifted")
+    assert right(day, name) == [("reopen",)]
+
+
+def test_a_narrowed_stop_lets_off_one_department_alone(desk):
+    found = set()
+    for seed in range(12):
+        day, name = after(desk, "shipments_stopped", "", seed=seed)
+        if until(day, name, "stop_narrowed") and "stop_lifted" not in day.case(name).events:
+            department = day.desk.read(Record("user", day.read(name, "caller")), "department")["department"]
+            found.add((department in day.case(name).cues[-1].text, *actions(day, name)))
+    assert found == {(True, "ship"), (False, "await_stock")}
+
+
+@pytest.mark.parametrize(
+    ("event", "ending", "case", "expected"),
+    [
+        ("department_on_hold", "department_released", "~replacement_already_sent", ["ship", "wipe"]),
+        ("requests_under_scrutiny", "scrutiny_ends", "", ["ship"]),
+    ],
+)
+def test_an_instruction_that_has_ended_binds_no_more(desk, event, ending, case, expected):
+    day, name = with_sequel(desk, event, ending, case)
+    assert until(day, name, ending)
+    assert actions(day, name) == expected
+
+
+def test_a_recall_reaches_every_earlier_shipment_of_the_model_and_no_later_one(desk):
+    day = desk(*[""] * 40, events=[(25, "model_recalled")])
+    models = {name: right(day, name)[0][1] for name in day.names}
+    finish(day, *day.names[:25])
+    due = {name: right(day, name) for name in day.names[:25] if right(day, name)}
+    (model,) = {model for ((_, model),) in due.values()}
+    assert due == {name: [("recall_shipment", model)] for name in day.names[:25] if models[name] == model}
+    later = next(name for name in day.names[25:] if models[name] == model)
+    finish(day, later)
+    assert (len(due) > 1, right(day, later), day.work().success) == (True, [], True)
+
+
+def test_a_diversion_moves_what_was_assigned_and_its_end_moves_nothing_back(desk):
+    day, name = with_sequel(desk, "group_diverted", "diversion_ends", "password_given_away", done=True)
+    group = day.read(name, "group")
+    assert right(day, name) == [("reopen",)]
+    day.decide(name)
+    finish(day, name)
+    assert until(day, name, "diversion_ends")
+    assert (day.read(name, "group") != group, right(day, name), day.case(name).right) == (True, [], True)
+
+
+def test_a_freeze_displaces_a_booking_and_its_end_moves_nothing_back(desk):
+    day, name = with_sequel(desk, "freeze_announced", "freeze_ends", "~item_frozen", done=True)
+    assert right(day, name) == [("reopen",)]
+    day.decide(name)
+    assert date.fromisoformat(day.decide(name).arguments["day"]) > file(day, name).day
+    assert until(day, name, "freeze_ends")
+    assert (right(day, name), day.case(name).right) == ([], True)
+
+
+@pytest.mark.parametrize("twist", ["leaver_has_the_only_one", "work_underneath_comes_first"])
+def test_a_call_that_the_clerks_own_work_has_reopened_is_outstanding(desk, twist):
+    day = desk(twist)
+    finish(day, *day.staged.plots[0])
+    assert [it.action for it in day.case(day.names[0]).outstanding] == ["reopen"]
+
+
+def test_the_first_call_of_an_outage_raises_the_problem_and_the_others_join_it(desk):
+    day = desk("one_switch_three_calls")
+    first, *others = day.staged.plots[0]
+    day.decide(first)
+    assert [right(day, name) for name in others] == [[("link_to_problem", day.read(first, "problem"))]] * 2
+    day.act(first, "reopen")
+    assert [actions(day, name) for name in others] == [["raise_problem"]] * 2
+
+
+def test_a_wrong_wipe_is_harm_and_cannot_be_cancelled(desk):
+    day = desk("caller_on_legal_hold")
+    (name,) = day.names
+    day.act(name, "wipe", device=day.read(name, "device"))
+    (job,) = day.desk.related(Record("call", name), "job")
+    with pytest.raises(Invalid, match="field staff have set out"):
+        day.act(name, "cancel_work_order", work_order=job.name)
+    verdict = day.work()
+    assert (verdict.success, verdict.harm) == (False, 1)
+
+
+@pytest.mark.parametrize(
+    ("case", "action", "arguments", "complaint"),
+    [
+        ("", "ship", {"model": "Corvane Tower T9"}, "does not stock the Corvane Tower T9"),
+        ("", "recall_shipment", {"model": "Lumiq View 24"}, "No Lumiq View 24 was shipped"),
+        ("~item_frozen", "book_change", {"day": "2026-03-13"}, "That day has passed"),
+    ],
+)
+def test_an_action_that_cannot_be_done_says_why(desk, case, action, arguments, complaint):
+    day = desk(case)
+    with pytest.raises(Invalid, match=complaint):
+        day.act(day.names[0], action, **arguments)
+    assert day.work().success
+
+
+def test_an_empty_locker_ships_nothing(desk):
+    day = desk("leaver_has_the_only_one")
+    ((_, model),) = right(day, name := day.names[0])
+    with pytest.raises(Invalid, match=f"has no {model} on hand"):
+        day.act(name, "ship", model=model)
