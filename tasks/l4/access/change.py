@@ -85,10 +85,13 @@ class Change(Dossier):
         created = ago(dice.randint(160, 250))
         return pen.scribe.add("service_account", **about, last_used=last_used, created=created, **values)
 
+    def attach(self, form: Form, pen: Pen, signed: date) -> None:
+        title, content = form.print(pen, signed)
+        paper = {"name": title, "layout": pen.dice.choice(LAYOUTS), "content": content}
+        pen.scribe.attach("document", self.record, **paper, created=signed)
+
     def write_up(self, late: bool) -> Sequence[Clue]:
         if self.is_screened:
             self.clearance(SCREENING)
-        title, content = self.form.print(self.pen, ago(self.age))
-        paper = {"name": title, "layout": self.dice.choice(LAYOUTS), "content": content}
-        self.scribe.attach("document", self.record, **paper, created=ago(self.age))
+        self.attach(self.form, self.pen, ago(self.age))
         return [*super().write_up(late), Clue(self.record, in_full(self.form.day))]

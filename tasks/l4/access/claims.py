@@ -98,6 +98,13 @@ class Rescheduled(Implication):
 
 
 @dataclass
+class Added(Implication):
+    """To the form."""
+
+    group: Drafted
+
+
+@dataclass
 class Found(Implication):
     """A service account of the leaver's."""
 

@@ -26,6 +26,8 @@ class Office(Staff):
         self.partner = teams["Human Resources"].pop()
         self.appoint(self.partner, "HR partner")
         self.managers = {name: team[:3] for name, team in teams.items()}
+        for name, manager in ((name, it) for name, its in self.managers.items() for it in its):
+            self.appoint(manager, f"{name} team lead")
         self.owners = [user for team in teams.values() for user in team[3:5]]
         self.crowd = [user for team in teams.values() for user in team[5:]]
         self.user_ids = {it for (it,) in world.store.run('SELECT user_id FROM "user"')}

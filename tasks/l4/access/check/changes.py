@@ -38,7 +38,8 @@ def _setting(
     file: Change, held: list[Stored], findings: Sequence[Finding], is_open: bool
 ) -> Iterator[Decision]:
     expiries = {it["group"]: it["expiry"] for it in held}
-    for group in (*file.gets * is_open, *(it.group for it in implied(findings, c.Extra))):
+    listed = [*file.gets, *(it.group for it in implied(findings, c.Added))]
+    for group in (*listed * is_open, *(it.group for it in implied(findings, c.Extra))):
         if group["id"] not in expiries:
             yield do("provision", group=group, expiry=file.person.user["contract_end"])
     if is_open:

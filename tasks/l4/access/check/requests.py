@@ -74,7 +74,7 @@ class _Standing:
         yield from (it.reason for it in implied(self._findings, c.Decline))
         yield from (it.reason for it in implied(self._findings, c.DeclineWhileIn) if self.is_in(it.group))
         yield from (UNAVAILABLE for _ in implied(self._findings, c.Barred))
-        yield from (REFUSED for it in self._answers if it.refused)
+        yield from (REFUSED for it in {each.holder: each for each in self._answers}.values() if it.refused)
         if not (self._person["active"] or self._waits) or any(day < TODAY for day in self._leaves):
             yield LEFT
 
