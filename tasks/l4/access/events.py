@@ -16,7 +16,7 @@ from compbench.authoring import (
     in_full,
 )
 from compbench.domains.access.actions import WITHDRAWN
-from compbench.domains.access.tables import JOINER, LEAVER, PRIVILEGED, SENSITIVE, STANDARD
+from compbench.domains.access.tables import JOINER, LEAVER, MOVER, PRIVILEGED, SENSITIVE, STANDARD
 from compbench.domains.workplace.handovers import taken_by_a_colleague
 
 from . import claims as c
