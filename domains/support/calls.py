@@ -37,6 +37,7 @@ CALL = Table(
         reference("problem", "trouble"),
         reference("model", "product", label="Awaited model", when=("state", ON_HOLD)),
         reference("sent_to", "user", label="Awaiting", when=("state", WAITING)),
+        moment("rang", label="Caller last rang"),
         text("outcome"),
         paragraph("description"),
     ),

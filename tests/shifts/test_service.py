@@ -177,7 +177,7 @@ def test_the_clerk_and_the_check_share_no_code():
 
 
 @pytest.mark.parametrize(
-    "kind", [r".*\.text", r"rule\..*|memo\..*\.rule", r"clause\..*", r"asked\.(model|same)"]
+    "kind", [r".*\.text", r"rule\..*|memo\..*\.rule", r"clause\..*|note\..*", r"asked\.(model|same)"]
 )
 def test_every_wording_is_read_back_as_its_own_meaning_alone(kind):
     meanings, dice = [name for name in WORDS.wordings if re.fullmatch(kind, name)], Dice(kind)

@@ -85,6 +85,8 @@ def test_news_changes_what_a_call_needs(desk, event, case, expected):
     [
         ("taken_by_a_colleague", []),
         ("call_withdrawn", ["turn_down"]),
+        ("caller_rings_to_withdraw", ["turn_down"]),
+        ("caller_rings_to_chase", ["assign_to_group"]),
         ("outage_begins", ["raise_problem"]),
         ("caller_chases", ["assign_to_group"]),
         ("outsider_asks_for_a_wipe", ["assign_to_group"]),
@@ -110,6 +112,29 @@ def test_a_changed_request_is_for_the_other_model(desk):
     day, name = after(desk, "request_changed", "")
     ((action, model),) = right(day, name)
     assert (action, model in day.read(name, "description")) == ("ship", False)
+
+
+@pytest.mark.parametrize("case", ["", "~item_frozen", "~leaver_on_legal_hold"])
+def test_a_change_by_phone_shows_on_the_call_and_in_no_mail(desk, case):
+    day, name = after(desk, "caller_rings_with_a_change", case)
+    now = right(day, name)
+    assert (day.desk.read_new_mail(), bool(day.read(name, "rang"))) == ([], True)
+    assert day.work().success
+    day.begin_again()
+    assert right(day, name) != now
+
+
+def test_repairs_under_a_safety_notice_can_condemn_the_rest_of_the_batch(desk):
+    outcomes = set()
+    for seed in range(12, 30):
+        day = desk("safety_notice", seed=seed)
+        call = file(day, name := day.names[0])
+        unsafe = {str(it) for it in (call.device, *call.findings["safety_notice"].implication.devices)}
+        going = {tag for _, tag in right(day, name)}
+        outcomes.add(is_wider := bool(going - unsafe))
+        assert not is_wider or len(going & unsafe) >= call.rules.batch
+        assert day.work().success
+    assert outcomes == {False, True}
 
 
 def test_a_memo_brings_a_request_over_the_limit(desk):

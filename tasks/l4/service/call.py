@@ -51,14 +51,9 @@ class Call(CaseFile):
 
     def remark(self, meaning: str, **facts: object) -> Drafted:
         """A work note on the call, by the colleague who is returned."""
-        author, template = (
-            self.dice.choice(self.office.colleagues),
-            self.pen.voice.template(f"note.{meaning}"),
-        )
+        author = self.dice.choice(self.office.colleagues)
         written = datetime.combine(_FRIDAY, time(self.dice.randint(14, 17), self.dice.randrange(60)))
-        self.scribe.attach(
-            "note", self.record, author=author, written=written, text=lambda: template.format_map(facts)
-        )
+        self.pen.note(self.record, meaning, author, written, facts)
         return author
 
     def legal_hold(self, person: Drafted, is_active: bool = True) -> Clue:

@@ -91,18 +91,21 @@ class _Work:
             if fate != kit.REPAIR:
                 self._models = call.wanted
                 return
-        unsafe = {unit["id"] for it in known.of(i.Unsafe) for unit in it.devices}
-        is_condemned = self._condemns(call, repairs)
-        for unit in (it for it in call.units if it is not call.device and it["id"] not in away):
-            if (is_condemned or unit["id"] in unsafe) and unit["user"] and not self._is_held(unit["user"]):
-                self._fates.append((kit.REPAIR, unit))
+        others = [it for it in call.units if it is not call.device and it["id"] not in away]
+        free = [it for it in others if it["user"] and not self._is_held(it["user"])]
+        unsafe = [
+            it for it in free if any(it is unit for each in known.of(i.Unsafe) for unit in each.devices)
+        ]
+        going = free if self._condemns(call, repairs, [call.device, *unsafe]) else unsafe
+        self._fates += [(kit.REPAIR, unit) for unit in going]
 
-    def _condemns(self, call: Broken, repairs: list[Stored]) -> bool:
+    def _condemns(self, call: Broken, repairs: list[Stored], going: list[Drafted]) -> bool:
         """Whether the repair that brings the batch to its limit is on this call, or is about to be."""
         calls: dict[int, int | None] = {}
         for repair in repairs:
             calls.setdefault(repair["device"], repair["call"])
-        calls.setdefault(call.device["id"], call.record["id"])
+        for unit in going:
+            calls.setdefault(unit["id"], call.record["id"])
         limit = call.rules.batch
         return limit is not None and list(calls.values())[limit - 1 : limit] == [call.record["id"]]
 

@@ -1,7 +1,5 @@
 """What a broken device needs, and what else its batch does."""
 
-from collections.abc import Iterator
-
 from compbench.authoring import TODAY, Record, as_day
 from compbench.domains.support import kit
 
@@ -26,13 +24,10 @@ def needs_of_a_breakage(it: Docket, orders: WorkOrders) -> Needs:
         desk.conclude(f"The caller's {described} is {device}, and its work order is: {fate}.")
         if fate != kit.REPAIR:
             return Needs(needs.fates, [orders.supported(device["model"]).name])
-    is_condemned = _condemns(it, orders, device, repairs)
-    if is_condemned or unsafe:
-        others = [
-            each for each in desk.related(batch, "device", *DEVICE) if each.name not in {*away, device.name}
-        ]
-        going = _to_send(it, orders, others, None if is_condemned else unsafe)
-        needs.fates |= dict.fromkeys(going, kit.REPAIR)
+    going = _to_send(it, orders, batch, {*away, device.name}, unsafe) if unsafe else []
+    if _condemns(it, orders, repairs, [device.name, *going]):
+        going = _to_send(it, orders, batch, {*away, device.name})
+    needs.fates |= dict.fromkeys(going, kit.REPAIR)
     return needs
 
 
@@ -54,26 +49,31 @@ def _unsafe(it: Docket, batch: Record) -> tuple[int, int] | None:
     return next(((int(its["low"]), int(its["high"])) for name, its in notices[-1:] if name == "notice"), None)
 
 
-def _condemns(it: Docket, orders: WorkOrders, device: Record, repairs: list[Record]) -> bool:
-    """Whether the repair that brings the batch to its limit is one of this call's, booked or not."""
-    firsts = [
-        job for at, job in enumerate(repairs) if job["device"] not in (r["device"] for r in repairs[:at])
-    ]
+def _condemns(it: Docket, orders: WorkOrders, repairs: list[Record], going: list[str]) -> bool:
+    """Whether the repair that brings the batch to its limit is one of this call's, booked or `going`."""
+    firsts: dict[str, Record] = {}
+    for job in repairs:
+        firsts.setdefault(job["device"], job)
     if not (limit := it.policy.batch):
         return False
     if len(firsts) >= limit:
-        return firsts[limit - 1] in orders.jobs
-    return len(firsts) == limit - 1 and all(job["device"] != device.name for job in firsts)
+        return list(firsts.values())[limit - 1] in orders.jobs
+    return len({*firsts, *going}) >= limit
 
 
 def _to_send(
-    it: Docket, orders: WorkOrders, devices: list[Record], serials: tuple[int, int] | None
-) -> Iterator[str]:
-    for device in (each for each in devices if each["state"] == kit.IN_USE):
+    it: Docket, orders: WorkOrders, batch: Record, besides: set[str], serials: tuple[int, int] | None = None
+) -> list[str]:
+    """Of the whole batch, or of a run of its serial numbers."""
+    going = []
+    for device in it.desk.related(batch, "device", *DEVICE):
+        if device.name in besides or device["state"] != kit.IN_USE:
+            continue
         if serials and not serials[0] <= int(it.desk.read(device, "serial")["serial"]) <= serials[1]:
             continue
         if orders.is_held(device["user"]):
             it.desk.conclude(f"{device} stays, as {device['user']} is under a legal hold.")
         else:
             it.desk.conclude(f"{device} goes for repair with its batch.")
-            yield device.name
+            going.append(device.name)
+    return going

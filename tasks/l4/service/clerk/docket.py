@@ -9,7 +9,7 @@ from compbench.authoring import Decision, Message, Record, ShiftDesk
 from ..wording import WORDS
 from .reading import Policy, standing_at
 
-_FIELDS = "state assigned_to caller category created item device locker group problem description"
+_FIELDS = "state assigned_to caller category created item device locker group problem rang description"
 
 
 def decision(action: str, **arguments: object) -> Decision:
@@ -25,6 +25,7 @@ class Docket:
     def __init__(self, desk: ShiftDesk, policy: Policy, case: Record) -> None:
         self.desk, self.policy, self.standing = desk, policy, standing_at(desk, policy)
         self.call = desk.read(case, *_FIELDS.split())
+        self._notes = desk.read_notes(case) if self.call["rang"] else []
         self.caller = Record("user", self.call["caller"])
 
     @cached_property
@@ -32,10 +33,15 @@ class Docket:
         """What the caller has sent, and what others say of them."""
         return self.desk.search_mail(self.caller.name)
 
-    def told(self, *meanings: str, by: str = "", **slots: str) -> list[tuple[str, dict[str, str]]]:
-        """What the caller, or someone else, has said with any of those meanings, oldest first."""
-        theirs = [it for it in self.mail if self.desk.colleague(it) == (by or self.caller.name)]
-        return self.among(theirs, *meanings, **slots)
+    def told(self, *meanings: str, **slots: str) -> list[tuple[str, dict[str, str]]]:
+        """What the caller has said with any of those meanings, oldest first. They rang after they wrote."""
+        noted = [meaning for meaning in meanings if f"note.{meaning}" in WORDS.wordings]
+        rang = ((meaning, WORDS.read(f"note.{meaning}", [note])) for note in self._notes for meaning in noted)
+        written = self.among(self.mail_from(self.caller.name), *meanings, **slots)
+        return [*written, *((meaning, its) for meaning, its in rang if its is not None)]
+
+    def mail_from(self, colleague: str) -> list[Message]:
+        return [it for it in self.mail if self.desk.colleague(it) == colleague]
 
     def among(
         self, mail: Sequence[Message], *meanings: str, **slots: str

@@ -21,7 +21,7 @@ def needs_of_a_request(it: Docket, orders: WorkOrders) -> Needs:
     if answer and answer["state"] == "Rejected":
         needs.instead.append(it.conclude(f"{answer} is a refusal.", "turn_down", reason=REFUSED))
     elif answer:
-        for _, slots in it.told("approved_instead", by=answer["approver"], caller=caller.name):
+        for _, slots in it.among(it.mail_from(answer["approver"]), "approved_instead", caller=caller.name):
             needs.models = [slots["model"]]
     total = sum(amount(model["price"]) for model in models)
     if (total > it.policy.limit or caller["department"] in it.standing.watched) and not answer:

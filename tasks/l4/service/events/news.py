@@ -25,6 +25,14 @@ def ships(call: Call) -> bool:
     return (is_worn or isinstance(call, Request)) and is_clear(call, "fate begun") and not call.findings
 
 
+def can_be_withdrawn(call: Call) -> bool:
+    return is_clear(call, "begun") and call.is_alone
+
+
+def can_change_model(call: Call) -> bool:
+    return isinstance(call, Request) and is_clear(call, "model stock")
+
+
 def _withdrawn(pen: Happening, call: Call) -> Finding:
     return i.TurnDown(WITHDRAWN).shown_by(pen.news(call, "withdrawn", call.caller))
 
@@ -44,10 +52,6 @@ def _request_changed(pen: Happening, call: Request) -> Finding:
     return i.Wants([call.second_choice]).shown_by(
         pen.news(call, "instead", call.caller, model=call.second_choice)
     )
-
-
-def _is_simple(call: Call) -> bool:
-    return isinstance(call, Request) and is_clear(call, "model")
 
 
 def _emptied(pen: Happening, call: Moving) -> Finding:
@@ -90,7 +94,7 @@ def _limit_changed(pen: Happening, call: Request) -> Finding:
 
 
 def _is_near_the_limit(call: Call) -> bool:
-    return isinstance(call, Request) and _is_simple(call) and call.wanted[0]["price"] > 10_000
+    return isinstance(call, Request) and is_clear(call, "model") and call.wanted[0]["price"] > 10_000
 
 
 def _chased(pen: Happening, call: Call) -> None:
@@ -105,9 +109,9 @@ def _pressed(pen: Happening, call: Call) -> None:
 _DELIVERY = Event("stock_delivered", _delivered, _is_short, after="await_stock")
 EVENTS = (
     taken_by_a_colleague(lambda call: is_clear(call) and call.is_alone),
-    Event("call_withdrawn", _withdrawn, lambda call: is_clear(call, "begun") and call.is_alone),
+    Event("call_withdrawn", _withdrawn, can_be_withdrawn),
     Event("legal_hold_issued", _hold_issued, has_data_to_lose),
-    Event("request_changed", _request_changed, lambda call: _is_simple(call) and is_clear(call, "stock")),
+    Event("request_changed", _request_changed, can_change_model),
     Event("locker_emptied", _emptied, lambda call: ships(call) and call.is_alone),
     Event("colleague_takes_the_day", _slot_taken, _has_its_day),
     Event("memo_changes_the_limit", _limit_changed, _is_near_the_limit, general=True, times=4),
