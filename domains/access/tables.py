@@ -124,7 +124,7 @@ MEMBERSHIP = Table(
         choice("state", (ACTIVE, ENDED), default=ACTIVE),
         day("expiry"),
         day("created", label="Granted", default=TODAY.isoformat()),
-        reference("request", "access_request", label="Granted on"),
+        reference("request", "access_request", label="Case"),
     ),
     details=("person", "group"),
     listed_under=("person", "group", "request"),

@@ -40,6 +40,7 @@ class Change(Dossier):
         self.owns, self.dormant = list[Drafted](), list[Drafted]()
         self.heirs = [self.manager]
         """The first choice comes first."""
+        self._jobs = dice.sample(catalogue()["jobs"], len(catalogue()["jobs"]))
         self.is_screened = type == JOINER
         self.record.update(raised_by=office.partner, effective=lambda: self.form.day)
         if type == LEAVER:
@@ -78,11 +79,10 @@ class Change(Dossier):
 
     def service_account(self, last_used: date, pen: Pen | None = None, **values: object) -> Drafted:
         """In the person's name. An event gives its `pen`."""
-        dice = (pen := pen or self.pen).dice
-        job, purpose = dice.choice(catalogue()["jobs"])
-        stem = self.person.user["user_id"] + dice.code("-@#").lower()
-        about = {"name": f"svc-{job}-{stem}", "purpose": purpose, "owner": self.person.user}
-        created = ago(dice.randint(160, 250))
+        job, purpose = self._jobs[0] if pen else self._jobs.pop()  # An event must leave the file as it is.
+        pen, owner = pen or self.pen, self.person.user
+        about = {"name": f"svc {job} {owner}".lower().replace(" ", "-"), "purpose": purpose, "owner": owner}
+        created = ago(pen.dice.randint(160, 250))
         return pen.scribe.add("service_account", **about, last_used=last_used, created=created, **values)
 
     def attach(self, form: Form, pen: Pen, signed: date) -> None:

@@ -131,12 +131,12 @@ def _has_possessions(file: Dossier) -> bool:
 
 
 INSTRUCTIONS = (
-    Event("vendor_frozen", _frozen, is_grantable),
+    Event("vendor_frozen", _frozen, is_grantable, times=12),
     Event("site_needs_extra_approval", _site_watched, lambda it: is_grantable(it, "approval"), times=4),
     Event("category_capped", _capped, lambda it: is_grantable(it, "until"), times=4),
     Event("successor_named", _heir_named, _has_possessions, times=4),
     Event("vendor_barred", _barred, is_grantable, after="grant", times=6),
-    Event("vendor_dropped", _vendor_dropped, lambda it: is_grantable(it, "until"), after="grant"),
+    Event("vendor_dropped", _vendor_dropped, lambda it: is_grantable(it, "until"), after="grant", times=6),
     Event(
         "joiners_get_one_more",
         _joiners_get_more,

@@ -45,7 +45,7 @@ def owns_an_application(file: Change, applies: bool) -> Finding:
     return Adjusts().shown_by(clue(application, "state"), clue(group, "state"))
 
 
-@twist("sponsorships", kind=LEAVER)
+@twist("sponsorships", kind=LEAVER, held_out=True)
 def sponsors_contractors(file: Change, applies: bool) -> Finding:
     """They sponsor a contractor, and once sponsored another. Near miss: both have ended."""
     for is_active in (False, applies):
