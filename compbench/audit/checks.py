@@ -158,7 +158,7 @@ CHECKS: Mapping[str, Check] = {
     "any-order": Check(
         "Another way through a shift is misjudged",
         {
-            On.SHIFT: [any_order.shuffled],
+            On.SHIFT: [any_order.shuffled, any_order.piecemeal],
             On.SHORT_SHIFT: [
                 any_order.forwards_and_backwards,
                 any_order.slips_taken_back,

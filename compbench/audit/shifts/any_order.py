@@ -51,6 +51,25 @@ def forwards_and_backwards(shift: Shift) -> Iterator[Probe]:
     yield from _in_order(shift, "in reverse", itemgetter(-1))
 
 
+def piecemeal(shift: Shift) -> Iterator[Probe]:
+    """One part at a time, and then on to any case, so that events find cases half done."""
+    how, just_begun = "with the parts of cases interleaved", list[Record]()
+
+    def decide(desk: ShiftDesk, case: Record) -> Sequence[Decision]:
+        if just_begun and just_begun.pop() == case and case in attempt.waiting():
+            return []
+        course = shift.role.course(shift.role.decide(desk, case))[:1]
+        just_begun.extend(case for it in course if it.action in shift.role.parts)
+        return course
+
+    if shift.role.parts:
+        with closing(_Watched(shift)) as attempt:
+            work(replace(shift.role, decide=decide), attempt, Dice(shift.staged.script.key, how).choice)
+            verdict = attempt.verdict()
+            yield f"{how}, the oracle should pass ({faults(verdict)})", verdict.success
+            yield from attempt.agreements(how)
+
+
 def _in_order(shift: Shift, how: str, pick: Pick) -> Iterator[Probe]:
     with closing(_Watched(shift)) as attempt:
         attempt.work(pick)
