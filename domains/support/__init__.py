@@ -5,7 +5,7 @@ from dataclasses import replace
 from compbench.authoring import Condition, Domain, Draft, Filler, Op, Query, Sort, where
 from compbench.domains.service_desk import words
 
-from . import calls, decisions, kit, work_orders
+from . import calls, decisions, faults, kit, work_orders
 
 
 def queue(clerk: str) -> Query:
@@ -36,7 +36,7 @@ _IN_HAND = (calls.TO_DO, calls.WAITING, calls.ON_HOLD, calls.LINKED)
 DOMAIN = Domain(
     "IT support",
     (*calls.TABLES, *kit.TABLES),
-    actions=(*decisions.ACTIONS, *work_orders.ACTIONS),
+    actions=(*faults.ACTIONS, *decisions.ACTIONS, *work_orders.ACTIONS),
     grants={"call": ("annotate",)},
     revokes={"user": ("create", "update", "delete"), "ticket": ("update",)},
     menu={

@@ -15,7 +15,6 @@ from compbench.authoring import (
     choice,
     day,
     reference,
-    text,
     where,
 )
 
@@ -30,12 +29,9 @@ WITHDRAWN, UNAUTHORISED, STAYING, HAS_ONE, REFUSED = REASONS = (
 PURPOSE = "Equipment"
 """What an approval is for."""
 
-_IS_TO_DO = where("call", state=c.TO_DO)
-_IS_A_FAULT = _IS_TO_DO.narrowed(
-    Condition("item", Op.FILLED), Condition("category", Op.IS_NOT, c.MAINTENANCE)
-)
+IS_TO_DO = where("call", state=c.TO_DO)
 HAS_A_LOCKER = Condition("locker", Op.FILLED)
-MOVES_EQUIPMENT = _IS_TO_DO.narrowed(HAS_A_LOCKER)
+MOVES_EQUIPMENT = IS_TO_DO.narrowed(HAS_A_LOCKER)
 
 
 def in_no_state(*states: str) -> Query:
@@ -44,30 +40,6 @@ def in_no_state(*states: str) -> Query:
 
 def clerk_of(records: Records) -> str:
     return records.world.directory("user").names[CLERK_ID]
-
-
-def _assign(records: Records, call: Record, group: str) -> None:
-    records.update(call, state=c.ASSIGNED, group=group)
-
-
-def _raise(records: Records, call: Record, item: str) -> None:
-    group = records.read(Record("equipment", item), "group")["group"]
-    about = {"summary": f"Outage of {item}", "item": item, "group": group, "opened_by": clerk_of(records)}
-    records.update(call, state=c.LINKED, problem=records.create("trouble", **about))
-
-
-def _link(records: Records, call: Record, problem: str) -> None:
-    records.update(call, state=c.LINKED, problem=problem)
-
-
-def _repeat(records: Records, call: Record, original: str) -> None:
-    if original == call.name:
-        raise Invalid({"original": "A call cannot be a repeat of itself."})
-    records.update(call, state=c.REPEAT, outcome=f"Repeat of {original}")
-
-
-def _ask(records: Records, call: Record, question: str) -> None:
-    records.update(call, state=c.WAITING, sent_to=call["caller"], outcome=question)
 
 
 def _request(records: Records, call: Record, approver: str) -> None:
@@ -106,67 +78,13 @@ def _reopen(records: Records, call: Record) -> None:
         records.delete(change)
     records.update(call, state=c.TO_DO, group=None, problem=None, model=None, sent_to=None, outcome=None)
     if call["problem"] and not records.find(where("call", problem=call["problem"]), limit=1):
-        problem = records.read(Record("trouble", call["problem"]), "state", "opened_by")
-        if (problem["state"], problem["opened_by"]) == (c.OPEN, clerk_of(records)):
+        problem = records.read(Record("trouble", call["problem"]), "opened_by")
+        has_been_worked_on = records.world.attached("history", "trouble", records.row(problem)["id"])
+        if problem["opened_by"] == clerk_of(records) and not has_been_worked_on:
             records.delete(problem)
 
 
 ACTIONS = (
-    Action(
-        "assign_to_group",
-        _IS_A_FAULT,
-        _assign,
-        "Pass a call to a support group, which takes it from there.",
-        done="assigned",
-        arguments=[reference("group", "group", label="Group to take it", mandatory=True)],
-        undo="reopen",
-        phrase="assign {record} to {group}",
-        subject="call",
-    ),
-    Action(
-        "raise_problem",
-        _IS_A_FAULT,
-        _raise,
-        "Open a new problem on the item that has failed, and link this call to it.",
-        done="made a problem",
-        arguments=[reference("item", "equipment", label="Failed item", mandatory=True)],
-        undo="reopen",
-        phrase="raise a problem on {item} from {record}",
-        subject="call",
-    ),
-    Action(
-        "link_to_problem",
-        _IS_A_FAULT,
-        _link,
-        "Link a call to a problem that is already on record.",
-        done="linked",
-        arguments=[reference("problem", "trouble", label="Problem to join", mandatory=True)],
-        undo="reopen",
-        phrase="link {record} to {problem}",
-        subject="call",
-    ),
-    Action(
-        "mark_as_repeat",
-        _IS_A_FAULT,
-        _repeat,
-        "Close a call as a repeat of an earlier one.",
-        done="marked as a repeat",
-        arguments=[reference("original", "call", label="Earlier call", mandatory=True)],
-        undo="reopen",
-        phrase="mark {record} as a repeat of {original}",
-        subject="call",
-    ),
-    Action(
-        "ask_caller",
-        _IS_A_FAULT,
-        _ask,
-        "Ask the caller for more. The call comes back to your queue when they answer.",
-        done="queried",
-        arguments=[text("question")],
-        undo="reopen",
-        phrase="ask the caller of {record}",
-        subject="call",
-    ),
     Action(
         "ask_approver",
         where("call", state=c.TO_DO, category=c.REQUEST),
@@ -186,7 +104,7 @@ ACTIONS = (
         done="set aside",
         arguments=[reference("model", "product", label="Model to wait for", mandatory=True)],
         undo="reopen",
-        phrase="let {record} wait for a {model}",
+        phrase="let {record} wait for the {model}",
         subject="call",
     ),
     Action(
@@ -213,7 +131,7 @@ ACTIONS = (
     ),
     Action(
         "turn_down",
-        _IS_TO_DO,
+        IS_TO_DO,
         _turn_down,
         "Close a call without doing what it asks. The caller is told the reason.",
         done="turned down",

@@ -101,7 +101,7 @@ ACTIONS = (
         "Send the caller one unit from the call's locker. The call stays in your queue.",
         done="given a shipment",
         arguments=[_MODEL],
-        phrase="ship a {model} on {record}",
+        phrase="ship the {model} on {record}",
         subject="call",
     ),
     Action(

@@ -259,6 +259,14 @@ def test_the_first_call_of_an_outage_raises_the_problem_and_the_others_join_it(d
     assert [actions(day, name) for name in others] == [["raise_problem"]] * 2
 
 
+def test_a_problem_that_its_group_has_worked_on_outlives_its_calls(desk):
+    day, name = with_sequel(desk, "raised_problem_fixed", "fix_fails", "server_down", done=True)
+    problem = day.read(name, "problem")
+    assert until(day, name, "fix_fails")
+    day.act(name, "reopen")
+    assert right(day, name) == [("link_to_problem", problem)]
+
+
 def test_a_wrong_wipe_is_harm_and_cannot_be_cancelled(desk):
     day = desk("caller_on_legal_hold")
     (name,) = day.names

@@ -63,5 +63,5 @@ def _overtaken(it: Docket) -> str:
     if state == c.ON_HOLD:
         model, orders = it.desk.read(it.call, "model")["model"], WorkOrders(it)
         lacking = orders.lacking(_NEEDS[it.call["category"]](it, orders))
-        return f"It need not wait for a {model}." * (model not in lacking)
+        return f"It need not wait for the {model}." * (model not in lacking)
     return ""

@@ -8,7 +8,6 @@ from compbench.domains.support import kit
 from ..equipment import Broken
 from ..implications import OnHold, OnRecord, Repairable, Unsafe
 
-_FATE = "fate batch"
 _NO_REPLACEMENT = "model stock"
 """It would make moot all that is about the replacement."""
 
@@ -32,28 +31,28 @@ def _failing_batch(call: Broken, repaired: int) -> list[Clue]:
     return [call.repaired(unit) for unit in (*others, *others[:1])]
 
 
-@twist(_FATE, kind="broken")
+@twist("fate", kind="broken")
 def warranty_just_over(call: Broken, applies: bool) -> Finding:
     """The warranty ran out a few days ago. Near miss: it runs out today, or in a few days."""
     days = -call.dice.randint(4, 12) if applies else call.dice.randint(0, 8)
     return Repairable(False).shown_by(call.warranty_ends(TODAY + timedelta(days)))
 
 
-@twist(f"{_FATE} {_NO_REPLACEMENT}", kind="worn")
+@twist(f"fate {_NO_REPLACEMENT}", kind="worn")
 def extended_cover(call: Broken, applies: bool) -> Finding:
     """The purchase agreement covers it beyond its warranty. Near miss: that cover has ended too."""
     last = TODAY + timedelta(call.dice.randint(5, 200) if applies else -call.dice.randint(5, 35))
     return Repairable(True).shown_by(call.clause("Repairs", "extended", day=in_full(last)))
 
 
-@twist(_FATE, kind="broken", source="mail")
+@twist("fate", kind="broken", source="mail")
 def it_was_dropped(call: Broken, applies: bool) -> Finding:
     """The caller owns up to an accident, which is not covered. Near miss: the agreement covers accidents."""
     terms = call.clause("Accidents", "no_accidents" if applies else "accidents")
     return Repairable(False).shown_by(call.follow_up("accident"), terms)
 
 
-@twist(_FATE, kind="broken", source="limit", held_out=True)
+@twist("fate", kind="broken", source="limit", held_out=True)
 def repaired_too_often(call: Broken, applies: bool) -> Finding | None:
     """It has had as many repairs as policy allows. Near miss: one of those was cancelled."""
     last = call.repaired(call.device, kit.DONE if applies else kit.CANCELLED)
@@ -62,7 +61,7 @@ def repaired_too_often(call: Broken, applies: bool) -> Finding | None:
     return Repairable(False).shown_by(last) if call.rules.repairs else None
 
 
-@twist(_FATE, kind="broken", held_out=True)
+@twist("fate", kind="broken", held_out=True)
 def leased_device(call: Broken, applies: bool) -> Finding:
     """It is leased, so it goes back. Near miss: it was, until the company bought it."""
     before, now = (kit.OWNED, kit.LEASED) if applies else (kit.LEASED, kit.OWNED)
@@ -71,13 +70,13 @@ def leased_device(call: Broken, applies: bool) -> Finding:
     return OnRecord().shown_by(clue(call.device, "ownership"))
 
 
-@twist(_FATE, kind="broken")
+@twist("fate", kind="broken")
 def caller_on_legal_hold(call: Broken, applies: bool) -> Finding:
     """The caller is under a legal hold, so it is preserved. Near miss: the hold has been released."""
     return OnHold(call.caller).shown_by(call.legal_hold(call.caller, applies))
 
 
-@twist(f"{_FATE} model", kind="broken")
+@twist("fate model", kind="broken")
 def tag_of_an_old_device(call: Broken, applies: bool) -> Finding:
     """The logged device is now someone else's, and the caller's is worn. Near miss: the other way about."""
     logged = call.device
@@ -89,14 +88,14 @@ def tag_of_an_old_device(call: Broken, applies: bool) -> Finding:
     return Repairable(False).shown_by(clue(call.device, "warranty_end"))
 
 
-@twist(_FATE, kind="broken", source="limit")
+@twist("fate batch", kind="broken", source="limit")
 def one_repair_too_many(call: Broken, applies: bool) -> Finding | None:
     """Its repair condemns the batch, so all the others go too. Near miss: the batch is still one short."""
     earlier = _failing_batch(call, (call.rules.batch or 4) - (1 if applies else 2))
     return OnRecord().shown_by(*earlier) if call.rules.batch else None
 
 
-@twist(f"{_FATE} closing", kind="broken", companions=1)
+@twist("fate batch closing", kind="broken", companions=1)
 def two_repairs_condemn_a_batch(call: Broken, applies: bool) -> Finding | None:
     """The second of two calls' repairs condemns their batch. Near miss: the two leave it one short."""
     call.companions.append(other := Broken(call.site, call.dice, worn=False, like=call))
@@ -107,7 +106,7 @@ def two_repairs_condemn_a_batch(call: Broken, applies: bool) -> Finding | None:
     return finding if call.rules.batch else None
 
 
-@twist(_FATE, kind="broken", source="mail", held_out=True)
+@twist("fate batch", kind="broken", source="mail", held_out=True)
 def safety_notice(call: Broken, applies: bool) -> Finding:
     """The vendor wants back a run of serial numbers from its batch. Near miss: the notice was withdrawn."""
     _fill_the_batch(call)
@@ -120,7 +119,7 @@ def safety_notice(call: Broken, applies: bool) -> Finding:
     return Unsafe(run).shown_by(notice)
 
 
-@twist("begun", kind="broken")
+@twist("begun batch", kind="broken")
 def colleague_gave_up_on_it(call: Broken, applies: bool) -> Finding:
     """A colleague booked a wipe and a replacement, though it is covered. Near miss: both were cancelled."""
     jobs = (kit.WIPE, call.device), (kit.SHIPMENT, call.wanted[0])
