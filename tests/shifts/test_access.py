@@ -164,6 +164,11 @@ def test_what_one_leaver_inherits_is_handed_on_again(shift):
     assert heirs(worked(day, backwards=True)) == [str(leaver.manager)]
 
 
+def test_no_cue_is_empty(shift):
+    cues = access(shift, *by_twist(OUTCOMES)).staged.script.cues
+    assert [cue for its in cues.values() for cue in its if not cue.text] == []
+
+
 def test_a_limit_sets_the_expiry_to_the_day(shift):
     day = access(shift, "privileged_for_too_long", "handover_too_long")
     (request, move), rules = day.names, day.staged.script.files[day.names[0]].rules

@@ -33,7 +33,7 @@ def finish(day, name):
 
 
 def happened(shift, event, case, suits=lambda file: True):
-    """A day on which the event has just happened to its first case: on the first seed that has such a case."""
+    """A day on which the event has just happened to its first case, on the first seed that suits."""
     (after,) = (it.after for it in ROLE.events if it.name == event)
     for seed in range(60):
         day = access(shift, case, IDLE, IDLE, IDLE, IDLE, events=[(1, event)], seed=seed)
@@ -212,4 +212,13 @@ def test_an_action_that_makes_no_sense_says_why_and_counts_for_nothing(shift):
     ]:
         with pytest.raises(Refused, match=why):
             day.act(name, action, **arguments)
+    assert day.work().success
+
+
+def test_a_request_that_is_frozen_when_half_done_is_deferred_with_nothing_undone(shift):
+    day = access(shift, IDLE, PLAIN, *["gives_up_the_rival"] * 16, events=[(1, "vendor_frozen")])
+    idle, _, *exchanges = day.names
+    assert {day.decide(name).action for name in exchanges} == {"revoke"}
+    day.decide(idle)
+    assert {tuple(right(day, name)) for name in exchanges} == {("Access frozen",), ("grant",)}
     assert day.work().success

@@ -22,6 +22,7 @@ class Application:
         self.record = self._add(
             "application",
             name=name,
+            state=ACTIVE,
             category=dice.choice(catalogue()["categories"]),
             vendor=vendor,
             owner=dice.choice(office.owners),
