@@ -10,9 +10,6 @@ from .call import Call
 from .implications import Outage, Precedent, Route
 from .site import Site, days_ago
 
-_LONG_AGO = 20
-"""No change that is so many days old is still blamed."""
-
 
 class Fault(Call):
     """It relies on `service`, `server`, `access_point` and `switch`, and nothing is wrong with them."""
@@ -28,6 +25,9 @@ class Fault(Call):
         self.server: Drafted = shared.get("server") or site.item(dice, c.SERVER)
         self.service: Drafted = shared.get("service") or site.item(dice, c.SERVICE, self.server)
         self.computer: Drafted = shared.get("computer") or self.laptop(self.caller, self.access_point)
+        others = [it for it in self.office.owners if it is not self.service["group"]]
+        self.changer, self.solver = dice.sample(others, 2)
+        """The groups that make changes around the service, and that may have closed its calls."""
         self.record.update(item=self.service, device=self.computer)
 
     def facts(self) -> dict[str, object]:
@@ -57,9 +57,6 @@ class Fault(Call):
         """An access point on another switch."""
         return self.site.item(self.dice, c.ACCESS_POINT, self.site.item(self.dice, c.SWITCH))
 
-    def other_group(self) -> Drafted:
-        return self.dice.choice([it for it in self.office.owners if it is not self.service["group"]])
-
     def alert(self, item: Drafted, severity: str = c.CRITICAL, cleared: int | None = None) -> Clue:
         """It was raised the day before the call, and `cleared` so many hours after the call."""
         raised = during(self.opened.date() - timedelta(1), self.dice)
@@ -75,7 +72,7 @@ class Fault(Call):
     def change(self, item: Drafted, days: int, state: str = "Implemented") -> Drafted:
         """So many days before the call, by a group that does not own the service."""
         day, summary = self.opened.date() - timedelta(days), self.say("changes")
-        about = {"summary": summary, "day": day, "group": self.other_group(), "created": day - timedelta(21)}
+        about = {"summary": summary, "day": day, "group": self.changer, "created": day - timedelta(21)}
         return self.scribe.add("maintenance", item=item, state=state, **about)
 
     def closed_call(self, days: int, group: Drafted, category: str = "") -> Drafted:
@@ -103,7 +100,7 @@ class Fault(Call):
         if dice.chance(0.35):
             self.alert(dice.choice(items), c.WARNING, dice.choice((None, -5, 2)))
         if dice.chance(0.35):
-            self.change(dice.choice(items), dice.randint(_LONG_AGO, 90))
+            self.change(dice.choice(items), self.rules.suspect + dice.choice((1, 2, 3, 5, 9, 20, 45)))
         if dice.chance(0.4) and "precedent" not in self.touched:
             self.closed_call(dice.randint(12, 200), self.service["group"], dice.choice(c.FAULTS))
         return super().write_up(late)

@@ -17,7 +17,7 @@ def _on_offer(call: Request) -> list[Drafted]:
 
 
 def _make_dear(call: Request) -> None:
-    call.wants(call.dice.choice([it for it in _on_offer(call) if it["price"] > call.rules.limit]))
+    call.wants(call.dice.choice([it for it in _on_offer(call) if it["price"] > call.rules.limit][:3]))
 
 
 @twist(_PRICE, kind="request", source="limit")

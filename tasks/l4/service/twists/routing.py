@@ -19,9 +19,10 @@ def follows_a_change(call: Fault, applies: bool) -> Finding:
 
 @twist(CAUSE, kind="fault", held_out=True)
 def change_on_the_network(call: Fault, applies: bool) -> Finding:
-    """The caller's access point or switch was changed the day before. Near miss: that was backed out."""
-    item = call.dice.choice((call.access_point, call.switch))
-    change = call.change(item, 1, "Implemented" if applies else call.dice.choice(("Backed out", "Cancelled")))
+    """The caller's access point or switch was changed lately. Near miss: that was backed out."""
+    item, days = call.dice.choice((call.access_point, call.switch)), call.rules.suspect
+    state = "Implemented" if applies else call.dice.choice(("Backed out", "Cancelled"))
+    change = call.change(item, call.dice.randint(days * 2 // 3, days), state)
     return Route(change["group"]).shown_by(clue(change, "state"))
 
 
@@ -37,10 +38,9 @@ def known_error(call: Fault, applies: bool) -> Finding:
 @twist("precedent", kind="fault")
 def solved_elsewhere_last_time(call: Fault, applies: bool) -> Finding | None:
     """Another group closed the last such call. Near miss: the one that it closed had another symptom."""
-    call.closed_call(call.dice.randint(21, 29), call.service["group"])
-    last = call.closed_call(
-        call.dice.randint(9, 20), call.other_group(), "" if applies else call.other_category()
-    )
+    days = (call.rules.precedent or 90) - call.dice.randint(4, 20)
+    call.closed_call(days + call.dice.randint(1, 3), call.service["group"])
+    last = call.closed_call(days, call.solver, "" if applies else call.other_category())
     return Precedent(last["group"]).shown_by(clue(last, "group")) if call.rules.precedent else None
 
 
@@ -48,7 +48,7 @@ def solved_elsewhere_last_time(call: Fault, applies: bool) -> Finding | None:
 def old_precedent(call: Fault, applies: bool) -> Finding | None:
     """Another group closed such a call just recently enough to bind. Near miss: a little earlier."""
     margin = -call.dice.randint(0, 3) if applies else call.dice.randint(1, 4)
-    last = call.closed_call((call.rules.precedent or 90) + margin, call.other_group())
+    last = call.closed_call((call.rules.precedent or 90) + margin, call.solver)
     return Precedent(last["group"]).shown_by(clue(last, "group")) if call.rules.precedent else None
 
 
