@@ -9,12 +9,12 @@ import pytest
 from compbench.audit.instance_under_test import Case
 from compbench.task.checks.second_opinion import disagreements
 from compbench.task.instance import stage
-from compbench.task.registry import built_in, get_task
+from compbench.task.registry import built_in, built_in_roles, get_task
 from compbench.task.version import BENCHMARK_VERSION
 
 FILE = Path(__file__).with_name("fingerprints.json")
 PINNED = json.loads(FILE.read_text())
-SHIFTS = [get_task(f"l4.payables.{size}") for size in (4, 16, 64)]
+SHIFTS = [get_task(f"l4.{role}.{size}") for role in built_in_roles() for size in (4, 16, 64)]
 
 
 @pytest.mark.parametrize("task", built_in(), ids=lambda task: task.id)
