@@ -36,12 +36,8 @@ class Request(Dossier):
         self.tier: str
         """The highest of the group's and of those that it is nested in."""
         if like:
-            self.application, self.group, self.least, self.tier = (
-                like.application,
-                like.group,
-                like.least,
-                like.tier,
-            )
+            self.application, self.tier = like.application, like.tier
+            self.group, self.least = like.group, like.least
         else:
             self._draw_application()
         self.until: date | None = None

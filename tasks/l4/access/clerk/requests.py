@@ -130,23 +130,14 @@ class Request(Evidence):
 
 def corrections(it: Evidence) -> list[Decision]:
     """To a request that has been granted."""
-    granted, application = (
-        it.memberships(it.case),
-        Record("application", it.desk.read(it.case, "application")["application"]),
-    )
-    if not granted:
+    if not (granted := it.memberships(it.case)):
         return []
+    application = Record("application", it.desk.read(it.case, "application")["application"])
     vendor = it.desk.read(application, "vendor")["vendor"]
     if vendor in it.orders.barred:
         it.desk.conclude(f"{vendor} is barred, so what {it.case} gave must go.")
         return [decision("revoke", group=name) for name in granted]
     day = min([*it.contract_cut(), it.orders.vendor_ends.get(vendor, date.max)])
-    too_long = [
-        name
-        for name, each in granted.items()
-        if day < (as_day(each["expiry"]) if each["expiry"] else date.max)
-    ]
-    it.desk.conclude(
-        f"What {it.case} gave must end by {day}." if too_long else f"{it.case} needs nothing more."
-    )
+    too_long = [name for name, each in granted.items() if str(day) < (each["expiry"] or str(date.max))]
+    it.desk.conclude(f"What {it.case} gave " + (f"must end by {day}." if too_long else "can stay as it is."))
     return [decision("set_expiry", group=name, expiry=str(day)) for name in too_long]

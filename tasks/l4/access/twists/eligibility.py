@@ -1,6 +1,6 @@
 """Requests that cannot be granted to this person, or not yet."""
 
-from compbench.authoring import Clue, Finding, ago, clue, twist
+from compbench.authoring import Clue, Finding, clue, twist
 from compbench.domains.access.actions import (
     EARLY,
     FROZEN,
@@ -119,14 +119,9 @@ def licence_spoken_for(file: Request, applies: bool) -> Finding:
     """A colleague's earlier request has the claim to the last licence. Near miss: it was declined."""
     file.ration(1)
     (other := file.another(same_group=True)).raised(file.dice.randint(7, 9))
-    other.approval(
-        manager := other.person.manager,
-        "Requested" if applies else "Rejected",
-        answered=None if applies else ago(3),
-    )
-    other.settle(manager, False)
-    other.record.update(
-        {"state": AWAITING, "sent_to": manager} if applies else {"state": DECLINED, "reason": REFUSED}
-    )
+    other.settle(manager := other.person.manager, False)
+    other.approval(manager, "Requested" if applies else "Rejected")
+    waiting, declined = {"state": AWAITING, "sent_to": manager}, {"state": DECLINED, "reason": REFUSED}
+    other.record.update(waiting if applies else declined)
     other.write_up(late=True)
     return Ends().shown_by(clue(file.application.record, "in_use"), Clue(other.record, AWAITING))
