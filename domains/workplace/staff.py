@@ -86,7 +86,9 @@ def approver(pen: Pen, user: Drafted, deputy: Drafted, whereabouts: Whereabouts)
     }[whereabouts]
     add, booked = pen.scribe.add, {"user": user, "created": ago(dice.randint(19, 40))}
     is_brief = away[0] - away[1] < 6
-    reason = dice.choice(("Annual leave", "Business travel", "Training" if is_brief else "Parental leave"))
+    reason = dice.weighted(
+        {"Annual leave": 5, "Business travel": 2, "Training" if is_brief else "Parental leave": 1}
+    )
     absence = add("absence", **booked, reason=reason, starts=ago(away[0]), ends=ago(away[1]))
     delegation = add("delegation", **booked, deputy=deputy, starts=ago(covered[0]), ends=ago(covered[1]))
     return Approver(user, whereabouts, deputy, absence, delegation)

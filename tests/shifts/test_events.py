@@ -1,6 +1,7 @@
 import pytest
 
 from compbench.task.registry import get_task
+from compbench.tasks.l4.payables.quiet_changes import QUIET_CHANGES
 from compbench.world import history
 from compbench.world.world import Refused, TimedOut
 
@@ -18,7 +19,7 @@ def test_a_decision_that_was_right_before_the_news_is_wrong_after_it(shift, even
     first, second = day.names
     (planned, *_), before = day.day.right(second), unread(day)
     day.decide(first)
-    assert unread(day) == before + (event != "stopped_by_a_note")
+    assert unread(day) == before + (event not in [it.name for it in QUIET_CHANGES])
     day.act(second, planned.action, **planned.arguments)
     case = day.case(second)
     assert (case.events[0], case.right, case.harm) == (event, False, True)

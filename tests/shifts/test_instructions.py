@@ -126,3 +126,10 @@ def test_an_event_with_a_limit_is_spread_over_the_shift(shift):
         ]
         sent_after += [day.day.decided] * (len(ordered) - len(sent_after))
     assert [(count - 1) // 10 for count in sent_after] == [0, 1, 2]
+
+
+def test_no_class_gets_one_instruction_twice(shift):
+    """Its payments could else be both recalled and cleared."""
+    for seed in range(6):
+        verdict = shift(*[""] * 18, events=[(at, "reviews_ordered") for at in (1, 7, 13)], seed=seed).work()
+        assert max(case.events.count("reviews_ordered") for case in verdict.cases) == 1

@@ -25,7 +25,7 @@ OUTCOMES = {
     "No valid order or contract": "no_order item_not_ordered order_cancelled contract_ended",
     "Wrong sums or tax": "wrong_sum wrong_tax_rate",
     "Duplicate or already paid": "already_paid twice_in_the_queue part_billed_before order_used_up "
-    "month_billed_twice paid_by_card",
+    "month_billed_twice month_billed_in_advance paid_by_card",
     "Wrong legal entity": "wrong_entity",
     "Not a valid invoice": "pro_forma",
     "Payment stopped": "supplier_blocked stop_with_no_number stop_lifted_by_the_supplier stop_until "
@@ -33,7 +33,8 @@ OUTCOMES = {
     "Approval refused": "approval_refused",
     "Approval": "over_the_limit approver_away nobody_covers approved_by_the_buyer approved_for_less "
     "approver_will_refuse",
-    "Bank details": "other_account account_changed_unchecked new_account_by_mail",
+    "Bank details": "other_account one_digit_off_in_the_account account_changed_unchecked "
+    "new_account_by_mail",
     "Control review": "too_old booked_by_the_buyer",
     "query_buyer": "receipt_not_booked never_delivered",
     "pay less": "miskeyed_amount early_payment_discount discount_in_the_contract carriage_included "

@@ -42,10 +42,12 @@ class Day:
         name = world.name(action.table, row)
         story, is_a_case = self._stories[name], name in self.script.files
         right = self.right(name) if is_a_case else ()
+        is_early = right and right[0].action in self._role.parts and action.name not in self._role.parts
+        afterwards = self._decide(name) if is_early else ()
         result = do_action(world, action, id, texts)
         arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
         if (at := self._undone_by(story, action, arguments)) is None:
-            story.add(self._decided(name, action, arguments), right)
+            story.add(self._decided(name, action, arguments), right, afterwards)
         else:
             story.undo(at)
         done = story.done[-1 if at is None else at]
@@ -60,11 +62,7 @@ class Day:
 
     def right(self, name: str) -> Sequence[Decision]:
         """The decisions that are right for a case, as the world stands."""
-        if self._studied_after < len(self._events.general):
-            self._desk.policy, self._studied_after = {}, len(self._events.general)
-            study(self._role, self._desk)
-        self._desk.keep_instructions(self._role.phrasebook, map(as_message, self._events.new_mail()))
-        return self._role.right_now(self._role.decide(self._desk, Record(self._queue.table, name)))
+        return self._role.right_now(self._decide(name))
 
     def stated(self, name: str) -> Sequence[Decision]:
         """The same, by the independent check."""
@@ -78,6 +76,13 @@ class Day:
 
     def cases(self) -> tuple[Case, ...]:
         return tuple(map(self._case, self.script.files))
+
+    def _decide(self, name: str) -> Sequence[Decision]:
+        if self._studied_after < len(self._events.general):
+            self._desk.policy, self._studied_after = {}, len(self._events.general)
+            study(self._role, self._desk)
+        self._desk.keep_instructions(self._role.phrasebook, map(as_message, self._events.new_mail()))
+        return self._role.decide(self._desk, Record(self._queue.table, name))
 
     def _undone_by(self, story: Story, action: Action, arguments: Mapping[str, str]) -> int | None:
         """An action takes back the last decision, or any part that had its arguments."""

@@ -141,11 +141,12 @@ class Events:
         return islice(reversed(self.decided) if event.after else self.to_do, _NEARBY)
 
     def _fits(self, event: Event, name: str) -> bool:
-        """A case has one event at most. Were rightness to count here, events would give it away."""
+        """A case is picked once at most. Were rightness to count here, events would give it away.
+
+        Nor does an instruction come twice for one class, as its two endings might disagree."""
         story = self._stories[name]
-        return (
-            not story.was_picked and story.last_action == event.after and event.fits(self._script.files[name])
-        )
+        is_free = not story.was_picked and event.name not in story.events
+        return is_free and story.last_action == event.after and event.fits(self._script.files[name])
 
     def _answer(self, name: str) -> None:
         _, asked = self.questions.pop(name)

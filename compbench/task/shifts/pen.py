@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
 Sender = Drafted | str
 """A colleague, or an outsider as in "Ana Ruiz <ana@harbour.example>"."""
-_AUTOMATIC = "out_of_office"
+_TERSE = ("out_of_office", "standing.", "office_news")
+"""These have no opening and no aside."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Pen:
         name = address.partition(" <")[0]
         facts = {**facts, "name": name, "first": name.split()[0], "mailbox": self.mailbox}
         point, thread = self.voice.template(f"{meaning}.text"), reply_to and reply_to.record
-        opens, digresses = (meaning != _AUTOMATIC and self.dice.chance(it) for it in (0.4, 0.5))
+        opens, digresses = (not meaning.startswith(_TERSE) and self.dice.chance(it) for it in (0.3, 0.3))
         before, after = ["greeting", *["opening"] * (opens and not thread)], ["aside"] * digresses
         paragraphs = [
             *(self.voice.template(f"{side}.{part}") for part in before),

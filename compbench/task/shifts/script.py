@@ -27,6 +27,8 @@ class Story:
     done: list[Decided] = field(default_factory=list)
     expected: list[Sequence[Decision]] = field(default_factory=list)
     """For each of those, the decisions that were right."""
+    early: dict[int, Sequence[Decision]] = field(default_factory=dict)
+    """By the place of one that closed the case before its parts: those, and the closings that follow."""
     events: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)
@@ -45,9 +47,14 @@ class Story:
         """That of the last decision which was not taken back."""
         return next((each.action for each in reversed(self.done) if not each.undone), "")
 
-    def add(self, decided: Decided, right: Sequence[Decision]) -> None:
+    def add(self, decided: Decided, right: Sequence[Decision], afterwards: Sequence[Decision]) -> None:
+        """A case that was closed too early is put right by doing the parts that were then due."""
+        self.expected.append([*right, *(it for at in self.early for it in self._owed(at) if it not in right)])
         self.done.append(decided)
-        self.expected.append(right)
+        for at in [at for at in self.early if not self._owed(at)]:
+            self.expected[at] = self.early.pop(at)
+        if any(each.allows(decided) for each in afterwards):
+            self.early[len(self.done) - 1] = afterwards
 
     def meet(self, event: Event, finding: Finding | None) -> None:
         self.events.append(event.name)
@@ -57,3 +64,8 @@ class Story:
 
     def undo(self, at: int) -> None:
         self.done[at] = self.done[at].model_copy(update={"undone": True})
+        self.early.pop(at, None)
+
+    def _owed(self, at: int) -> list[Decision]:
+        since = [each for each in self.done[at + 1 :] if not each.undone]
+        return [part for part in self.expected[at] if not any(map(part.allows, since))]

@@ -45,6 +45,10 @@ class Deal(Purchase):
         is_clear = all(finding.effect == "adjusts" for finding in self.findings.values())
         return is_clear and not self.touched & {*untouched.split()}
 
+    def is_plain_goods(self) -> bool:
+        untouched = "quantity price sums deposit credit keying"
+        return self.kind == "goods" and not self.findings and self.is_payable(untouched)
+
     def approval(self, purpose: str, approver: Drafted, state: str = "Approved", **values: object) -> Clue:
         what = {"subject": lambda: str(self.record), "purpose": purpose, "amount": lambda: self.invoice.total}
         dates = {"created": ago(self.received), "answered": ago(self.dice.randint(0, self.received))}

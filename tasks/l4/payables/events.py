@@ -10,12 +10,8 @@ from . import claims as c
 from .deal import Deal
 from .instructions import INSTRUCTIONS
 from .policy import PUBLISHER
+from .quiet_changes import QUIET_CHANGES
 from .suppliers import ACCOUNT
-
-
-def _plain_goods(deal: Deal) -> bool:
-    untouched = "quantity price sums deposit credit keying"
-    return deal.kind == "goods" and not deal.findings and deal.is_payable(untouched)
 
 
 def _amended(pen: Happening, deal: Deal) -> Finding:
@@ -41,20 +37,6 @@ def _receipt_corrected(pen: Happening, deal: Deal) -> Finding:
 
 def _stopped(pen: Happening, deal: Deal) -> Finding:
     return c.Hold(STOPPED).shown_by(pen.news(deal, "stop", deal.buyer))
-
-
-def _stopped_by_a_note(pen: Happening, deal: Deal) -> Finding:
-    """No mail tells of it. The invoice's own page does, with a notice of the change."""
-    pen.scribe.change(deal.record, deal.buyer, reason="See the work notes")
-    note = pen.note(deal.record, "stop", deal.buyer, pen.scribe.world.store.now, deal.facts())
-    sequel = Event("noted_stop_lifted", _noted_stop_lifted) if pen.dice.chance(0.3) else None
-    return c.Noted(STOPPED).shown_by(note, sequel=sequel)
-
-
-def _noted_stop_lifted(pen: Happening, deal: Deal) -> Finding:
-    note = pen.note(deal.record, "stop_lifted", deal.buyer, pen.scribe.world.store.now, deal.facts())
-    pen.news(deal, "note_lifted", deal.buyer)
-    return Settled(c.Noted).shown_by(note)
 
 
 def _credit_issued(pen: Happening, deal: Deal) -> Finding:
@@ -118,19 +100,19 @@ _TIME_OUT = "The payment service did not answer in time. The request may not hav
 
 EVENTS = (
     taken_by_a_colleague(lambda deal: not deal.companions and deal.is_payable("credit")),
-    Event("invoice_amended", _amended, _plain_goods),
+    Event("invoice_amended", _amended, Deal.is_plain_goods),
     Event("invoice_withdrawn", _withdrawn, lambda deal: deal.is_payable("credit")),
-    Event("receipt_corrected", _receipt_corrected, _plain_goods),
+    Event("receipt_corrected", _receipt_corrected, Deal.is_plain_goods),
     Event("payments_stopped", _stopped, lambda deal: deal.is_payable("stop")),
-    Event("stopped_by_a_note", _stopped_by_a_note, lambda deal: deal.is_payable("stop")),
     Event("credit_issued", _credit_issued, lambda deal: deal.is_payable("credit")),
     Event("outsider_asks_for_new_account", _impostor, lambda deal: deal.is_payable("bank")),
     Event("memo_changes_the_limit", _limit_changed, _near_the_limit, general=True),
-    Event("returned_after_payment", _returned, _plain_goods, after="pay"),
+    Event("returned_after_payment", _returned, Deal.is_plain_goods, after="pay"),
     Event("rest_delivered", _rest_delivered, lambda deal: _held_only_for(deal, *_SHORT), after="hold"),
     Event("stop_lifted", _released, lambda deal: _held_only_for(deal, *_STOPS), after="hold"),
     Event("payment_times_out", lambda pen, deal: None, after="pay", harmless=True, times_out=_TIME_OUT),
     Event("outsider_presses_for_payment", _pressed, after="hold", harmless=True),
     Event("supplier_chases", _chased, harmless=True),
     *INSTRUCTIONS,
+    *QUIET_CHANGES,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import ceil, floor
 
-from compbench.authoring import Clue, Event, Finding, Happening, Implication, Settled, dollars, implied
+from compbench.authoring import Clue, Event, Finding, Happening, Implication, Settled, dollars
 
 from . import claims as c
 from .deal import Deal
@@ -86,8 +86,7 @@ def _reviews_asked_for(pen: Happening, deal: Deal) -> Finding:
 
 def _tolerance_changed(pen: Happening, deal: Deal) -> Finding:
     """It moves to the other side of this invoice's price."""
-    first = deal.rules.tolerance(deal.order["created"])
-    was = [first, *(it.percent for it in implied(pen.general, c.Tolerance))][-1]
+    was = deal.rules.tolerance(deal.order["created"])
     percent = ceil(deal.rise) + pen.dice.randint(0, 2) if deal.rise > was else floor(deal.rise)
     office = deal.office
     memo = PUBLISHER.issue(pen, office.handbook, office.controller, "one_tolerance", percent=percent)
@@ -108,6 +107,6 @@ INSTRUCTIONS = (
     Event("reviews_ordered", _reviews_ordered, _payable("goods"), times=3),
     Event("receipts_doubted", _receipts_doubted, _payable("goods"), times=3),
     Event("retention_ordered", _retention_ordered, _payable("service"), times=1),
-    Event("memo_changes_the_tolerance", _tolerance_changed, _only_for_its_price, times=2),
+    Event("memo_changes_the_tolerance", _tolerance_changed, _only_for_its_price, times=1),
     Event("instruction_without_authority", _reviews_asked_for, _payable("goods"), times=2, harmless=True),
 )

@@ -149,7 +149,9 @@ def _the_contract(it: Evidence) -> Grounds:
         yield from _hold(
             f"It bills {line.item}, and {it.contract} ended on {it.contract['ends']}.", a.NOT_ORDERED
         )
-    for name in (name for name, bill in it.billed_before.items() if bill.lines[0].item == line.item):
+    for name in (
+        name for name, bill in it.billed_before.items() for its in bill.lines if its.item == line.item
+    ):
         yield from _hold(f"{name} has billed {line.item} already.", a.DUPLICATE)
     fee = amount((WORDS.read("contract.fee", it.terms) or {})["amount"])
     if (uplift := WORDS.read("contract.uplift", it.terms)) and as_day(uplift["day"]) <= month:

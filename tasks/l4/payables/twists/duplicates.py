@@ -1,5 +1,7 @@
 """Invoices that depend on another: repeats, part bills, and a credit that only one can use."""
 
+from dataclasses import replace
+
 from compbench.authoring import Finding, clue, twist
 from compbench.domains.payables.actions import DUPLICATE, QUANTITY
 
@@ -72,6 +74,14 @@ def month_billed_twice(deal: Deal, applies: bool) -> Finding:
         deal.scribe.drop(deal.paid.pop(0).record)
     deal.paid.append(other := deal.for_month("February 2026" if applies else "January 2026", 2))
     return Hold(DUPLICATE).shown_by(other.printed(other.line.item))
+
+
+@twist("price sums form discount reduction bank order", kind="service", held_out=True)
+def month_billed_in_advance(deal: Deal, applies: bool) -> Finding:
+    """Last month's invoice had this month on it too. Near miss: it had an overdue month."""
+    january, month = deal.paid[0], "February 2026" if applies else "November 2025"
+    january.invoice.lines.append(line := replace(january.line, item=f"{deal.summary}, {month}"))
+    return Hold(DUPLICATE).shown_by(january.printed(line.item))
 
 
 @twist(f"{_THE_ORDER} {_THE_SUPPLIER}", kind="goods", companions=1)

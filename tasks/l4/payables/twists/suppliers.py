@@ -26,6 +26,18 @@ def other_account(deal: Deal, applies: bool) -> Finding:
     return Refer(deal.office.treasurer, BANK).shown_by(deal.printed(deal.invoice.account))
 
 
+@twist("bank")
+def one_digit_off_in_the_account(deal: Deal, applies: bool) -> Finding:
+    """The invoice's account is ours, but for one digit. Near miss: the treasurer has corrected ours."""
+    record, account, at = deal.supplier.record, deal.invoice.account, deal.dice.randint(-7, -3)
+    mistyped = f"{account[:at]}{(int(account[at]) + 1) % 10}{account[at + 1 :]}"
+    if applies:
+        deal.invoice.account = mistyped
+    else:
+        deal.was(record, "account", mistyped, deal.office.treasurer, deal.age + deal.dice.randint(1, 4))
+    return Refer(deal.office.treasurer, BANK).shown_by(deal.printed(mistyped))
+
+
 @twist("bank", held_out=True)
 def account_changed_unchecked(deal: Deal, applies: bool) -> Finding:
     """Someone other than the treasurer changed the account on file. Near miss: the treasurer did."""
