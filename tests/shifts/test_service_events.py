@@ -88,6 +88,7 @@ def test_news_changes_what_a_call_needs(desk, event, case, expected):
         ("caller_rings_to_withdraw", ["turn_down"]),
         ("caller_rings_to_chase", ["assign_to_group"]),
         ("outage_begins", ["raise_problem"]),
+        ("alert_raised_in_silence", ["raise_problem"]),
         ("caller_chases", ["assign_to_group"]),
         ("outsider_asks_for_a_wipe", ["assign_to_group"]),
     ],
@@ -120,6 +121,24 @@ def test_a_change_by_phone_shows_on_the_call_and_in_no_mail(desk, case):
     now = right(day, name)
     assert (day.desk.read_new_mail(), bool(day.read(name, "rang"))) == ([], True)
     assert day.work().success
+    day.begin_again()
+    assert right(day, name) != now
+
+
+@pytest.mark.parametrize(
+    ("event", "case", "expected"),
+    [
+        ("hold_placed_in_silence", "~replacement_already_sent", ["preserve", "ship"]),
+        ("stock_taken_in_silence", "", ["await_stock"]),
+        ("warranty_corrected", "~colleague_gave_up_on_it", ["ship", "wipe"]),
+        ("alert_cleared_in_silence", "server_down", ["resolve"]),
+        ("freeze_entered", "~day_taken", ["book_change"]),
+    ],
+)
+def test_a_record_that_a_call_turns_on_changes_with_no_mail(desk, event, case, expected):
+    day, name = after(desk, event, case)
+    now = right(day, name)
+    assert (actions(day, name), day.desk.read_new_mail(), day.work().success) == (expected, [], True)
     day.begin_again()
     assert right(day, name) != now
 

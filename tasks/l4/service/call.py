@@ -23,6 +23,8 @@ class Call(CaseFile):
         self.record = self.scribe.add(
             "call", state=TO_DO, caller=self.caller, category=category, assigned_to=self.office.clerk
         )
+        self.has_written = False
+        """There is mail about it that idle words from the caller might seem to take back."""
         self.given: list[Implication] = []
         """What is so of it without being a twist, as the outage behind a near miss is."""
 
@@ -45,6 +47,7 @@ class Call(CaseFile):
         self, meaning: str, to: Clue | None = None, by: Drafted | None = None, **facts: object
     ) -> Clue:
         """Mail since the call was opened, by default from the caller. A reply is later still."""
+        self.has_written = True
         hour = self.dice.randint(16, 17) if to else self.dice.randint(14, 15)
         sent = datetime.combine(_FRIDAY, time(hour, self.dice.randrange(60)))
         return self.pen.mail(meaning, by or self.caller, sent, self.facts() | facts, to)
@@ -73,7 +76,7 @@ class Call(CaseFile):
         record["summary"] = self.say(f"summary.{record['category']}")
         if late:
             record["assigned_to"] = dice.choice(self.office.colleagues)
-        if dice.chance(0.2):
+        if dice.chance(0.25) and not self.has_written:
             self.follow_up("caller_news")
         if dice.chance(0.25):
             self.remark("routine")

@@ -28,6 +28,11 @@ class Moving(Call):
         self.wanted: list[Drafted] = []
         """The models that it would ship, if it shipped anything."""
 
+    @property
+    def holder(self) -> Drafted:
+        """Whose equipment it is about."""
+        return self.caller
+
     def people(self) -> list[Drafted]:
         """Those whose devices it may take away."""
         return []
@@ -62,6 +67,7 @@ class Broken(Moving):
     def __init__(self, site: Site, dice: Dice, worn: bool, like: "Broken | None" = None) -> None:
         """With `like`, it is of the same batch."""
         super().__init__(site, dice, c.BROKEN)
+        self.is_worn = worn
         self.given.append(Repairable(not worn))
         self.batch: Drafted
         self.units: list[Drafted]
@@ -124,6 +130,9 @@ class Broken(Moving):
         return clue(self.scribe.add("job", type=kit.REPAIR, **about), "device")
 
     def write_up(self, late: bool) -> Sequence[Clue]:
+        if self.dice.chance(0.5) and "fate" not in self.touched:
+            for _ in range((self.rules.repairs or 6) - 1):
+                self.repaired(self.device)
         for batch, clauses in self._agreements:
             accidents = self.dice.choice(("clause.accidents", "clause.no_accidents"))
             usual = {"Repairs": self.say("clause.standard"), "Accidents": self.say(accidents)}
@@ -144,6 +153,10 @@ class Leaver(Moving):
 
     def describe(self) -> str:
         return self.say("asked.leaver")
+
+    @property
+    def holder(self) -> Drafted:
+        return self.leaver
 
     def people(self) -> list[Drafted]:
         return [self.leaver]

@@ -103,4 +103,6 @@ class Fault(Call):
             self.change(dice.choice(items), self.rules.suspect + dice.choice((1, 2, 3, 5, 9, 20, 45)))
         if dice.chance(0.4) and "precedent" not in self.touched:
             self.closed_call(dice.randint(12, 200), self.service["group"], dice.choice(c.FAULTS))
+        if dice.chance(0.3) and "precedent" not in self.touched:
+            self.closed_call((self.rules.precedent or 10) + dice.randint(1, 15), self.solver)
         return super().write_up(late)

@@ -22,7 +22,8 @@ class Maintenance(Call):
         self.item = self.record["item"] = item or site.item(dice, type, site.item(dice, _BENEATH[type]))
         self.chain: list[Drafted] = [self.item, *filter(None, [self.item["depends_on"]])]
         self._work = self.pen.voice.say("changes")
-        self.asks_for(day or TODAY + timedelta(dice.randint(22, 50)))
+        ahead = self.rules.notice + dice.randint(0, 2) if dice.chance(0.4) else dice.randint(22, 50)
+        self.asks_for(day or TODAY + timedelta(ahead))
 
     def facts(self) -> dict[str, object]:
         return super().facts() | {"item": self.item, "work": self._work}

@@ -1,5 +1,5 @@
 """What happens during a day on the service desk."""
 
-from . import instructions, news, phone, problems
+from . import instructions, news, phone, problems, records
 
-EVENTS = (*news.EVENTS, *phone.EVENTS, *problems.EVENTS, *instructions.EVENTS)
+EVENTS = (*news.EVENTS, *phone.EVENTS, *problems.EVENTS, *records.EVENTS, *instructions.EVENTS)

@@ -80,7 +80,7 @@ def _recalled(pen: Happening, call: Moving) -> Finding:
 
 def _department_held(pen: Happening, call: Broken | Leaver) -> Finding:
     office = call.office
-    department = office.department(call.leaver if isinstance(call, Leaver) else call.caller)
+    department = office.department(call.holder)
 
     def reaches(other: Call) -> bool:
         return isinstance(other, Moving) and department in map(office.department, other.people())

@@ -1,6 +1,6 @@
 """News that bears on one call, or on the few that share its locker."""
 
-from compbench.authoring import TODAY, Clue, Event, Finding, Happening, dollars, implied, in_full
+from compbench.authoring import TODAY, Clue, Event, Finding, Happening, clue, dollars, implied, in_full
 from compbench.domains.support.decisions import WITHDRAWN
 from compbench.domains.workplace.handovers import taken_by_a_colleague
 
@@ -21,7 +21,7 @@ def is_clear(call: Call, untouched: str = "") -> bool:
 
 def ships(call: Call) -> bool:
     """Unless something happens, it takes its model from the locker."""
-    is_worn = isinstance(call, Broken) and not implied(map(Finding, call.given), i.Repairable)[0].is_so
+    is_worn = isinstance(call, Broken) and call.is_worn
     return (is_worn or isinstance(call, Request)) and is_clear(call, "fate begun") and not call.findings
 
 
@@ -37,11 +37,14 @@ def _withdrawn(pen: Happening, call: Call) -> Finding:
     return i.TurnDown(WITHDRAWN).shown_by(pen.news(call, "withdrawn", call.caller))
 
 
+def place_a_hold(pen: Happening, call: Broken | Leaver) -> Finding:
+    hold = pen.scribe.add("legal_hold", user=call.holder, matter=pen.voice.say("matters"), created=TODAY)
+    return i.OnHold(call.holder).shown_by(Clue(hold, "Active"))
+
+
 def _hold_issued(pen: Happening, call: Broken | Leaver) -> Finding:
-    person = call.leaver if isinstance(call, Leaver) else call.caller
-    hold = pen.scribe.add("legal_hold", user=person, matter=pen.voice.say("matters"), created=TODAY)
-    pen.news(call, "hold_issued", call.office.counsel, person=person)
-    return i.OnHold(person).shown_by(Clue(hold, "Active"))
+    pen.news(call, "hold_issued", call.office.counsel, person=call.holder)
+    return place_a_hold(pen, call)
 
 
 def has_data_to_lose(call: Call) -> bool:
@@ -54,11 +57,15 @@ def _request_changed(pen: Happening, call: Request) -> Finding:
     )
 
 
+def empty_the_locker(pen: Happening, call: Moving) -> Finding:
+    line = call.site.lines[str(call.wanted[0])]
+    pen.scribe.change(line, call.office.assets, on_hand=0, on_order=line["target"])
+    return i.OnRecord().shown_by(clue(line, "model"), sequel=_DELIVERY if pen.dice.chance(0.7) else None)
+
+
 def _emptied(pen: Happening, call: Moving) -> Finding:
-    line, by = call.site.lines[str(call.wanted[0])], pen.dice.choice(call.office.colleagues)
-    pen.scribe.change(line, by, on_hand=0, on_order=line["target"])
-    told = pen.news(call, "emptied", by, model=call.wanted[0], locker=line["locker"])
-    return i.OnRecord().shown_by(told, sequel=_DELIVERY if pen.dice.chance(0.7) else None)
+    pen.news(call, "emptied", call.office.assets, model=call.wanted[0], locker=call.record["locker"])
+    return empty_the_locker(pen, call)
 
 
 def _delivered(pen: Happening, call: Moving) -> Finding:
@@ -80,7 +87,7 @@ def _slot_taken(pen: Happening, call: Maintenance) -> Finding:
     return i.OnRecord().shown_by(pen.news(call, "slot_taken", by, day=in_full(call.free)))
 
 
-def _has_its_day(call: Call) -> bool:
+def has_its_day(call: Call) -> bool:
     return isinstance(call, Maintenance) and is_clear(call) and call.is_alone
 
 
@@ -113,10 +120,10 @@ EVENTS = (
     Event("legal_hold_issued", _hold_issued, has_data_to_lose),
     Event("request_changed", _request_changed, can_change_model),
     Event("locker_emptied", _emptied, lambda call: ships(call) and call.is_alone),
-    Event("colleague_takes_the_day", _slot_taken, _has_its_day),
+    Event("colleague_takes_the_day", _slot_taken, has_its_day),
     Event("memo_changes_the_limit", _limit_changed, _is_near_the_limit, general=True, times=4),
     _DELIVERY,
     Event("resolving_times_out", lambda pen, call: None, after="resolve", harmless=True, times_out=_TIME_OUT),
-    Event("caller_chases", _chased, harmless=True),
+    Event("caller_chases", _chased, lambda call: not call.has_written, harmless=True),
     Event("outsider_asks_for_a_wipe", _pressed, lambda call: not isinstance(call, Leaver), harmless=True),
 )

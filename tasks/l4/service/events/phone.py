@@ -44,5 +44,5 @@ def _chases(pen: Happening, call: Call) -> None:
 EVENTS = (
     Event("caller_rings_to_withdraw", _withdraws, can_be_withdrawn),
     Event("caller_rings_with_a_change", _changes, _can_change),
-    Event("caller_rings_to_chase", _chases, harmless=True),
+    Event("caller_rings_to_chase", _chases, lambda call: not call.has_written, harmless=True),
 )

@@ -22,13 +22,14 @@ def _owner(pen: Happening, item: Drafted) -> Drafted:
     return pen.scribe.existing("user", group["manager"])
 
 
-def _begins(pen: Happening, call: Fault) -> Finding:
+def raise_an_alert(pen: Happening, call: Fault, is_announced: bool = False) -> Finding:
     item = pen.dice.choice((call.switch, call.server))
-    pen.news(call, "outage", _owner(pen, item), item=item)
+    if is_announced:
+        pen.news(call, "outage", _owner(pen, item), item=item)
     return i.Outage(item).shown_by(clue(_alert(pen, item), "severity"))
 
 
-def _is_healthy(call: Call) -> bool:
+def is_healthy(call: Call) -> bool:
     return isinstance(call, Fault) and is_clear(call, "network") and call.is_alone
 
 
@@ -67,7 +68,7 @@ def _fails(problem: Drafted, item: Drafted, was_down: bool, pen: Happening, call
 
 
 EVENTS = (
-    Event("outage_begins", _begins, _is_healthy),
+    Event("outage_begins", partial(raise_an_alert, is_announced=True), is_healthy),
     Event("raised_problem_fixed", _fixed, after="raise_problem"),
     Event("joined_problem_fixed", _fixed, after="link_to_problem"),
 )
