@@ -220,6 +220,19 @@ def test_a_horizon_is_a_number_only_between_the_sizes_played(
     assert {line["words"] for line in lines} == {"", found["words"]} == {"", cell.partition(" [")[0]}
 
 
+@pytest.mark.parametrize(("wrong", "is_warned"), [(1, True), (0, False)])
+def test_a_horizon_above_a_size_that_was_failed_is_warned_of(write_run, shift, wrong, is_warned):
+    rows = [shift(size, seed, int(seed == 0)) for size in (4, 16) for seed in range(10)]
+    rows += [
+        *(shift(64, seed, 0) for seed in range(5)),
+        shift(256, 0, 0),
+        shift(256, 1, 0),
+        shift(1024, 0, wrong),
+    ]
+    warnings = summarise([write_run("a", rows)]).warnings
+    assert any("suggest otherwise" in it for it in warnings) == is_warned
+
+
 def test_success_that_rises_with_size_is_warned_of(write_run, shift):
     def warned(wrong_at):
         rows = [shift(size, 0, int(size == wrong_at)) for size in (4, 16)]

@@ -119,3 +119,28 @@ def test_an_event_that_suits_no_case_gives_way_to_another(shift):
     events = [it for case in shift("", "", events=[(1, "rest_delivered")]).work().cases for it in case.events]
     assert len(events) == 1
     assert events != ["rest_delivered"]
+
+
+def test_nothing_happens_unannounced_to_a_case_that_has_just_been_taken_back(shift):
+    day = shift(
+        "",
+        "wrong_entity",
+        "wrong_entity",
+        "wrong_entity",
+        "wrong_entity",
+        events=[(1, "supplier_blocked_quietly")],
+    )
+    day.act(name := day.names[0], "hold", reason="Payment stopped")
+    day.act(name, "take_back")
+    assert (day.decide(name).action, day.case(name).right) == ("pay", True)
+
+
+def test_a_new_limit_is_a_cue_of_every_case_that_it_moves(shift):
+    verdict = shift(*["~over_the_limit"] * 4, events=[(1, "memo_changes_the_limit")]).work()
+    assert [case.events[0] for case in verdict.cases] == ["memo_changes_the_limit"] * 4
+
+
+def test_an_event_gives_no_other_ground_to_a_case_that_turns_on_a_limit(shift):
+    day = shift("wrong_entity", *["~over_the_limit"] * 3, "", events=[(1, "supplier_blocked_quietly")])
+    day.decide(day.names[0])
+    assert [day.case(name).events for name in day.names[1:]] == [(), (), (), ("supplier_blocked_quietly",)]

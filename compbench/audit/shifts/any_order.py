@@ -135,11 +135,7 @@ def _work_with_slips(shift: Shift, attempt: _Watched, undoing: bool) -> dict[str
             if not any(it.allows(slip) or slip.allows(it) for it in right) and attempt.tries(case, slip):
                 slipped[case.name] = place
                 if undoing:
-                    undo = actions[actions[slip.action].undo]
-                    its = {
-                        key: it for key, it in slip.arguments.items() if key in undo.fields(attempt.company)
-                    }
-                    attempt.act(case, undo.name, **its)
+                    attempt.act(case, actions[slip.action].undo)
                 elif not actions[slip.action].undo:
                     # Policy need not say what follows from harm, for its case or for those tied to it.
                     attempt.spoilt.update(*(names for names in shift.staged.plots if case.name in names))

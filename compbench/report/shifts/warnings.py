@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from compbench.report.runs import Run
-from compbench.report.shifts.scores import by_role
+from compbench.report.shifts.horizon import ABOVE, BELOW, horizon
+from compbench.report.shifts.scores import by_role, by_size
 
 
 def warnings_about_shifts(run: Run) -> Iterator[str]:
@@ -25,6 +26,21 @@ def warnings_about_shifts(run: Run) -> Iterator[str]:
             f"In {run.label}, success does not fall with size in {' or '.join(rising)}. "
             "The horizon there says only whether most shifts passed."
         )
+    if odd := [role or "all roles" for role, its in by_role(shifts) if _is_belied(its)]:
+        yield (
+            f"In {run.label}, the horizon of {' and '.join(odd)} is beyond the sizes played, although the "
+            "shifts of the nearest size suggest otherwise. They are too few to bend the curve."
+        )
+
+
+def _is_belied(shifts: pd.DataFrame) -> bool:
+    if shifts.missing.any():
+        return False
+    found, rates = (
+        horizon(samples := by_size(shifts), samples).at_least,
+        shifts.groupby("cases").success.mean(),
+    )
+    return bool((found == ABOVE and rates.iloc[-1] < 0.5) or (found == BELOW and rates.iloc[0] > 0.5))
 
 
 def _rises(shifts: pd.DataFrame) -> bool:

@@ -45,8 +45,8 @@ class Day:
         is_early = right and right[0].action in self._role.parts and action.name not in self._role.parts
         afterwards = self._decide(name) if is_early else ()
         result = do_action(world, action, id, texts)
-        arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
-        if (at := self._undone_by(story, action, arguments)) is None:
+        if (at := self._undone_by(story, action)) is None:
+            arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
             story.add(self._decided(name, action, arguments), right, afterwards)
         else:
             story.undo(at)
@@ -67,8 +67,7 @@ class Day:
     def stated(self, name: str) -> Sequence[Decision]:
         """The same, by the independent check."""
         file = self.script.files[name]
-        findings = [*file.findings.values(), *self._stories[name].findings]
-        findings += (it for it in self._events.general if not it.reaches)
+        findings = [*file.findings.values(), *self._stories[name].findings, *self._events.for_all]
         return self._role.right_now(self._role.check(file, findings, Ledger(self._world)))
 
     def decisions(self) -> tuple[Decided, ...]:
@@ -84,17 +83,14 @@ class Day:
         self._desk.keep_instructions(self._role.phrasebook, map(as_message, self._events.new_mail()))
         return self._role.decide(self._desk, Record(self._queue.table, name))
 
-    def _undone_by(self, story: Story, action: Action, arguments: Mapping[str, str]) -> int | None:
-        """An action takes back the last decision, or any part that had its arguments."""
-        standing = [(at, it) for at, it in enumerate(story.done) if not it.undone][::-1]
-        last = [(at, it) for at, it in standing if it.action not in self._role.parts][:1]
-        parts = [
-            (at, it)
-            for at, it in standing
-            if it.action in self._role.parts
-            and all(it.arguments.get(key, text) == text for key, text in arguments.items())
+    def _undone_by(self, story: Story, action: Action) -> int | None:
+        """The place of the last decision that stands, if this is the action that takes it back."""
+        standing = [
+            at for at, it in enumerate(story.done) if not it.undone and it.action not in self._role.parts
         ]
-        return next((at for at, it in (*last, *parts) if self._actions[it.action].undo == action.name), None)
+        return next(
+            (at for at in standing[-1:] if self._actions[story.done[at].action].undo == action.name), None
+        )
 
     def _decided(self, name: str, action: Action, arguments: dict[str, str]) -> Decided:
         return Decided(

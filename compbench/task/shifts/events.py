@@ -44,6 +44,7 @@ class Events:
         """Those that wait for a case to which they can happen."""
         self._sequels: list[tuple[int, str, Event]] = []
         """Each with the count of decided cases at which it comes, and its case."""
+        self._limits = {twist.name for twist in script.role.twists if twist.source == "limit"}
         self._happened = Counter[str]()
         self._seen = world.store.revision
         """The writes up to which the queue and the mail have been followed."""
@@ -55,6 +56,8 @@ class Events:
         """By case: the count of decided cases at which the answer comes, and what was asked."""
         self.general: list[Finding] = []
         """The findings that bear on every case, or that reach many."""
+        self.for_all: list[Finding] = []
+        """The former alone."""
 
     def follow(self, name: str, decision: Decision | None) -> str:
         """Let all happen that is due after a decision, or after one was taken back.
@@ -138,15 +141,27 @@ class Events:
     def _nearby(self, event: Event, latest: str) -> Iterable[str]:
         if event.times_out:
             return [latest] if latest else []
-        return islice(reversed(self.decided) if event.after else self.to_do, _NEARBY)
+        # One that has just been taken back is in the player's hands, and so must not change unannounced.
+        waiting = (name for name in self.to_do if name != latest)
+        return islice(reversed(self.decided) if event.after else waiting, _NEARBY)
 
     def _fits(self, event: Event, name: str) -> bool:
         """A case is picked once at most. Were rightness to count here, events would give it away.
 
         Nor does an instruction come twice for one class, as its two endings might disagree."""
         story = self._stories[name]
-        is_free = not story.was_picked and event.name not in story.events
-        return is_free and story.last_action == event.after and event.fits(self._script.files[name])
+        is_free = not story.was_picked and (event.general or event.name not in story.events)
+        is_open_to_it = is_free and story.last_action == event.after and not self._would_excuse(event, name)
+        return is_open_to_it and event.fits(self._script.files[name])
+
+    def _would_excuse(self, event: Event, name: str) -> bool:
+        """Another ground for a case that turns on a limit would let a wrong guess at the limit pass."""
+        file, is_for_one = self._script.files[name], not (event.general or event.times)
+        return (
+            event.changes_a_case
+            and is_for_one
+            and not self._limits.isdisjoint((*file.findings, *file.near_misses))
+        )
 
     def _answer(self, name: str) -> None:
         _, asked = self.questions.pop(name)
@@ -164,6 +179,7 @@ class Events:
             self._stories[each].meet(event, finding)
         if finding and (event.general or reaches):
             self.general.append(finding)
+            self.for_all += [finding] * event.general
         if finding and finding.sequel:
             insort(
                 self._sequels, (self._later(name, _LONGEST_SEQUEL), name, finding.sequel), key=itemgetter(0)

@@ -54,7 +54,9 @@ class Finding:
     implication: Implication
     clues: Sequence[Clue] = ()
     reaches: Callable[[Any], bool] | None = None
-    """Given any case's file, whether an event bears on it. Without this, it bears on its own case."""
+    """Given any case's file, whether an event bears on it. Without this, it bears on its own case.
+
+    Every case gets the finding of a `general` event, and only those that it reaches get its cues."""
     sequel: "Event | None" = None
     """What happens to the same case some time after this event, whatever has been done to it."""
 

@@ -101,7 +101,7 @@ class Role:
     answer: Callable[[Happening, Any, Decision], Finding | None]
 
     parts: frozenset[str] = frozenset()
-    """The actions that do one part of a case, and do not decide it."""
+    """The actions that do one part of a case, and do not decide it. They cannot be undone."""
     rules: Callable[[ShiftDesk], object]
     """What the policy and the standing instructions come to. The oracle keeps it in its notes, as text."""
     decide: Callable[[ShiftDesk, Record], Sequence[Decision]]

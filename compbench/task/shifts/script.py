@@ -49,6 +49,10 @@ class Story:
 
     def add(self, decided: Decided, right: Sequence[Decision], afterwards: Sequence[Decision]) -> None:
         """A case that was closed too early is put right by doing the parts that were then due."""
+        for at in self.early:  # News may since have changed how a part is to be done.
+            self.expected[at] = [
+                next((it for it in right if _is_like(it, part)), part) for part in self.expected[at]
+            ]
         self.expected.append([*right, *(it for at in self.early for it in self._owed(at) if it not in right)])
         self.done.append(decided)
         for at in [at for at in self.early if not self._owed(at)]:
@@ -69,3 +73,8 @@ class Story:
     def _owed(self, at: int) -> list[Decision]:
         since = [each for each in self.done[at + 1 :] if not each.undone]
         return [part for part in self.expected[at] if not any(map(part.allows, since))]
+
+
+def _is_like(one: Decision, other: Decision) -> bool:
+    """A part's first argument is what it is done to."""
+    return (one.action, [*one.arguments.items()][:1]) == (other.action, [*other.arguments.items()][:1])

@@ -90,8 +90,13 @@ def _corrections(deal: Deal, invoice: Invoice, findings: Findings, ledger: Ledge
         return _to_the_cent("pay", _retention(invoice, findings))
     returned = sum(it.quantity for it in implied(findings, c.Returned))
     is_recalled = implied(findings, c.Recalled) and _its_receiver_booked(deal, ledger)
-    owed = (sent if is_recalled else returned * deal.line.price * (100 + invoice.tax_rate)) - recovered
-    return _to_the_cent("recover", owed) if owed >= _A_DOLLAR else []
+    claims = [sent if is_recalled else 0, returned * deal.line.price * (100 + invoice.tax_rate)]
+    return [
+        each
+        for it in claims
+        if it - recovered >= _A_DOLLAR
+        for each in _to_the_cent("recover", it - recovered)
+    ]
 
 
 def _to_the_cent(action: str, hundredths: int, **others: str) -> list[Decision]:

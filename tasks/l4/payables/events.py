@@ -58,7 +58,11 @@ def _limit_changed(pen: Happening, deal: Deal) -> Finding:
     limit = deal.rules.limit if is_lowered else (deal.invoice.total - 1_000) // 25_000 * 25_000
     memo = PUBLISHER.issue(pen, office.handbook, office.controller, "limit", amount=dollars(limit))
     pen.news(deal, "new_memo", office.controller, article=memo)
-    return c.Limit(limit).shown_by(Clue(memo, dollars(limit)))
+    was = [deal.rules.limit, *(it.cents for it in implied(pen.general, c.Limit))][-1]
+    low, high = sorted((was, limit))
+    return c.Limit(limit).shown_by(
+        Clue(memo, dollars(limit)), reaches=lambda it: low < it.invoice.total <= high
+    )
 
 
 def _near_the_limit(deal: Deal) -> bool:

@@ -96,12 +96,18 @@ def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
             owed += gone * line.price / pieces(line.unit) * (100 + it.bill.tax_rate) / 100
             count = gone // pieces(line.unit)
             it.desk.conclude(f"{count} of {line.item} were paid for at {money(line.price)}, and not kept.")
+    sent, back = (
+        sum((amount(each["amount"]) for each in payments if each["type"] == type), Decimal(0))
+        for type in ("Payment", "Recovery")
+    )
+    claims = [owed - back]
     for person in sorted(it.receivers & it.standing.recalled):
-        owed = sum((amount(each["amount"]) for each in payments if each["type"] == "Payment"), Decimal(0))
-        it.desk.conclude(f"{person} booked in {it.order}, so all {money(owed)} must be claimed back.")
-    owed -= sum(amount(each["amount"]) for each in payments if each["type"] == "Recovery")
-    it.desk.conclude(f"{it.invoice} is paid. With any tax, {money(max(owed, Decimal(0)))} is owed to us.")
-    return _to_the_cent("recover", owed) if owed >= 1 else []
+        claims.insert(0, sent - back)  # The goods may be claimed for first, and then the rest.
+        it.desk.conclude(f"{person} booked in {it.order}, so all {money(sent)} must be claimed back.")
+    it.desk.conclude(
+        f"{it.invoice} is paid. With any tax, {money(max(claims[0], Decimal(0)))} is owed to us."
+    )
+    return [decision for claim in claims if claim >= 1 for decision in _to_the_cent("recover", claim)]
 
 
 def _to_the_cent(action: str, exact: Decimal, **others: str) -> list[Decision]:
