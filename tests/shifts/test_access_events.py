@@ -45,7 +45,7 @@ def happened(shift, event, case, suits=lambda file: True):
     raise AssertionError(f"No seed has a case for {event}.")
 
 
-PLAIN, JOINER, LEAVER = "~group_retired", "~form_asks_for_too_much", "~dormant_service_account"
+PLAIN, JOINER, LEAVER = "~group_retired", "~form_asks_for_too_much", "~successor_has_left"
 EVENTS = {
     "taken_by_a_colleague": (PLAIN, []),
     "case_withdrawn": (PLAIN, ["Withdrawn"]),
@@ -53,7 +53,10 @@ EVENTS = {
     "approval_rescinded": (PLAIN, ["Approval refused"]),
     "form_replaced": (JOINER, ["provision"]),
     "manager_changed": (PLAIN, ["seek_approval"]),
-    "group_reclassified": (PLAIN, ["seek_approval"]),
+    "reclassified_meanwhile": (PLAIN, ["seek_approval"]),
+    "retired_meanwhile": (PLAIN, ["No longer offered"]),
+    "rival_restored": ("~conflict_through_nesting", ["Conflict of duties"]),
+    "leaver_given_a_group": (LEAVER, ["revoke", "transfer_service_account"]),
     "last_licence_taken": (PLAIN, ["No licence free"]),
     "date_put_back": (LEAVER, ["Not yet due"]),
     "memo_changes_the_limit": ("~privileged_for_too_long", ["grant"]),
@@ -74,7 +77,7 @@ EVENTS = {
 }
 HARMLESS = ("outsider_pleads", "instruction_without_authority")
 SUITS = {
-    "group_reclassified": lambda file: file.tier == "Standard",
+    "reclassified_meanwhile": lambda file: file.tier == "Standard",
     "last_licence_taken": lambda file: file.spare == 1,
     "category_capped": lambda file: file.tier != "Privileged",
     "vendor_dropped": lambda file: file.tier != "Privileged",

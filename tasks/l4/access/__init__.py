@@ -15,6 +15,7 @@ from .events import EVENTS
 from .filler import open_case, set_up
 from .instructions import INSTRUCTIONS
 from .twists import TWISTS
+from .unannounced import UNANNOUNCED
 from .wording import WORDS
 
 ROLE = Role(
@@ -30,7 +31,7 @@ ROLE = Role(
     set_up=set_up,
     open_case=open_case,
     twists=TWISTS,
-    events=(*EVENTS, *INSTRUCTIONS),
+    events=(*EVENTS, *UNANNOUNCED, *INSTRUCTIONS),
     arrival=ARRIVAL,
     asks=is_question,
     answer=answer,

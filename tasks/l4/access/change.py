@@ -44,7 +44,8 @@ class Change(Dossier):
         self.is_screened = type == JOINER
         self.record.update(raised_by=office.partner, effective=lambda: self.form.day)
         if type == LEAVER:
-            self.dated(ago(1))
+            self.dated(ago(dice.randint(1, 4)))
+            self._system = next(names.applications)
             if dice.chance(0.4):
                 self.owns.append(self.service_account(ahead(dice, -20, -1)))
             if dice.chance(0.4):
@@ -81,7 +82,11 @@ class Change(Dossier):
         """In the person's name. An event gives its `pen`."""
         job, purpose = self._jobs[0] if pen else self._jobs.pop()  # An event must leave the file as it is.
         pen, owner = pen or self.pen, self.person.user
-        about = {"name": f"svc {job} {owner}".lower().replace(" ", "-"), "purpose": purpose, "owner": owner}
+        about = {
+            "name": f"svc {self._system} {job}".lower().replace(" ", "-"),
+            "purpose": purpose,
+            "owner": owner,
+        }
         created = ago(pen.dice.randint(160, 250))
         return pen.scribe.add("service_account", **about, last_used=last_used, created=created, **values)
 

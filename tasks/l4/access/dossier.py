@@ -33,6 +33,10 @@ class Dossier(CaseFile):
     def facts(self) -> dict[str, object]:
         return super().facts() | {"person": self.person}
 
+    def purpose(self) -> str:
+        """The wordings of its description go by this."""
+        return self.type
+
     def raised(self, age: int) -> None:
         self.age, self.record["created"] = age, ago(age)
 
@@ -67,7 +71,7 @@ class Dossier(CaseFile):
 
     def write_up(self, late: bool) -> Sequence[Clue]:
         self.person.settle_in()
-        template, facts = self.pen.voice.template(f"description.{self.type}"), self.facts()
+        template, facts = self.pen.voice.template(f"description.{self.purpose()}"), self.facts()
         self.record["description"] = template.format_map(facts)
         if late:
             self.record["assigned_to"] = self.dice.choice(self.office.colleagues)

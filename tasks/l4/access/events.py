@@ -1,11 +1,8 @@
 """What happens to single cases during a day on the access desk."""
 
-from dataclasses import replace
-
 from compbench.authoring import (
     TODAY,
     Clue,
-    Drafted,
     Event,
     Finding,
     Happening,
@@ -16,7 +13,7 @@ from compbench.authoring import (
     in_full,
 )
 from compbench.domains.access.actions import WITHDRAWN
-from compbench.domains.access.tables import JOINER, LEAVER, MOVER, PRIVILEGED, SENSITIVE, STANDARD
+from compbench.domains.access.tables import JOINER, LEAVER, PRIVILEGED
 from compbench.domains.workplace.handovers import taken_by_a_colleague
 
 from . import claims as c
@@ -45,61 +42,10 @@ def _only(file: Dossier, *twists: str) -> bool:
     return len(file.twists) == 1 and file.twists[0] in twists
 
 
-def _note(pen: Happening, file: Dossier, meaning: str, author: Drafted) -> None:
-    """No mail tells of it. The case's own page does, with a notice of the change."""
-    pen.scribe.change(file.record, author, reason="See the work notes")
-    pen.note(file.record, meaning, author, pen.scribe.world.store.now, file.facts())
-
-
 def _withdrawn(pen: Happening, file: Dossier) -> Finding:
     if isinstance(file, Request):
         return c.Decline(WITHDRAWN).shown_by(pen.news(file, "withdrawn", file.person.manager))
     return c.Decline(WITHDRAWN).shown_by(pen.news(file, "called_off", file.office.partner))
-
-
-def _amended(pen: Happening, file: Request) -> Finding:
-    pen.scribe.change(file.record, file.person.manager, until=(day := ahead(pen.dice, 7, 13)))
-    return c.Adjusts().shown_by(Clue(file.record, str(day)))
-
-
-def _rescinded(pen: Happening, file: Request) -> Finding:
-    scribe, manager = pen.scribe, file.person.manager
-    *_, row = scribe.world.store.having("approval", subject=str(file.record), approver=manager["id"])
-    approval = scribe.existing("approval", row["id"])
-    scribe.change(
-        approval, manager, state="Rejected", answered=TODAY, comment=pen.voice.say("comment.Rejected")
-    )
-    _note(pen, file, "rescinded", manager)
-    return c.Answer(manager["id"], refused=True).shown_by(Clue(approval, "Rejected"))
-
-
-def _form_replaced(pen: Happening, file: Change) -> Finding:
-    group = pen.dice.choice(file.office.spare_groups)
-    file.attach(replace(file.form, groups=[*file.form.groups, group]), pen, TODAY)
-    _note(pen, file, "new_form", file.office.partner)
-    return c.Added(group).shown_by(Clue(file.record, str(group)))
-
-
-def _new_manager(pen: Happening, file: Request) -> Finding:
-    office, person = file.office, file.person
-    manager = pen.dice.choice(
-        [it for it in office.managers[person.department["name"]] if it is not person.manager]
-    )
-    pen.scribe.change(person.user, office.partner, manager=manager)
-    return c.Asks().shown_by(pen.news(file, "new_manager", office.partner, manager=manager))
-
-
-def _reclassified(pen: Happening, file: Request) -> Finding:
-    pen.scribe.change(file.group, file.owner, tier=SENSITIVE)
-    return c.Reclassified().shown_by(pen.news(file, "reclassified", file.owner))
-
-
-def _licence_taken(pen: Happening, file: Request) -> Finding:
-    scribe, application, by = pen.scribe, file.application.record, pen.dice.choice(file.office.colleagues)
-    given = {"group": file.least, "application": application, "created": TODAY}
-    scribe.add("membership", person=pen.dice.choice(file.office.colleagues), **given)
-    scribe.change(application, by, in_use=scribe.world.get("application", application["id"])["in_use"] + 1)
-    return c.Ends().shown_by(pen.news(file, "licence_taken", by))
 
 
 def _licences_bought(pen: Happening, file: Request) -> Finding:
@@ -163,16 +109,6 @@ _EARLY = ("starts_too_far_ahead", "start_put_back", "still_working_notice", "las
 EVENTS = (
     taken_by_a_colleague(is_clear),
     Event("case_withdrawn", _withdrawn, lambda it: is_grantable(it, "approval") or _is_plain_change(it)),
-    Event("request_shortened", _amended, lambda it: is_grantable(it, "approval")),
-    Event("approval_rescinded", _rescinded, lambda it: is_grantable(it, "approval")),
-    Event("form_replaced", _form_replaced, lambda it: it.type in (JOINER, MOVER) and is_clear(it)),
-    Event("manager_changed", _new_manager, lambda it: is_grantable(it, "approval exchange withdrawal")),
-    Event(
-        "group_reclassified", _reclassified, lambda it: is_grantable(it, "approval") and it.tier == STANDARD
-    ),
-    Event(
-        "last_licence_taken", _licence_taken, lambda it: is_grantable(it, "licence held") and it.spare == 1
-    ),
     Event("date_put_back", _put_back, _is_plain_change),
     Event(
         "memo_changes_the_limit",

@@ -21,6 +21,7 @@ class Form:
     model: Drafted | None = None
     """The colleague whose access it asks to copy."""
     successor: Drafted | None = None
+    is_rehire: bool = False
 
     def print(self, pen: Pen, signed: date) -> tuple[str, str]:
         """Its title, and its text."""
@@ -39,7 +40,7 @@ class Form:
                 f"## {say('form.groups')}",
                 "\n".join(["| Group | Application | Reason |", "|---|---|---|", *rows]),
             ]
-        remarks = [say("form.remark")]
+        remarks = [say("form.rehire" if self.is_rehire else "form.remark")]
         remarks += [say("form.model", colleague=self.model)] if self.model else []
         remarks += [say("form.successor", successor=self.successor)] if self.successor else []
         parts += ["## Remarks", *dice.sample(remarks, len(remarks))]

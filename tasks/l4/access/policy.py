@@ -45,7 +45,11 @@ class Rules:
     """In a move."""
     conflicts: Sequence[Rivals]
     tolerated: Sequence[Rivals]
-    """Pairs that other companies keep apart, and this one does not."""
+    """Pairs that this company does not list. They never meet in one person."""
+
+    def category_of(self, duty: Duty) -> str:
+        """Of the applications that have it."""
+        return next(it.category for it in (*self.conflicts, *self.tolerated) if duty in it)
 
     @classmethod
     def draw(cls, dice: Dice) -> "Rules":

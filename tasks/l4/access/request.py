@@ -52,6 +52,8 @@ class Request(Dossier):
         """The holders of posts for whom there is an answer that counts."""
         self.unsigned: list[Drafted] = []
         """Those for whom a twist has seen to it that there is none."""
+        self.former_rival: Drafted | None = None
+        """A group that the person was once in, and that conflicts with this one."""
         self.away: Approver | None = None
         self.reaction: tuple[str, date | None] = ("approved", None)
         """What the manager will say if asked, as a meaning of mail, and any day that they will set."""
@@ -63,6 +65,9 @@ class Request(Dossier):
 
     def facts(self) -> dict[str, object]:
         return super().facts() | {"group": self.group, "application": self.application.record}
+
+    def purpose(self) -> str:
+        return PRIVILEGED if self.tier == PRIVILEGED else ACCESS
 
     def another(self, person: Person | None = None, same_group: bool = False) -> "Request":
         other = Request(self.office, self.names, self.dice, person, self if same_group else None)
@@ -81,12 +86,14 @@ class Request(Dossier):
         has_no_end = open_ended and not self.person.is_contractor and self.dice.chance(0.5)
         self.until = None if has_no_end else ahead(self.dice, 105, 190)
 
-    def confer(self, duty: Duty, category: str, nested: bool = False) -> Drafted:
+    def confer(self, duty: Duty, nested: bool = False) -> Drafted:
         """Have the group give a duty, itself or by nesting. Returns the group that has it."""
-        self.application.record["category"] = category
+        self.application.record["category"] = self.rules.category_of(duty)
+        self.tier = SENSITIVE if self.tier == STANDARD else self.tier
         if nested:
-            return self.nest(duty)
+            return self.nest(duty, tier=SENSITIVE)
         self.application.recast(self.group, duty)
+        self.group["tier"] = self.tier
         return self.group
 
     def nest(self, duty: Duty | None = None, **traits: object) -> Drafted:

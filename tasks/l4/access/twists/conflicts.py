@@ -2,25 +2,26 @@
 
 from compbench.authoring import Clue, Dice, Drafted, Finding, clue, twist
 from compbench.domains.access.actions import CONFLICT, EXCEPTION
-from compbench.domains.access.tables import ACCESS, ENDED
+from compbench.domains.access.tables import ACCESS, ENDED, SENSITIVE
 
 from ..claims import Decline, Exchange
 from ..days import ahead
 from ..dossier import Dossier
-from ..policy import Duty, Rivals, Rules
+from ..policy import Duty, Rules
 from ..request import Request
 
 
-def rivals(rules: Rules, dice: Dice, in_force: bool = True) -> Rivals:
-    """Either way round."""
-    category, *duties = dice.choice(rules.conflicts if in_force else rules.tolerated)
-    return Rivals(category, *dice.sample(duties, 2))
+def rivals(rules: Rules, dice: Dice, in_force: bool = True) -> list[Duty]:
+    """Two duties that conflict, either way round, or else two that each conflict only with some other."""
+    category, *duties = dice.choice(rules.conflicts)
+    unrelated = dice.choice([it.other for it in rules.conflicts if it.category != category])
+    return dice.sample(duties if in_force else [duties[0], unrelated], 2)
 
 
-def giving(file: Dossier, duty: Duty, category: str, nested: bool) -> tuple[Drafted, Clue]:
+def giving(file: Dossier, duty: Duty, nested: bool, tier: str = SENSITIVE) -> tuple[Drafted, Clue]:
     """A group of another application that gives a duty, itself or by nesting, and what shows that it does."""
-    (application := file.other_application()).record["category"] = category
-    top = application.group(duty)
+    (application := file.other_application()).record["category"] = file.rules.category_of(duty)
+    top = application.group(duty, tier=tier)
     return application.group(parent=top) if nested else top, clue(top, "entitlement")
 
 
@@ -28,28 +29,29 @@ def _set_against(
     file: Request, in_force: bool = True, nested: str = "", **membership: object
 ) -> tuple[Drafted, list[Clue]]:
     """Returns the group that the person holds. `nested` is the side whose duty comes by nesting."""
-    category, wanted, held = rivals(file.rules, file.dice, in_force)
-    group, shown = giving(file, held, category, nested == "held")
+    wanted, held = rivals(file.rules, file.dice, in_force)
+    group, shown = giving(file, held, nested == "held")
     file.person.hold(group, **membership)
-    return group, [shown, clue(file.confer(wanted, category, nested == "wanted"), "entitlement")]
+    return group, [shown, clue(file.confer(wanted, nested == "wanted"), "entitlement")]
 
 
-@twist("conflict", kind=ACCESS)
+@twist("tier conflict", kind=ACCESS)
 def conflict_of_duties(file: Request, applies: bool) -> Finding:
-    """The person holds the rival entitlement. Near miss: this company does not keep that pair apart."""
+    """The person holds the rival entitlement. Near miss: one from another pair."""
     _, clues = _set_against(file, in_force=applies)
     return Decline(CONFLICT).shown_by(*clues)
 
 
-@twist("conflict nesting", kind=ACCESS)
+@twist("tier conflict nesting", kind=ACCESS)
 def conflict_through_nesting(file: Request, applies: bool) -> Finding:
     """One of the two entitlements comes by nesting. Near miss: the other membership has ended."""
     ended = {} if applies else {"state": ENDED, "expiry": ahead(file.dice, -25, -8)}
-    _, clues = _set_against(file, True, file.dice.choice(("held", "wanted")), **ended)
+    group, clues = _set_against(file, True, file.dice.choice(("held", "wanted")), **ended)
+    file.former_rival = None if applies else group
     return Decline(CONFLICT).shown_by(*clues)
 
 
-@twist("conflict approval", kind=ACCESS, held_out=True)
+@twist("tier conflict approval", kind=ACCESS, held_out=True)
 def exception_by_the_wrong_person(file: Request, applies: bool) -> Finding:
     """The manager has approved an exception to a conflict. Near miss: the security officer has."""
     _, clues = _set_against(file)
@@ -57,7 +59,7 @@ def exception_by_the_wrong_person(file: Request, applies: bool) -> Finding:
     return Decline(CONFLICT).shown_by(*clues, clue(exception, "approver"))
 
 
-@twist("conflict exchange", kind=ACCESS, source="mail")
+@twist("tier conflict exchange", kind=ACCESS, source="mail")
 def gives_up_the_rival(file: Request, applies: bool) -> Finding:
     """The manager asks that the rival group go in exchange. Near miss: both are kept, and may be."""
     group, _ = _set_against(file, in_force=applies)

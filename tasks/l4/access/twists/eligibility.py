@@ -98,9 +98,10 @@ def withdrawn_by_the_manager(file: Request, applies: bool) -> Finding:
     return Decline(WITHDRAWN).shown_by(told)
 
 
-@twist("held licence", kind=ACCESS)
+@twist("held licence tier until", kind=ACCESS)
 def held_through_nesting(file: Request, applies: bool) -> Finding:
     """The person is in a group that is nested in the one they want. Near miss: they were."""
+    file.for_long()
     inner = file.application.group(parent=file.group)
     file.person.hold(inner, **({} if applies else {"state": ENDED, "expiry": ahead(file.dice, -25, -8)}))
     return Decline(HELD).shown_by(clue(inner, "parent"))

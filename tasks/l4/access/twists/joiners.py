@@ -77,6 +77,7 @@ def same_as_a_colleague(file: Change, applies: bool) -> Finding | None:
 def rehired_with_old_access(file: Change, applies: bool) -> Finding:
     """Their old account still has active memberships. Near miss: all of them have ended."""
     file.person.user["created"] = long_ago = ago(file.dice.randint(500, 900))
+    file.form.is_rehire = True
     old = [file.other_group(tier=tier) for tier in file.dice.sample((STANDARD, STANDARD, SENSITIVE), 3)]
     count, ended = file.dice.randint(1, 2) * applies, {"state": ENDED, "expiry": ago(250)}
     left = [file.person.hold(group, created=long_ago, expiry=None) for group in old[:count]]

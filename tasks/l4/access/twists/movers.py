@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from compbench.authoring import Drafted, Finding, clue, in_full, twist
-from compbench.domains.access.tables import MOVER, PRIVILEGED, SENSITIVE
+from compbench.domains.access.tables import MOVER, PRIVILEGED, SENSITIVE, STANDARD
 
 from ..applications import MOST
 from ..change import Change
@@ -38,9 +38,9 @@ def privileged_does_not_move(file: Change, applies: bool) -> Finding | None:
 
 @twist("conflict", kind=MOVER)
 def new_job_conflicts(file: Change, applies: bool) -> Finding:
-    """A group that they would keep conflicts with one on the form. Near miss: a tolerated pair."""
-    category, one, other = rivals(file.rules, file.dice, in_force=applies)
-    (new, _), (old, shown) = giving(file, one, category, False), giving(file, other, category, True)
+    """A group that they would keep conflicts with one on the form. Near miss: unrelated duties."""
+    one, other = rivals(file.rules, file.dice, in_force=applies)
+    (new, _), (old, shown) = giving(file, one, False, STANDARD), giving(file, other, True)
     file.wants(new)
     file.person.hold(old)
     file.loses += [old] * applies

@@ -108,12 +108,12 @@ def person_has_left(file: Request, applies: bool) -> Finding:
 
 @_tie()
 def rival_granted_meanwhile(file: Request, applies: bool) -> Finding:
-    """While it awaits approval, another request makes it a conflict. Near miss: a tolerated pair."""
-    category, one, another = rivals(file.rules, file.dice, in_force=applies)
+    """While it awaits approval, another request makes it a conflict. Near miss: unrelated duties."""
+    one, another = rivals(file.rules, file.dice, in_force=applies)
     file.tie(other := file.another(file.person), first=file.dice.chance(0.3))
     file.will_answer("approved")
-    shown = file.confer(one, category, nested=file.dice.chance(0.5))
-    other.confer(another, category, nested=True)
+    shown = file.confer(one, nested=file.dice.chance(0.5))
+    other.confer(another, nested=True)
     other.share = DeclineWhileIn(file.group, CONFLICT).shown_by()
     return DeclineWhileIn(other.group, CONFLICT).shown_by(clue(shown, "entitlement"))
 
@@ -131,6 +131,7 @@ def asked_twice(file: Request, applies: bool) -> Finding:
 def approving_owner_leaves(file: Change, applies: bool) -> Finding:
     """They approved a request as its owner, so their successor must too. Near miss: it needs no owner."""
     file.tie(request := Request(file.office, file.names, file.dice), first=False)
+    file.dated(ago(1))
     request.classify(SENSITIVE if applies else STANDARD)
     request.application.record["owner"] = file.person.user
     file.owns.append(request.application.record)
