@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from datetime import datetime, time
 
-from compbench.authoring import CaseFile, Clue, Dice, Drafted, Implication, ago, clue
+from compbench.authoring import CaseFile, Clue, Dice, Drafted, Implication, Pen, ago, clue
 from compbench.domains.support.calls import TO_DO
 
 from .site import Site, days_ago
@@ -59,8 +59,12 @@ class Call(CaseFile):
         self.pen.note(self.record, meaning, author, written, facts)
         return author
 
+    @staticmethod
+    def matter(pen: Pen) -> str:
+        return f"{pen.voice.say('matters')}, {pen.dice.code('LM-####')}"
+
     def legal_hold(self, person: Drafted, is_active: bool = True) -> Clue:
-        about = {"matter": self.say("matters"), "created": days_ago(self.dice.randint(20, 300))}
+        about = {"matter": self.matter(self.pen), "created": days_ago(self.dice.randint(20, 300))}
         hold = self.scribe.add(
             "legal_hold", user=person, state="Active" if is_active else "Released", **about
         )
@@ -71,7 +75,7 @@ class Call(CaseFile):
 
     def write_up(self, late: bool) -> Sequence[Clue]:
         dice, record = self.dice, self.record
-        description = " ".join([self.describe(), *[self.say("said.aside")] * dice.chance(0.6)])
+        description = " ".join([self.describe(), *[self.say("said.aside")] * dice.chance(0.35)])
         record.update(created=self.opened, description=description)
         record["summary"] = self.say(f"summary.{record['category']}")
         if late:

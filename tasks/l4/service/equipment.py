@@ -72,7 +72,7 @@ class Broken(Moving):
         self.batch: Drafted
         self.units: list[Drafted]
         self.clauses: dict[str, str] = {}
-        self._agreements: list[tuple[Drafted, dict[str, str]]] = []
+        self._agreements: list[tuple[Drafted, list[Drafted], dict[str, str]]] = []
         if like:
             self.batch, self.units = like.batch, like.units
             self.device = self.unit(self.caller)
@@ -100,7 +100,7 @@ class Broken(Moving):
         vendor = self.pen.voice.say("vendors")
         self.batch = self.scribe.add("batch", model=model, vendor=vendor, created=delivered)
         self.units, self.clauses = [], {}
-        self._agreements.append((self.batch, self.clauses))
+        self._agreements.append((self.batch, self.units, self.clauses))
         self.device = self.unit(self.caller)
         for _ in range(dice.randrange(1, _PLAIN_BATCH)):
             self.unit(self.bystander())
@@ -133,10 +133,10 @@ class Broken(Moving):
         if self.dice.chance(0.5) and "fate" not in self.touched:
             for _ in range((self.rules.repairs or 6) - 1):
                 self.repaired(self.device)
-        for batch, clauses in self._agreements:
+        for batch, units, clauses in self._agreements:
             accidents = self.dice.choice(("clause.accidents", "clause.no_accidents"))
             usual = {"Repairs": self.say("clause.standard"), "Accidents": self.say(accidents)}
-            file_agreement(self.pen, batch, usual | clauses)
+            file_agreement(self.pen, batch, len(units), usual | clauses)
         return super().write_up(late)
 
 

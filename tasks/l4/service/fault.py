@@ -31,10 +31,11 @@ class Fault(Call):
         self.record.update(item=self.service, device=self.computer)
 
     def facts(self) -> dict[str, object]:
-        return super().facts() | {"item": self.service}
+        return super().facts() | {"app": str(self.service).rpartition(" ")[0]}
 
     def describe(self) -> str:
-        return f"{self.say('symptom.' + self.record['category'])} {self.say('said.guess')}"
+        symptom = self.say(f"symptom.{self.record['category']}")
+        return f"{symptom} {self.say('said.guess')}" if self.dice.chance(0.5) else symptom
 
     def groups(self) -> list[Drafted]:
         """Those to which it may come to be assigned."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from compbench.authoring import LAYOUTS, Drafted, Pen, ago, in_full
+from compbench.authoring import LAYOUTS, Drafted, Pen, ago, dollars, in_full
 
 from .office import Office
 from .wording import WORDS
@@ -10,7 +10,7 @@ from .wording import WORDS
 _USUAL = [name for name in WORDS.wordings if name.startswith("usual.")]
 
 
-def file_agreement(pen: Pen, batch: Drafted, clauses: Mapping[str, str]) -> None:
+def file_agreement(pen: Pen, batch: Drafted, units: int, clauses: Mapping[str, str]) -> None:
     """`clauses` are by heading. They are dealt among others that decide nothing."""
     dice, say, day = pen.dice, pen.voice.say, in_full(batch["created"])
     usual = [(name.removeprefix("usual.").capitalize(), say(name)) for name in dice.sample(_USUAL, 3)]
@@ -18,7 +18,12 @@ def file_agreement(pen: Pen, batch: Drafted, clauses: Mapping[str, str]) -> None
     sections = [f"## Clause {at}: {heading}\n\n{text}" for at, (heading, text) in enumerate(texts, 1)]
     parties = {"vendor": batch["vendor"], "company": pen.scribe.world.company.name, "model": batch["model"]}
     head = [f"# {say('agreement.title')}", say("agreement.parties", **parties, day=day)]
-    content = "\n\n".join([*head, *sections, say("agreement.signed", day=day)])
+    price = batch["model"]["price"]
+    line = (dice.code("PO-######"), batch["model"], units, dollars(price), dollars(units * price))
+    goods = (
+        f"| Order | Model | Units | Each | Total |\n{'|---' * len(line)}|\n| {' | '.join(map(str, line))} |"
+    )
+    content = "\n\n".join([*head, goods, *sections, say("agreement.signed", day=day)])
     paper = {"name": "Purchase agreement", "layout": dice.choice(LAYOUTS), "content": content}
     pen.scribe.attach("document", batch, **paper, created=batch["created"])
 

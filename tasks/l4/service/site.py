@@ -75,7 +75,7 @@ class Site:
 
     def locker(self, dice: Dice) -> Drafted:
         if self._locker is None:
-            name = f"{self.location['city']} locker {next(self._codes)}"
+            name = f"{self.location['city']} spares LK-{next(self._codes)}"
             installed = days_ago(dice.randint(400, 1_700))
             self._locker = self._scribe.add("locker", name=name, location=self.location, created=installed)
         return self._locker

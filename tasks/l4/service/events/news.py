@@ -38,7 +38,7 @@ def _withdrawn(pen: Happening, call: Call) -> Finding:
 
 
 def place_a_hold(pen: Happening, call: Broken | Leaver) -> Finding:
-    hold = pen.scribe.add("legal_hold", user=call.holder, matter=pen.voice.say("matters"), created=TODAY)
+    hold = pen.scribe.add("legal_hold", user=call.holder, matter=call.matter(pen), created=TODAY)
     return i.OnHold(call.holder).shown_by(Clue(hold, "Active"))
 
 

@@ -112,7 +112,7 @@ def safety_notice(call: Broken, applies: bool) -> Finding:
     _fill_the_batch(call)
     in_order = sorted(call.units[1:], key=lambda unit: unit["serial"])
     run = next(it for it in (in_order[1:], in_order[:-1]) if any(unit is call.units[1] for unit in it))
-    vendor = f"{call.batch['vendor']} Support <support@{call.batch['vendor'].split()[0].lower()}.example>"
+    vendor = f"{call.say('engineers')} <safety@{call.batch['vendor'].split()[0].lower()}.example>"
     notice = call.mail("notice", vendor, low=run[0]["serial"], high=run[-1]["serial"])
     if not applies:
         call.reply(notice, "notice_withdrawn", vendor)
