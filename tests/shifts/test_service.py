@@ -150,6 +150,12 @@ def test_each_twist_and_each_near_miss_has_its_outcome(shift, side):
     assert (wrong, verdict.success) == ({}, True)
 
 
+def test_one_callers_two_services_never_go_by_one_name(shift):
+    day = shift(*["~called_twice"] * 60, role="service")
+    names = [{day.read(name, "item").rpartition(" ")[0] for name in plot} for plot in day.staged.plots]
+    assert {len(pair) for pair in names} == {2}
+
+
 def test_a_twist_is_short_and_says_what_its_near_miss_is():
     assert [it.name for it in ROLE.twists if len(inspect.getsourcelines(it.plant)[0]) > 14] == []
     assert [it.name for it in ROLE.twists if "Near miss: " not in it.plant.__doc__] == []

@@ -33,6 +33,7 @@ class Site:
         places = (office.shuffle + _STRIDE * at for at in range(plot * _CODES, (plot + 1) * _CODES))
         self._codes = (100_000 + place % 900_000 for place in places)
         self._names = self._free_names(plot)
+        self._applications = list(WORDS.wordings["applications"])
         self.calls = 0
         self._locker: Drafted | None = None
         self.lines: dict[str, Drafted] = {}
@@ -61,7 +62,9 @@ class Site:
 
     def item(self, dice: Dice, type: str, depends_on: Drafted | None = None) -> Drafted:
         office, code = self.office, f"{self.location['city'][:3].upper()}{next(self._codes)}"
-        application = dice.choice(WORDS.wordings["applications"])
+        application = dice.choice(self._applications)
+        if type == SERVICE:  # Callers give only this part of its name, so no other here may share it.
+            self._applications.remove(application)
         return self._scribe.add(
             "equipment",
             name=f"{application} {code}" if type == SERVICE else f"{_PREFIXES[type]}-{code}",
