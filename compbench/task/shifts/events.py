@@ -45,6 +45,7 @@ class Events:
         self._sequels: list[tuple[int, str, Event]] = []
         """Each with the count of decided cases at which it comes, and its case."""
         self._limits = {twist.name for twist in script.role.twists if twist.source == "limit"}
+        self._places = {name: at for at, name in enumerate(script.files)}
         self._happened = Counter[str]()
         self._seen = world.store.revision
         """The writes up to which the queue and the mail have been followed."""
@@ -141,9 +142,12 @@ class Events:
     def _nearby(self, event: Event, latest: str) -> Iterable[str]:
         if event.times_out:
             return [latest] if latest else []
+        if event.after:
+            return islice(reversed(self.decided), _NEARBY)
+        # The head of the queue runs out of cases that fit, for a player who leaves it and works further down.
+        passed_over = len(self.decided) - self._places.get(next(iter(self.to_do), ""), 0)
         # One that has just been taken back is in the player's hands, and so must not change unannounced.
-        waiting = (name for name in self.to_do if name != latest)
-        return islice(reversed(self.decided) if event.after else waiting, _NEARBY)
+        return islice((name for name in self.to_do if name != latest), _NEARBY + max(0, passed_over))
 
     def _fits(self, event: Event, name: str) -> bool:
         """A case is picked once at most. Were rightness to count here, events would give it away.
