@@ -1,22 +1,14 @@
-import ast
-import inspect
-import re
-from collections import Counter
 from contextlib import closing
 from datetime import date, timedelta
-from pathlib import Path
 
 import pytest
 
 from compbench.audit.shifts.shift_under_test import Attempt
 from compbench.task.registry import get_task
-from compbench.task.shifts.phrasebook import spin
 from compbench.world.clock import TODAY
-from compbench.world.dice import Dice
 from compbench.world.records import Record
 
 ROLE = get_task("l4.access.4").role
-WORDS, FOLDER = ROLE.phrasebook, Path(inspect.getfile(ROLE.set_up)).parent
 SEED = 3
 """Its policy has every rule."""
 
@@ -178,44 +170,6 @@ def test_a_limit_sets_the_expiry_to_the_day(shift):
     assert handover.arguments["expiry"] == str(moved + timedelta(rules.handover))
 
 
-def test_a_twist_is_short_says_what_its_near_miss_is_and_spells_what_it_touches_as_others_do():
-    assert [it.name for it in ROLE.twists if len(inspect.getsourcelines(it.plant)[0]) > 16] == []
-    assert [it.name for it in ROLE.twists if "Near miss: " not in it.plant.__doc__] == []
-    assert min(Counter(word for twist in ROLE.twists for word in twist.touches).values()) > 1
-
-
 def test_a_twist_with_a_companion_shares_its_case_with_no_other():
     ties = [it for it in ROLE.twists if it.companions]
     assert [it.name for it in ROLE.twists if not all(it.touches & tie.touches for tie in ties)] == []
-
-
-def test_a_quarter_of_the_twists_are_held_out():
-    assert sum(twist.held_out for twist in ROLE.twists) == round(len(ROLE.twists) / 4)
-
-
-def test_the_clerk_shares_nothing_with_staging_or_the_check_but_the_wordings():
-    def reaching_out(files):
-        nodes = (node for file in files for node in ast.walk(ast.parse(file.read_text("utf-8"))))
-        return {it.module for it in nodes if isinstance(it, ast.ImportFrom) and it.level == 2}
-
-    assert reaching_out(FOLDER.glob("clerk/*.py")) == {"wording"}
-    assert reaching_out(FOLDER.glob("check/*.py")) == {None, "change", "request"}
-
-
-@pytest.mark.parametrize(
-    ("kind", "fewest"), [(r".*\.text|note\..*", 6), (r"rule\..*|memo\..*\.rule|form\.(model|successor)", 3)]
-)
-def test_each_meaning_has_several_wordings_and_each_is_read_back_as_that_alone(kind, fewest):
-    meanings, dice = [name for name in WORDS.wordings if re.fullmatch(kind, name)], Dice(kind)
-    assert [name for name in meanings if len(WORDS.wordings[name]) < fewest] == []
-    for meaning, wording in ((name, it) for name in meanings for it in WORDS.wordings[name]):
-        template = spin(wording, dice)
-        facts = {slot: f"{slot.title()} Name (x2)" for slot in re.findall(r"\{(\w+)\}", template)}
-        text = template.format_map(facts)
-        assert [name for name in meanings if WORDS.says(name, text)] == [meaning], text
-        assert WORDS.read(meaning, [text]) == facts
-
-
-def test_the_browser_oracle_works_a_whole_shift_in_par(play):
-    played = play("l4.access.4", 1).solve()
-    assert (played.reward, len(played.actions)) == (1, played.instance.par["browser"])

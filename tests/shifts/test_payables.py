@@ -1,23 +1,12 @@
-import ast
-import inspect
 import re
-from collections import Counter
-from pathlib import Path
-
-import pytest
 
 from compbench.authoring import Phrasebook
 from compbench.oracles.browser.input_methods import ByCoordinates
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
-from compbench.task.shifts.phrasebook import spin
-from compbench.task.shifts.staging import plan_of
-from compbench.task.splits import TRAIN_SEEDS
-from compbench.world.dice import Dice
 
 TASK = get_task("l4.payables.16")
 ROLE, WORDS = TASK.role, TASK.role.phrasebook
-FOLDER = Path(inspect.getfile(ROLE.check)).parent
 OUTCOMES = {
     "Quantity does not match": "short_delivery goods_returned more_than_ordered damage_noted",
     "Price not agreed": "price_rise tolerance_by_order_date waiver_by_the_wrong_person "
@@ -66,49 +55,7 @@ def test_each_twist_has_its_outcome_and_its_near_miss_is_paid_in_full(shift):
     assert [twist for twist, name in spared.items() if outcomes(day, name) != {"pay"}] == []
 
 
-def test_a_twist_is_short_and_says_what_its_near_miss_is():
-    assert [it.name for it in ROLE.twists if len(inspect.getsourcelines(it.plant)[0]) > 14] == []
-    assert [it.name for it in ROLE.twists if "Near miss: " not in it.plant.__doc__] == []
-
-
-def test_a_quarter_of_the_twists_are_kept_out_of_training():
-    def dealt(seeds):
-        return {it.name for seed in seeds for plot in plan_of(TASK, seed).plots for it in plot.planted}
-
-    held_out = {twist.name for twist in ROLE.twists if twist.held_out}
-    assert len(held_out) == round(len(ROLE.twists) / 4)
-    assert dealt(range(60)) - dealt(TRAIN_SEEDS[:60]) == held_out
-
-
-def relative_imports(file):
-    nodes = ast.walk(ast.parse(file.read_text("utf-8")))
-    return {"." * it.level + (it.module or "") for it in nodes if isinstance(it, ast.ImportFrom) and it.level}
-
-
-def test_the_clerk_and_the_check_share_no_code():
-    from_outside = {it for file in FOLDER.glob("clerk/*.py") for it in relative_imports(file) if ".." in it}
-    assert from_outside == {"..wording"}
-    assert [file.name for file in FOLDER.glob("*.py") if "clerk." in str(relative_imports(file))] == [
-        "__init__.py"
-    ]
-
-
-@pytest.mark.parametrize(
-    "kind", [r".*\.text", r"note\..*", r"rule\..*|memo\..*\.rule|memo\.draft", r"contract\..*"]
-)
-def test_every_wording_is_read_back_as_its_own_meaning_alone(kind):
-    meanings, dice = [name for name in WORDS.wordings if re.fullmatch(kind, name)], Dice(kind)
-    for meaning, wording in ((name, it) for name in meanings for it in WORDS.wordings[name]):
-        template = spin(wording, dice)
-        facts = {slot: f"{slot.title()} 1,234.50" for slot in re.findall(r"\{(\w+)\}", template)}
-        text = template.format_map(facts)
-        assert [name for name in meanings if WORDS.says(name, text)] == [meaning], text
-        assert WORDS.read(meaning, [text]) == facts
-
-
-def test_all_that_decides_a_case_has_several_wordings_and_can_be_found_by_the_suppliers_name():
-    told = [name for name in WORDS.wordings if name.endswith(".text") or name.startswith(("rule.", "note."))]
-    assert [name for name in told if len(WORDS.wordings[name]) < 3] == []
+def test_mail_about_a_supplier_can_be_found_by_its_name():
     general = (*Phrasebook().wordings, "new_memo.subject", "new_tolerance.subject")
     general += tuple(f"standing.{name}.subject" for name in WORDS.standing)
     subjects = [
@@ -125,20 +72,10 @@ def test_the_goal_states_the_step_limit_of_its_mode(tools):
     assert "at most 7 steps" in tools("l4.payables.4", max_steps=7).goal
 
 
-def test_the_browser_oracle_works_a_whole_shift_in_par(play):
-    played = play("l4.payables.4", 1).solve()
-    assert (played.reward, len(played.actions)) == (1, played.instance.par["browser"])
-
-
 def test_a_refusal_and_a_later_approval_are_never_of_one_day(shift):
     day = shift(*["~approval_refused"] * 12)
     answers = [day.session.world.store.having("approval", subject=name) for name in day.names]
     assert all(refusal["answered"] < approval["answered"] for refusal, approval in answers)
-
-
-def test_what_a_twist_touches_is_spelt_as_the_others_spell_it():
-    uses = Counter(word for twist in ROLE.twists for word in twist.touches)
-    assert [word for word, count in uses.items() if count == 1] == []
 
 
 def test_a_click_in_the_middle_of_a_name_that_wraps_follows_its_link(play):

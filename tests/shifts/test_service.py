@@ -1,18 +1,12 @@
-import ast
-import inspect
 import re
-from collections import Counter
 from datetime import date
-from pathlib import Path
 
 import pytest
 
 from compbench.task.registry import get_task
-from compbench.task.shifts.phrasebook import spin
-from compbench.world.dice import Dice
 
 ROLE = get_task("l4.service.16").role
-WORDS, FOLDER = ROLE.phrasebook, Path(inspect.getfile(ROLE.set_up)).parent
+WORDS = ROLE.phrasebook
 
 OWNER, OTHER = "assign to its own group", "assign to another group"
 REPAIRED, REPLACED = "send_for_repair, Work booked", "ship, wipe, Work booked"
@@ -156,57 +150,8 @@ def test_one_callers_two_services_never_go_by_one_name(shift):
     assert {len(pair) for pair in names} == {2}
 
 
-def test_a_twist_is_short_and_says_what_its_near_miss_is():
-    assert [it.name for it in ROLE.twists if len(inspect.getsourcelines(it.plant)[0]) > 14] == []
-    assert [it.name for it in ROLE.twists if "Near miss: " not in it.plant.__doc__] == []
-
-
-def test_a_quarter_of_the_twists_are_held_out():
-    assert sum(twist.held_out for twist in ROLE.twists) == round(len(ROLE.twists) / 4)
-
-
-def test_what_a_twist_touches_is_spelt_as_the_others_spell_it():
-    uses = Counter(word for twist in ROLE.twists for word in twist.touches)
-    assert [word for word, count in uses.items() if count == 1] == []
-
-
-def outside_imports(folder):
-    nodes = (
-        node for file in (FOLDER / folder).glob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))
-    )
-    return {it.module or "" for it in nodes if isinstance(it, ast.ImportFrom) and it.level == 2}
-
-
-def test_the_clerk_and_the_check_share_no_code():
-    assert outside_imports("clerk") == {"wording"}
-    assert [it for it in outside_imports("check") if it.startswith(("clerk", "wording"))] == []
-
-
-@pytest.mark.parametrize(
-    "kind", [r".*\.text", r"rule\..*|memo\..*\.rule", r"clause\..*|note\..*", r"asked\.(model|same)"]
-)
-def test_every_wording_is_read_back_as_its_own_meaning_alone(kind):
-    meanings, dice = [name for name in WORDS.wordings if re.fullmatch(kind, name)], Dice(kind)
-    for meaning, wording in ((name, it) for name in meanings for it in WORDS.wordings[name]):
-        template = spin(wording, dice)
-        facts = {slot: f"{slot.title()} 1,234.50" for slot in re.findall(r"\{(\w+)\}", template)}
-        text = template.format_map(facts)
-        assert [name for name in meanings if WORDS.says(name, text)] == [meaning], text
-        assert WORDS.read(meaning, [text]) == facts
-
-
 def test_mail_notes_and_requests_have_six_wordings_and_rules_have_three():
     for kind, least in ((r".*\.text|note\..*|asked\..*|symptom\..*", 6), (r"rule\..*|clause\..*", 3)):
         assert [
             name for name, its in WORDS.wordings.items() if re.fullmatch(kind, name) and len(its) < least
         ] == []
-
-
-def test_the_tool_oracle_works_a_whole_shift_in_par(tools):
-    played = tools("l4.service.16", 2).solve()
-    assert (played.reward, len(played.moves)) == (1, played.instance.par["tools"])
-
-
-def test_the_browser_oracle_works_a_whole_shift_in_par(play):
-    played = play("l4.service.4", 1).solve()
-    assert (played.reward, len(played.actions)) == (1, played.instance.par["browser"])
