@@ -23,7 +23,7 @@ class Shift:
         task = get_task(f"l4.{role}.4")
         self.role, self.table = task.role, task.role.queue("").table
         twists = {twist.name: twist for twist in self.role.twists}
-        named = {event.name: event for event in (*self.role.events, self.role.arrival)}
+        self._named = named = {event.name: event for event in (*self.role.events, self.role.arrival)}
 
         def plot(case):
             its = tuple(twists[name.lstrip("~")] for name in case.split())
@@ -42,6 +42,10 @@ class Shift:
         right = self.day.right(name)[0]
         self.act(name, right.action, **right.arguments)
         return right
+
+    def befall(self, name, event):
+        """An event, or the role's of that name, happens to this case now."""
+        self.day._events._happen(name, self._named[event] if isinstance(event, str) else event)
 
     def read(self, name, field):
         return self.desk.read(Record(self.table, name), field)[field]

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import pytest
 
+from compbench.authoring import Event
 from compbench.task.shifts.work import work
+from compbench.tasks.l4.payables import instructions
 
 
 def actions(case):
@@ -133,3 +135,15 @@ def test_no_class_gets_one_instruction_twice(shift):
     for seed in range(6):
         verdict = shift(*[""] * 18, events=[(at, "reviews_ordered") for at in (1, 7, 13)], seed=seed).work()
         assert max(case.events.count("reviews_ordered") for case in verdict.cases) == 1
+
+
+@pytest.mark.parametrize("claims", [[0], [-1, 0]], ids=["at once", "the goods first"])
+def test_a_return_and_a_recall_may_be_recovered_together_or_in_turn(shift, claims):
+    day = shift("")
+    paid = day.decide(name := day.names[0])
+    day.befall(name, "returned_after_payment")
+    day.befall(name, Event("payments_recalled", instructions._recalled))
+    assert day.day.right(name)[0].arguments["amount"] == paid.arguments["amount"]
+    for at in claims:
+        day.act(name, "recover", **day.day.right(name)[at].arguments)
+    assert (day.verdict().success, len(day.case(name).done)) == (True, 1 + len(claims))

@@ -31,3 +31,15 @@ def test_parts_may_be_done_in_any_order_and_do_not_decide_a_case(shift):
         day.act(name, part.action, **part.arguments)
     assert len(parts) > 1
     assert (day.decide(name).action, day.verdict().success) == ("complete", True)
+
+
+@pytest.mark.parametrize("heeds_the_news", [True, False])
+def test_a_part_that_is_owed_must_be_done_as_the_news_since_has_it(shift, heeds_the_news):
+    day = shift("owns_an_application", "", role="access", kind="Access")
+    before = day.day.right(name := day.names[0])
+    day.act(name, "complete")
+    day.befall(name, "successor_named")
+    assert (after := day.day.right(name)) != before
+    for part in after if heeds_the_news else before:
+        day.act(name, part.action, **part.arguments)
+    assert day.case(name).right == heeds_the_news
