@@ -39,7 +39,8 @@ def test_a_part_that_is_owed_must_be_done_as_the_news_since_has_it(shift, heeds_
     before = day.day.right(name := day.names[0])
     day.act(name, "complete")
     day.befall(name, "successor_named")
-    assert (after := day.day.right(name)) != before
+    after = day.day.right(name)
+    assert after != before
     for part in after if heeds_the_news else before:
         day.act(name, part.action, **part.arguments)
     assert day.case(name).right == heeds_the_news
