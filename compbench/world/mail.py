@@ -11,7 +11,7 @@ from compbench.world.text_index import TextIndex
 from compbench.world.world import World
 
 NEWS = "Something has come. Look at your mail and your queue."
-NO_NEWS = "Nothing more is expected today."
+NO_NEWS = "Nothing more is expected today. See to any unread mail before you hand over."
 """What waiting ends in."""
 
 _INDEX = TextIndex(MAIL.name, ("number", "sender", "subject", "body"))

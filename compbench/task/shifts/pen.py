@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 Sender = Drafted | str
 """A colleague, or an outsider as in "Ana Ruiz <ana@harbour.example>"."""
-_TERSE = ("out_of_office", "standing.", "office_news")
-"""These have no opening and no aside."""
+_COURTESIES = ("greeting", "farewell")
+"""A colleague who is in a hurry leaves either out."""
+_FORMAL = ("out_of_office", "standing.", "office_news")
+"""These always have both."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +44,14 @@ class Pen:
         name = address.partition(" <")[0]
         facts = {**facts, "name": name, "first": name.split()[0], "mailbox": self.mailbox}
         point, thread = self.voice.template(f"{meaning}.text"), reply_to and reply_to.record
-        opens, digresses = (not meaning.startswith(_TERSE) and self.dice.chance(it) for it in (0.3, 0.3))
-        before, after = ["greeting", *["opening"] * (opens and not thread)], ["aside"] * digresses
+        hurried = [not meaning.startswith(_FORMAL) and self.dice.chance(0.3) for _ in range(2)]
+        greeting, farewell = (
+            [] if it and side == "inside" else [part] for it, part in zip(hurried, _COURTESIES, strict=True)
+        )
         paragraphs = [
-            *(self.voice.template(f"{side}.{part}") for part in before),
+            *(self.voice.template(f"{side}.{part}") for part in greeting),
             point,
-            *(self.voice.template(f"{side}.{part}") for part in after),
-            "\n".join(self.voice.template(f"{side}.{part}") for part in ("farewell", "signature")),
+            "\n".join(self.voice.template(f"{side}.{part}") for part in (*farewell, "signature")),
         ]
         subject = "" if thread else self.voice.template(f"{meaning}.subject")
         message = self.scribe.add(

@@ -59,7 +59,7 @@ def _cleared(pen: Happening, file: Dossier) -> Finding:
     valid = {"expiry": TODAY.replace(TODAY.year + 1), "created": TODAY}
     clearance = pen.scribe.add("clearance", person=file.person.user, subject=file.needs, **valid)
     return Settled(c.Defer).shown_by(
-        pen.news(file, "cleared", file.office.partner), clue(clearance, "expiry")
+        pen.news(file, "cleared", file.office.partner, clearance=file.needs), clue(clearance, "expiry")
     )
 
 
