@@ -7,8 +7,8 @@ from compbench.audit.shifts.shortcuts import Scores, rates, scores
 from compbench.task.instance import stage
 from compbench.task.registry import built_in_roles, get_task
 
-_SEEDS = {4: 100, 16: 100, 64: 10, 256: 2, 1024: 1}
-"""By size, how many of the first seeds are played."""
+_SEEDS = {4: 40, 64: 4, 256: 1}
+"""By size, how many of the first seeds are played. The audit plays the size 16."""
 
 
 def _scores(task: str, seed: int) -> Scores:

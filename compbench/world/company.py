@@ -57,12 +57,19 @@ class Company(BaseModel, frozen=True, extra="forbid"):
     @cached_property
     def tables(self) -> Mapping[str, Table]:
         declared = self.declared.tables
-        ours = ((name, self.tailoring.get(name, Tailoring()).apply(it)) for name, it in declared.items())
+        tailoring = {name: it for name, it in self.tailoring.items() if name not in self._outsiders}
+        ours = ((name, tailoring.get(name, Tailoring()).apply(it)) for name, it in declared.items())
         return ByName(declared.kind, ours)
 
     @cached_property
     def menu(self) -> Branch:
-        return arrange(sections(self.declared, self.tables, self.wording), self.applications)
+        return arrange(sections(self.declared, self.tables, self.wording), self.applications, self._outsiders)
+
+    @property
+    def _outsiders(self) -> set[str]:
+        """The tables and sections of outside domains. The company's file means others by such names."""
+        theirs = [it for name, it in self.declared.domains.items() if name not in built_in_domains()]
+        return {key for it in theirs for key in (*it.menu, *(table.name for table in it.tables))}
 
     @cached_property
     def trails(self) -> Mapping[str, tuple[str, ...]]:

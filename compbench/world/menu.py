@@ -1,6 +1,6 @@
 """The modules of the application menu, in sections. Each company arranges the sections its own way."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlencode
@@ -58,24 +58,24 @@ def sections(schema: Schema, tables: Mapping[str, Table], wording: Mapping[Stock
     return found
 
 
-def arrange(sections: Sections, applications: Mapping[str, Arrangement]) -> Branch:
+def arrange(sections: Sections, applications: Mapping[str, Arrangement], outsiders: Container[str]) -> Branch:
     """The menu. A domain that the company's file does not speak of comes last, under its own label."""
     available = {key: it for its in sections.values() for key, it in its.items()}
-    placed = keys_in(applications)
+    placed = [key for key in keys_in(applications) if key not in outsiders]
     unplaced = {label: list(its) for label, its in sections.items() if not its.keys() & placed}
     refuse("Sections of the menu are placed twice", repeated(placed))
     refuse("Sections of the menu are placed nowhere", available.keys() - {*placed, *keys_in(unplaced)})
 
-    def branches(arrangement: Mapping[str, Arrangement]) -> Iterator[Branch]:
+    def branches(arrangement: Mapping[str, Arrangement], keys: Container[str]) -> Iterator[Branch]:
         for label, its in arrangement.items():
-            held = branches(its) if isinstance(its, dict) else (available[k] for k in its if k in available)
+            held = branches(its, keys) if isinstance(its, dict) else (available[k] for k in its if k in keys)
             if entries := tuple(held):
                 yield Branch(label, entries)
 
-    ours = tuple(branches(applications))
+    ours = tuple(branches(applications, available.keys() & placed))
     taken = {branch.label.casefold() for branch in ours}
     theirs = {f"{name} records" if name.casefold() in taken else name: it for name, it in unplaced.items()}
-    return Branch("", (*ours, *branches(theirs)))
+    return Branch("", (*ours, *branches(theirs, available)))
 
 
 def keys_in(arrangement: Mapping[str, Arrangement]) -> list[str]:

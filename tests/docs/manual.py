@@ -144,7 +144,8 @@ class Reader:
         self._compbench, self._runs, self._programs = compbench, {}, set()
 
     def follow(self, page, folder):
-        (folder / "examples").symlink_to(ROOT / "examples")
+        for name in ("benchmarks", "examples"):
+            (folder / name).symlink_to(ROOT / name)
         (folder / "my_agents.py").write_text(MY_AGENTS)
         python, unmade = programs(page), set()
         for block in sorted([*commands(page), *python], key=lambda block: block.line):

@@ -1,6 +1,7 @@
 """The real `inspect` command."""
 
 import json
+import re
 import signal
 import subprocess
 import threading
@@ -61,7 +62,9 @@ def test_the_oracles_actions_get_its_steps_and_verdicts_in_a_folder_like_any_oth
     assert compbench("regrade", out, "--out", "regraded").returncode == 0
     assert rows("regraded") == rows(out)
     assert compbench("export", out, "--allow-test", "--out", "data.jsonl").returncode == 0
-    assert len(Path("data.jsonl").read_text().splitlines()) == sum(row.steps for row in replayed)
+    crowded = re.findall(r"no room for what they need \| (\d+)", Path("data.jsonl.md").read_text())
+    exported = len(Path("data.jsonl").read_text().splitlines())
+    assert exported + sum(map(int, crowded)) == sum(row.steps for row in replayed)
     with Background("view", out) as viewer:
         assert SHIFT in httpx.get(viewer.opened(), trust_env=False, follow_redirects=True).text
 

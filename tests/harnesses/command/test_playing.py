@@ -1,6 +1,7 @@
 """A command plays as any other agent does, and leaves the same folder."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -32,7 +33,8 @@ def test_the_oracles_actions_get_its_steps_and_verdict_and_the_folder_can_be_rea
     assert compbench("regrade", "out", "--out", "again").returncode == 0
     assert (RunFolder.open(Path("again")).episode(row) / "stdout.txt").read_text() == ran.printed()[0]
     assert compbench("export", "out", "--out", "steps.jsonl", "--allow-test").returncode == 0
-    assert len(Path("steps.jsonl").read_text().splitlines()) == row.steps
+    crowded = re.findall(r"no room for what they need \| (\d+)", Path("steps.jsonl.md").read_text())
+    assert len(Path("steps.jsonl").read_text().splitlines()) + sum(map(int, crowded)) == row.steps
 
 
 def test_the_mcp_config_leads_to_the_episode_and_no_route_is_the_operators(run):
