@@ -7,7 +7,7 @@ from compbench.audit.shifts.shortcuts import Scores, rates, scores
 from compbench.task.instance import stage
 from compbench.task.registry import built_in_roles, get_task
 
-_SEEDS = {4: 40, 64: 4, 256: 1}
+_SEEDS = {4: 40, 64: 4}
 """By size, how many of the first seeds are played. The audit plays the size 16."""
 
 
