@@ -4,6 +4,7 @@ import resource
 import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
@@ -17,8 +18,10 @@ from compbench.task.shifts.direct_desk import DirectShiftDesk
 from compbench.task.shifts.work import work
 from compbench.task.task import Mode
 from compbench.world.company import companies
+from compbench.world.core_tables import MAIL
 from compbench.world.filler import company_world
 from compbench.world.records import Record
+from compbench.world.store import Author
 
 from .processes import apart
 from .replays import megabytes, timed
@@ -67,8 +70,14 @@ def _last_steps(role: str, mode: Mode, size: int, seed: int) -> tuple[list[float
             with timed(seconds):
                 return env.step(move.action)[0]
 
+        desk = DirectShiftDesk(episode.session)
         with suppress(_Enough):
-            work(episode.instance.task.role, DirectShiftDesk(episode.session), first)
+            work(episode.instance.task.role, desk, first)
+        world = replace(desk.world, author=Author())
+        for instruction in desk.instructions:  # The oracle that takes over must read them too.
+            world.put(
+                MAIL.name, {"id": world.named(MAIL.name, instruction.message.name)["id"], "unread": True}
+            )
         if mode == "browser":
             observation = env.step("goto('/')")[0]
         player_for("oracle", Settings(mode=mode))(episode.instance.assignment, observation, step)  # type: ignore[arg-type]
