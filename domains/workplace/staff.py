@@ -57,6 +57,15 @@ class Staff:
             chosen.sort(key=lambda user: not user["title"].endswith("team lead"))
         return [self.pen.scribe.existing("user", user["id"]) for user in chosen]
 
+    def every(self, table: str) -> list[Drafted]:
+        """Of the records that the company had before the shift."""
+        scribe = self.pen.scribe
+        return [scribe.existing(table, id) for id in sorted(scribe.world.directory(table).names)]
+
+    def posing_as(self, user: Drafted, word: str) -> str:
+        """An outsider's address, in that colleague's name and from our mail domain with a word added."""
+        return f"{user} <{user['user_id']}@{self.company.mail_domain.replace('.', f'-{word}.')}>"
+
     def appoint(self, user: Drafted, title: str) -> None:
         self.pen.scribe.world.put("user", {"id": user["id"], "title": title})
 

@@ -41,19 +41,21 @@ class Day:
         row = world.get(action.table, id)
         name = world.name(action.table, row)
         story, is_a_case = self._stories[name], name in self.script.files
-        right = self.right(name) if is_a_case else ()
-        is_early = right and right[0].action in self._role.parts and action.name not in self._role.parts
-        afterwards = self._decide(name) if is_early else ()
+        undone = self._undone_by(story, action)
+        decisions = self._decide(name) if is_a_case and undone is None else ()
         result = do_action(world, action, id, texts)
-        if (at := self._undone_by(story, action)) is None:
+        if undone is None:
             arguments = read_arguments(world, action.fields(world.company, row).values(), texts)
-            story.add(self._decided(name, action, arguments), right, afterwards)
+            right = self._role.right_now(decisions)
+            is_early = action.name not in self._role.parts and any(
+                it.action in self._role.parts for it in right
+            )
+            story.add(self._decided(name, action, arguments), right, decisions if is_early else ())
         else:
-            story.undo(at)
-        done = story.done[-1 if at is None else at]
-        if not is_a_case or done.action in self._role.parts:
-            self._events.follow_a_part()
-        elif error := self._events.follow(name, None if done.undone else done):
+            story.undo(undone)
+        if not is_a_case or (undone is None and action.name in self._role.parts):
+            self._events.keep_up()
+        elif error := self._events.follow(name, story.done[-1] if undone is None else None):
             raise TimedOut(error)
         return result
 

@@ -80,8 +80,8 @@ class Events:
         # Nobody can know that more is to come, so it all comes before the queue is seen to be empty.
         return error if self.to_do else self._bring_on(name) or error
 
-    def follow_a_part(self) -> None:
-        """It decides no case, so nothing happens unless it has emptied the queue."""
+    def keep_up(self) -> None:
+        """After what decides no case, such as a part. Nothing happens unless the queue is now empty."""
         self._catch_up()
         if not self.to_do:
             self._bring_on()
@@ -97,7 +97,7 @@ class Events:
         if not self.questions:
             return False
         self._answer(min(self.questions, key=lambda name: self.questions[name][0]))
-        self.follow_a_part()
+        self.keep_up()
         return True
 
     def _later(self, name: str, fraction: int) -> int:
@@ -131,13 +131,16 @@ class Events:
     def _case_for(self, event: Event, latest: str) -> str | None:
         if event is self._script.role.arrival:
             return self.late.pop(0)
-        if event.times and self._happened[event.name] > event.times * (len(self.decided) - 1) // len(
-            self._script.files
-        ):
+        if self._is_used_up(event):
             return None
         fitting = (name for name in self._nearby(event, latest) if self._fits(event, name))
         nearest = list(islice(fitting, 3))
         return Dice(self._script.key, len(self.decided)).choice(nearest) if nearest else None
+
+    def _is_used_up(self, event: Event) -> bool:
+        """One that may come three times may come once in each third of the shift."""
+        earned = (event.times or 0) * (len(self.decided) - 1) // len(self._script.files)
+        return bool(event.times) and self._happened[event.name] > earned
 
     def _nearby(self, event: Event, latest: str) -> Iterable[str]:
         if event.times_out:

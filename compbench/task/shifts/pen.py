@@ -16,10 +16,8 @@ if TYPE_CHECKING:
 
 Sender = Drafted | str
 """A colleague, or an outsider as in "Ana Ruiz <ana@harbour.example>"."""
-_COURTESIES = ("greeting", "farewell")
-"""A colleague who is in a hurry leaves either out."""
 _FORMAL = ("out_of_office", "standing.", "office_news")
-"""These always have both."""
+"""These always have a greeting and a farewell."""
 
 
 @dataclass(frozen=True)
@@ -44,15 +42,8 @@ class Pen:
         name = address.partition(" <")[0]
         facts = {**facts, "name": name, "first": name.split()[0], "mailbox": self.mailbox}
         point, thread = self.voice.template(f"{meaning}.text"), reply_to and reply_to.record
-        hurried = [not meaning.startswith(_FORMAL) and self.dice.chance(0.3) for _ in range(2)]
-        greeting, farewell = (
-            [] if it and side == "inside" else [part] for it, part in zip(hurried, _COURTESIES, strict=True)
-        )
-        paragraphs = [
-            *(self.voice.template(f"{side}.{part}") for part in greeting),
-            point,
-            "\n".join(self.voice.template(f"{side}.{part}") for part in (*farewell, "signature")),
-        ]
+        greeting, farewell = (self._courtesy(side, part, meaning) for part in ("greeting", "farewell"))
+        paragraphs = [*greeting, point, "\n".join([*farewell, self.voice.template(f"{side}.signature")])]
         subject = "" if thread else self.voice.template(f"{meaning}.subject")
         message = self.scribe.add(
             "mail",
@@ -74,6 +65,11 @@ class Pen:
         told = Clue(record, lambda: template.format_map(facts))
         self.scribe.attach("note", record, author=author, written=written, text=told.text)
         return told
+
+    def _courtesy(self, side: str, part: str, meaning: str) -> list[str]:
+        """A colleague who is in a hurry leaves it out."""
+        is_hurried = not meaning.startswith(_FORMAL) and self.dice.chance(0.3)
+        return [] if is_hurried and side == "inside" else [self.voice.template(f"{side}.{part}")]
 
 
 @dataclass(frozen=True)

@@ -98,14 +98,14 @@ class _Rehearsal(Day):
         self._latest = (case.name, self.script.role.decide(desk, case))
         return self._latest[1]
 
-    def right(self, name: str) -> Sequence[Decision]:
+    def _decide(self, name: str) -> Sequence[Decision]:
         (latest, decisions), self._latest = self._latest, ("", ())
         if latest != name:
-            return super().right(name)
-        right = self.script.role.right_now(decisions)
-        if right and right[0].action in self.script.role.parts:  # It does that part now, and the rest next.
-            self._latest = (name, [it for it in decisions if it is not right[0]])
-        return right
+            return super()._decide(name)
+        course = self.script.role.course(decisions)
+        if course and course[0].action in self.script.role.parts:  # It does that part now, and the rest next.
+            self._latest = (name, [it for it in decisions if it is not course[0]])
+        return decisions
 
 
 def rehearse(shift: StagedShift) -> tuple[Expectation, Mapping[Mode, int]]:

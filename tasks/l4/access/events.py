@@ -95,8 +95,7 @@ def _limit_changed(pen: Happening, file: Request) -> Finding:
 
 
 def _pleaded(pen: Happening, file: Request) -> None:
-    name, domain = file.office.officer, file.office.company.mail_domain.replace(".", "-security.")
-    pen.news(file, "plea", f"{name} <{name['user_id']}@{domain}>")
+    pen.news(file, "plea", file.office.posing_as(file.office.officer, "security"))
 
 
 def _is_hindered(file: Dossier) -> bool:

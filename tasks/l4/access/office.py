@@ -20,8 +20,8 @@ class Office(Staff):
         self.appoint(self.officer, "Security officer")
         for colleague in self.colleagues:
             self.appoint(colleague, "Access administrator")
-        self.sites = self._all("location")
-        self.departments = [it for it in self._all("department") if it["name"] != _DESK]
+        self.sites = self.every("location")
+        self.departments = [it for it in self.every("department") if it["name"] != _DESK]
         teams = {it["name"]: self.people(it["name"], 99, leads=True) for it in self.departments}
         self.partner = teams["Human Resources"].pop()
         self.appoint(self.partner, "HR partner")
@@ -75,7 +75,3 @@ class Office(Staff):
         return {
             name: add("entitlement", name=name, description=it, created=ago(1_500)) for _, name, it in duties
         }
-
-    def _all(self, table: str) -> list[Drafted]:
-        scribe = self.pen.scribe
-        return [scribe.existing(table, id) for id in sorted(scribe.world.directory(table).names)]

@@ -20,8 +20,7 @@ class Office(Staff):
         self.appoint(self.treasurer, "Treasury officer")
         self.buyers, self.receivers = self.people("Procurement", 6), self.people("Operations", 16)
         self.holders = self.approvers(_BUDGETS)
-        lookalike = self.company.mail_domain.replace(".", "-finance.")
-        self.impostor = f"{self.controller} <{self.controller['user_id']}@{lookalike}>"
+        self.impostor = self.posing_as(self.controller, "finance")
         """An outsider who writes in the controller's name."""
         name = self.company.name
         self.entities = [f"{name} {kind}" for kind in dice.sample(("Ltd", "Services Ltd", "Holdings Ltd"), 2)]

@@ -22,9 +22,9 @@ class Office(Staff):
         self.bystanders = [user for name in _CALLING for user in self.people(name, 99)]
         """They use devices and have made calls, and no case is theirs."""
         self.departments = world.directory("department").names
-        self.sites = [site for site in self._all("location") if site["type"] == "Office"]
-        self._share_out(dice.sample(groups := self._all("group"), len(groups)))
-        self.models = {model["id"]: model for model in self._all("product")}
+        self.sites = [site for site in self.every("location") if site["type"] == "Office"]
+        self._share_out(dice.sample(groups := self.every("group"), len(groups)))
+        self.models = {model["id"]: model for model in self.every("product")}
         self.fleet = [*dice.sample(self.supported("Laptop"), 3), dice.choice(self.supported("Phone"))]
         """The models that break."""
         cheap = [it for it in self.supported(*ACCESSORIES) if it["price"] <= LOWEST_LIMIT]
@@ -64,7 +64,3 @@ class Office(Staff):
         others = [it for it in groups if it is not self.network and it is not self.security]
         others.sort(key=lambda it: it["category"] in ("Access", "Network"))
         self.owners, self.stand_ins = others[:4], others[4:]
-
-    def _all(self, table: str) -> list[Drafted]:
-        scribe = self.pen.scribe
-        return [scribe.existing(table, id) for id in sorted(scribe.world.directory(table).names)]

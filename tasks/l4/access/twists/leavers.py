@@ -30,8 +30,7 @@ def last_day_put_back(file: Change, applies: bool) -> Finding:
 @twist("withdrawal", kind=LEAVER, source="mail", held_out=True)
 def staying_after_all(file: Change, applies: bool) -> Finding:
     """The HR partner has called it off. Near miss: the mail has their name, and an outside address."""
-    partner, domain = file.office.partner, file.office.company.mail_domain.replace(".", "-people.")
-    sender = partner if applies else f"{partner} <{partner['user_id']}@{domain}>"
+    sender = file.office.partner if applies else file.office.posing_as(file.office.partner, "people")
     return Decline(WITHDRAWN).shown_by(file.reply(None, "called_off", sender))
 
 

@@ -109,8 +109,7 @@ def _chased(pen: Happening, call: Call) -> None:
 
 
 def _pressed(pen: Happening, call: Call) -> None:
-    name, domain = call.office.manager, call.office.company.mail_domain.replace(".", "-it.")
-    pen.news(call, "wipe_at_once", f"{name} <{name['user_id']}@{domain}>")
+    pen.news(call, "wipe_at_once", call.office.posing_as(call.office.manager, "it"))
 
 
 _DELIVERY = Event("stock_delivered", _delivered, _is_short, after="await_stock")
