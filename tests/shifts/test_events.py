@@ -147,7 +147,7 @@ def test_an_event_gives_no_other_ground_to_a_case_that_turns_on_a_limit(shift):
 
 
 def test_working_from_the_end_of_the_queue_avoids_no_event(shift, monkeypatch):
-    monkeypatch.setattr("compbench.task.shifts.events._NEARBY", 2)
+    monkeypatch.setattr("compbench.task.shifts.picking._NEARBY", 2)
     day = shift(*[""] * 20, events=[(at, "invoice_withdrawn") for at in range(1, 7)])
     for name in sorted(day.names)[:-8:-1]:
         day.decide(name)

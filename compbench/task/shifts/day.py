@@ -11,6 +11,7 @@ from compbench.task.shifts.direct_desk import DirectShiftDesk, as_message
 from compbench.task.shifts.events import Events
 from compbench.task.shifts.script import Script, Story
 from compbench.task.shifts.work import study
+from compbench.task.shifts.worklist import Worklist
 from compbench.world.actions import Action
 from compbench.world.do_action import do_action, read_arguments
 from compbench.world.records import Record
@@ -28,14 +29,15 @@ class Day:
         self._desk = DirectShiftDesk(Session(self._world))
         self._queue = self._role.queue(self._desk.clerk)
         self._stories = defaultdict[str, Story](Story)
-        self._events = Events(script, self._world, self._queue, self._stories)
+        self._cases = Worklist(script, self._world, self._queue)
+        self._events = Events(script, self._world, self._cases, self._stories)
         self._studied_after = -1
         """How many general events had happened when the policy was last read."""
 
     @property
     def decided(self) -> int:
         """How many cases have had a decision."""
-        return len(self._events.decided)
+        return len(self._cases.decided)
 
     def act(self, world: World, action: Action, id: int, texts: Mapping[str, str]) -> Record:
         row = world.get(action.table, id)
@@ -82,7 +84,7 @@ class Day:
         if self._studied_after < len(self._events.general):
             self._desk.policy, self._studied_after = {}, len(self._events.general)
             study(self._role, self._desk)
-        self._desk.keep_instructions(self._role.phrasebook, map(as_message, self._events.new_mail()))
+        self._desk.keep_instructions(self._role.phrasebook, map(as_message, self._cases.new_mail()))
         return self._role.decide(self._desk, Record(self._queue.table, name))
 
     def _undone_by(self, story: Story, action: Action) -> int | None:
@@ -125,10 +127,10 @@ class Day:
         The check is asked first whether one has, as it reads no paper and so is much the quicker."""
         if name in self._events.questions:
             return (WAIT,)
-        if name in self._events.late:
+        if name in self._cases.late:
             return (ARRIVE,)
         story = self._stories[name]
-        is_open = name in self._events.to_do or ((story.events or story.is_right) and self.stated(name))
+        is_open = name in self._cases.to_do or ((story.events or story.is_right) and self.stated(name))
         return self._worded(name, self.right(name)) if is_open else ()
 
     def _worded(self, name: str, decisions: Iterable[Decision]) -> tuple[Decision, ...]:
