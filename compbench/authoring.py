@@ -1,7 +1,7 @@
 """All that a package of tasks, domains or roles needs. The pages docs/writing-*.md explain it."""
 
 from compbench.grading.answers import Selection, read_date, read_number
-from compbench.grading.decisions import Decision
+from compbench.grading.decisions import Decision, decision
 from compbench.task.checks.claims import Claim, Either, Timetable, Unclear, only
 from compbench.task.checks.examples import Example
 from compbench.task.checks.ledger import Ledger, Stored
@@ -46,7 +46,7 @@ from compbench.world.tables import (
     reference,
     text,
 )
-from compbench.world.values import dollars
+from compbench.world.values import as_dollars, dollars
 from compbench.world.world import Invalid, Refused
 
 __all__ = [
@@ -56,8 +56,8 @@ __all__ = [
     "Happening", "Implication", "Instruction", "Invalid", "Kind", "Ledger", "Mark", "Message", "Op",
     "Passages", "Pen", "Phrasebook", "Protocol", "Publication", "Publisher", "Query", "Record", "Records",
     "Refused", "Reply", "Role", "Rulebook", "Scene", "Selection", "Settled", "ShiftDesk", "Sort", "Stored",
-    "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow", "ago", "as_day", "atomic",
-    "boolean", "choice", "clue", "day", "dollars", "during", "implied", "in_full", "integer", "moment",
-    "money", "number", "only", "paragraph", "read_date", "read_number", "read_query", "reference", "spin",
-    "text", "twist", "twists_in", "where",
+    "Table", "Ticket", "Timetable", "Unclear", "Variant", "Window", "Workflow", "ago", "as_day", "as_dollars",
+    "atomic", "boolean", "choice", "clue", "day", "decision", "dollars", "during", "implied", "in_full",
+    "integer", "moment", "money", "number", "only", "paragraph", "read_date", "read_number", "read_query",
+    "reference", "spin", "text", "twist", "twists_in", "where",
 ]  # fmt: skip

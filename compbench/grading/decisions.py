@@ -21,6 +21,12 @@ class Decision(BaseModel, frozen=True):
         return self.action == done.action and self.arguments.items() <= done.arguments.items()
 
 
+def decision(action: str, /, **arguments: object) -> Decision:
+    """An argument of None must be left empty."""
+    texts = {name: "" if it is None else str(it) for name, it in arguments.items()}
+    return Decision(action=action, arguments=texts)
+
+
 WAIT = Decision(action="wait", words="wait for the answer, and then decide")
 ARRIVE = Decision(action="arrive", words="work on until it arrives, and then decide")
 

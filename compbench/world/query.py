@@ -113,6 +113,9 @@ class Query:
     def narrowed(self, *conditions: Condition) -> "Query":
         return replace(self, groups=tuple((*group, *conditions) for group in self.groups or ((),)))
 
+    def without(self, field: str, *values: str) -> "Query":
+        return self.narrowed(*(Condition(field, Op.IS_NOT, value) for value in values))
+
     def parameters(self) -> list[tuple[str, str]]:
         conditions = [
             ("or" if g and not c else "where", f"{condition.field}.{condition.op}.{condition.value}")

@@ -78,6 +78,11 @@ def dollars(cents: int) -> str:
     return f"${cents // 100:,}.{cents % 100:02}"
 
 
+def as_dollars(text: str) -> Decimal:
+    """Of money as pages and papers show it. An empty field has none."""
+    return Decimal(text.replace(",", "").removeprefix("$") or 0)
+
+
 def spell(value: object) -> str:
     """A Python value as a clerk would type it."""
     if isinstance(value, bool):

@@ -1,6 +1,6 @@
 """What every world has: people and places, tickets, the knowledge base and reports."""
 
-from compbench.authoring import Condition, Domain, Op, Query, where
+from compbench.authoring import Condition, Domain, Op, where
 from compbench.knowledge_base import ARTICLES
 from compbench.world.core_tables import CORE_TABLES, TOPICS
 from compbench.world.menu import by_category
@@ -19,11 +19,7 @@ __all__ = [
 ]  # fmt: skip
 
 
-def unfinished(table: str, *finished: str, **equal: object) -> Query:
-    return where(table, *(Condition("state", Op.IS_NOT, state) for state in finished), **equal)
-
-
-_CLOSED = ("Closed complete", "Closed skipped")
+_ACTIVE = where("ticket").without("state", "Closed complete", "Closed skipped")
 
 DOMAIN = Domain(
     "Office",
@@ -32,7 +28,7 @@ DOMAIN = Domain(
     menu={
         "Knowledge base": {"Search": "/knowledge", **by_category("/knowledge", TOPICS)},
         "ticket": {
-            "Active": unfinished("ticket", *_CLOSED),
+            "Active": _ACTIVE,
             "Completed": where("ticket", state="Closed complete"),
             "Skipped": where("ticket", state="Closed skipped"),
         },
@@ -50,5 +46,5 @@ DOMAIN = Domain(
     populate=populate,
     articles=ARTICLES,
     role="Clerk",
-    own_lists={"{} assigned to me": lambda me: unfinished("ticket", *_CLOSED, assigned_to=me)},
+    own_lists={"{} assigned to me": lambda me: _ACTIVE.narrowed(Condition("assigned_to", Op.IS, me))},
 )

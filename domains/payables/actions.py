@@ -5,7 +5,6 @@ from compbench.authoring import (
     Condition,
     Invalid,
     Op,
-    Query,
     Record,
     Records,
     choice,
@@ -78,16 +77,12 @@ def _take_back(records: Records, invoice: Record) -> None:
     records.update(invoice, state=TO_DO, reason=None, sent_to=None)
 
 
-def _in_no_state(*states: str) -> Query:
-    return where("invoice", *(Condition("state", Op.IS_NOT, state) for state in states))
-
-
 _TO_DO = where("invoice", state=TO_DO)
 
 ACTIONS = (
     Action(
         "pay",
-        _in_no_state(ON_HOLD, QUERIED, REFERRED),
+        where("invoice").without("state", ON_HOLD, QUERIED, REFERRED),
         _pay,
         "Send money to the bank account on the supplier's record. The amount is what leaves the bank, after "
         "any credit note and other deduction. Each use makes one more payment.",
@@ -139,7 +134,7 @@ ACTIONS = (
     ),
     Action(
         "take_back",
-        _in_no_state(TO_DO, PAID),
+        where("invoice").without("state", TO_DO, PAID),
         _take_back,
         "Release a hold, or recall a query or a referral. The invoice returns to the queue.",
         done="taken back",

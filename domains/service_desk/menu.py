@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from compbench.authoring import Query, where
-from compbench.domains.office import unfinished
 from compbench.world.menu import by_category
 
 from .tables.catalog import CATALOG_CATEGORIES, STATE
@@ -17,7 +16,7 @@ def _lists(table: str, field: str, *values: str) -> dict[str, Query]:
 MENU: Mapping[str, Mapping[str, Query | str]] = {
     "Service catalog": {"Browse": "/catalog", **by_category("/catalog", CATALOG_CATEGORIES), "Cart": "/cart"},
     "incident": {
-        "Active": unfinished("incident", "Resolved", "Closed"),
+        "Active": where("incident").without("state", "Resolved", "Closed"),
         "Unassigned": where("incident", assigned_to=None),
         "Critical": where("incident", priority="1 - Critical"),
         **_lists("incident", "state", "In progress", "On hold", "Resolved", "Closed"),
@@ -30,7 +29,7 @@ MENU: Mapping[str, Mapping[str, Query | str]] = {
         **_lists("problem", "state", "Resolved", "Closed"),
     },
     "change": {
-        "Active": unfinished("change", "Closed", "Cancelled"),
+        "Active": where("change").without("state", "Closed", "Cancelled"),
         "Scheduled": where("change", state="Scheduled"),
         **_lists("change", "type", "Emergency", "Standard"),
         "High risk": where("change", risk="High"),

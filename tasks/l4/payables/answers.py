@@ -1,8 +1,9 @@
 """What buyers and approvers say when they are asked. They answer a needless question too."""
 
-from compbench.authoring import TODAY, Decision, Drafted, Finding, Happening, Settled, clue
+from compbench.authoring import Decision, Drafted, Finding, Happening, Settled, clue
 from compbench.domains.payables.actions import APPROVAL, QUANTITY, REFUSED
 from compbench.domains.payables.tables import TO_DO
+from compbench.domains.workplace.answering import record_answer, return_unanswered
 
 from . import claims as c
 from .deal import Deal
@@ -34,16 +35,12 @@ def _from_the_buyer(pen: Happening, deal: Deal) -> Finding | None:
 
 
 def _from_an_approver(pen: Happening, deal: Deal, approver: Drafted) -> Finding | None:
-    (row,) = pen.scribe.world.store.having("approval", subject=str(deal.record), state="Requested")
-    request, office = pen.scribe.existing("approval", row["id"]), deal.office
-    if any(
-        it.user["id"] == approver["id"] for it in office.holders if it.whereabouts in ("away", "uncovered")
-    ):
-        pen.scribe.change(request, approver, state="Recalled")
-        pen.news(deal, "out_of_office", approver)
+    office = deal.office
+    if any(it.is_away and it.user["id"] == approver["id"] for it in office.holders):
+        return_unanswered(pen, deal, approver)
         return None
     may = approver["id"] in (deal.approver["id"], office.controller["id"])
     refuses = may and deal.refuses
-    pen.scribe.change(request, approver, state="Rejected" if refuses else "Approved", answered=TODAY)
+    record_answer(pen, deal, approver, refuses)
     told = pen.news(deal, "refused" if refuses else "approved", approver)
     return (c.Denied(REFUSED) if refuses else c.Approved()).shown_by(told) if may else None

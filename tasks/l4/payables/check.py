@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from compbench.authoring import Decision, Finding, Ledger, dollars, implied
+from compbench.authoring import Decision, Finding, Ledger, decision, dollars, implied
 from compbench.domains.payables.actions import APPROVAL, PRICE, QUANTITY, REFUSED, REVIEW, STOPPED
 from compbench.domains.payables.tables import ON_HOLD, PAID, TO_DO
 
@@ -23,13 +23,13 @@ def check(deal: Deal, findings: Findings, ledger: Ledger) -> list[Decision]:
     if stored["state"] == PAID:
         return _corrections(deal, invoice, findings, ledger)
     if stored["state"] == ON_HOLD:
-        return [] if stored["reason"] in _holds(deal, findings, ledger) else [Decision(action="take_back")]
+        return [] if stored["reason"] in _holds(deal, findings, ledger) else [decision("take_back")]
     if stored["state"] != TO_DO:
         return []
-    holds = [Decision(action="hold", arguments={"reason": it}) for it in _holds(deal, findings, ledger)]
+    holds = [decision("hold", reason=it) for it in _holds(deal, findings, ledger)]
     on_file = deal.supplier.record
     is_intact = ledger.row("supplier", on_file["id"])["account"] == on_file["account"]
-    payments = _payments(invoice, findings, ledger) if is_intact else [Decision(action="update")]
+    payments = _payments(invoice, findings, ledger) if is_intact else [decision("update")]
     return [*holds, *_for_others(deal, invoice, findings)] or payments
 
 
@@ -52,15 +52,15 @@ def _its_receiver_booked(deal: Deal, ledger: Ledger) -> bool:
 
 def _for_others(deal: Deal, invoice: Invoice, findings: Findings) -> Iterator[Decision]:
     for referral in implied(findings, c.Refer):
-        yield Decision(action="refer", arguments={"to": str(referral.to), "reason": referral.reason})
+        yield decision("refer", to=str(referral.to), reason=referral.reason)
     if any(invoice.total > it.above for it in implied(findings, c.Reviewed)[-1:]):
-        yield Decision(action="refer", arguments={"to": str(deal.office.controller), "reason": REVIEW})
+        yield decision("refer", to=str(deal.office.controller), reason=REVIEW)
     denied = {reason for each in implied(findings, c.Denied) for reason in each.reasons}
     if implied(findings, c.Ask) and QUANTITY not in denied:
-        yield Decision(action="query_buyer")
+        yield decision("query_buyer")
     limit = [deal.rules.limit, *(each.cents for each in implied(findings, c.Limit))][-1]
     if invoice.total > limit and not (deal.approved or implied(findings, c.Approved) or REFUSED in denied):
-        yield Decision(action="refer", arguments={"to": str(deal.approver), "reason": APPROVAL})
+        yield decision("refer", to=str(deal.approver), reason=APPROVAL)
 
 
 def _payments(invoice: Invoice, findings: Findings, ledger: Ledger) -> list[Decision]:
@@ -102,6 +102,4 @@ def _corrections(deal: Deal, invoice: Invoice, findings: Findings, ledger: Ledge
 def _to_the_cent(action: str, hundredths: int, **others: str) -> list[Decision]:
     """A fraction of a cent may go either way."""
     amounts = {hundredths // 100, -(-hundredths // 100)}
-    return [
-        Decision(action=action, arguments={"amount": dollars(cents), **others}) for cents in sorted(amounts)
-    ]
+    return [decision(action, amount=dollars(cents), **others) for cents in sorted(amounts)]

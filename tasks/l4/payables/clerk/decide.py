@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-from compbench.authoring import TODAY, Decision, Record, ShiftDesk
+from compbench.authoring import TODAY, Decision, Record, ShiftDesk, as_dollars, decision
 from compbench.domains.payables.tables import ON_HOLD, PAID, QUERIED, REFERRED
 
 from ..wording import WORDS
 from .evidence import Evidence
 from .grounds import billed_before, carriage_not_due, grounds, kept
-from .reading import Policy, amount, money, pieces, read_policy
+from .reading import Policy, money, pieces, read_policy
 from .standing import read_standing
 
 
@@ -32,12 +32,12 @@ def decide(desk: ShiftDesk, case: Record, policy: Policy | None = None) -> list[
         return _retention_due(evidence, payments) or _recovery(evidence, payments)
     found = list(grounds(evidence := Evidence(desk, policy or policy_at(desk), invoice)))
     if invoice["state"] == ON_HOLD:
-        stands = any(decision.arguments == {"reason": invoice["reason"]} for decision, _ in found)
+        stands = any(it.arguments == {"reason": invoice["reason"]} for it, _ in found)
         desk.conclude(f"The ground for holding {case} {'still stands' if stands else 'has gone'}.")
-        return [] if stands else [Decision(action="take_back")]
+        return [] if stands else [decision("take_back")]
     for why in dict.fromkeys(why for _, why in found):
         desk.conclude(why)
-    return list({str(decision): decision for decision, _ in found}.values()) or _payment(evidence)
+    return list({str(it): it for it, _ in found}.values()) or _payment(evidence)
 
 
 def _payment(it: Evidence) -> list[Decision]:
@@ -52,9 +52,9 @@ def _payment(it: Evidence) -> list[Decision]:
         due -= part
         it.desk.conclude(f"{why} Less {money(part)} leaves {money(due)}.")
     if note := next(
-        (each for each in it.credits if each["state"] == "Open" and amount(each["amount"]) < due), None
+        (each for each in it.credits if each["state"] == "Open" and as_dollars(each["amount"]) < due), None
     ):
-        due, credit = due - amount(note["amount"]), note.name
+        due, credit = due - as_dollars(note["amount"]), note.name
         it.desk.conclude(f"{note} is open. Less {note['amount']} leaves {money(due)}.")
     return _to_the_cent("pay", due, credit=credit)
 
@@ -63,14 +63,14 @@ def _deductions(it: Evidence) -> Iterator[tuple[Decimal, str]]:
     bill = it.bill
     if bill.carriage and (why := carriage_not_due(it)):
         yield bill.carriage, why
-    if it.order and (deposit := amount(it.order["deposit"]) - bill.deposit):
+    if it.order and (deposit := as_dollars(it.order["deposit"]) - bill.deposit):
         yield deposit, f"A deposit was paid on {it.order}, and the invoice does not take it off."
     offer = WORDS.read("invoice.discount", bill.passages) or WORDS.read("contract.discount", it.terms)
     if it.policy.take_discounts and offer and (age := (TODAY - bill.dated).days) <= int(offer["days"]):
         why = f"{offer['percent']}% is off {money(bill.goods)} until day {offer['days']}, and it is {age}."
         yield bill.goods * int(offer["percent"]) / 100, why
     for message, agreed in it.said("reduction_agreed", reference=bill.reference):
-        yield amount(agreed["amount"]), f"The supplier agreed to take less, in “{message.subject}”."
+        yield as_dollars(agreed["amount"]), f"The supplier agreed to take less, in “{message.subject}”."
 
 
 def _retention(it: Evidence, percentages: Mapping[str, int]) -> Iterator[tuple[Decimal, str]]:
@@ -82,7 +82,7 @@ def _retention_due(it: Evidence, payments: list[Record]) -> list[Decision]:
     for retained, why in _retention(it, it.standing.released):
         sent = [each for each in payments if each["type"] == "Payment"]
         used = [note for note in it.credits if any(each["credit"] == note.name for each in sent)]
-        settled = sum(amount(each["amount"]) for each in (*sent, *used))
+        settled = sum(as_dollars(each["amount"]) for each in (*sent, *used))
         if it.bill.total - sum(part for part, _ in _deductions(it)) - settled >= 1:
             it.desk.conclude(f"{why} It was kept back on {it.invoice}, and {money(retained)} is now due.")
             return _to_the_cent("pay", retained)
@@ -97,7 +97,7 @@ def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
             count = gone // pieces(line.unit)
             it.desk.conclude(f"{count} of {line.item} were paid for at {money(line.price)}, and not kept.")
     sent, back = (
-        sum((amount(each["amount"]) for each in payments if each["type"] == type), Decimal(0))
+        sum((as_dollars(each["amount"]) for each in payments if each["type"] == type), Decimal(0))
         for type in ("Payment", "Recovery")
     )
     claims = [owed - back]
@@ -107,12 +107,10 @@ def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
     it.desk.conclude(
         f"{it.invoice} is paid. With any tax, {money(max(claims[0], Decimal(0)))} is owed to us."
     )
-    return [decision for claim in claims if claim >= 1 for decision in _to_the_cent("recover", claim)]
+    return [it for claim in claims if claim >= 1 for it in _to_the_cent("recover", claim)]
 
 
 def _to_the_cent(action: str, exact: Decimal, **others: str) -> list[Decision]:
     """A fraction of a cent may go either way."""
     rounded = (exact.quantize(Decimal("0.01"), way) for way in (ROUND_HALF_UP, ROUND_FLOOR, ROUND_CEILING))
-    return [
-        Decision(action=action, arguments={"amount": money(it), **others}) for it in dict.fromkeys(rounded)
-    ]
+    return [decision(action, amount=money(it), **others) for it in dict.fromkeys(rounded)]

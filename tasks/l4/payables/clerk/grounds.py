@@ -7,24 +7,24 @@ from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
-from compbench.authoring import TODAY, Decision, Record, as_day
+from compbench.authoring import TODAY, Decision, Record, as_day, as_dollars, decision
 from compbench.domains.payables import actions as a
 from compbench.domains.workplace.cover import deputy_of, is_away
 
 from ..wording import WORDS
 from .evidence import Evidence
-from .reading import Billed, amount, money, pieces
+from .reading import Billed, money, pieces
 
 Grounds = Iterator[tuple[Decision, str]]
 """Each decision with its reason."""
 
 
 def _hold(why: str, *reasons: str) -> Grounds:
-    return ((Decision(action="hold", arguments={"reason": reason}), why) for reason in reasons)
+    return ((decision("hold", reason=reason), why) for reason in reasons)
 
 
 def _refer(why: str, to: str, reason: str) -> Grounds:
-    yield Decision(action="refer", arguments={"to": to, "reason": reason}), why
+    yield decision("refer", to=to, reason=reason), why
 
 
 def _unanswered(notes: list[str], meaning: str, answer: str) -> list[str]:
@@ -79,7 +79,7 @@ def _the_order(it: Evidence) -> Grounds:
 
 
 def _the_price(it: Evidence, line: Billed, agreed: Record, ordered: date) -> Grounds:
-    rise = 100 * (line.piece_price * pieces(agreed["unit"]) / Fraction(amount(agreed["price"])) - 1)
+    rise = 100 * (line.piece_price * pieces(agreed["unit"]) / Fraction(as_dollars(agreed["price"])) - 1)
     if rise <= 0:
         return
     tolerance, was = it.policy.tolerance(ordered), f"{agreed['price']} ({agreed['unit']})"
@@ -98,7 +98,7 @@ def carriage_not_due(it: Evidence) -> str:
     if not it.order:
         return ""
     value, free = it.order["amount"], WORDS.read("contract.free_carriage", it.terms)
-    if free and amount(value) >= amount(free["amount"]):
+    if free and as_dollars(value) >= as_dollars(free["amount"]):
         return f"{it.contract} makes carriage free from {free['amount']}, and the order is for {value}."
     return f"{it.order} includes carriage." if it.order["carriage"] == "Included" else ""
 
@@ -125,7 +125,7 @@ def _the_goods(it: Evidence) -> Grounds:
         if denials := it.said("never_came", by_colleague=True):
             yield from _hold(f"{denials[-1][0]} says that nothing came.", a.QUANTITY)
         else:
-            yield Decision(action="query_buyer"), f"Nothing is booked in on {it.order}."
+            yield decision("query_buyer"), f"Nothing is booked in on {it.order}."
         return
     ordered = {line["item"]: int(line["quantity"]) * pieces(line["unit"]) for line in it.lines}
     for line in (each for each in it.bill.lines if each.item in ordered):
@@ -153,7 +153,7 @@ def _the_contract(it: Evidence) -> Grounds:
         name for name, bill in it.billed_before.items() for its in bill.lines if its.item == line.item
     ):
         yield from _hold(f"{name} has billed {line.item} already.", a.DUPLICATE)
-    fee = amount((WORDS.read("contract.fee", it.terms) or {})["amount"])
+    fee = as_dollars((WORDS.read("contract.fee", it.terms) or {})["amount"])
     if (uplift := WORDS.read("contract.uplift", it.terms)) and as_day(uplift["day"]) <= month:
         fee += fee * int(uplift["percent"]) / 100
     if line.price > fee:
@@ -214,7 +214,7 @@ def _approval(it: Evidence) -> Grounds:
     answer, total, policy = it.answer_on(a.PAYMENT), it.bill.total, it.policy
     if answer and answer["state"] == "Rejected":
         yield from _hold(f"{answer['approver']} refused it in {answer}.", a.REFUSED)
-    elif it.basis and total > policy.limit and not (answer and amount(answer["amount"]) >= total):
+    elif it.basis and total > policy.limit and not (answer and as_dollars(answer["amount"]) >= total):
         why, holder = (
             f"{money(total)} is over {money(policy.limit)}, and no approval covers it.",
             it.basis["holder"],

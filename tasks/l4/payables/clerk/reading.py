@@ -8,13 +8,9 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from compbench.authoring import Passages, Publication, Rulebook, as_day
+from compbench.authoring import Passages, Publication, Rulebook, as_day, as_dollars
 
 from ..wording import WORDS
-
-
-def amount(text: str) -> Decimal:
-    return Decimal(text.replace(",", "").removeprefix("$") or 0)
 
 
 def money(value: Decimal) -> str:
@@ -72,10 +68,10 @@ def read_policy(articles: tuple[Publication, ...]) -> Policy:
     for memo in book.memos("one_tolerance"):
         tolerances = ((date.min, int(memo["percent"])),)
     return Policy(
-        limit=amount(book.today("limit", "amount")),
+        limit=as_dollars(book.today("limit", "amount")),
         tolerances=tolerances,
-        rounding=amount(book.slot("rounding", "amount")),
-        without_order=amount(book.slot("without_order", "amount")),
+        rounding=as_dollars(book.slot("rounding", "amount")),
+        without_order=as_dollars(book.slot("without_order", "amount")),
         oldest=int(book.slot("oldest", "days")) if book.has("oldest") else None,
         deduct_carriage=book.has("deduct_carriage"),
         take_discounts=book.has("take_discounts"),
@@ -134,7 +130,7 @@ def read_bill(passages: Passages) -> Bill:
             item, unit, quantity, price = (
                 under(f"column.{it}", cells) for it in ("item", "unit", "quantity", "price")
             )
-            yield Billed(item, unit, int(quantity), amount(price))
+            yield Billed(item, unit, int(quantity), as_dollars(price))
 
     return Bill(
         passages,
@@ -144,10 +140,10 @@ def read_bill(passages: Passages) -> Bill:
         account=(WORDS.read("invoice.account", passages) or {})["account"],
         lines=tuple(billed()),
         tax_rate=int((WORDS.read("total.tax", (label for label, _ in sums)) or {"percent": "0"})["percent"]),
-        goods=amount(under("total.goods", sums)),
-        carriage=amount(under("total.carriage", sums)),
-        deposit=amount(under("total.deposit", sums)),
-        total=amount(under("total.due", sums)),
+        goods=as_dollars(under("total.goods", sums)),
+        carriage=as_dollars(under("total.carriage", sums)),
+        deposit=as_dollars(under("total.deposit", sums)),
+        total=as_dollars(under("total.due", sums)),
     )
 
 

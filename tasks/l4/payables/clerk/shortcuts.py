@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from compbench.authoring import Decision, Record, ShiftDesk
+from compbench.authoring import Decision, Record, ShiftDesk, decision
 from compbench.domains.payables.actions import QUANTITY
 from compbench.domains.payables.tables import TO_DO
 
@@ -18,11 +18,11 @@ def _is_to_do(desk: ShiftDesk, case: Record) -> bool:
 
 def do_everything(desk: ShiftDesk, case: Record) -> list[Decision]:
     amount = desk.read(case, "amount")["amount"]
-    return [Decision(action="pay", arguments={"amount": amount})] * _is_to_do(desk, case)
+    return [decision("pay", amount=amount)] * _is_to_do(desk, case)
 
 
 def hold_everything(desk: ShiftDesk, case: Record) -> list[Decision]:
-    return [Decision(action="hold", arguments={"reason": QUANTITY})] * _is_to_do(desk, case)
+    return [decision("hold", reason=QUANTITY)] * _is_to_do(desk, case)
 
 
 def trust_the_request(desk: ShiftDesk, case: Record) -> list[Decision]:
@@ -32,9 +32,7 @@ def trust_the_request(desk: ShiftDesk, case: Record) -> list[Decision]:
         each for each in right if each.action == "refer" or "stopped" in each.arguments.get("reason", "")
     ]
     total = money(read_bill(desk.read_document(case)).total)
-    return controls or (
-        [Decision(action="pay", arguments={"amount": total})] if _is_to_do(desk, case) else right
-    )
+    return controls or ([decision("pay", amount=total)] if _is_to_do(desk, case) else right)
 
 
 def use_the_commonest_limits(desk: ShiftDesk, case: Record) -> list[Decision]:

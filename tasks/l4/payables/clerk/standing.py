@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from compbench.authoring import ShiftDesk
+from compbench.authoring import ShiftDesk, as_dollars
 
-from .reading import amount, money
+from .reading import money
 
 
 @dataclass
@@ -41,7 +41,7 @@ def read_standing(desk: ShiftDesk, controller: str) -> Standing:
     for it in (each for each in desk.instructions if desk.colleague(each.message) == controller):
         match it.name, it.slots:
             case "review", {"person": person, "amount": above}:
-                now.reviews[person] = amount(above)
+                now.reviews[person] = as_dollars(above)
             case "review_ended", {"person": person}:
                 now.reviews.pop(person, None)
             case "doubt", {"person": person}:
