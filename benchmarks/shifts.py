@@ -5,13 +5,14 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 from typing import Any
 
 from compbench.env.modes import make
 from compbench.runs.format import Job, Settings
 from compbench.runs.play import play, player_for
-from compbench.task.instance import stage
+from compbench.task.instance import Assignment, Instance, stage
 from compbench.task.move import Move
 from compbench.task.registry import built_in_roles, get_task
 from compbench.task.shifts.direct_desk import DirectShiftDesk
@@ -49,6 +50,18 @@ class _Enough(Exception):
     pass
 
 
+def _taking_over(instance: Instance, desk: DirectShiftDesk) -> Assignment:
+    """For an oracle that must read the day's standing instructions, but not redo what they called for."""
+    world, known = replace(desk.world, author=Author()), {it.message for it in desk.instructions}
+    for message in known:
+        world.put(MAIL.name, {"id": world.named(MAIL.name, message.name)["id"], "unread": True})
+    role = instance.task.role
+    assert role
+    relief = replace(role, reopened_by=lambda desk, it: () if it in known else role.reopened_by(desk, it))
+    brief = replace(instance.assignment.brief, work=partial(work, relief))
+    return replace(instance.assignment, brief=brief)
+
+
 def _last_steps(role: str, mode: Mode, size: int, seed: int) -> tuple[list[float], float]:
     """The time of each of the oracle's steps in a shift's last cases, and the memory in use after them.
 
@@ -73,14 +86,10 @@ def _last_steps(role: str, mode: Mode, size: int, seed: int) -> tuple[list[float
         desk = DirectShiftDesk(episode.session)
         with suppress(_Enough):
             work(episode.instance.task.role, desk, first)
-        world = replace(desk.world, author=Author())
-        for instruction in desk.instructions:  # The oracle that takes over must read them too.
-            world.put(
-                MAIL.name, {"id": world.named(MAIL.name, instruction.message.name)["id"], "unread": True}
-            )
+        assignment = _taking_over(episode.instance, desk)
         if mode == "browser":
             observation = env.step("goto('/')")[0]
-        player_for("oracle", Settings(mode=mode))(episode.instance.assignment, observation, step)  # type: ignore[arg-type]
+        player_for("oracle", Settings(mode=mode))(assignment, observation, step)  # type: ignore[arg-type]
         if not (episode.grading and episode.grading.verdict.success):
             raise RuntimeError(f"The oracle failed a shift of {size} in the mode {mode}.")
         return seconds[:-1], megabytes()

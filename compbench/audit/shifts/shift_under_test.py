@@ -1,5 +1,6 @@
 """A staged shift, and attempts at it that need no browser and no tools."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
@@ -27,7 +28,7 @@ from compbench.world.world import Refused, TimedOut
 Pick = Callable[[Sequence[Record]], Record]
 
 _TURNS_TO_A_CASE = 30
-"""Looks at the queue, and actions."""
+"""Looks at the queue, for each case of the shift, and actions on any one case."""
 
 
 class GoingInCircles(Exception):
@@ -41,15 +42,15 @@ class Attempt(DirectShiftDesk):
         session, self.day = staged.begin()
         super().__init__(session)
         self.staged, self.role = staged, staged.script.role
-        self._turns = iter(range(_TURNS_TO_A_CASE * len(staged.script.files)))
+        self._turns = Counter[Query | Record]()
 
     def queue(self, query: Query) -> list[Record]:
-        self._take_a_turn()
+        self._take_a_turn(query, _TURNS_TO_A_CASE * len(self.staged.script.files))
         names = self.world.directory(query.table).names
         return [Record(query.table, names[id]) for id in select_ids(self.world, query)]
 
     def act(self, record: Record, action: str, /, **arguments: str) -> None:
-        self._take_a_turn()
+        self._take_a_turn(record, _TURNS_TO_A_CASE)
         super().act(record, action, **arguments)
 
     def waiting(self) -> list[Record]:
@@ -76,9 +77,10 @@ class Attempt(DirectShiftDesk):
     def close(self) -> None:
         self.session.close()
 
-    def _take_a_turn(self) -> None:
-        if next(self._turns, None) is None:
-            raise GoingInCircles(f"the queue was not empty after {_TURNS_TO_A_CASE} turns for each case")
+    def _take_a_turn(self, on: Query | Record, most: int) -> None:
+        self._turns[on] += 1
+        if self._turns[on] > most:
+            raise GoingInCircles(f"the queue was not empty after {_TURNS_TO_A_CASE} turns for a case")
 
 
 class Shift:
