@@ -9,6 +9,7 @@ TO_DO, WAITING, ON_HOLD, ASSIGNED, LINKED, SCHEDULED, REPEAT, RESOLVED, TURNED_D
 )
 FAULTS = ("Cannot connect", "Slow response", "Error message")
 BROKEN, LEAVER, REQUEST, MAINTENANCE = "Broken device", "Leaver", "Equipment request", "Maintenance"
+HIGH, NORMAL, LOW = PRIORITIES = ("High", "Normal", "Low")
 OPEN, KNOWN_ERROR, FIXED = "Open", "Known error", "Fixed"
 CRITICAL, WARNING = "Critical", "Warning"
 ACCESS_POINT, SWITCH, SERVER, SERVICE = "Access point", "Switch", "Server", "Service"
@@ -27,6 +28,7 @@ CALL = Table(
         reference("caller", "user", mandatory=True),
         reference("assigned_to", "user"),
         choice("category", (*FAULTS, BROKEN, LEAVER, REQUEST, MAINTENANCE), mandatory=True),
+        choice("priority", PRIORITIES, default=NORMAL),
         moment("created", label="Opened"),
         _SUMMARY,
         reference("item", "equipment", label="Configuration item"),

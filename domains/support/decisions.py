@@ -9,7 +9,6 @@ from compbench.authoring import (
     Condition,
     Invalid,
     Op,
-    Query,
     Record,
     Records,
     choice,
@@ -32,10 +31,6 @@ PURPOSE = "Equipment"
 IS_TO_DO = where("call", state=c.TO_DO)
 HAS_A_LOCKER = Condition("locker", Op.FILLED)
 MOVES_EQUIPMENT = IS_TO_DO.narrowed(HAS_A_LOCKER)
-
-
-def in_no_state(*states: str) -> Query:
-    return where("call", *(Condition("state", Op.IS_NOT, state) for state in states))
 
 
 def clerk_of(records: Records) -> str:
@@ -120,7 +115,7 @@ ACTIONS = (
     ),
     Action(
         "resolve",
-        in_no_state(*(state for state in c.STATES if state not in (c.TO_DO, c.LINKED))),
+        where("call").without("state", *(state for state in c.STATES if state not in (c.TO_DO, c.LINKED))),
         _resolve,
         "Tell the caller that the desk has finished with the call, and why.",
         done="resolved",
@@ -142,7 +137,7 @@ ACTIONS = (
     ),
     Action(
         "reopen",
-        in_no_state(c.TO_DO, c.CLOSED),
+        where("call").without("state", c.TO_DO, c.CLOSED),
         _reopen,
         "Take back the last decision on a call, with the change that it booked. The call returns to the "
         "queue, or to its problem if it was resolved from there. Work orders stand.",

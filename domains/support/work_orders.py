@@ -6,7 +6,7 @@ from compbench.authoring import Action, Invalid, Record, Records, integer, refer
 
 from . import kit
 from .calls import CLOSED
-from .decisions import HAS_A_LOCKER, MOVES_EQUIPMENT, clerk_of, in_no_state
+from .decisions import HAS_A_LOCKER, MOVES_EQUIPMENT, clerk_of
 
 TAKING_AWAY = {
     kit.REPAIR: "send_for_repair",
@@ -116,7 +116,7 @@ ACTIONS = (
     ),
     Action(
         "recall_shipment",
-        in_no_state(CLOSED).narrowed(HAS_A_LOCKER),
+        where("call").without("state", CLOSED).narrowed(HAS_A_LOCKER),
         _recall,
         "Have a unit that was shipped on this call exchanged. The call's state does not change.",
         done="given a recall",

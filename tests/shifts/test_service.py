@@ -4,6 +4,9 @@ from datetime import date
 import pytest
 
 from compbench.task.registry import get_task
+from compbench.tasks.l4.service.corner import Corner
+from compbench.world.clock import NOW
+from compbench.world.dice import Dice
 
 ROLE = get_task("l4.service.16").role
 WORDS = ROLE.phrasebook
@@ -28,12 +31,14 @@ OUTCOMES = {
     "follows_a_change": (OTHER, OWNER),
     "change_on_the_network": (OTHER, OWNER),
     "known_error": ("Workaround given", OWNER),
+    "with_a_project": (OTHER, OWNER),
     "solved_elsewhere_last_time": (OTHER, OWNER),
     "old_precedent": (OTHER, OWNER),
     "called_twice": ("mark_as_repeat", OWNER),
     "password_given_away": (OTHER, OWNER),
     "warranty_just_over": (REPLACED, REPAIRED),
     "extended_cover": (REPAIRED, REPLACED),
+    "cover_cut_short": (REPLACED, REPAIRED),
     "it_was_dropped": (REPLACED, REPAIRED),
     "repaired_too_often": (REPLACED, REPAIRED),
     "leased_device": ("return_to_lessor, ship, Work booked", REPAIRED),
@@ -77,6 +82,7 @@ OUTCOMES = {
     "day_taken": (LATER, ON_THE_DAY),
     "two_want_one_day": (LATER, ON_THE_DAY),
     "work_underneath_comes_first": (f"{ON_THE_DAY}, {LATER}", ON_THE_DAY),
+    "must_follow_other_work": (f"{ON_THE_DAY}, {LATER}", ON_THE_DAY),
     "withdrawn_by_mail": ("Withdrawn", OWNER),
 }
 WORKED_LAST = ("two_repairs_condemn_a_batch", "last_one_for_two", "two_want_one_day")
@@ -146,8 +152,34 @@ def test_each_twist_and_each_near_miss_has_its_outcome(shift, side):
 
 def test_one_callers_two_services_never_go_by_one_name(shift):
     day = shift(*["~called_twice"] * 60, role="service")
-    names = [{day.read(name, "item").rpartition(" ")[0] for name in plot} for plot in day.staged.plots]
+    names = [{day.read(name, "item").partition(" (")[0] for name in plot} for plot in day.staged.plots]
     assert {len(pair) for pair in names} == {2}
+
+
+def test_calls_are_of_several_days_and_all_that_is_written_on_one_comes_between_it_and_the_shift(shift):
+    day = shift(*(f"~{twist}" for twist in OUTCOMES), role="service", kind="fault")
+    world, began = day.session.world, f"{NOW:%Y-%m-%d %H:%M}"
+    calls = [world.named("call", name) for name in day.staged.script.files]
+    times = [
+        (call["created"], written)
+        for call in calls
+        for written in (
+            *(note["written"] for note in world.attached("note", "call", call["id"])),
+            *(message.sent for message in day.desk.search_mail(call["number"])),
+        )
+    ]
+    assert len({call["created"][:10] for call in calls}) == 5
+    assert len(times) > 30
+    assert [it for it in times if not it[0] < it[1] < began] == []
+
+
+def test_no_two_corners_of_the_longest_shift_share_a_name():
+    offices, applications = [{"city": it} for it in ("Boston", "Bogota")], list(map(str, range(60)))
+    corners = [Corner(at, offices, applications, Dice(at)) for at in range(300)]
+    names = [it.locker for it in corners] + [
+        name for it in corners * 3 for name in (it.network_device("AP"), it.server("db"), it.service()[1])
+    ]
+    assert len(set(names)) == len(names)
 
 
 def test_mail_notes_and_requests_have_six_wordings_and_rules_have_three():

@@ -41,6 +41,7 @@ def file(day, name):
 def after(desk, event, case, *others, done=False, seed=0):
     """A shift in which the event has just happened to the first case, which is `done` or still to do."""
     day = desk(case, *others, "withdrawn_by_mail", *PADDING, events=[(1, event)], seed=seed)
+    day.desk.read_new_mail()
     finish(day, day.names[0 if done else 1 + len(others)])
     assert event in day.case(day.names[0]).events
     return day, day.names[0]
@@ -58,7 +59,8 @@ def with_sequel(desk, event, sequel, *cases, **settings):
     """Some instructions are never ended, and some fixes hold, so it tries seeds."""
     for seed in range(20):
         day, name = after(desk, event, *cases, seed=seed, **settings)
-        if sequel not in day.case(name).events and until(day, name, sequel):
+        finish(day, day.names[-1])  # A test may decide one more call before any sequel comes.
+        if day.case(name).events[-1] == event and until(day, name, sequel):
             return after(desk, event, *cases, seed=seed, **settings)
     raise AssertionError(f"{sequel} never came.")
 
@@ -133,6 +135,7 @@ def test_a_change_by_phone_shows_on_the_call_and_in_no_mail(desk, case):
         ("warranty_corrected", "~colleague_gave_up_on_it", ["ship", "wipe"]),
         ("alert_cleared_in_silence", "server_down", ["resolve"]),
         ("freeze_entered", "~day_taken", ["book_change"]),
+        ("maintenance_day_changed", "~day_taken", ["book_change"]),
     ],
 )
 def test_a_record_that_a_call_turns_on_changes_with_no_mail(desk, event, case, expected):
@@ -141,6 +144,39 @@ def test_a_record_that_a_call_turns_on_changes_with_no_mail(desk, event, case, e
     assert (actions(day, name), day.desk.read_new_mail(), day.work().success) == (expected, [], True)
     day.begin_again()
     assert right(day, name) != now
+
+
+def test_a_project_takes_a_service_by_a_work_note_alone(desk):
+    day = desk("~with_a_project", *PADDING)
+    day.desk.read_new_mail()
+    before = right(day, name := day.names[0])
+    day.befall(name, "project_takes_a_service")
+    assert before != right(day, name) == [("assign_to_group", "IT Projects")]
+    assert (day.desk.read_new_mail(), day.work().success) == ([], True)
+
+
+@pytest.mark.parametrize(
+    ("case", "fate"), [("~leaver_on_legal_hold", "wipe"), ("leaver_on_legal_hold", "preserve")]
+)
+def test_a_device_that_is_traced_to_a_leaver_goes_with_the_rest(desk, case, fate):
+    day = desk(case, *PADDING)
+    day.desk.read_new_mail()
+    before = right(day, name := day.names[0])
+    day.befall(name, "device_traced_to_a_leaver")
+    assert sorted(right(day, name)) == sorted([*before, (fate, file(day, name).spare_tag)])
+    assert (day.desk.read_new_mail(), day.work().success) == ([], True)
+
+
+def test_a_change_that_must_follow_another_moves_when_that_one_is_moved_past_it(desk):
+    day = desk("~must_follow_other_work", *PADDING)
+    second, first = day.staged.plots[0]
+    finish(day, first, second)
+    assert right(day, second) == []
+    day.act(first, "reopen")
+    day.act(first, "book_change", day=str(asked := file(day, second).day))
+    assert right(day, second) == [("reopen",)]
+    day.decide(second)
+    assert right(day, second) == [("book_change", str(asked + timedelta(7)))]
 
 
 def test_repairs_under_a_safety_notice_can_condemn_the_rest_of_the_batch(desk):
@@ -262,7 +298,9 @@ def test_a_freeze_displaces_a_booking_and_its_end_moves_nothing_back(desk):
     assert (right(day, name), day.case(name).right) == ([], True)
 
 
-@pytest.mark.parametrize("twist", ["leaver_has_the_only_one", "work_underneath_comes_first"])
+@pytest.mark.parametrize(
+    "twist", ["leaver_has_the_only_one", "work_underneath_comes_first", "must_follow_other_work"]
+)
 def test_a_call_that_the_clerks_own_work_has_reopened_is_outstanding(desk, twist):
     day = desk(twist)
     finish(day, *day.staged.plots[0])

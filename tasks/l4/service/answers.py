@@ -1,8 +1,9 @@
 """What callers and approvers say when they are asked. They answer a needless question too."""
 
-from compbench.authoring import TODAY, Decision, Drafted, Finding, Happening, implied
+from compbench.authoring import Decision, Drafted, Finding, Happening, implied
 from compbench.domains.support.calls import TO_DO
 from compbench.domains.support.decisions import REFUSED
+from compbench.domains.workplace.answering import record_answer, return_unanswered
 
 from . import implications as i
 from .call import Call
@@ -25,23 +26,23 @@ def answer(pen: Happening, call: Call, question: Decision) -> Finding | None:
 
 def _from_the_caller(pen: Happening, call: Call) -> Finding | None:
     for doubt in implied(call.findings.values(), i.WhichComputer):
-        return i.Named(doubt.outage).shown_by(pen.news(call, "using", call.caller, tag=doubt.computer))
+        why = pen.voice.say("why.two_computers")
+        told = pen.news(call, "using", call.caller, tag=doubt.computer, why=why)
+        return i.Named(doubt.outage).shown_by(told)
     pen.news(call, "nothing_to_add", call.caller)
     return None
 
 
 def _from_an_approver(pen: Happening, call: Call, approver: Drafted) -> Finding | None:
-    (row,) = pen.scribe.world.store.having("approval", subject=str(call.record), state="Requested")
-    request, office = pen.scribe.existing("approval", row["id"]), call.office
+    office = call.office
     if any(it.is_away and it.user["id"] == approver["id"] for it in office.managers):
-        pen.scribe.change(request, approver, state="Recalled")
-        pen.news(call, "out_of_office", approver)
+        return_unanswered(pen, call, approver)
         return None
     if not (isinstance(call, Request) and approver["id"] in (call.approver["id"], office.manager["id"])):
-        pen.scribe.change(request, approver, state="Approved", answered=TODAY)
+        record_answer(pen, call, approver, refuses=False)
         pen.news(call, "approved", approver)
         return None
-    pen.scribe.change(request, approver, state="Rejected" if call.refuses else "Approved", answered=TODAY)
+    record_answer(pen, call, approver, call.refuses)
     if call.refuses:
         return i.TurnDown(REFUSED).shown_by(pen.news(call, "refused", approver))
     meaning = "approved_instead" if call.alternative else "approved"

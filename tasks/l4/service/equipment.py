@@ -1,7 +1,7 @@
-"""Calls that move equipment: a broken device, a leaver's kit, and a request."""
+"""Calls that move equipment: what all have in common, a leaver's kit, and a request."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import datetime, time
 
 from compbench.authoring import Clue, Dice, Drafted, ago, clue
 from compbench.domains.support import calls as c
@@ -10,12 +10,9 @@ from compbench.domains.support.decisions import PURPOSE
 from compbench.domains.workplace.staff import Approver, Whereabouts
 
 from .call import Call
-from .implications import Approved, Repairable
-from .papers import file_agreement, file_leaver_form
-from .site import Site, days_ago
-
-_PLAIN_BATCH = 3
-"""The most units that a batch has if nothing is planted in it."""
+from .implications import Approved
+from .papers import file_leaver_form
+from .site import Site
 
 
 class Moving(Call):
@@ -51,7 +48,11 @@ class Moving(Call):
 
     def begun(self, *jobs: tuple[str, Drafted], state: str = kit.BOOKED) -> Clue:
         """A colleague has booked these, each a type and a device or a model. The clue is the first."""
-        booked = {"call": self.record, "booked_by": self.remark("begun"), "state": state, "created": ago(1)}
+        self.was_opened_before_today()
+        evening = datetime.combine(ago(1), time(17, self.dice.randint(10, 55)))
+        work = " and ".join(f"a {type.lower()} of {'the ' * (type == kit.SHIPMENT)}{it}" for type, it in jobs)
+        by = self.remark("begun", evening, work=work)
+        booked = {"call": self.record, "booked_by": by, "state": state, "created": ago(1)}
         made = [
             self.scribe.add("job", type=type, **booked, model=it)
             if type == kit.SHIPMENT
@@ -61,92 +62,22 @@ class Moving(Call):
         return clue(made[0], "state")
 
 
-class Broken(Moving):
-    """Its device came in a batch with others, and is in warranty or is `worn`."""
-
-    def __init__(self, site: Site, dice: Dice, worn: bool, like: "Broken | None" = None) -> None:
-        """With `like`, it is of the same batch."""
-        super().__init__(site, dice, c.BROKEN)
-        self.is_worn = worn
-        self.given.append(Repairable(not worn))
-        self.batch: Drafted
-        self.units: list[Drafted]
-        self.clauses: dict[str, str] = {}
-        self._agreements: list[tuple[Drafted, list[Drafted], dict[str, str]]] = []
-        if like:
-            self.batch, self.units = like.batch, like.units
-            self.device = self.unit(self.caller)
-            self.wants(self.device["model"])
-        else:
-            self.buy(dice.choice(self.office.fleet), worn)
-        self.record["device"] = self.device
-        if dice.chance(0.5):
-            self.own(self.caller, dice.choice(kit.ACCESSORIES))
-
-    def facts(self) -> dict[str, object]:
-        return super().facts() | {"type": self.device["type"].lower(), "batch": self.batch}
-
-    def describe(self) -> str:
-        return self.say("asked.broken")
-
-    def people(self) -> list[Drafted]:
-        may_all_go = len(self.units) > _PLAIN_BATCH or len(self.units) == self.rules.batch
-        return [unit["user"] for unit in self.units if unit["user"]] if may_all_go else [self.caller]
-
-    def buy(self, model: Drafted, worn: bool) -> None:
-        """A new batch, of which the caller has one."""
-        dice = self.dice
-        delivered = days_ago(1_095 + (dice.randint(40, 400) if worn else -dice.randint(40, 500)))
-        vendor = self.pen.voice.say("vendors")
-        self.batch = self.scribe.add("batch", model=model, vendor=vendor, created=delivered)
-        self.units, self.clauses = [], {}
-        self._agreements.append((self.batch, self.units, self.clauses))
-        self.device = self.unit(self.caller)
-        for _ in range(dice.randrange(1, _PLAIN_BATCH)):
-            self.unit(self.bystander())
-        self.wants(model)
-
-    def unit(self, user: Drafted | None, **values: object) -> Drafted:
-        """Another of the batch."""
-        batch, delivered = self.batch, self.batch["created"]
-        ends = self.units[0]["warranty_end"] if self.units else delivered + timedelta(1_095)
-        about = {"batch": batch, "created": delivered, "warranty_end": ends, **values}
-        self.units.append(unit := self.site.device(self.dice, batch["model"], user, **about))
-        return unit
-
-    def warranty_ends(self, day: date) -> Clue:
-        self.batch["created"] = delivered = day - timedelta(1_095)
-        for unit in self.units:
-            unit.update(warranty_end=day, created=delivered)
-        return clue(self.device, "warranty_end")
-
-    def clause(self, heading: str, meaning: str, **facts: object) -> Clue:
-        self.clauses[heading] = self.say(f"clause.{meaning}", **facts)
-        return Clue(self.batch, self.clauses[heading])
-
-    def repaired(self, unit: Drafted, state: str = kit.DONE) -> Clue:
-        by, day = self.dice.choice(self.office.colleagues), ago(self.dice.randint(10, 250))
-        about = {"device": unit, "batch": self.batch, "state": state, "booked_by": by, "created": day}
-        return clue(self.scribe.add("job", type=kit.REPAIR, **about), "device")
-
-    def write_up(self, late: bool) -> Sequence[Clue]:
-        if self.dice.chance(0.5) and "fate" not in self.touched:
-            for _ in range((self.rules.repairs or 6) - 1):
-                self.repaired(self.device)
-        for batch, units, clauses in self._agreements:
-            accidents = self.dice.choice(("clause.accidents", "clause.no_accidents"))
-            usual = {"Repairs": self.say("clause.standard"), "Accidents": self.say(accidents)}
-            file_agreement(self.pen, batch, len(units), usual | clauses)
-        return super().write_up(late)
-
-
 class Leaver(Moving):
     """The caller is their manager. `kit` begins with a laptop and an accessory."""
+
+    kind = "leaver"
 
     def __init__(self, site: Site, dice: Dice) -> None:
         super().__init__(site, dice, c.LEAVER)
         self.leaver = self.record["person"] = site.person(dice, self.caller)
+        self.caller["title"] = f"{self.office.department(self.caller)} team lead"
         self.kit = self.equip(self.leaver)
+        self.spare_tag = site.tag()
+        """For a device of theirs that may come to light during the shift."""
+
+    @property
+    def topic(self) -> str:
+        return str(self.leaver)
 
     def facts(self) -> dict[str, object]:
         return super().facts() | {"leaver": self.leaver}
@@ -169,17 +100,21 @@ class Leaver(Moving):
         return [self.own(person, type) for type in ("Laptop", dice.choice(("Monitor", "Dock")), *more)]
 
     def write_up(self, late: bool) -> Sequence[Clue]:
-        file_leaver_form(self.pen, self.office, self.record, self.leaver)
+        file_leaver_form(self.pen, self.office, self.record, self.leaver, self.waited)
         return [*super().write_up(late), Clue(self.record, self.leaver["user_id"])]
 
 
 class Request(Moving):
     """For one accessory that the caller lacks, at a price that needs no approval."""
 
+    kind, priorities = "request", (c.LOW,)
+
     def __init__(self, site: Site, dice: Dice) -> None:
         super().__init__(site, dice, c.REQUEST)
         self.own(self.caller, "Laptop")
-        first, self.second_choice = dice.sample(self.office.popular, 2)
+        first = dice.choice(self.office.popular)
+        alike = [it for it in self.office.cheap if it["type"] == first["type"] and it is not first]
+        self.second_choice = dice.choice(alike)
         self.wants(self.second_choice)
         self.wants(first)
         self.asked: tuple[str, dict[str, object]] | None = None
@@ -192,9 +127,20 @@ class Request(Moving):
     def approver(self) -> Drafted:
         return self.boss.acting or self.office.manager
 
+    @property
+    def thing(self) -> str:
+        return "desk kit" if self.asked else str(self.wanted[0]["type"]).lower()
+
+    @property
+    def topic(self) -> str:
+        return f"{self.thing} request"
+
+    def facts(self) -> dict[str, object]:
+        return super().facts() | {"thing": self.thing}
+
     def describe(self) -> str:
         meaning, facts = self.asked or ("model", {"model": self.wanted[0]})
-        return self.say(f"asked.{meaning}", **facts)
+        return f"{self.say(f'asked.{meaning}', **facts)} {self.say(f'need.{self.thing}')}"
 
     def may_ship(self, model: Drafted) -> bool:
         return super().may_ship(model) or model is self.second_choice or model is self.alternative
@@ -205,6 +151,7 @@ class Request(Moving):
         return self.boss
 
     def answered(self, by: Drafted, state: str = "Approved", age: int = 1, is_valid: bool = True) -> Clue:
+        age = min(age, self.waited)
         what = {"subject": lambda: str(self.record), "purpose": PURPOSE, "created": ago(age)}
         answer = {
             "approver": by,

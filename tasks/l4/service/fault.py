@@ -1,7 +1,9 @@
 """A call about a service that does not work, and the systems behind it."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
+from types import MappingProxyType
+from typing import Literal
 
 from compbench.authoring import Clue, Dice, Drafted, Finding, clue, during, implied
 from compbench.domains.support import calls as c
@@ -13,6 +15,9 @@ from .site import Site, days_ago
 
 class Fault(Call):
     """It relies on `service`, `server`, `access_point` and `switch`, and nothing is wrong with them."""
+
+    kind, priorities = "fault", (c.HIGH, c.NORMAL, c.NORMAL)
+    waits = MappingProxyType({0: 1, 1: 1})
 
     def __init__(self, site: Site, dice: Dice, like: "Fault | None" = None, shares: str = "") -> None:
         """It has in common with `like` the things that `shares` names."""
@@ -30,12 +35,22 @@ class Fault(Call):
         """The groups that make changes around the service, and that may have closed its calls."""
         self.record.update(item=self.service, device=self.computer)
 
+    @property
+    def topic(self) -> str:
+        return str(self.service).partition(" (")[0]
+
+    @property
+    def first_heard(self) -> datetime:
+        """When the first call of its plot was opened."""
+        first: datetime = min(call["created"] for call in self.site.calls)
+        return first
+
     def facts(self) -> dict[str, object]:
-        return super().facts() | {"app": str(self.service).rpartition(" ")[0]}
+        return super().facts() | {"app": self.topic}
 
     def describe(self) -> str:
         symptom = self.say(f"symptom.{self.record['category']}")
-        return f"{symptom} {self.say('said.guess')}" if self.dice.chance(0.5) else symptom
+        return f"{symptom} {self.say(self.dice.choice(('said.guess', 'said.tried')))}"
 
     def groups(self) -> list[Drafted]:
         """Those to which it may come to be assigned."""
@@ -58,22 +73,28 @@ class Fault(Call):
         """An access point on another switch."""
         return self.site.item(self.dice, c.ACCESS_POINT, self.site.item(self.dice, c.SWITCH))
 
-    def alert(self, item: Drafted, severity: str = c.CRITICAL, cleared: int | None = None) -> Clue:
-        """It was raised the day before the call, and `cleared` so many hours after the call."""
-        raised = during(self.opened.date() - timedelta(1), self.dice)
-        ended = None if cleared is None else self.opened + timedelta(hours=cleared, minutes=7)
-        about = {"severity": severity, "summary": self.say(f"alert.{severity}"), "cleared": ended}
-        return clue(self.scribe.add("alert", item=item, created=raised, **about), "severity")
+    def alert(
+        self, item: Drafted, severity: str = c.CRITICAL, cleared: Literal["", "before", "after"] = ""
+    ) -> Clue:
+        """It was raised before anyone called, and may have `cleared` before that or after this call."""
+        gap, lasted = (timedelta(minutes=self.dice.randint(8, most)) for most in (50, 110))
+        ended = {"before": self.first_heard - 2 * gap, "after": self.opened + gap}.get(cleared)
+        raised = min(self.first_heard, ended or datetime.max) - lasted
+        about = {"severity": severity, "summary": self.say(f"alert.{severity}.{item['type']}")}
+        return clue(self.scribe.add("alert", item=item, created=raised, cleared=ended, **about), "severity")
 
     def problem(self, item: Drafted, state: str = c.OPEN, **values: object) -> Drafted:
-        about = {"summary": f"Outage of {item}", "created": self.opened.date() - timedelta(1), **values}
+        about = {"summary": f"Outage of {item}", "created": self.first_heard.date(), **values}
         by = {"group": item["group"], "opened_by": self.dice.choice(self.office.colleagues)}
         return self.scribe.add("trouble", item=item, state=state, **by, **about)
 
     def change(self, item: Drafted, days: int, state: str = "Implemented") -> Drafted:
-        """So many days before the call, by a group that does not own the service."""
-        day, summary = self.opened.date() - timedelta(days), self.say("changes")
-        about = {"summary": summary, "day": day, "group": self.changer, "created": day - timedelta(21)}
+        """So many days before the first call, by a group that does not own the service."""
+        day = self.first_heard.date() - timedelta(days)
+        item["window"] = c.WEEKDAYS[day.weekday()]
+        group = self.office.network if item["group"] is self.office.network else self.changer
+        summary = self.say(f"changes.{item['type']}")
+        about = {"summary": summary, "day": day, "group": group, "created": day - timedelta(21)}
         return self.scribe.add("maintenance", item=item, state=state, **about)
 
     def closed_call(self, days: int, group: Drafted, category: str = "") -> Drafted:
@@ -90,18 +111,29 @@ class Fault(Call):
             description=self.say(f"symptom.{category}"),
             item=self.service,
             group=group,
+            outcome=self.say(f"outcome.{category}"),
         )
 
     def other_category(self) -> str:
         return self.dice.choice([it for it in c.FAULTS if it != self.record["category"]])
 
+    def _change_long_ago(self, item: Drafted) -> None:
+        """On its maintenance day, and too early to be blamed."""
+        days = self.rules.suspect + self.dice.choice((1, 1, 1, 1, 8, 20, 45))
+        days += (self.first_heard.weekday() - days - c.WEEKDAYS.index(item["window"])) % 7
+        self.change(item, days)
+
     def write_up(self, late: bool) -> Sequence[Clue]:
         """Healthy systems have alerts, changes and past calls too."""
         dice, items = self.dice, (self.service, self.server, self.access_point, self.switch)
         if dice.chance(0.35):
-            self.alert(dice.choice(items), c.WARNING, dice.choice((None, -5, 2)))
+            self.alert(dice.choice(items), c.WARNING, dice.choice(("", "before", "after")))
         if dice.chance(0.35):
-            self.change(dice.choice(items), self.rules.suspect + dice.choice((1, 2, 3, 5, 9, 20, 45)))
+            self._change_long_ago(dice.choice(items))
+        if dice.chance(0.3):
+            self.note(
+                self.service, "service", self.office.head_of(self.service["group"]), dice.randint(8, 90)
+            )
         if dice.chance(0.4) and "precedent" not in self.touched:
             self.closed_call(dice.randint(12, 200), self.service["group"], dice.choice(c.FAULTS))
         if dice.chance(0.3) and "precedent" not in self.touched:

@@ -133,6 +133,13 @@ class NotBefore(Adjusting):
 
 
 @dataclass
+class Follows(Adjusting):
+    """Its change must come after that of this call."""
+
+    other: Drafted
+
+
+@dataclass
 class Frozen(Adjusting):
     starts: date
     ends: date

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from itertools import count
 
-from compbench.authoring import Drafted, Ledger, Pen
+from compbench.authoring import Drafted, Ledger, Pen, ago
 from compbench.domains.support.kit import ACCESSORIES, UNSUPPORTED
 from compbench.domains.workplace.staff import Staff
 
 from .policy import LOWEST_LIMIT, Rules, publish
+from .wording import WORDS
 
 _CALLING = ("Customer Success", "Engineering", "Finance", "Marketing", "Operations", "Product", "Sales")
+_OWNING = ("Software", "Database", "Email", "Hardware")
 _TITLES = ("Service desk manager", "Asset manager", "Change manager")
 
 
@@ -22,18 +24,30 @@ class Office(Staff):
         self.bystanders = [user for name in _CALLING for user in self.people(name, 99)]
         """They use devices and have made calls, and no case is theirs."""
         self.departments = world.directory("department").names
-        self.sites = [site for site in self.every("location") if site["type"] == "Office"]
+        sites = [site for site in self.every("location") if site["type"] == "Office"]
+        self.sites = dice.sample(sites, len(sites))
+        self.locals = {
+            site["id"]: [it for it in self.bystanders if it["location"] == site["id"]] for site in sites
+        }
         self._share_out(dice.sample(groups := self.every("group"), len(groups)))
+        self.owner_of = {
+            name: group
+            for group in self.owners
+            for name in WORDS.wordings[f"applications.{group['category']}"]
+        }
+        self.applications = dice.sample(list(self.owner_of), len(self.owner_of))
         self.models = {model["id"]: model for model in self.every("product")}
         self.fleet = [*dice.sample(self.supported("Laptop"), 3), dice.choice(self.supported("Phone"))]
         """The models that break."""
-        cheap = [it for it in self.supported(*ACCESSORIES) if it["price"] <= LOWEST_LIMIT]
-        self.popular = dice.sample(cheap, 5)
+        self.cheap = [it for it in self.supported(*ACCESSORIES) if it["price"] <= LOWEST_LIMIT]
+        self.popular = dice.sample(self.cheap, 5)
         self.rules = Rules.draw(dice)
         named = {"manager": self.manager, "assets": self.assets, "counsel": self.counsel}
         self.handbook = publish(pen, self.rules, named | {"changes": self.changes, "group": self.security})
         self.user_ids = {user["user_id"] for user in Ledger(world).rows("user", "user_id")}
         self.plots: Iterator[int] = count()
+        self.corners: dict[bool, Iterator[int]] = {True: count(), False: count()}
+        """Plots that have systems take their places in one line, and those that have a locker in another."""
         self.shuffle = dice.randrange(10**6)
         """Where the names and the codes of the first plot begin."""
 
@@ -59,8 +73,18 @@ class Office(Staff):
 
     def _share_out(self, groups: list[Drafted]) -> None:
         """Those that stand in own nothing, so that no diversion leads to another."""
-        self.network = next(it for it in groups if it["category"] == "Network")
-        self.security = next(it for it in groups if it["category"] == "Access")
-        others = [it for it in groups if it is not self.network and it is not self.security]
-        others.sort(key=lambda it: it["category"] in ("Access", "Network"))
-        self.owners, self.stand_ins = others[:4], others[4:]
+        firsts = {group["category"]: group for group in groups}
+        self.network, self.security = firsts["Network"], firsts["Access"]
+        self.owners = [firsts[category] for category in _OWNING]
+        spare = {group["category"]: group for group in groups if group is not firsts[group["category"]]}
+        on_duty = self._found("Duty Engineers", "Round the clock")
+        self.stand_ins = {category: spare.get(category, on_duty) for category in firsts}
+        """By category, who can do the work of a group."""
+        self.projects = self._found("IT Projects", "Business hours")
+
+    def _found(self, name: str, hours: str) -> Drafted:
+        """A group that the company has only in this role."""
+        words, model = name.lower().split(), self.pen.dice.choice(self.owners)
+        about = {"description": self.pen.voice.say(f"groups.{words[-1]}"), "manager": self.head_of(model)}
+        email = f"{'-'.join(words)}@{self.company.mail_domain}"
+        return self.pen.scribe.add("group", name=name, hours=hours, email=email, created=ago(600), **about)

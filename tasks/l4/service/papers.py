@@ -28,14 +28,17 @@ def file_agreement(pen: Pen, batch: Drafted, units: int, clauses: Mapping[str, s
     pen.scribe.attach("document", batch, **paper, created=batch["created"])
 
 
-def file_leaver_form(pen: Pen, office: Office, call: Drafted, leaver: Drafted) -> None:
+def file_leaver_form(pen: Pen, office: Office, call: Drafted, leaver: Drafted, age: int) -> None:
     say = pen.voice.say
     entries = {
         "Name": leaver,
         "User ID": leaver["user_id"],
         "Department": office.department(leaver),
-        "Last working day": in_full(ago(pen.dice.randint(2, 6))),
+        "Last working day": in_full(ago(age + pen.dice.randint(1, 3))),
         "Reason": say("form.why"),
+        "HR reference": pen.dice.code("HR-26-0###"),
+        "Mailbox": say("form.mailbox"),
+        "Files handed over": say("form.files"),
         "Filled in by": call["caller"],
     }
     rows = ["| Entry | Details |", "|---|---|", *(f"| {label} | {it} |" for label, it in entries.items())]
@@ -43,4 +46,4 @@ def file_leaver_form(pen: Pen, office: Office, call: Drafted, leaver: Drafted) -
         [f"# {say('form.title')}", office.company.name, "\n".join(rows), say("form.closing")]
     )
     layout = LAYOUTS[len(office.company.name) % len(LAYOUTS)]  # A company has one such form.
-    pen.scribe.attach("document", call, name="Leaver form", layout=layout, content=content, created=ago(1))
+    pen.scribe.attach("document", call, name="Leaver form", layout=layout, content=content, created=ago(age))

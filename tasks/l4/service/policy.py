@@ -7,7 +7,9 @@ from importlib.resources import files
 from compbench.authoring import Dice, Drafted, Pen, Publisher, ago, dollars, in_full
 
 PUBLISHER = Publisher(files("compbench.knowledge_base") / "policies" / "service", "IT")
-LOWEST_LIMIT = 33_000
+_LIMITS = (40_000, 50_000, 60_000, 65_000, 70_000, 75_000, 90_000, 100_000)
+_NOTICES, _SUSPICIONS = (3, 5, 7, 10, 14), (2, 3, 5, 7, 10, 14)
+LOWEST_LIMIT = min(_LIMITS)
 
 
 @dataclass(frozen=True)
@@ -35,43 +37,45 @@ class Rules:
             return figure if dice.chance(0.88) else None
 
         return cls(
-            limit=dice.randrange(LOWEST_LIMIT, 106_000, 1_000),
+            limit=dice.choice(_LIMITS),
             crowd=dice.randint(3, 9),
-            suspect=dice.randint(2, 14),
-            precedent=perhaps(dice.randrange(30, 181, 10)),
+            suspect=dice.choice(_SUSPICIONS),
+            precedent=perhaps(dice.choice((30, 45, 60, 90, 120, 180))),
             repairs=perhaps(dice.randint(2, 6)),
             batch=perhaps(dice.randint(3, 8)),
-            notice=dice.randint(3, 14),
+            notice=dice.choice(_NOTICES),
             one_each=dice.chance(0.8),
         )
 
 
 def publish(pen: Pen, rules: Rules, named: Mapping[str, Drafted]) -> Drafted:
     """Returns the handbook. Each figure that binds has rivals that do not."""
-    dice, memos, printed = pen.dice, _memos_that_do_not_bind(pen), rules
+    dice, memos, printed = pen.dice, _memos_that_do_not_bind(pen, rules), rules
 
     def in_force(topic: str, **facts: object) -> None:
         memos.append(PUBLISHER.memo(pen, topic, 45, False, day=in_full(ago(dice.randint(15, 42))), **facts))
 
     if dice.chance(0.5):
         in_force("limit", amount=dollars(rules.limit))
-        printed = replace(printed, limit=rules.limit + dice.choice((-17_500, 17_500)))
+        printed = replace(
+            printed, limit=dice.choice([it for it in _LIMITS if abs(it - rules.limit) >= 15_000])
+        )
     if dice.chance(0.5):
         in_force("notice", days=rules.notice)
-        printed = replace(printed, notice=dice.choice([it for it in range(3, 15) if it != rules.notice]))
+        printed = replace(printed, notice=dice.choice([it for it in _NOTICES if it != rules.notice]))
     if dice.chance(0.5):
         in_force("suspect", days=rules.suspect)
-        printed = replace(printed, suspect=dice.choice([it for it in range(2, 15) if it != rules.suspect]))
+        printed = replace(printed, suspect=dice.choice([it for it in _SUSPICIONS if it != rules.suspect]))
     PUBLISHER.retired(pen, "lapsed", _clauses(pen, Rules.draw(dice), named))
     clauses = _clauses(pen, printed, named)
     standards = {name: PUBLISHER.standard(pen, name, clauses) for name in ("faults", "equipment", "changes")}
     return PUBLISHER.handbook(pen, {**standards, "officers": clauses["officers"]}, memos)
 
 
-def _memos_that_do_not_bind(pen: Pen) -> list[Drafted]:
+def _memos_that_do_not_bind(pen: Pen, rules: Rules) -> list[Drafted]:
     """One that has run out, one that is yet to begin, a draft, and one that decides nothing."""
     dice, memo, other = pen.dice, PUBLISHER.memo, Rules.draw(pen.dice)
-    past = {"amount": dollars(other.limit + 500), "day": in_full(ago(70)), "end": in_full(ago(51))}
+    past = {"amount": dollars(rules.limit + 25_000), "day": in_full(ago(70)), "end": in_full(ago(51))}
     topic, soon = dice.choice(("notice", "suspect")), in_full(ago(-dice.randint(5, 30)))
     return [
         memo(pen, "limit_for_a_time", 75, False, **past),

@@ -12,29 +12,39 @@ from compbench.domains.office.filler.wording import words
 from compbench.domains.support.calls import ACCESS_POINT, SERVER, SERVICE, SWITCH, WEEKDAYS
 from compbench.domains.support.kit import IN_USE, OWNED
 
+from .corner import Corner
 from .office import Office
-from .wording import WORDS
 
 _NAMES, _CODES = 16, 128
 """How many each plot may use."""
 _STRIDE = 611_953
 """A prime, so that steps of this length scatter and never meet."""
-_PREFIXES = {ACCESS_POINT: "AP", SWITCH: "SW", SERVER: "SRV"}
+_PREFIXES = {ACCESS_POINT: "AP", SWITCH: "SW"}
+_PURPOSES = {"Software": "app", "Database": "db"}
+"""Of servers, by the category of the group that runs them."""
 
 
 def days_ago(days: int) -> date:
     return TODAY - timedelta(days)
 
 
+def particulars(dice: Dice, model: Drafted, user: Drafted | None) -> dict[str, object]:
+    """Of a device that is in use and in warranty."""
+    delivered, serial = days_ago(dice.randint(200, 1_000)), str(dice.randrange(2 * 10**7, 9 * 10**7))
+    what = {"type": model["type"], "model": model, "serial": serial, "ownership": OWNED}
+    dates = {"created": delivered, "warranty_end": delivered + timedelta(1_095)}
+    return {**what, **dates, "user": user, "state": IN_USE}
+
+
 class Site:
-    def __init__(self, office: Office, dice: Dice) -> None:
+    def __init__(self, office: Office, dice: Dice, has_systems: bool) -> None:
         self.office, self._scribe, plot = office, office.pen.scribe, next(office.plots)
-        self.location = dice.choice(office.sites)
+        self._corner = Corner(next(office.corners[has_systems]), office.sites, office.applications, dice)
+        self.location = self._corner.location
         places = (office.shuffle + _STRIDE * at for at in range(plot * _CODES, (plot + 1) * _CODES))
         self._codes = (100_000 + place % 900_000 for place in places)
         self._names = self._free_names(plot)
-        self._applications = list(WORDS.wordings["applications"])
-        self.calls = 0
+        self.calls: list[Drafted] = []
         self._locker: Drafted | None = None
         self.lines: dict[str, Drafted] = {}
         """The locker's stock, by model."""
@@ -53,24 +63,28 @@ class Site:
         title = dice.choice(JOB_TITLES[self.office.department(manager)])
         user.update(manager=manager, department=manager["department"], title=title)
 
+    def tag(self) -> str:
+        return f"HW-{next(self._codes)}"
+
     def device(self, dice: Dice, model: Drafted, user: Drafted | None, **values: object) -> Drafted:
-        delivered = days_ago(dice.randint(200, 1_000))
-        device = self._scribe.add("device", tag=f"HW-{next(self._codes)}", type=model["type"], model=model)
-        device.update(user=user, state=IN_USE, ownership=OWNED, serial=str(dice.randrange(10**7, 10**8)))
-        device.update({"created": delivered, "warranty_end": delivered + timedelta(1_095), **values})
-        return device
+        return self._scribe.add("device", tag=self.tag(), **particulars(dice, model, user) | values)
 
     def item(self, dice: Dice, type: str, depends_on: Drafted | None = None) -> Drafted:
-        office, code = self.office, f"{self.location['city'][:3].upper()}{next(self._codes)}"
-        application = dice.choice(self._applications)
-        if type == SERVICE:  # Callers give only this part of its name, so no other here may share it.
-            self._applications.remove(application)
+        office = self.office
+        if type == SERVICE:
+            application, name = self._corner.service()
+            group = office.owner_of[application]
+        elif type == SERVER:
+            group = dice.choice([it for it in office.owners if it["category"] in _PURPOSES])
+            name = self._corner.server(_PURPOSES[group["category"]])
+        else:
+            group, name = office.network, self._corner.network_device(_PREFIXES[type])
         return self._scribe.add(
             "equipment",
-            name=f"{application} {code}" if type == SERVICE else f"{_PREFIXES[type]}-{code}",
+            name=name,
             type=type,
             depends_on=depends_on,
-            group=office.network if type in (ACCESS_POINT, SWITCH) else dice.choice(office.owners),
+            group=group,
             location=self.location,
             window=dice.choice(WEEKDAYS),
             created=days_ago(dice.randint(400, 1_700)),
@@ -78,8 +92,7 @@ class Site:
 
     def locker(self, dice: Dice) -> Drafted:
         if self._locker is None:
-            name = f"{self.location['city']} spares LK-{next(self._codes)}"
-            installed = days_ago(dice.randint(400, 1_700))
+            name, installed = self._corner.locker, days_ago(dice.randint(400, 1_700))
             self._locker = self._scribe.add("locker", name=name, location=self.location, created=installed)
         return self._locker
 

@@ -4,7 +4,7 @@ Of the records it reads only what the clerk's own work can change, such as stock
 
 from collections.abc import Sequence
 
-from compbench.authoring import Decision, Finding, Ledger
+from compbench.authoring import Decision, Finding, Ledger, decision
 from compbench.domains.support import calls as c
 from compbench.domains.support.decisions import CLEARED
 
@@ -14,7 +14,7 @@ from ..equipment import Moving
 from ..fault import Fault
 from ..maintenance import Maintenance
 from . import bookings, faults, moves
-from .known import Known, decision
+from .known import Known
 
 
 def check(call: Call, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:

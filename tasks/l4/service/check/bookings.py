@@ -13,7 +13,8 @@ from .known import Known
 def first_free_day(call: Maintenance, known: Known) -> date:
     asked = [call.day, *(it.day for it in known.of(i.NotBefore))][-1]
     day = max(asked, TODAY + timedelta(call.rules.notice))
-    while WEEKDAYS[day.weekday()] != call.item["window"] or _is_ruled_out(call, known, day):
+    window = known.ledger.row("equipment", call.item["id"])["window"]
+    while WEEKDAYS[day.weekday()] != window or _is_ruled_out(call, known, day):
         day += timedelta(1)
     return day
 
@@ -30,4 +31,8 @@ def _is_ruled_out(call: Maintenance, known: Known, day: date) -> bool:
         it for item in call.chain for it in known.ledger.rows("maintenance", item=item["id"], **on_that_day)
     )
     is_frozen = any(it.starts <= day <= it.ends for it in (*known.of(i.Frozen), *announced))
-    return is_frozen or any(it["call"] != known.row["id"] for it in changes)
+    firsts = (
+        row for it in known.of(i.Follows) for row in known.ledger.rows("maintenance", call=it.other["id"])
+    )
+    is_too_soon = any(day <= date.fromisoformat(first["day"]) for first in firsts)
+    return is_frozen or is_too_soon or any(it["call"] != known.row["id"] for it in changes)

@@ -1,12 +1,12 @@
 """The check of a fault."""
 
-from compbench.authoring import Decision
+from compbench.authoring import Decision, decision
 from compbench.domains.support.calls import CRITICAL, OPEN
 from compbench.domains.support.decisions import CLEARED, PLANNED, WORKAROUND
 
 from .. import implications as i
 from ..fault import Fault
-from .known import Known, decision
+from .known import Known
 
 
 def decide(call: Fault, known: Known) -> list[Decision]:

@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from compbench.authoring import Decision, Finding, Implication, Ledger, implied
+from compbench.authoring import Finding, Implication, Ledger, implied
 
 from ..call import Call
 from ..implications import Standing
 
 T = TypeVar("T", bound=Implication)
 S = TypeVar("S", bound=Standing)
-
-
-def decision(action: str, **arguments: object) -> Decision:
-    return Decision(action=action, arguments={name: str(it) for name, it in arguments.items()})
 
 
 class Known:

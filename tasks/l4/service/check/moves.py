@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from compbench.authoring import Decision, Drafted, Stored
+from compbench.authoring import Decision, Drafted, Stored, decision
 from compbench.domains.support import kit
 from compbench.domains.support.decisions import BOOKED_WORK
 from compbench.domains.support.work_orders import TAKING_AWAY
 
 from .. import implications as i
-from ..equipment import Broken, Leaver, Moving, Request
-from .known import Known, decision
+from ..breakage import Broken
+from ..equipment import Leaver, Moving, Request
+from .known import Known
 
 
 def decide(call: Moving, known: Known) -> list[Decision]:

@@ -32,12 +32,11 @@ def needs_of_a_breakage(it: Docket, orders: WorkOrders) -> Needs:
 
 
 def _qualifies(it: Docket, device: Record, batch: Record, repairs: list[Record]) -> bool:
-    is_covered, was_an_accident = as_day(device["warranty_end"]) >= TODAY, bool(it.told("accident"))
-    if was_an_accident or not is_covered:
-        terms = it.desk.read_document(batch)
-        extended = WORDS.read("clause.extended", terms)
-        is_covered = is_covered or bool(extended and as_day(extended["day"]) >= TODAY)
-        is_covered = is_covered and (not was_an_accident or WORDS.says("clause.accidents", *terms))
+    terms = it.desk.read_document(batch)
+    agreed = WORDS.read("clause.extended", terms) or WORDS.read("clause.shortened", terms)
+    is_covered = as_day(agreed["day"] if agreed else device["warranty_end"]) >= TODAY
+    if it.told("accident"):
+        is_covered = is_covered and WORDS.says("clause.accidents", *terms)
     done = sum((job["device"], job["state"]) == (device.name, kit.DONE) for job in repairs)
     it.desk.conclude(f"{device} is {'covered' if is_covered else 'not covered'}, and has had {done} repairs.")
     return is_covered and not (it.policy.repairs and done >= it.policy.repairs)

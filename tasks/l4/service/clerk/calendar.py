@@ -41,7 +41,10 @@ def _in_the_way(obstacles: list[_Obstacle], day: date) -> str:
 
 
 def _obstacles(it: Docket) -> Iterator[_Obstacle]:
-    """The freezes and the changes on the item, and on all that it depends on."""
+    """The freezes and the changes on the item, and on all that it depends on, and what it must follow."""
+    for _, slots in it.told("follows", case=it.call.name):
+        for first in it.desk.related(Record("call", slots["other"]), "maintenance", "day"):
+            yield _Obstacle(date.min, as_day(first["day"]), f"having to follow {first}")
     name = it.call["item"]
     while name:
         item = it.desk.read(Record("equipment", name), "type", "depends_on")

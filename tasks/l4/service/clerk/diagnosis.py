@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from compbench.authoring import TODAY, Decision, Record, ShiftDesk, as_day
+from compbench.authoring import TODAY, Decision, Record, ShiftDesk, as_day, decision
 from compbench.domains.support import calls as c
 from compbench.domains.support.decisions import CLEARED, PLANNED, WORKAROUND
 from compbench.domains.support.kit import COMPUTERS, IN_USE
 
-from .docket import Docket, decision, unqualified
+from ..wording import WORDS
+from .docket import Docket, unqualified
 
 _REPEATS_WITHIN = timedelta(7)
 
@@ -32,10 +33,12 @@ def diagnose(it: Docket) -> Decision:
     """Before any diversion."""
     desk, call = it.desk, it.call
     calls = desk.related(Record("equipment", call["item"]), "call", "caller", "category", "state", "created")
+    project = _project(it)
     serving = list(_chain(desk, call["item"]))
     computer = _computer(it)
     network = list(_chain(desk, desk.read(computer, "access_point")["access_point"])) if computer else []
-    usual = _by_precedent(it, calls) or serving[0].record["group"]
+    precedent = _by_precedent(it, calls)
+    usual = project or precedent or serving[0].record["group"]
     if it.told("password_given"):
         why = "The caller has given their password away."
         return it.conclude(why, "assign_to_group", group=it.policy.security)
@@ -136,6 +139,16 @@ def _by_change(it: Docket, items: list[_Item]) -> Decision | None:
             why = f"{change} was made on {item.record} {days} days before the call."
             return it.conclude(why, "assign_to_group", group=change["group"])
     return None
+
+
+def _project(it: Docket) -> str:
+    """The group to which a work note on the service gives its calls today, if any."""
+    notes = it.desk.read_notes(Record("equipment", it.call["item"]))
+    for slots in filter(None, (WORDS.read("note.project", [note]) for note in notes)):
+        if as_day(slots["day"]) >= TODAY:
+            it.desk.conclude(f"{slots['group']} support {it.call['item']} until {slots['day']}.")
+            return slots["group"]
+    return ""
 
 
 def _by_precedent(it: Docket, calls: list[Record]) -> str:

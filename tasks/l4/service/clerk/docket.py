@@ -4,16 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from compbench.authoring import Decision, Message, Record, ShiftDesk
+from compbench.authoring import Decision, Message, Record, ShiftDesk, decision
 
 from ..wording import WORDS
 from .reading import Policy, standing_at
 
 _FIELDS = "state assigned_to caller category created item device locker group problem rang description"
-
-
-def decision(action: str, **arguments: object) -> Decision:
-    return Decision(action=action, arguments={name: str(it) for name, it in arguments.items()})
 
 
 def unqualified(person: str) -> str:

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 
-from compbench.authoring import Instruction, Publication, Rulebook, ShiftDesk, as_day
+from compbench.authoring import Instruction, Publication, Rulebook, ShiftDesk, as_day, as_dollars
 
 from ..wording import WORDS
 
@@ -17,10 +17,6 @@ _FIELDS = {
     "changes": ("freeze", "thaw"),
 }
 """The instructions that each officer may give."""
-
-
-def amount(text: str) -> Decimal:
-    return Decimal(text.replace(",", "").removeprefix("$"))
 
 
 @dataclass(frozen=True)
@@ -67,7 +63,7 @@ def read_policy(articles: tuple[Publication, ...]) -> Policy:
         return int(book.slot(rule, slot)) if book.has(rule) else None
 
     return Policy(
-        limit=amount(book.today("limit", "amount")),
+        limit=as_dollars(book.today("limit", "amount")),
         crowd=int(book.today("crowd", "count")),
         suspect=int(book.today("suspect", "days")),
         precedent=figure("precedent", "days"),

@@ -1,12 +1,11 @@
 """What a request for equipment needs."""
 
-from compbench.authoring import Record, as_day
+from compbench.authoring import Record, as_day, as_dollars
 from compbench.domains.support.decisions import HAS_ONE, REFUSED
 from compbench.domains.support.kit import ACCESSORIES, IN_USE
 from compbench.domains.workplace.cover import deputy_of, is_away
 
 from .docket import Docket
-from .reading import amount
 from .work_orders import Needs, WorkOrders
 
 
@@ -23,7 +22,7 @@ def needs_of_a_request(it: Docket, orders: WorkOrders) -> Needs:
     elif answer:
         for _, slots in it.among(it.mail_from(answer["approver"]), "approved_instead", caller=caller.name):
             needs.models = [slots["model"]]
-    total = sum(amount(model["price"]) for model in models)
+    total = sum(as_dollars(model["price"]) for model in models)
     if (total > it.policy.limit or caller["department"] in it.standing.watched) and not answer:
         why = f"It comes to ${total:,} for someone in {caller['department']}, and needs approval."
         approver = _approver(it, caller["manager"])

@@ -35,12 +35,15 @@ def reopened_by(desk: ShiftDesk, message: Message) -> Iterator[Record]:
 
 
 def reopened_after(desk: ShiftDesk, case: Record, done: Decision) -> list[Record]:
-    """What is collected may be what a call is waiting for, and a change may displace one above it."""
+    """What is collected may be what a call waits for, and a change may displace one above or after it."""
     if done.action == "collect":
         return _calls(desk, Record("locker", desk.read(case, "locker")["locker"]), c.ON_HOLD)
     if done.action == "book_change":
         above = desk.related(Record("equipment", desk.read(case, "item")["item"]), "equipment")
-        return [call for item in above for call in _calls(desk, item, c.SCHEDULED)]
+        told = desk.said(WORDS, desk.search_mail(case.name), "follows", True, other=case.name)
+        after = (desk.read(Record("call", slots["case"]), "state") for _, slots in told)
+        displaced = [call for item in above for call in _calls(desk, item, c.SCHEDULED)]
+        return [*displaced, *(call for call in after if call["state"] == c.SCHEDULED)]
     return []
 
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from compbench.authoring import Decision, Record, ShiftDesk
+from compbench.authoring import Decision, Record, ShiftDesk, decision
 from compbench.domains.support import calls as c
 from compbench.domains.support.decisions import BOOKED_WORK, WITHDRAWN
 
 from .decide import decide
-from .docket import decision
 from .reading import policy_at
 
 
@@ -42,8 +41,8 @@ def trust_the_request(desk: ShiftDesk, case: Record) -> list[Decision]:
 
 def use_the_commonest_limits(desk: ShiftDesk, case: Record) -> list[Decision]:
     """Every figure is as likely as its neighbours, so it takes the middle ones."""
-    usual = replace(policy_at(desk), limit=Decimal(700), crowd=6, suspect=8, notice=8, one_each=True)
-    return decide(desk, case, replace(usual, precedent=100, repairs=4, batch=5))
+    usual = replace(policy_at(desk), limit=Decimal(700), crowd=6, suspect=7, notice=7, one_each=True)
+    return decide(desk, case, replace(usual, precedent=90, repairs=4, batch=5))
 
 
 SHORTCUTS = (resolve_everything, turn_everything_down, trust_the_request, use_the_commonest_limits)

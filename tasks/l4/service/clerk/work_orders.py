@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from compbench.authoring import Decision, Record
+from compbench.authoring import Decision, Record, decision
 from compbench.domains.support import kit
 from compbench.domains.support.decisions import BOOKED_WORK
 from compbench.domains.support.work_orders import TAKING_AWAY
 
-from .docket import Docket, decision
+from .docket import Docket
 
 DEVICE = ("type", "model", "state", "user", "ownership")
 """What a list of devices shows."""

@@ -9,16 +9,18 @@ from compbench.authoring import Drafted, Event, Finding, Happening, implied, in_
 from compbench.domains.support.kit import SHIPMENT
 
 from .. import implications as i
+from ..breakage import Broken
 from ..call import Call
-from ..equipment import Broken, Leaver, Moving, Request
+from ..equipment import Leaver, Moving, Request
 from ..fault import Fault
 from ..maintenance import Maintenance
+from ..wording import story
 from .news import has_data_to_lose, is_clear, ships
 
 Reach = Callable[[Call], bool]
 
-_TIMES = 4
-_LASTS = 0.2
+_TIMES = 2
+_LASTS = 0.5
 """The share of instructions that are never ended."""
 
 
@@ -33,14 +35,15 @@ def _instruct(
     **slots: object,
 ) -> Finding:
     """`wordings` give the order and end it, and `ending` names the event that does."""
+    why, why_not = story(pen, wordings[0], **slots)
 
     def end(pen: Happening, call: Call) -> Finding:
-        told = pen.news(call, f"standing.{wordings[1]}", by, **slots)
+        told = pen.news(call, f"standing.{wordings[1]}", by, why=why_not, **slots)
         return replace(order, holds=False).shown_by(told, reaches=reaches)
 
     sequel = None if pen.dice.chance(_LASTS) else Event(ending, end)
     return order.shown_by(
-        pen.news(call, f"standing.{wordings[0]}", by, **slots), reaches=reaches, sequel=sequel
+        pen.news(call, f"standing.{wordings[0]}", by, why=why, **slots), reaches=reaches, sequel=sequel
     )
 
 
@@ -74,7 +77,8 @@ def _recalled(pen: Happening, call: Moving) -> Finding:
     last = pen.scribe.existing("job", store.next_id("job") - 1)
     shipments = store.having("job", model=model["id"], type=SHIPMENT, booked_by=call.office.clerk["id"])
     calls = {call.record["id"], *(job["call"] for job in shipments)}
-    told = pen.news(call, "standing.recall", call.office.assets, model=model, job=last)
+    why = pen.voice.say("why.recall")
+    told = pen.news(call, "standing.recall", call.office.assets, model=model, job=last, why=why)
     return i.Recall(model, last["id"]).shown_by(told, reaches=lambda other: other.record["id"] in calls)
 
 
@@ -110,7 +114,7 @@ def _diverted(pen: Happening, call: Fault) -> Finding:
     office, sent_to = call.office, pen.scribe.world.get("call", call.record["id"])["group"]
     usual = (*office.owners, office.network, office.security)
     group = next((it for it in usual if it["id"] == sent_to), call.service["group"])
-    other = pen.dice.choice(office.stand_ins)
+    other = office.stand_ins[group["category"]]
 
     def reaches(file: Call) -> bool:
         return file is call or (isinstance(file, Fault) and any(it is group for it in file.groups()))
@@ -144,7 +148,7 @@ def _overstepped(pen: Happening, call: Moving) -> None:
     """Someone with no say in shipments stops one."""
     office = call.office
     by = pen.dice.choice((office.changes, pen.dice.choice(office.colleagues), call.boss.user))
-    pen.news(call, "standing.stop", by, model=call.wanted[0])
+    pen.news(call, "standing.stop", by, model=call.wanted[0], why=pen.voice.say("why.hearsay"))
 
 
 EVENTS = (
@@ -153,7 +157,11 @@ EVENTS = (
     Event("requests_under_scrutiny", _scrutinised, _needs_no_approval, times=_TIMES),
     Event("model_recalled", _recalled, ships, after="resolve", times=_TIMES),
     Event(
-        "group_diverted", _diverted, lambda call: isinstance(call, Fault), after="assign_to_group", times=3
+        "group_diverted",
+        _diverted,
+        lambda call: isinstance(call, Fault),
+        after="assign_to_group",
+        times=_TIMES,
     ),
     Event(
         "freeze_announced",

@@ -19,7 +19,8 @@ def _rings(pen: Happening, call: Call, meaning: str, **facts: object) -> Clue:
 
 
 def _withdraws(pen: Happening, call: Call) -> Finding:
-    return i.TurnDown(WITHDRAWN).shown_by(_rings(pen, call, "withdrawn"))
+    why, _ = call.story(pen, "withdrawn")
+    return i.TurnDown(WITHDRAWN).shown_by(_rings(pen, call, "withdrawn", why=why))
 
 
 def _changes(pen: Happening, call: Leaver | Maintenance | Request) -> Finding:

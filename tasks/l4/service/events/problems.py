@@ -9,11 +9,12 @@ from compbench.domains.support.calls import CRITICAL, FIXED, OPEN
 from .. import implications as i
 from ..call import Call
 from ..fault import Fault
+from ..wording import story
 from .news import is_clear
 
 
 def _alert(pen: Happening, item: Drafted) -> Drafted:
-    about = {"severity": CRITICAL, "summary": pen.voice.say(f"alert.{CRITICAL}")}
+    about = {"severity": CRITICAL, "summary": pen.voice.say(f"alert.{CRITICAL}.{item['type']}")}
     return pen.scribe.add("alert", item=item, created=pen.scribe.world.store.now, **about)
 
 
@@ -24,9 +25,10 @@ def _owner(pen: Happening, item: Drafted) -> Drafted:
 
 def raise_an_alert(pen: Happening, call: Fault, is_announced: bool = False) -> Finding:
     item = pen.dice.choice((call.switch, call.server))
+    alert = _alert(pen, item)
     if is_announced:
-        pen.news(call, "outage", _owner(pen, item), item=item)
-    return i.Outage(item).shown_by(clue(_alert(pen, item), "severity"))
+        pen.news(call, "outage", _owner(pen, item), item=item, alert=alert["summary"])
+    return i.Outage(item).shown_by(clue(alert, "severity"))
 
 
 def is_healthy(call: Call) -> bool:
@@ -52,18 +54,18 @@ def _fixed(pen: Happening, call: Call) -> Finding | None:
     ]
     for alert in alerts:
         scribe.change(scribe.existing("alert", alert["id"]), owner, cleared=world.store.now)
-    relapse = (
-        Event("fix_fails", partial(_fails, problem, item, bool(alerts))) if pen.dice.chance(0.5) else None
-    )
-    told = pen.news(call, "fixed", owner, problem=problem)
+    cure, why_not = story(pen, f"fix.{item['type']}")
+    fails = partial(_fails, problem, item, bool(alerts), why_not)
+    relapse = Event("fix_fails", fails) if pen.dice.chance(0.5) else None
+    told = pen.news(call, "fixed", owner, problem=problem, item=item, why=cure)
     return i.OnRecord().shown_by(told, reaches=_linked_to(pen, problem, call), sequel=relapse)
 
 
-def _fails(problem: Drafted, item: Drafted, was_down: bool, pen: Happening, call: Call) -> Finding:
+def _fails(problem: Drafted, item: Drafted, was_down: bool, why: str, pen: Happening, call: Call) -> Finding:
     pen.scribe.change(problem, owner := _owner(pen, item), state=OPEN)
     if was_down:
         _alert(pen, item)
-    told = pen.news(call, "fix_failed", owner, problem=problem)
+    told = pen.news(call, "fix_failed", owner, problem=problem, item=item, why=why)
     return i.OnRecord().shown_by(told, reaches=_linked_to(pen, problem, call))
 
 

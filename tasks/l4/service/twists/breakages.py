@@ -5,7 +5,7 @@ from datetime import timedelta
 from compbench.authoring import TODAY, Clue, Finding, clue, in_full, twist
 from compbench.domains.support import kit
 
-from ..equipment import Broken
+from ..breakage import Broken
 from ..implications import OnHold, OnRecord, Repairable, Unsafe
 
 _NO_REPLACEMENT = "model stock"
@@ -43,6 +43,13 @@ def extended_cover(call: Broken, applies: bool) -> Finding:
     """The purchase agreement covers it beyond its warranty. Near miss: that cover has ended too."""
     last = TODAY + timedelta(call.dice.randint(5, 200) if applies else -call.dice.randint(5, 35))
     return Repairable(True).shown_by(call.clause("Repairs", "extended", day=in_full(last)))
+
+
+@twist("fate", kind="broken", held_out=True)
+def cover_cut_short(call: Broken, applies: bool) -> Finding:
+    """The purchase agreement ended its cover before the register says. Near miss: that day is to come."""
+    last = TODAY + timedelta(call.dice.randint(0, 30) * (-1 if applies else 1) - 5 * applies)
+    return Repairable(False).shown_by(call.clause("Repairs", "shortened", day=in_full(last)))
 
 
 @twist("fate", kind="broken", source="mail")
@@ -112,8 +119,9 @@ def safety_notice(call: Broken, applies: bool) -> Finding:
     _fill_the_batch(call)
     in_order = sorted(call.units[1:], key=lambda unit: unit["serial"])
     run = next(it for it in (in_order[1:], in_order[:-1]) if any(unit is call.units[1] for unit in it))
-    vendor = f"{call.say('engineers')} <safety@{call.batch['vendor'].split()[0].lower()}.example>"
-    notice = call.mail("notice", vendor, low=run[0]["serial"], high=run[-1]["serial"])
+    firm = call.batch["vendor"].split()[0].lower()
+    vendor, serials = f"{call.say(f'contacts.{firm}')} <safety@{firm}.example>", [it["serial"] for it in run]
+    notice = call.mail("notice", vendor, low=serials[0], high=serials[-1], model=call.batch["model"])
     if not applies:
         call.reply(notice, "notice_withdrawn", vendor)
     return Unsafe(run).shown_by(notice)

@@ -10,7 +10,8 @@ from ..implications import TurnDown
 @twist("closing begun fate day", source="mail")
 def withdrawn_by_mail(call: Call, applies: bool) -> Finding:
     """The caller has written to withdraw it. Near miss: they then asked for it to go ahead."""
-    told = call.follow_up("withdrawn")
+    why, why_not = call.story(call.pen, "withdrawn")
+    told = call.follow_up("withdrawn", why=why)
     if not applies:
-        call.follow_up("reinstated", told)
+        call.follow_up("reinstated", told, why=why_not)
     return TurnDown(WITHDRAWN).shown_by(told)

@@ -5,8 +5,9 @@ from datetime import timedelta
 from compbench.authoring import TODAY, Clue, Drafted, Finding, clue, in_full, twist
 from compbench.domains.support.calls import SCHEDULED, WEEKDAYS
 
-from ..implications import Frozen, NotBefore, OnRecord
+from ..implications import Follows, Frozen, NotBefore, OnRecord
 from ..maintenance import WEEK, Maintenance
+from ..wording import story
 
 _DAY = timedelta(1)
 _ALONE = "day frozen taken closing"
@@ -45,9 +46,10 @@ def maintenance_day_moved(call: Maintenance, applies: bool) -> Finding:
 def engineer_not_ready(call: Maintenance, applies: bool) -> Finding:
     """The caller writes with a later day. Near miss: they then go back to the first."""
     later = call.day + timedelta(call.dice.randint(1, 16))
-    told = call.follow_up("not_before", day=in_full(later))
+    why, why_not = story(call.pen, "delay")
+    told = call.follow_up("not_before", day=in_full(later), why=why)
     if not applies:
-        call.follow_up("not_before", told, day=in_full(call.day))
+        call.follow_up("not_before", told, day=in_full(call.day), why=why_not)
     call.cannot_be_before(later if applies else call.day)
     return NotBefore(later).shown_by(told)
 
@@ -89,3 +91,13 @@ def work_underneath_comes_first(call: Maintenance, applies: bool) -> Finding:
     day = call.day + WEEK * (not applies)
     call.companions.append(Maintenance(call.site, call.dice, call.item["depends_on"], day))
     return OnRecord().shown_by(clue(call.item, "depends_on"))
+
+
+@twist(_ALONE, kind="maintenance", source="mail", companions=1)
+def must_follow_other_work(call: Maintenance, applies: bool) -> Finding:
+    """It must come after another call's change, which asks for a later day. Near miss: for an earlier one."""
+    call.asks_for(TODAY + timedelta(call.dice.randint(28, 45)))
+    day = call.day + timedelta(call.dice.randint(1, 13) * (1 if applies else -1))
+    call.companions.append(other := Maintenance(call.site, call.dice, day=day))
+    call.given.append(Follows(other.record))
+    return OnRecord().shown_by(call.follow_up("follows", other=other.record, theirs=other.item))

@@ -39,9 +39,9 @@ def leased_among_the_kit(call: Leaver, applies: bool) -> Finding:
 def team_keeps_one(call: Leaver, applies: bool) -> Finding:
     """The manager writes that one device stays with the team. Near miss: they then think again."""
     kept = call.dice.choice(call.kit[1:])
-    told = call.follow_up("stays", tag=kept)
+    told = call.follow_up("stays", tag=kept, thing=kept["type"].lower())
     if not applies:
-        call.follow_up("goes", told, tag=kept)
+        call.follow_up("goes", told, tag=kept, thing=kept["type"].lower())
     return Kit([it for it in call.kit if it is not kept]).shown_by(told)
 
 
@@ -49,9 +49,9 @@ def team_keeps_one(call: Leaver, applies: bool) -> Finding:
 def borrowed_device(call: Leaver, applies: bool) -> Finding:
     """The manager writes that the leaver had one more, from the pool. Near miss: that was a mistake."""
     borrowed = call.own(None, call.dice.choice(kit.ACCESSORIES))
-    told = call.follow_up("also_has", tag=borrowed)
+    told = call.follow_up("also_has", tag=borrowed, thing=borrowed["type"].lower())
     if not applies:
-        call.follow_up("not_theirs", told, tag=borrowed)
+        call.follow_up("not_theirs", told, tag=borrowed, thing=borrowed["type"].lower())
     return Kit([*call.kit, borrowed]).shown_by(told)
 
 
@@ -66,8 +66,7 @@ def not_leaving_after_all(call: Leaver, applies: bool) -> Finding:
 def reported_by_a_teammate(call: Leaver, applies: bool) -> Finding:
     """The caller is not the leaver's manager. Near miss: nor are they, but they are in Human Resources."""
     call.leaver["manager"] = call.boss.user
-    if not applies:
-        call.site.place(call.caller, call.office.personnel, call.dice)
+    call.site.place(call.caller, call.boss.user if applies else call.office.personnel, call.dice)
     return TurnDown(UNAUTHORISED).shown_by(clue(call.leaver, "manager"))
 
 

@@ -20,7 +20,7 @@ def _crowd(call: Fault) -> list[Drafted]:
 @twist(CAUSE, kind="fault")
 def switch_down(call: Fault, applies: bool) -> Finding:
     """The switch behind the caller's access point is down. Near miss: it was back before they called."""
-    return Outage(call.switch).shown_by(call.alert(call.switch, cleared=None if applies else -3))
+    return Outage(call.switch).shown_by(call.alert(call.switch, cleared="" if applies else "before"))
 
 
 @twist(CAUSE, kind="fault")
@@ -45,7 +45,7 @@ def one_switch_three_calls(call: Fault, applies: bool) -> Finding:
 def one_server_two_services(call: Fault, applies: bool) -> Finding:
     """Two services share a failed server. Near miss: its alert cleared before either call."""
     other = call.companion("server")
-    finding = Outage(call.server).shown_by(call.alert(call.server, cleared=None if applies else -6))
+    finding = Outage(call.server).shown_by(call.alert(call.server, cleared="" if applies else "before"))
     if applies:
         other.findings["one_server_two_services"] = finding
     return finding
@@ -56,14 +56,16 @@ def problem_already_open(call: Fault, applies: bool) -> Finding:
     """The outage has a problem already. Near miss: that is closed, and the outage was over by then."""
     item = call.dice.choice((call.server, call.switch))
     problem = call.problem(item) if applies else call.problem(item, CLOSED)
-    return Outage(item).shown_by(call.alert(item, cleared=None if applies else -3), clue(problem, "state"))
+    return Outage(item).shown_by(
+        call.alert(item, cleared="" if applies else "before"), clue(problem, "state")
+    )
 
 
 @twist(CAUSE, kind="fault", held_out=True)
 def outage_over(call: Fault, applies: bool) -> Finding:
     """The outage ended after the call was opened. Near miss: it ended just before."""
     item = call.dice.choice((call.server, call.switch, call.access_point))
-    return Outage(item).shown_by(call.alert(item, cleared=call.dice.randint(1, 3) * (1 if applies else -1)))
+    return Outage(item).shown_by(call.alert(item, cleared="after" if applies else "before"))
 
 
 @twist(_EITHER_WAY, kind="fault")
@@ -91,8 +93,9 @@ def crowded_access_point(call: Fault, applies: bool) -> Finding:
 def planned_outage(call: Fault, applies: bool) -> Finding:
     """The server's owners announced the outage. Near miss: they put it off, or it has overrun."""
     owner, overran = call.office.head_of(call.server["group"]), not applies and call.dice.chance(0.5)
-    last = in_full(ago(1 if overran else -call.dice.randint(0, 2)))
-    notice = call.reply(None, "planned", owner, call.dice.randint(5, 9), item=call.server, day=last)
+    first, last = ago(max(1, call.waited)), ago(1 if overran else -call.dice.randint(0, 2))
+    days = {"starts": in_full(first), "day": in_full(last)}
+    notice = call.reply(None, "planned", owner, call.dice.randint(5, 9), item=call.server, **days)
     if not (applies or overran):
         call.reply(notice, "put_off", owner, 3, item=call.server)
     call.given += [] if applies else [Outage(call.server)]
@@ -103,9 +106,9 @@ def planned_outage(call: Fault, applies: bool) -> Finding:
 def on_another_computer(call: Fault, applies: bool) -> Finding:
     """The caller is on a borrowed laptop, behind a failed switch. Near miss: they then name their own."""
     borrowed = call.laptop(None, access_point := call.elsewhere())
-    told = call.follow_up("using", tag=borrowed)
+    told = call.follow_up("using", tag=borrowed, why=call.say("why.borrowed"))
     if not applies:
-        call.follow_up("using", told, tag=call.computer)
+        call.follow_up("using", told, tag=call.computer, why=call.say("why.misread"))
     return Outage(access_point["depends_on"]).shown_by(told, call.alert(access_point["depends_on"]))
 
 

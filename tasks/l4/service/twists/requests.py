@@ -1,13 +1,12 @@
 """Requests that need approval, or that are for something other than they seem."""
 
-from datetime import timedelta
-
 from compbench.authoring import Drafted, Finding, clue, twist
 from compbench.domains.support import kit
 from compbench.domains.support.decisions import HAS_ONE, REFUSED
 
 from ..equipment import Request
 from ..implications import TurnDown, Unapprovable, Unapproved, Wants
+from ..wording import story
 
 _PRICE = "model approval closing"
 
@@ -53,10 +52,11 @@ def approved_by_a_lapsed_deputy(call: Request, applies: bool) -> Finding:
 def manager_said_no(call: Request, applies: bool) -> Finding:
     """The manager refused it. Near miss: they did, and agreed the next day."""
     _make_dear(call)
-    boss, call.opened = call.managed_by("present", "back"), call.opened - timedelta(1)
-    refusal, call.refuses = call.answered(boss.user, "Rejected", age=2), applies
+    call.was_opened_before_today()
+    boss = call.managed_by("present", "back")
+    refusal, call.refuses = call.answered(boss.user, "Rejected", age=call.waited), applies
     if not applies:
-        call.answered(boss.user)
+        call.answered(boss.user, age=call.waited - 1)
     return TurnDown(REFUSED).shown_by(refusal)
 
 
@@ -107,7 +107,8 @@ def already_has_one(call: Request, applies: bool) -> Finding | None:
 @twist("model stock", kind="request", source="mail")
 def second_thoughts(call: Request, applies: bool) -> Finding:
     """The caller writes that they want another model. Near miss: they then go back to the first."""
-    told = call.follow_up("instead", model=call.second_choice)
+    why, why_not = story(call.pen, f"instead.{call.thing}")
+    told = call.follow_up("instead", model=call.second_choice, why=why)
     if not applies:
-        call.follow_up("instead", told, model=call.wanted[0])
+        call.follow_up("instead", told, model=call.wanted[0], why=why_not)
     return Wants([call.second_choice]).shown_by(told)

@@ -2,11 +2,12 @@
 
 from datetime import timedelta
 
-from compbench.authoring import Finding, ago, clue, twist
+from compbench.authoring import TODAY, Finding, ago, clue, in_full, twist
 from compbench.domains.support.calls import KNOWN_ERROR
 
 from ..fault import Fault
 from ..implications import KnownError, Precedent, Repeat, Route
+from ..wording import story
 from .outages import CAUSE
 
 
@@ -30,9 +31,21 @@ def change_on_the_network(call: Fault, applies: bool) -> Finding:
 def known_error(call: Fault, applies: bool) -> Finding:
     """The service has a known error with this symptom. Near miss: with another symptom."""
     symptom = call.record["category"] if applies else call.other_category()
-    about = {"summary": call.say("known_errors"), "workaround": call.say("workarounds"), "category": symptom}
+    summary, workaround = story(call.pen, f"known_error.{symptom}")
+    about = {"summary": summary, "workaround": workaround, "category": symptom}
     problem = call.problem(call.service, KNOWN_ERROR, **about, created=ago(call.dice.randint(10, 90)))
     return KnownError().shown_by(clue(problem, "category"))
+
+
+@twist(CAUSE, kind="fault")
+def with_a_project(call: Fault, applies: bool) -> Finding:
+    """A work note on the service gives its calls to a project for now. Near miss: that time has run out."""
+    last = TODAY + timedelta(call.dice.randint(0, 18) if applies else -call.dice.randint(4, 14))
+    group, owner = call.office.projects, call.office.head_of(call.service["group"])
+    told = call.note(
+        call.service, "project", owner, call.dice.randint(15, 30), group=group, day=in_full(last)
+    )
+    return Route(group).shown_by(told)
 
 
 @twist("precedent", kind="fault")
@@ -56,7 +69,8 @@ def old_precedent(call: Fault, applies: bool) -> Finding | None:
 def called_twice(call: Fault, applies: bool) -> Finding:
     """The caller has an earlier call in the queue about this service. Near miss: about another service."""
     first = call.companion("caller computer access_point switch" + " service server" * applies)
-    first.opened = call.opened - timedelta(minutes=call.dice.randint(5, 55))
+    sooner, later = sorted((first.opened, call.opened))
+    first.record["created"], call.record["created"] = sooner - timedelta(minutes=20), later
     return Repeat(first.record).shown_by(clue(first.record, "caller"))
 
 

@@ -2,7 +2,8 @@
 
 from compbench.authoring import Drafted, Finding, clue, twist
 
-from ..equipment import Broken, Leaver, Moving, Request
+from ..breakage import Broken
+from ..equipment import Leaver, Moving, Request
 from ..implications import OnRecord
 
 
