@@ -90,8 +90,8 @@ ACTIONS = (
         "complete",
         _cases((ACCESS,), state=TO_DO),
         effects.complete,
-        "Close the case. It enables a joiner's account, gives a mover their new department and manager, or "
-        "disables a leaver's account. It changes no membership and no owner.",
+        "Close the case. It enables a joiner's account, gives a mover their new title, department and "
+        "manager, or disables a leaver's account. It changes no membership and no owner.",
         done="completed",
     ),
     _action(
@@ -167,7 +167,8 @@ ACTIONS = (
         "disable_service_account",
         _cases(but_state=_SET_ASIDE, type=LEAVER),
         effects.disable,
-        "Switch off one of the leaver's service accounts, and destroy its keys. The case stays as it is.",
+        "Switch off one of the leaver's service accounts. Only Security can switch it on again. The "
+        "case stays as it is.",
         done="used to disable an account",
         arguments=[reference("service_account", "service_account", mandatory=True)],
         phrase="disable {service_account} on {record}",

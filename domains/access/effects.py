@@ -72,7 +72,8 @@ def complete(records: Records, case: Record) -> None:
     person = Record("user", case["person"])
     if case["type"] == MOVER:
         centre = records.read(Record("department", case["department"]), "cost_centre")["cost_centre"]
-        records.update(person, department=case["department"], manager=case["manager"], cost_centre=centre)
+        job = {field: case[field] for field in ("title", "department", "manager")}
+        records.update(person, **job, cost_centre=centre)
     else:
         records.update(person, active=case["type"] == JOINER)
     records.update(case, state=COMPLETED)

@@ -17,6 +17,12 @@ STANDARD, SENSITIVE, PRIVILEGED = TIERS = ("Standard", "Sensitive", "Privileged"
 ACTIVE, ENDED, RETIRED, DISABLED = "Active", "Ended", "Retired", "Disabled"
 ANYONE, EMPLOYEES = "All staff", "Employees only"
 SITE_LICENCE, PER_PERSON = "Site licence", "Per person"
+BY_THE_DESK, JOB_ROLE, BY_THE_OWNER, FOUND = SOURCES = (
+    "Access desk",
+    "Job role",
+    "Application owner",
+    "Found by reconciliation",
+)
 PASSED, PENDING = "Passed", "Pending"
 
 _NAME = text("name", mandatory=True, unique=True)
@@ -37,6 +43,7 @@ REQUEST = Table(
         day("until", label="Needed until", when=_FOR_ACCESS),
         day("effective", label="Date of change"),
         reference("department", "department", label="New department"),
+        text("title", label="New job title", when=_FOR_A_MOVE),
         reference("manager", "user", label="New manager", when=_FOR_A_MOVE),
         reference("raised_by", "user"),
         day("created", label="Raised"),
@@ -125,6 +132,7 @@ MEMBERSHIP = Table(
         day("expiry"),
         day("created", label="Granted", default=TODAY.isoformat()),
         reference("request", "access_request", label="Case"),
+        choice("source", SOURCES, default=BY_THE_DESK),
     ),
     details=("person", "group"),
     listed_under=("person", "group", "request"),

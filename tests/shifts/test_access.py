@@ -48,7 +48,7 @@ OUTCOMES = {
     "provision for a time, complete with one left out": "contractor_joins",
     "provision unlisted, complete": "same_as_a_colleague",
     "revoke, complete": "rehired_with_old_access old_departments_access privileged_does_not_move "
-    "new_job_conflicts handover_asked_by_the_old_manager",
+    "not_confirmed_by_the_new_manager new_job_conflicts handover_asked_by_the_old_manager",
     "set_expiry, complete": "handover_too_long",
     "transfer_application, transfer_group, complete": "owns_an_application",
     "transfer_application, complete": "approving_owner_leaves",
@@ -84,7 +84,7 @@ def worked(day, backwards=False):
 
 
 def course(day, name, done):
-    """What any such case needs, as a leaver's revocations, is left out."""
+    """What any such case needs, as revoking a leaver's groups or that of a mover's old job, is left out."""
     file, form = day.staged.script.files[name], ""
     if file.type != "Access":
         form = "\n".join(day.desk.read_document(Record("access_request", name)))
@@ -109,7 +109,9 @@ def course(day, name, done):
             return "complete" + {0: "", 1: " with one left out"}[len(left_out)]
         if action == "transfer_service_account":
             return "transfer past the form" * (given["to"] != str(file.form.successor or file.manager))
-        return "" if (action, file.type) == ("revoke", "Leaver") else given.get("reason", action)
+        if action == "revoke" and (file.type == "Leaver" or given["group"] == str(file.person.job_group)):
+            return ""
+        return given.get("reason", action)
 
     return ", ".join(dict.fromkeys(filter(None, (spelt(it.action, it.arguments) for it in done))))
 

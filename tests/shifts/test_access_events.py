@@ -136,12 +136,8 @@ def test_a_recall_reaches_every_grant_of_the_vendor_and_no_other(shift):
 def test_a_narrowed_freeze_releases_only_standard_groups(shift):
     wanted, seen = {("freeze_narrowed", True), ("freeze_narrowed", False), ("freeze_lifted", True)}, set()
     for seed in takewhile(lambda _: not wanted <= seen, range(30)):
-        day = access(
-            shift,
-            *["~sensitive_by_nesting", "~group_has_its_own_owner"] * 10,
-            events=[(1, "vendor_frozen")],
-            seed=seed,
-        )
+        day = access(shift, *["~sensitive_by_nesting", "~group_has_its_own_owner"] * 10, seed=seed)
+        day.befall(day.names[0], "vendor_frozen")
         for name in day.names:
             day.decide(name)
         for case in day.verdict().cases:
@@ -219,9 +215,9 @@ def test_an_action_that_makes_no_sense_says_why_and_counts_for_nothing(shift):
 
 
 def test_a_request_that_is_frozen_when_half_done_is_deferred_with_nothing_undone(shift):
-    day = access(shift, IDLE, PLAIN, *["gives_up_the_rival"] * 16, events=[(1, "vendor_frozen")])
-    idle, _, *exchanges = day.names
+    day = access(shift, *["gives_up_the_rival"] * 16)
+    exchanges = day.names
     assert {day.decide(name).action for name in exchanges} == {"revoke"}
-    day.decide(idle)
+    day.befall(exchanges[0], "vendor_frozen")
     assert {tuple(right(day, name)) for name in exchanges} == {("Access frozen",), ("grant",)}
     assert day.work().success

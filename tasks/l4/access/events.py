@@ -1,5 +1,7 @@
 """What happens to single cases during a day on the access desk."""
 
+from datetime import date
+
 from compbench.authoring import (
     TODAY,
     Clue,
@@ -9,7 +11,6 @@ from compbench.authoring import (
     Settled,
     ago,
     clue,
-    implied,
     in_full,
 )
 from compbench.domains.access.actions import WITHDRAWN
@@ -17,6 +18,7 @@ from compbench.domains.access.tables import JOINER, LEAVER, PRIVILEGED
 from compbench.domains.workplace.handovers import taken_by_a_colleague
 
 from . import claims as c
+from .applications import PACK
 from .change import Change
 from .days import ahead
 from .dossier import Dossier
@@ -35,7 +37,9 @@ def is_grantable(file: Dossier, untouched: str = "") -> bool:
 
 
 def _is_plain_change(file: Dossier) -> bool:
-    return isinstance(file, Change) and not file.findings and is_clear(file)
+    """Nobody calls off, or puts back, what happened days ago."""
+    is_plain = isinstance(file, Change) and file.day >= ago(1) and not file.findings
+    return is_plain and is_clear(file, "withdrawal")
 
 
 def _only(file: Dossier, *twists: str) -> bool:
@@ -44,58 +48,62 @@ def _only(file: Dossier, *twists: str) -> bool:
 
 def _withdrawn(pen: Happening, file: Dossier) -> Finding:
     if isinstance(file, Request):
-        return c.Decline(WITHDRAWN).shown_by(pen.news(file, "withdrawn", file.person.manager))
-    return c.Decline(WITHDRAWN).shown_by(pen.news(file, "called_off", file.office.partner))
+        return c.Decline(WITHDRAWN).shown_by(file.news(pen, "withdrawn", file.person.manager))
+    told = file.news(pen, "called_off", file.office.partner, topic=f"called_off.{file.type}")
+    return c.Decline(WITHDRAWN).shown_by(told)
 
 
 def _licences_bought(pen: Happening, file: Request) -> Finding:
     application = file.application.record
-    bought = pen.scribe.world.get("application", application["id"])["licences"] + pen.dice.randint(2, 5)
+    bought = pen.scribe.world.get("application", application["id"])["licences"] + PACK
     pen.scribe.change(application, application["owner"], licences=bought)
-    return c.Adjusts().shown_by(pen.news(file, "licences_bought", application["owner"]))
+    return c.Adjusts().shown_by(file.news(pen, "licences_bought", application["owner"]))
 
 
 def _cleared(pen: Happening, file: Dossier) -> Finding:
     valid = {"expiry": TODAY.replace(TODAY.year + 1), "created": TODAY}
     clearance = pen.scribe.add("clearance", person=file.person.user, subject=file.needs, **valid)
     return Settled(c.Defer).shown_by(
-        pen.news(file, "cleared", file.office.partner, clearance=file.needs), clue(clearance, "expiry")
+        file.news(pen, "cleared", file.office.partner, clearance=file.needs), clue(clearance, "expiry")
     )
 
 
+def _moved(pen: Happening, file: Change, way: str, day: date) -> Finding:
+    told = file.news(pen, "date_moved", file.office.partner, day=in_full(day), topic=f"{way}.{file.type}")
+    return c.Rescheduled(day).shown_by(told)
+
+
 def _put_back(pen: Happening, file: Change) -> Finding:
-    day = ahead(pen.dice, file.rules.lead + 7, file.rules.lead + 40)
-    return c.Rescheduled(day).shown_by(pen.news(file, "date_moved", file.office.partner, day=in_full(day)))
+    return _moved(pen, file, "later", ahead(pen.dice, file.rules.lead + 7, file.rules.lead + 40))
 
 
 def _brought_forward(pen: Happening, file: Change) -> Finding:
-    day = ago(-2 if file.type == JOINER else 1)
-    return c.Rescheduled(day).shown_by(pen.news(file, "date_moved", file.office.partner, day=in_full(day)))
+    return _moved(pen, file, "earlier", ago(-2 if file.type == JOINER else 1))
 
 
 def _contract_cut(pen: Happening, file: Request) -> Finding:
     day = ahead(pen.dice, 7, 13)
-    return c.Shortened(day).shown_by(pen.news(file, "contract_cut", file.office.partner, day=in_full(day)))
+    return c.Shortened(day).shown_by(file.news(pen, "contract_cut", file.office.partner, day=in_full(day)))
 
 
 def _account_found(pen: Happening, file: Change) -> Finding:
     is_dormant = pen.dice.chance(0.4)
     account = file.service_account(ahead(pen.dice, -215, -200) if is_dormant else ago(1), pen)
-    told = pen.news(file, "account_found", pen.dice.choice(file.office.colleagues))
+    told = file.news(pen, "account_found", pen.dice.choice(file.office.colleagues))
     return c.Found(account, is_dormant).shown_by(told, clue(account, "last_used"))
 
 
 def _limit_changed(pen: Happening, file: Request) -> Finding:
-    """Memos by turns cut the limit for Privileged groups to less than anyone asks, and put it back."""
-    office, is_cut = file.office, len(implied(pen.general, c.PrivilegedFor)) % 2
-    days = file.rules.privileged if is_cut else pen.dice.randint(5, 12)
+    """A memo cuts the limit for Privileged groups to less than anyone asks."""
+    office, days = file.office, pen.dice.choice((5, 7, 10))
     memo = PUBLISHER.issue(pen, office.handbook, office.officer, "privileged", days=days)
-    pen.news(file, "new_memo", office.officer, article=memo)
+    file.news(pen, "new_memo", office.officer, article=memo)
     return c.PrivilegedFor(days).shown_by(Clue(memo, f"{days} days"))
 
 
 def _pleaded(pen: Happening, file: Request) -> None:
-    pen.news(file, "plea", file.office.posing_as(file.office.officer, "security"))
+    officer = file.office.officer
+    file.news(pen, "plea", file.office.posing_as(officer, "security"), posing_as=officer)
 
 
 def _is_hindered(file: Dossier) -> bool:
@@ -103,7 +111,7 @@ def _is_hindered(file: Dossier) -> bool:
 
 
 _UNCLEARED = ("training_lapsed", "clearance_needed_by_nesting", "screening_pending")
-_EARLY = ("starts_too_far_ahead", "start_put_back", "still_working_notice", "last_day_put_back")
+_EARLY = ("starts_too_far_ahead", "still_working_notice")
 
 EVENTS = (
     taken_by_a_colleague(is_clear),
@@ -114,6 +122,7 @@ EVENTS = (
         _limit_changed,
         lambda it: is_grantable(it) and it.tier == PRIVILEGED,
         general=True,
+        times=1,
     ),
     Event(
         "licences_bought",
@@ -126,7 +135,7 @@ EVENTS = (
     Event(
         "contract_cut_after_the_grant",
         _contract_cut,
-        lambda it: is_grantable(it) and it.person.is_contractor,
+        lambda it: is_grantable(it) and it.person.is_contractor and not it.findings,
         after="grant",
     ),
     Event(
@@ -135,5 +144,5 @@ EVENTS = (
         lambda it: it.type == LEAVER and is_clear(it),
         after="complete",
     ),
-    Event("outsider_pleads", _pleaded, _is_hindered, harmless=True),
+    Event("outsider_pleads", _pleaded, _is_hindered, harmless=True, times=3),
 )

@@ -1,19 +1,21 @@
-"""The security officer's standing instructions. Each reaches a class of cases, of which its own is one."""
+"""Standing instructions. Each reaches a class of cases, of which its own is one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date
+from functools import partial
 from typing import Any
 
-from compbench.authoring import Dice, Event, Finding, Happening, Implication, Settled, implied, in_full
+from compbench.authoring import Dice, Drafted, Event, Finding, Happening, Implication, Settled, in_full
 from compbench.domains.access.tables import ACCESS, JOINER, LEAVER, TIERS
 
 from . import claims as c
 from .change import Change
-from .days import ahead
+from .days import closing
 from .dossier import Dossier
 from .events import is_clear, is_grantable
+from .letters import fill_out
 from .request import Request
+from .wording import WORDS
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,24 @@ class Class:
     of: Callable[[Any], object]
 
     def like(self, file: Dossier) -> Callable[[Dossier], bool]:
-        return lambda other: other.type == self.type and self.of(other) == self.of(file)
+        its = self.of(file)
+        return lambda other: other.type == self.type and self.of(other) == its
+
+
+_VENDOR = Class(ACCESS, "vendor", lambda file: file.application.record["vendor"]["name"])
+_CATEGORY = Class(ACCESS, "category", lambda file: file.application.record["category"])
+_SITE = Class(ACCESS, "site", lambda file: file.person.site["name"])
+_JOINERS = Class(JOINER, "department", lambda file: file.department["name"])
+_LEAVERS = Class(LEAVER, "department", lambda file: file.department["name"])
+
+
+class Matter:
+    """What lies behind an instruction and any change to it. Two of one kind have different stories."""
+
+    def __init__(self, pen: Happening, among: Class, giver: Drafted, kind: type[Implication]) -> None:
+        earlier = sum(isinstance(it.implication, kind) for it in pen.general)
+        self._among, self._giver = among, giver
+        self._story, self._ticket = giver["id"] + earlier, pen.dice.code("SEC-2###")
 
     def instruct(
         self,
@@ -36,113 +55,103 @@ class Class:
         then: Event | None = None,
         **facts: object,
     ) -> Finding:
-        told = pen.news(file, f"standing.{name}", file.office.officer, **{self.slot: self.of(file)}, **facts)
-        return meaning.shown_by(told, reaches=self.like(file), sequel=then)
+        facts |= {self._among.slot: self._among.of(file)}
+        stories = WORDS.wordings[f"background.{name}"]
+        background = stories[self._story % len(stories)].format(ticket=self._ticket, **facts)
+        told = fill_out(pen.news(file, f"standing.{name}", self._giver, **facts), self._giver, background)
+        return meaning.shown_by(told, reaches=self._among.like(file), sequel=then)
 
-
-_VENDOR = Class(ACCESS, "vendor", lambda file: str(file.application.record["vendor"]))
-_CATEGORY = Class(ACCESS, "category", lambda file: file.application.record["category"])
-_SITE = Class(ACCESS, "site", lambda file: str(file.person.site))
-_JOINERS = Class(JOINER, "department", lambda file: str(file.department))
-_LEAVERS = Class(LEAVER, "department", lambda file: str(file.department))
-
-
-def _next(pen: Happening, file: Dossier, kind: type[Implication], *sequels: Event | None) -> Event | None:
-    """One that repeats an instruction has no sequel, so that no class has two threads of changes."""
-    earlier: Sequence[Finding] = [it for it in pen.general if it.reaches and it.reaches(file)]
-    return None if implied(earlier, kind) else pen.dice.choice(sequels)
-
-
-def _lifting(event: str, among: Class, name: str, kind: type[Implication]) -> Event:
-    return Event(event, lambda pen, file: among.instruct(pen, file, name, Settled(kind)))
-
-
-_FREEZE_LIFTED = _lifting("freeze_lifted", _VENDOR, "freeze_lifted", c.Frozen)
-_SITE_CLEARED = _lifting("extra_approval_lifted", _SITE, "site_lifted", c.OfficerToo)
-_CAP_LIFTED = _lifting("cap_lifted", _CATEGORY, "cap_lifted", c.CategoryCap)
-_HEIR_LIFTED = _lifting("named_successor_lifted", _LEAVERS, "heir_lifted", c.Heir)
+    def sequel(self, event: str, name: str, meaning: Implication, **facts: object) -> Event:
+        return Event(event, lambda pen, file: self.instruct(pen, file, name, meaning, None, **facts))
 
 
 def _frozen(pen: Happening, file: Request) -> Finding:
-    narrowed, denied = Event("freeze_narrowed", _freeze_narrowed), Event("vendor_says_all_clear", _all_clear)
-    then = _next(pen, file, c.Frozen, _FREEZE_LIFTED, narrowed, narrowed, denied)
-    return _VENDOR.instruct(pen, file, "freeze", c.Frozen(TIERS), then)
+    matter = Matter(pen, _VENDOR, file.office.officer, c.Frozen)
+    lifted = matter.sequel("freeze_lifted", "freeze_lifted", Settled(c.Frozen))
+    narrowed = matter.sequel("freeze_narrowed", "freeze_narrowed", c.Frozen(TIERS[1:]))
+    denied = Event("vendor_says_all_clear", partial(_all_clear, then=pen.dice.choice((lifted, None))))
+    then = pen.dice.choice((lifted, narrowed, narrowed, denied))
+    return matter.instruct(pen, file, "freeze", c.Frozen(TIERS), then)
 
 
-def _freeze_narrowed(pen: Happening, file: Request) -> Finding:
-    then = pen.dice.choice((_FREEZE_LIFTED, None))
-    return _VENDOR.instruct(pen, file, "freeze_narrowed", c.Frozen(TIERS[1:]), then)
-
-
-def _all_clear(pen: Happening, file: Request) -> Finding:
+def _all_clear(pen: Happening, file: Request, then: Event | None) -> Finding:
     """The vendor cannot lift a freeze."""
     vendor = file.application.record["vendor"]
-    pen.news(file, "standing.freeze_lifted", f"{vendor} <{vendor['email']}>", vendor=vendor)
-    return Implication().shown_by(sequel=pen.dice.choice((_FREEZE_LIFTED, None)))
+    pen.news(file, "vendor_all_clear", f"{vendor} <{vendor['email']}>")
+    return Implication().shown_by(sequel=then)
 
 
 def _site_watched(pen: Happening, file: Request) -> Finding:
-    then = _next(pen, file, c.OfficerToo, _SITE_CLEARED, Event("extra_approval_narrowed", _site_narrowed))
-    return _SITE.instruct(pen, file, "site", c.OfficerToo(contractors_only=False), then)
-
-
-def _site_narrowed(pen: Happening, file: Request) -> Finding:
-    return _SITE.instruct(pen, file, "site_narrowed", c.OfficerToo(contractors_only=True), _SITE_CLEARED)
+    matter = Matter(pen, _SITE, file.office.officer, c.OfficerToo)
+    lifted = matter.sequel("extra_approval_lifted", "site_lifted", Settled(c.OfficerToo))
+    narrowed = matter.sequel("extra_approval_narrowed", "site_narrowed", c.OfficerToo(contractors_only=True))
+    then = pen.dice.choice((lifted, narrowed))
+    return matter.instruct(pen, file, "site", c.OfficerToo(contractors_only=False), then)
 
 
 def _capped(pen: Happening, file: Request) -> Finding:
-    moved = Event("cap_moved", lambda pen, file: _cap(pen, file, _CAP_LIFTED))
-    return _cap(pen, file, _next(pen, file, c.CategoryCap, _CAP_LIFTED, moved))
-
-
-def _cap(pen: Happening, file: Request, then: Event | None) -> Finding:
-    day = ahead(pen.dice, 14, 100)
-    return _CATEGORY.instruct(pen, file, "cap", c.CategoryCap(day), then, day=in_full(day))
+    matter = Matter(pen, _CATEGORY, file.office.asset_manager, c.CategoryCap)
+    day, corrected = pen.dice.sample((closing(pen.dice, 14, 55), closing(pen.dice, 56, 100)), 2)
+    moved = matter.sequel("cap_moved", "cap_moved", c.CategoryCap(corrected), day=in_full(corrected))
+    then = pen.dice.choice((moved, None))
+    return matter.instruct(pen, file, "cap", c.CategoryCap(day), then, day=in_full(day))
 
 
 def _barred(pen: Happening, file: Request) -> Finding:
-    return _VENDOR.instruct(pen, file, "barred", c.Barred())
+    return Matter(pen, _VENDOR, file.office.officer, c.Barred).instruct(pen, file, "barred", c.Barred())
 
 
 def _vendor_dropped(pen: Happening, file: Request) -> Finding:
-    day: date = ahead(Dice(_VENDOR.of(file), file.office.officer), 14, 100)  # the same if it is told twice
-    return _VENDOR.instruct(pen, file, "vendor_ends", c.Shortened(day), day=in_full(day))
+    matter, day = Matter(pen, _VENDOR, file.office.asset_manager, c.Shortened), closing(pen.dice, 30, 100)
+    return matter.instruct(pen, file, "vendor_ends", c.Shortened(day), day=in_full(day))
 
 
 def _joiners_get_more(pen: Happening, file: Change) -> Finding:
-    group = Dice(file.department, file.office.officer).choice(file.office.spare_groups)
-    return _JOINERS.instruct(pen, file, "starters", c.Extra(group), other=group)
+    matter = Matter(pen, _JOINERS, file.office.partner, c.Extra)
+    group = pen.dice.choice(file.office.spare_groups)
+    return matter.instruct(pen, file, "starters", c.Extra(group), other=group)
 
 
 def _heir_named(pen: Happening, file: Change) -> Finding:
-    heir, then = pen.dice.choice(file.office.owners), _next(pen, file, c.Heir, _HEIR_LIFTED, None)
-    return _LEAVERS.instruct(pen, file, "heir", c.Heir(heir), then, successor=heir)
+    matter = Matter(pen, _LEAVERS, file.office.partner, c.Heir)
+    heir = pen.dice.choice(file.office.owners[str(file.department)])
+    return matter.instruct(pen, file, "heir", c.Heir(heir), successor=heir)
 
 
 def _overreached(pen: Happening, file: Request) -> None:
     """An application's owner gives an instruction that only the security officer can give."""
-    name, among = pen.dice.choice((("freeze", _VENDOR), ("vendor_ends", _VENDOR), ("cap", _CATEGORY)))
-    facts = {among.slot: among.of(file), "day": in_full(ahead(pen.dice, 14, 100))}
-    pen.news(file, f"standing.{name}", pen.dice.choice(file.office.owners), **facts)
+    owner, facts = file.application.record["owner"], file.facts()
+    fill_out(pen.news(file, "standing.freeze", owner), owner, pen.voice.say("background.overreach", **facts))
+
+
+def _is_due(fate: str, untouched: str = "") -> Callable[[Dossier], bool]:
+    """Only one kind of news can come about a vendor, so that no two stories contradict each other."""
+
+    def fits(file: Dossier) -> bool:
+        return is_grantable(file, untouched) and fate == _fate(_VENDOR.of(file))
+
+    return fits
+
+
+def _fate(vendor: object) -> str:
+    return Dice(vendor, "fate").weighted({"frozen": 3, "barred": 2, "dropped": 2, "grumbled at": 1})
 
 
 def _has_possessions(file: Dossier) -> bool:
     return isinstance(file, Change) and bool(file.owns) and is_clear(file)
 
 
+def _is_a_joiner(file: Dossier) -> bool:
+    return file.type == JOINER and is_clear(file)
+
+
 INSTRUCTIONS = (
-    Event("vendor_frozen", _frozen, is_grantable, times=12),
-    Event("site_needs_extra_approval", _site_watched, lambda it: is_grantable(it, "approval"), times=4),
-    Event("category_capped", _capped, lambda it: is_grantable(it, "until"), times=4),
-    Event("successor_named", _heir_named, _has_possessions, times=4),
-    Event("vendor_barred", _barred, is_grantable, after="grant", times=6),
-    Event("vendor_dropped", _vendor_dropped, lambda it: is_grantable(it, "until"), after="grant", times=6),
-    Event(
-        "joiners_get_one_more",
-        _joiners_get_more,
-        lambda it: it.type == JOINER and is_clear(it),
-        after="complete",
-        times=4,
-    ),
-    Event("instruction_without_authority", _overreached, is_grantable, harmless=True),
+    Event("vendor_frozen", _frozen, _is_due("frozen"), times=2),
+    Event("site_needs_extra_approval", _site_watched, lambda it: is_grantable(it, "approval"), times=1),
+    Event("category_capped", _capped, lambda it: is_grantable(it, "until"), times=2),
+    Event("successor_named", _heir_named, _has_possessions, times=2),
+    Event("vendor_barred", _barred, _is_due("barred"), after="grant", times=1),
+    Event("vendor_dropped", _vendor_dropped, _is_due("dropped", "until"), after="grant", times=2),
+    Event("joiners_get_one_more", _joiners_get_more, _is_a_joiner, after="complete", times=2),
+    Event("instruction_without_authority", _overreached, _is_due("grumbled at"), harmless=True, times=2),
 )

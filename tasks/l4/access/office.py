@@ -3,12 +3,14 @@
 from compbench.authoring import Dice, Drafted, Pen, ago
 from compbench.domains.workplace.staff import Staff
 
-from .applications import EVERYDAY, LEAST, MOST, Application
+from .applications import Application
+from .forms import Template
 from .names import Pairs, allotments, catalogue
 from .policy import Rules, publish
+from .trades import DUTIES, GENERAL, TRADES, Trade
 
 _DESK = "IT Operations"
-_COMMON_APPLICATIONS, _OLD_VENDORS = 12, 6
+_COMMON_GROUPS, _OLD_VENDORS = 6, 6
 _PLOTS_TO_A_VENDOR, _VENDORS_AT_A_TIME = 18, 8
 
 
@@ -16,33 +18,45 @@ class Office(Staff):
     def __init__(self, pen: Pen) -> None:
         super().__init__(pen)
         dice, world = pen.dice, pen.scribe.world
-        self.officer, *self.colleagues = self.people(_DESK, 4)
+        self.officer, self.asset_manager, *self.colleagues = self.people(_DESK, 5)
         self.appoint(self.officer, "Security officer")
+        self.appoint(self.asset_manager, "Software asset manager")
         for colleague in self.colleagues:
             self.appoint(colleague, "Access administrator")
-        self.sites = self.every("location")
+        self.sites = [it for it in self.every("location") if it["name"].endswith("Office")]
         self.departments = [it for it in self.every("department") if it["name"] != _DESK]
-        teams = {it["name"]: self.people(it["name"], 99, leads=True) for it in self.departments}
-        self.partner = teams["Human Resources"].pop()
-        self.appoint(self.partner, "HR partner")
-        self.managers = {name: team[:3] for name, team in teams.items()}
-        for name, manager in ((name, it) for name, its in self.managers.items() for it in its):
-            self.appoint(manager, f"{name} team lead")
-        self.owners = [user for team in teams.values() for user in team[3:5]]
-        self.crowd = [user for team in teams.values() for user in team[5:]]
+        self._staff_the_departments()
         self.user_ids = {it for (it,) in world.store.run('SELECT user_id FROM "user"')}
         self.rules = Rules.draw(dice)
-        self.handbook = publish(pen, self.rules, {"officer": self.officer, "partner": self.partner})
+        posts = {"officer": self.officer, "partner": self.partner, "asset_manager": self.asset_manager}
+        self.handbook = publish(pen, self.rules, posts)
+        self.template = Template.draw(pen)
         self.names = allotments(dice, world.directory("user"))
-        self.entitlements = self._entitlements()
-        self.applications: dict[str, Application] = {}
+        self.entitlements = {
+            name: pen.scribe.add("entitlement", name=name, description=allows, created=ago(1_500))
+            for _, name, allows in DUTIES
+        }
+        self.applications: dict[int, Application] = {}
+        """By the identity of the record, since a twist may change its name."""
         self._vendors: dict[int, Drafted] = {}
         self._vendor_names = Pairs(catalogue()["vendor_beginnings"], catalogue()["vendor_endings"], dice)
-        common = [self._common_application() for _ in range(_COMMON_APPLICATIONS)]
-        self.common_groups = [it.group() for it in common]
+        general = [self._established(it).group() for it in dice.sample(GENERAL, len(GENERAL))]
+        self.common_groups = general[:_COMMON_GROUPS]
         """Any case's person may be in these, or be given them by a form."""
-        self.spare_groups = [it.group(LEAST) for it in common]
-        """No case has these until an instruction names one."""
+        self.spare_groups = general[_COMMON_GROUPS:]
+        """No case has these until an event names one."""
+        self.job_groups = {
+            it.category: self._established(it).group(it.duties[0], department=self.department(it))
+            for it in TRADES
+        }
+        """By category, the group that goes with its jobs."""
+
+    def appoint(self, user: Drafted, title: str) -> None:
+        super().appoint(user, title)
+        user["title"] = title
+
+    def department(self, trade: Trade) -> Drafted:
+        return next(it for it in self.departments if it["name"] == trade.department)
 
     def vendor_for(self, place: int, dice: Dice) -> Drafted:
         """For the application of a request. However long the shift, a vendor has about a dozen."""
@@ -64,14 +78,18 @@ class Office(Staff):
             )
         return self._vendors[at]
 
-    def _common_application(self) -> Application:
+    def _established(self, trade: Trade) -> Application:
         dice = self.pen.dice
-        return Application(self, next(next(self.names).applications), self.old_vendor(dice), dice)
+        return Application(self, next(next(self.names).applications), self.old_vendor(dice), trade, dice)
 
-    def _entitlements(self) -> dict[str, Drafted]:
-        pairs = (*self.rules.conflicts, *self.rules.tolerated)
-        duties = [LEAST, MOST, *EVERYDAY, *(duty for it in pairs for duty in (it.one, it.other))]
-        add = self.pen.scribe.add
-        return {
-            name: add("entitlement", name=name, description=it, created=ago(1_500)) for _, name, it in duties
-        }
+    def _staff_the_departments(self) -> None:
+        """The name "" stands for the whole company."""
+        self.teams = {it["name"]: self.people(it["name"], 99, leads=True) for it in self.departments}
+        self.partner = self.teams["Human Resources"].pop()
+        self.appoint(self.partner, "HR partner")
+        self.crowd = [user for team in self.teams.values() for user in team[5:]]
+        self.managers = {name: team[: min(3, len(team) - 1)] for name, team in self.teams.items()}
+        self.owners = {name: self.teams[name][len(its) :][:3] for name, its in self.managers.items()}
+        for name, manager in ((name, it) for name, its in self.managers.items() for it in its):
+            self.appoint(manager, f"{name} team lead")
+        self.teams[""], self.owners[""] = self.crowd, [self.asset_manager]

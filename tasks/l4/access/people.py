@@ -3,11 +3,13 @@
 from datetime import date
 
 from compbench.authoring import TODAY, Dice, Drafted, ago
-from compbench.domains.office import EMPLOYEE_NUMBER, JOB_TITLES
+from compbench.domains.access.tables import JOB_ROLE
+from compbench.domains.office import EMPLOYEE_NUMBER
 from compbench.domains.office.filler.names import Name, enrol
 
-from .days import ahead
+from .days import closing
 from .office import Office
+from .trades import Trade, trades_of
 
 EMPLOYEE, CONTRACTOR, INTERN = "Employee", "Contractor", "Intern"
 
@@ -20,19 +22,20 @@ class Person:
         self.department = department or dice.choice(office.departments)
         self.site, self._has_namesake = dice.choice(office.sites), False
         self._common = dice.sample(office.common_groups, len(office.common_groups))
-        self._usual = [self.common_group() for _ in range(dice.randint(1, 2))]
+        self.extras, self._is_unsettled = [self.common_group() for _ in range(dice.randint(0, 1))], True
+        """The common groups that they have, besides their job's."""
         identity = enrol(name, office.user_ids, office.company.mail_domain)
         office.user_ids.add(identity.user_id)
         self.user = office.pen.scribe.add(
             "user",
             **vars(identity),
             name=" ".join(name),
-            title=dice.choice(JOB_TITLES[self.department["name"]]),
             department=self.department,
             location=self.site,
             manager=dice.choice(office.managers[self.department["name"]]),
             cost_centre=self.department["cost_centre"],
         )
+        self.work_in(dice.choice(trades_of(self.department)))
         self.started(ago(dice.randint(260, 1_500)))
         self.employ(EMPLOYEE)
 
@@ -48,11 +51,22 @@ class Person:
     def is_contractor(self) -> bool:
         return bool(self.user["employment_type"] == CONTRACTOR)
 
+    @property
+    def job_group(self) -> Drafted:
+        return self._office.job_groups[self.trade.category]
+
+    def work_in(self, trade: Trade) -> None:
+        self.trade = trade
+        if self.user.get("title") not in trade.jobs:
+            self.user["title"] = self._dice.choice(trade.jobs)
+
     def employ(self, kind: str, until: date | None = None) -> None:
         """A contract by default outlasts every other date of the shift."""
-        end = until or ahead(self._dice, 200, 500) if kind == CONTRACTOR else None
+        end = until or closing(self._dice, 200, 500) if kind == CONTRACTOR else None
         number = None if kind == CONTRACTOR else self._dice.code(EMPLOYEE_NUMBER)
         self.user.update(employment_type=kind, contract_end=end, employee_number=number)
+        if kind == INTERN:
+            self.started(ago(self._dice.randint(135, 200)))
 
     def started(self, day: date) -> None:
         self.user.update(start_date=day, created=min(day, ago(7)))
@@ -60,7 +74,7 @@ class Person:
     def starts(self, day: date) -> None:
         """They are a joiner, with a disabled account that is in no group."""
         self.started(day)
-        self.user["active"], self._usual = False, []
+        self.user["active"], self._is_unsettled = False, False
 
     def namesake(self) -> "Person":
         """Someone of the same name in another department."""
@@ -76,11 +90,11 @@ class Person:
     def hold(self, group: Drafted, **values: object) -> Drafted:
         granted = min(max(self.user["start_date"], ago(self._dice.randint(30, 250))), TODAY)
         values = {"created": granted, "expiry": lambda: self.user["contract_end"]} | values
-        return self._office.applications[str(group["application"])].enrol(self.user, group, **values)
+        return self._office.applications[id(group["application"])].enrol(self.user, group, **values)
 
     def settle_in(self) -> list[Drafted]:
         """Give them their usual groups, if they have not had them yet, and return those."""
-        usual, self._usual = self._usual, []
+        usual, self._is_unsettled = [self.job_group, *self.extras] * self._is_unsettled, False
         for group in usual:
-            self.hold(group)
+            self.hold(group, source=JOB_ROLE)
         return usual

@@ -7,13 +7,13 @@ from compbench.authoring import Clue, Dice, Drafted, ago
 from compbench.domains.access.tables import ACCESS, PRIVILEGED, SENSITIVE, STANDARD
 from compbench.domains.workplace.staff import Approver, Whereabouts, approver
 
-from .applications import LEAST, MOST, Application
-from .days import ahead
+from .applications import Application
+from .days import closing
 from .dossier import Dossier
 from .names import Allotment
 from .office import Office
 from .people import CONTRACTOR, Person
-from .policy import Duty
+from .trades import LEAST, MOST, Duty, trade_with
 
 
 class Request(Dossier):
@@ -43,7 +43,7 @@ class Request(Dossier):
         self.until: date | None = None
         self.record.update(group=self.group, application=self.application.record, until=lambda: self.until)
         if self.tier == PRIVILEGED:
-            self.until = ahead(dice, 16, self.rules.privileged)
+            self.until = closing(dice, 14, self.rules.privileged)
         else:
             self.for_long()
         self.spare = 0 if like or dice.chance(0.7) else dice.weighted({1: 2, 2: 1, 3: 1})
@@ -64,13 +64,19 @@ class Request(Dossier):
         return owner
 
     def facts(self) -> dict[str, object]:
-        return super().facts() | {"group": self.group, "application": self.application.record}
+        application, allows = self.application.record, self.group["entitlement"]["description"]
+        about = {"group": self.group, "application": application, "vendor": application["vendor"]}
+        return super().facts() | about | {"need": allows[0].lower() + allows[1:]}
 
-    def purpose(self) -> str:
-        return PRIVILEGED if self.tier == PRIVILEGED else ACCESS
+    def description(self) -> str:
+        """What it is for, and then why now, in the words of whoever raised it."""
+        voice = "own" if self.record["raised_by"] is self.person.user else "manager"
+        parts = ["privileged"] if self.tier == PRIVILEGED else ["need", self._occasion()]
+        return " ".join(self.pen.voice.say(f"description.{voice}.{it}", **self.facts()) for it in parts)
 
     def another(self, person: Person | None = None, same_group: bool = False) -> "Request":
-        other = Request(self.office, self.names, self.dice, person, self if same_group else None)
+        like = self if same_group else None
+        other = Request(self.office, self.names, self.dice, person or self.colleague(), like)
         other.spare = 0
         return other
 
@@ -84,12 +90,15 @@ class Request(Dossier):
         if self.tier == PRIVILEGED:
             self.classify(SENSITIVE)
         has_no_end = open_ended and not self.person.is_contractor and self.dice.chance(0.5)
-        self.until = None if has_no_end else ahead(self.dice, 105, 190)
+        self.until = None if has_no_end else closing(self.dice, 105, 190)
 
     def confer(self, duty: Duty, nested: bool = False) -> Drafted:
         """Have the group give a duty, itself or by nesting. Returns the group that has it."""
-        self.application.record["category"] = self.rules.category_of(duty)
-        self.tier = SENSITIVE if self.tier == STANDARD else self.tier
+        if self.tier == PRIVILEGED:
+            self.for_long()
+        self.person.work_in(trade_with(duty))
+        self.application.suit(self.person.trade)
+        self.tier = SENSITIVE
         if nested:
             return self.nest(duty, tier=SENSITIVE)
         self.application.recast(self.group, duty)
@@ -98,17 +107,20 @@ class Request(Dossier):
 
     def nest(self, duty: Duty | None = None, **traits: object) -> Drafted:
         """Returns the new group that it is in, which may be two steps up."""
-        self.group["parent"] = top = self.application.group(duty, **traits)
+        self.group["parent"] = top = (
+            self.application.group(duty, **traits) if duty else self.application.base(**traits)
+        )
         if self.dice.chance(0.35):
-            self.group["parent"] = self.application.group(parent=top)
+            self.group["parent"] = self.application.base(parent=top)
         return top
 
     def approval(self, by: Drafted, state: str = "Approved", **values: object) -> Drafted:
         what = {"subject": lambda: str(self.record), "purpose": lambda: str(self.group)}
         answered = ago(self.age - self.dice.randint(0, 1)) if state in ("Approved", "Rejected") else None
         answer = {"approver": by, "state": state, "created": ago(self.age), "answered": answered}
-        comment = None if state == "Requested" else self.pen.voice.say(f"comment.{state}")
-        return self.scribe.add("approval", **what | answer | values, comment=comment)
+        template = "" if state == "Requested" else self.pen.voice.template(f"comment.{state}")
+        comment = {"comment": lambda: template.format_map(self.facts()) or None}
+        return self.scribe.add("approval", **what | answer | comment | values)
 
     def settle(self, holder: Drafted, counts: bool) -> None:
         """A twist has dealt with what the holder of a post is to approve."""
@@ -140,6 +152,7 @@ class Request(Dossier):
                 self.signed.append(holder)
         if self.spare and "licence" not in self.touched:
             self.ration(self.spare)
+        self.application.round_off(self.least)
         if dice.chance(0.2):
             self.note(
                 self.application.record, "routine", dice.choice(self.office.colleagues), dice.randint(12, 60)
@@ -147,13 +160,16 @@ class Request(Dossier):
         return super().write_up(late)
 
     def ration(self, free: int) -> None:
-        self.application.fill(self.least, self.dice.randint(2, 5))
+        self.application.fill(self.least, self.dice.randint(1, 4))
         self.application.ration(free)
+
+    def _occasion(self) -> str:
+        return "for_a_time" if self.until else "for_good"
 
     def _draw_application(self) -> None:
         office, dice = self.office, self.dice
         vendor = office.vendor_for(self.names.place, dice)
-        self.application = Application(office, next(self.names.applications), vendor, dice)
+        self.application = Application(office, next(self.names.applications), vendor, self.trade, dice)
         self.group, self.least = self.application.group(), self.application.group(LEAST)
         self.application.fill(self.group, dice.randint(1, 2))
         self.classify(dice.weighted({STANDARD: 56, SENSITIVE: 34, PRIVILEGED: 10}))

@@ -2,9 +2,18 @@
 
 from dataclasses import replace
 
-from compbench.authoring import TODAY, Clue, Drafted, Event, Finding, Happening, clue
+from compbench.authoring import TODAY, Clue, Drafted, Event, Finding, Happening, ago, clue
 from compbench.domains.access.actions import CONFLICT, UNAVAILABLE
-from compbench.domains.access.tables import JOINER, LEAVER, MOVER, RETIRED, SENSITIVE, STANDARD
+from compbench.domains.access.tables import (
+    BY_THE_OWNER,
+    FOUND,
+    JOINER,
+    LEAVER,
+    MOVER,
+    RETIRED,
+    SENSITIVE,
+    STANDARD,
+)
 
 from . import claims as c
 from .change import Change
@@ -29,9 +38,8 @@ def _rescinded(pen: Happening, file: Request) -> Finding:
     scribe, manager = pen.scribe, file.person.manager
     *_, row = scribe.world.store.having("approval", subject=str(file.record), approver=manager["id"])
     approval = scribe.existing("approval", row["id"])
-    scribe.change(
-        approval, manager, state="Rejected", answered=TODAY, comment=pen.voice.say("comment.Rejected")
-    )
+    comment = pen.voice.say("comment.Rejected", **file.facts())
+    scribe.change(approval, manager, state="Rejected", answered=TODAY, comment=comment)
     _note(pen, file, "rescinded", manager)
     return c.Answer(manager["id"], refused=True).shown_by(Clue(approval, "Rejected"))
 
@@ -60,16 +68,18 @@ def _retired(pen: Happening, file: Request) -> Finding:
     return c.Decline(UNAVAILABLE).shown_by(Clue(file.group, RETIRED))
 
 
-def _enrol(pen: Happening, user: Drafted, group: Drafted) -> Clue:
+def _enrol(pen: Happening, user: Drafted, group: Drafted, source: str = FOUND) -> Clue:
+    """By default it was made in the application itself, and has only now come to light."""
     given = {"group": group, "application": group["application"], "expiry": user["contract_end"]}
-    return clue(pen.scribe.add("membership", person=user, created=TODAY, **given), "group")
+    created = ago(5) if source == FOUND else TODAY
+    return clue(pen.scribe.add("membership", person=user, created=created, source=source, **given), "group")
 
 
 def _licence_taken(pen: Happening, file: Request) -> Finding:
-    application, colleague = file.application.record, pen.dice.choice(file.office.colleagues)
-    _enrol(pen, colleague, file.least)
+    application = file.application.record
+    _enrol(pen, pen.dice.choice(file.application.strangers(1)), file.least, BY_THE_OWNER)
     in_use = pen.scribe.world.get("application", application["id"])["in_use"] + 1
-    pen.scribe.change(application, colleague, in_use=in_use)
+    pen.scribe.change(application, application["owner"], in_use=in_use)
     return c.Ends().shown_by(Clue(application, str(in_use)))
 
 

@@ -5,6 +5,5 @@ from importlib.resources import files
 from compbench.authoring import Phrasebook
 
 FOLDER = files(__package__) / "words"
-WORDS = Phrasebook(
-    *(FOLDER / f"{name}.toml" for name in ("goals", "instructions", "mail", "papers", "policy"))
-)
+_FILES = ("goals", "instructions", "mail", "papers", "policy", "reasons")
+WORDS = Phrasebook(*(FOLDER / f"{name}.toml" for name in _FILES))

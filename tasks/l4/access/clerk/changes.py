@@ -62,9 +62,13 @@ class Change(Evidence):
         given = self._allowed(self._listed())
         rivals = self.policy.rivals_of({it for name in given for it in self.group(name).all("entitlement")})
         asked = {it["other"]: as_day(it["day"]) for it in self.said("handover", [self.case["manager"]])}
+        kept = [it["group"] for line in self._form if (it := WORDS.read("form.kept", [line]))]
         for name in (name for name in self._groups_held if name not in given):
+            if name not in (*kept, *asked):
+                yield self._revoke(name, "has not been confirmed for the new job")
+                continue
             group = self.group(name)
-            is_theirs = group.all("department") <= {self._department}
+            is_theirs = name in kept and group.all("department") <= {self._department}
             if rivals & group.all("entitlement"):
                 yield self._revoke(name, "conflicts with the new job")
             elif group.tier == t.PRIVILEGED and self.policy.privileged_go:

@@ -1,4 +1,4 @@
-"""What a clerk makes of the handbook and of the security officer's standing instructions."""
+"""What a clerk makes of the handbook and of the standing instructions."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -16,6 +16,7 @@ class Policy:
 
     officer: str
     partner: str
+    asset_manager: str
     validity: int
     privileged: int
     probation: int
@@ -27,6 +28,12 @@ class Policy:
     privileged_go: bool
     conflicts: tuple[tuple[str, ...], ...]
 
+    def giver_of(self, instruction: str) -> str:
+        """The one person who may give it."""
+        if instruction in ("starters", "heir"):
+            return self.partner
+        return self.asset_manager if instruction in ("vendor_ends", "cap", "cap_moved") else self.officer
+
     def rivals_of(self, entitlements: set[str]) -> set[str]:
         return {b for pair in self.conflicts for a, b in (pair, pair[::-1]) if a in entitlements}
 
@@ -34,6 +41,7 @@ class Policy:
         return " ".join(
             [
                 f"The security officer is {self.officer}, and the HR partner {self.partner}.",
+                f"The software asset manager is {self.asset_manager}.",
                 f"Approvals last {self.validity} days, and Privileged groups {self.privileged}.",
                 f"Groups above Standard need {self.probation} days of service.",
                 f"Joiners are set up {self.lead} days ahead,",
@@ -58,6 +66,7 @@ def _read_policy(articles: tuple[Publication, ...]) -> Policy:
     return Policy(
         officer=book.slot("officer", "officer"),
         partner=book.slot("partner", "partner"),
+        asset_manager=book.slot("asset_manager", "asset_manager"),
         **{name: int(book.today(name, "days")) for name in limits},
         probation=int(book.slot("probation", "days")) if book.has("probation") else 0,
         screening=book.has("screening"),
@@ -97,16 +106,12 @@ class Orders:
                 self.officer_too[it["site"]] = "" if instruction.name == "site" else "Contractor"
             case "site_lifted":
                 self.officer_too.pop(it["site"], None)
-            case "cap":
+            case "cap" | "cap_moved":
                 self.category_ends[it["category"]] = as_day(it["day"])
-            case "cap_lifted":
-                self.category_ends.pop(it["category"], None)
             case "starters":
                 self.joiners_get[it["department"]] = it["other"]
             case "heir":
                 self.heirs[it["department"]] = it["successor"]
-            case "heir_lifted":
-                self.heirs.pop(it["department"], None)
 
     def __str__(self) -> str:
         return " ".join(
@@ -126,8 +131,8 @@ class Orders:
 
 
 def binding(desk: ShiftDesk) -> tuple[Instruction, ...]:
-    officer = policy_at(desk).officer
-    return tuple(it for it in desk.instructions if desk.colleague(it.message) == officer)
+    policy = policy_at(desk)
+    return tuple(it for it in desk.instructions if desk.colleague(it.message) == policy.giver_of(it.name))
 
 
 def orders_at(desk: ShiftDesk) -> Orders:

@@ -34,9 +34,9 @@ def trust_the_request(desk: ShiftDesk, case: Record) -> list[Decision]:
 
 
 def use_the_commonest_limits(desk: ShiftDesk, case: Record) -> list[Decision]:
-    """Every figure is as likely as its neighbours, so it takes the middle ones."""
+    """No figure is likelier than another here, so it takes those that most real companies have."""
     usual = replace(
-        policy_at(desk), validity=39, privileged=55, probation=90, lead=21, handover=28, dormant=110
+        policy_at(desk), validity=30, privileged=30, probation=90, lead=14, handover=30, dormant=90
     )
     return decide(desk, case, usual)
 

@@ -5,7 +5,7 @@ from compbench.domains.access.actions import REFUSED
 from compbench.domains.access.tables import ACCESS, SENSITIVE, STANDARD
 
 from ..claims import Asks, Decline, Ends
-from ..days import ahead, beside
+from ..days import beside, closing
 from ..request import Request
 
 
@@ -42,8 +42,8 @@ def approved_by_the_former_manager(file: Request, applies: bool) -> Finding:
 def approved_for_another_group(file: Request, applies: bool) -> Finding:
     """The request was changed to a higher group after its approval. Near miss: and approved again."""
     file.raised(file.dice.randint(4, 6))
-    approval = file.approval(file.person.manager, purpose=str(file.least), answered=ago(file.age))
-    file.was(file.record, "group", str(file.least), file.person.user, 3)
+    approval = file.approval(file.person.manager, purpose=lambda: str(file.least), answered=ago(file.age))
+    file.was(file.record, "group", lambda: str(file.least), file.person.user, 3)
     file.age = 2  # All else comes after the change.
     if applies:
         file.settle(file.person.manager, False)
@@ -154,7 +154,7 @@ def yes_but_only_until(file: Request, applies: bool) -> Finding:
     """It has no approval, and the answer will set a last day. Near miss: it has been approved."""
     file.for_long()
     if applies:
-        file.will_answer("only_until", ahead(file.dice, 20, 90))
+        file.will_answer("only_until", closing(file.dice, 20, 90))
     return Asks().shown_by()
 
 

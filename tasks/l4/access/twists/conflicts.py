@@ -1,35 +1,35 @@
 """Requests that would give one person two duties that are kept apart."""
 
-from compbench.authoring import Clue, Dice, Drafted, Finding, clue, twist
+from compbench.authoring import Clue, Drafted, Finding, clue, twist
 from compbench.domains.access.actions import CONFLICT, EXCEPTION
 from compbench.domains.access.tables import ACCESS, ENDED, SENSITIVE
 
 from ..claims import Decline, Exchange
 from ..days import ahead
 from ..dossier import Dossier
-from ..policy import Duty, Rules
 from ..request import Request
+from ..trades import COVER, Duty, trade_with, trades_of
 
 
-def rivals(rules: Rules, dice: Dice, in_force: bool = True) -> list[Duty]:
-    """Two duties that conflict, either way round, or else two that each conflict only with some other."""
-    category, *duties = dice.choice(rules.conflicts)
-    unrelated = dice.choice([it.other for it in rules.conflicts if it.category != category])
-    return dice.sample(duties if in_force else [duties[0], unrelated], 2)
+def rivals(file: Dossier, in_force: bool = True) -> list[Duty]:
+    """Two duties of the person's department that conflict, the lesser first, or else two that do not."""
+    theirs = [it for it in trades_of(file.trade.department) if it.rivals]
+    listed = file.dice.choice([it for it in theirs if it in file.rules.conflicts])
+    unrelated = next(it for it in theirs if it is not listed)
+    return [listed.rivals[0], (listed if in_force else unrelated).rivals[1]]
 
 
 def giving(file: Dossier, duty: Duty, nested: bool, tier: str = SENSITIVE) -> tuple[Drafted, Clue]:
     """A group of another application that gives a duty, itself or by nesting, and what shows that it does."""
-    (application := file.other_application()).record["category"] = file.rules.category_of(duty)
-    top = application.group(duty, tier=tier)
-    return application.group(parent=top) if nested else top, clue(top, "entitlement")
+    top = (application := file.other_application(trade_with(duty))).group(duty, tier=tier)
+    return application.group(COVER, parent=top) if nested else top, clue(top, "entitlement")
 
 
 def _set_against(
     file: Request, in_force: bool = True, nested: str = "", **membership: object
 ) -> tuple[Drafted, list[Clue]]:
     """Returns the group that the person holds. `nested` is the side whose duty comes by nesting."""
-    wanted, held = rivals(file.rules, file.dice, in_force)
+    wanted, held = file.dice.sample(rivals(file, in_force), 2)
     group, shown = giving(file, held, nested == "held")
     file.person.hold(group, **membership)
     return group, [shown, clue(file.confer(wanted, nested == "wanted"), "entitlement")]
@@ -55,7 +55,8 @@ def conflict_through_nesting(file: Request, applies: bool) -> Finding:
 def exception_by_the_wrong_person(file: Request, applies: bool) -> Finding:
     """The manager has approved an exception to a conflict. Near miss: the security officer has."""
     _, clues = _set_against(file)
-    exception = file.approval(file.person.manager if applies else file.office.officer, purpose=EXCEPTION)
+    approver = file.person.manager if applies else file.office.officer
+    exception = file.approval(approver, purpose=EXCEPTION, comment=file.pen.voice.say("comment.exception"))
     return Decline(CONFLICT).shown_by(*clues, clue(exception, "approver"))
 
 

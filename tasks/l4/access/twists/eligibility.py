@@ -15,6 +15,7 @@ from compbench.domains.access.tables import (
     ACCESS,
     ACTIVE,
     AWAITING,
+    CLOSED,
     DECLINED,
     EMPLOYEES,
     ENDED,
@@ -27,6 +28,7 @@ from ..days import ahead, beside
 from ..names import catalogue
 from ..people import CONTRACTOR, EMPLOYEE, INTERN
 from ..request import Request
+from ..trades import COVER
 
 
 @twist("eligibility employment", kind=ACCESS)
@@ -50,7 +52,7 @@ def reserved_for_another_department(file: Request, applies: bool) -> Finding:
 @twist("clearance", kind=ACCESS)
 def training_lapsed(file: Request, applies: bool) -> Finding:
     """The training that the group needs has run out. Near miss: it has been renewed."""
-    file.needs = file.group["clearance"] = file.dice.choice(catalogue()["clearances"])
+    file.needs = file.group["clearance"] = file.dice.choice(catalogue()["clearances"][file.trade.department])
     lapsed = file.clearance(file.needs, valid=False)
     if not applies:
         file.clearance(file.needs)
@@ -60,7 +62,7 @@ def training_lapsed(file: Request, applies: bool) -> Finding:
 @twist("clearance nesting", kind=ACCESS, held_out=True)
 def clearance_needed_by_nesting(file: Request, applies: bool) -> Finding:
     """A group that it is in needs a clearance, and the person has another. Near miss: they have that one."""
-    file.needs, other = file.dice.sample(catalogue()["clearances"], 2)
+    file.needs, other = file.dice.sample(catalogue()["clearances"][file.trade.department], 2)
     file.clearance(other if applies else file.needs)
     return Defer(UNCLEARED).shown_by(clue(file.nest(clearance=file.needs), "clearance"))
 
@@ -93,16 +95,18 @@ def closed_by_a_note(file: Request, applies: bool) -> Finding:
 @twist("withdrawal", kind=ACCESS, source="mail")
 def withdrawn_by_the_manager(file: Request, applies: bool) -> Finding:
     """The manager has withdrawn it by mail. Near miss: they withdrew a request for another group."""
-    group = file.group if applies else file.other_group()
-    told = file.reply(None, "withdrawn", file.person.manager, group=group, application=group["application"])
-    return Decline(WITHDRAWN).shown_by(told)
+    facts: dict[str, object] = {}
+    if not applies:
+        wanted = {"group": (group := file.other_group()), "application": group["application"]}
+        facts = wanted | file.closed_case(file.person, **wanted, state=CLOSED, reason=WITHDRAWN)
+    return Decline(WITHDRAWN).shown_by(file.reply(None, "withdrawn", file.person.manager, 1, **facts))
 
 
 @twist("held licence tier until", kind=ACCESS)
 def held_through_nesting(file: Request, applies: bool) -> Finding:
     """The person is in a group that is nested in the one they want. Near miss: they were."""
     file.for_long()
-    inner = file.application.group(parent=file.group)
+    inner = file.application.group(COVER, parent=file.group)
     file.person.hold(inner, **({} if applies else {"state": ENDED, "expiry": ahead(file.dice, -25, -8)}))
     return Decline(HELD).shown_by(clue(inner, "parent"))
 

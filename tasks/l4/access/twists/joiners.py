@@ -1,8 +1,8 @@
 """Joiners who are not to be set up yet, or not as the form has it."""
 
-from compbench.authoring import Finding, ago, clue, in_full, twist
+from compbench.authoring import Finding, ago, clue, twist
 from compbench.domains.access.actions import UNCLEARED, WITHDRAWN
-from compbench.domains.access.tables import EMPLOYEES, ENDED, JOINER, PENDING, SENSITIVE, STANDARD
+from compbench.domains.access.tables import DECLINED, EMPLOYEES, ENDED, JOINER, PENDING, SENSITIVE, STANDARD
 
 from ..change import SCREENING, Change
 from ..claims import Adjusts, Decline, Defer, Ends
@@ -23,14 +23,16 @@ def start_put_back(file: Change, applies: bool) -> Finding:
     lead = file.rules.lead
     file.dated(ago(-1))
     file.day = ahead(file.dice, lead + 7, lead + 40) if applies else ahead(file.dice, 2, lead - 2)
-    return Ends().shown_by(file.reply(None, "date_moved", file.office.partner, day=in_full(file.day)))
+    return Ends().shown_by(file.date_mailed(file.office.partner, file.day))
 
 
 @twist("withdrawal", kind=JOINER, source="mail")
 def offer_fell_through(file: Change, applies: bool) -> Finding:
     """The HR partner has called it off. Near miss: that of a namesake."""
-    (other := file.person.namesake()).starts(ahead(file.dice, 20, 60))
-    told = file.reply(None, "called_off", file.office.partner, person=file.person if applies else other)
+    (other := file.person.namesake()).starts(day := ahead(file.dice, 20, 60))
+    outcome = {"state": DECLINED, "reason": WITHDRAWN, "effective": day, "department": other.department}
+    facts = {} if applies else file.closed_case(other, **outcome, raised_by=file.office.partner)
+    told = file.reply(None, "called_off", file.office.partner, 1, **facts, topic=f"called_off.{JOINER}")
     return Decline(WITHDRAWN).shown_by(told)
 
 
@@ -45,8 +47,8 @@ def screening_pending(file: Change, applies: bool) -> Finding | None:
 @twist("form", kind=JOINER)
 def form_asks_for_too_much(file: Change, applies: bool) -> Finding:
     """A group on the form is nested in a Sensitive one. Near miss: in a Standard one."""
-    top = (application := file.other_application()).group(tier=SENSITIVE if applies else STANDARD)
-    file.wants_instead(application.group(parent=top), allowed=not applies)
+    top = (application := file.other_application()).base(tier=SENSITIVE if applies else STANDARD)
+    file.wants(application.group(parent=top), allowed=not applies)
     return Adjusts().shown_by(clue(top, "tier"))
 
 

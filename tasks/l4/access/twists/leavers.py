@@ -1,6 +1,6 @@
 """Leavers, and all that depends on them."""
 
-from compbench.authoring import Clue, Finding, ago, clue, in_full, twist
+from compbench.authoring import Clue, Finding, ago, clue, twist
 from compbench.domains.access.actions import WITHDRAWN
 from compbench.domains.access.tables import ACTIVE, DISABLED, ENDED, LEAVER, RETIRED
 
@@ -24,14 +24,15 @@ def last_day_put_back(file: Change, applies: bool) -> Finding:
     later = ahead(file.dice, 4, 30)
     file.dated(ago(1) if applies else later)
     file.day = later if applies else ago(1)
-    return Ends().shown_by(file.reply(None, "date_moved", file.office.partner, day=in_full(file.day)))
+    return Ends().shown_by(file.date_mailed(file.office.partner, file.day))
 
 
 @twist("withdrawal", kind=LEAVER, source="mail", held_out=True)
 def staying_after_all(file: Change, applies: bool) -> Finding:
     """The HR partner has called it off. Near miss: the mail has their name, and an outside address."""
     sender = file.office.partner if applies else file.office.posing_as(file.office.partner, "people")
-    return Decline(WITHDRAWN).shown_by(file.reply(None, "called_off", sender))
+    told = file.reply(None, "called_off", sender, topic=f"called_off.{LEAVER}", posing_as=file.office.partner)
+    return Decline(WITHDRAWN).shown_by(told)
 
 
 @twist("possessions", kind=LEAVER)

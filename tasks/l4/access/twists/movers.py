@@ -5,45 +5,52 @@ from datetime import timedelta
 from compbench.authoring import Drafted, Finding, clue, in_full, twist
 from compbench.domains.access.tables import MOVER, PRIVILEGED, SENSITIVE, STANDARD
 
-from ..applications import MOST
 from ..change import Change
 from ..claims import Adjusts, Ends
 from ..days import ahead, beside
+from ..trades import LEAST, MOST
 from .conflicts import giving, rivals
 
 
-def _of_the_old_department(file: Change) -> Drafted:
-    file.person.hold(group := file.other_group(department=file.person.department))
+def of_the_old_job(file: Change) -> Drafted:
+    """The new manager has not confirmed it."""
+    file.person.hold(group := file.other_application(file.person.trade).group())
     return group
 
 
 @twist("leftovers", kind=MOVER)
 def old_departments_access(file: Change, applies: bool) -> Finding:
-    """They hold a group that is nested in one for the old department. Near miss: in one for everybody."""
-    application = file.other_application()
-    top = application.group(department=file.person.department if applies else None)
-    file.person.hold(group := application.group(parent=top))
-    file.loses += [group] * applies
+    """A group to be kept is nested in one for the old department. Near miss: in one for everybody."""
+    application = file.other_application(file.person.trade)
+    top = application.base(department=file.person.department if applies else None)
+    file.would_keep(application.group(LEAST, parent=top), allowed=not applies)
     return Adjusts().shown_by(clue(top, "department"))
+
+
+@twist("leftovers", kind=MOVER)
+def not_confirmed_by_the_new_manager(file: Change, applies: bool) -> Finding:
+    """They hold a group that is open to all, and that the form does not keep. Near miss: it does."""
+    held = file.person.hold(group := file.person.common_group())
+    (file.loses if applies else file.form.kept).append(group)
+    return Adjusts().shown_by(clue(held, "group"))
 
 
 @twist("tier", kind=MOVER, held_out=True)
 def privileged_does_not_move(file: Change, applies: bool) -> Finding | None:
-    """They hold a Privileged group. Near miss: a Sensitive one."""
-    group = file.other_group(MOST, tier=PRIVILEGED if applies else SENSITIVE)
-    file.person.hold(group, expiry=ahead(file.dice, 5, 18))
-    file.loses += [group] * (applies and file.rules.privileged_go)
+    """A group to be kept is Privileged. Near miss: Sensitive."""
+    application = file.other_application(file.person.trade)
+    group = application.group(MOST if applies else None, tier=PRIVILEGED if applies else SENSITIVE)
+    file.would_keep(group, not (applies and file.rules.privileged_go), expiry=ahead(file.dice, 5, 18))
     return Adjusts().shown_by(clue(group, "tier")) if file.rules.privileged_go else None
 
 
 @twist("conflict", kind=MOVER)
 def new_job_conflicts(file: Change, applies: bool) -> Finding:
-    """A group that they would keep conflicts with one on the form. Near miss: unrelated duties."""
-    one, other = rivals(file.rules, file.dice, in_force=applies)
+    """A group to be kept conflicts with one that the form gives. Near miss: unrelated duties."""
+    one, other = rivals(file, in_force=applies)
     (new, _), (old, shown) = giving(file, one, False, STANDARD), giving(file, other, True)
     file.wants(new)
-    file.person.hold(old)
-    file.loses += [old] * applies
+    file.would_keep(old, allowed=not applies)
     return Adjusts().shown_by(shown)
 
 
@@ -54,14 +61,15 @@ def form_asks_for_a_licence(file: Change, applies: bool) -> Finding:
     if applies:
         application.fill(group, 3)
         application.ration(2)
-    file.wants_instead(group, allowed=not applies)
+        application.round_off(group)
+    file.wants(group, allowed=not applies)
     return Adjusts().shown_by(clue(application.record, "licensing"))
 
 
 @twist("handover date", kind=MOVER, source="limit")
 def handover_too_long(file: Change, applies: bool) -> Finding:
     """The new manager asks for a little longer a handover than is allowed. Near miss: a little less."""
-    group, asked = _of_the_old_department(file), beside(file.rules.handover, applies, file.dice, file.day)
+    group, asked = of_the_old_job(file), beside(file.rules.handover, applies, file.dice, file.day)
     file.keeps.append((group, file.day + timedelta(file.rules.handover) if applies else asked))
     return Adjusts().shown_by(file.mail("handover", file.manager, other=group, day=in_full(asked)))
 
@@ -69,7 +77,7 @@ def handover_too_long(file: Change, applies: bool) -> Finding:
 @twist("handover date", kind=MOVER, source="mail")
 def handover_asked_by_the_old_manager(file: Change, applies: bool) -> Finding:
     """It is the old manager who asks for a handover. Near miss: the new one."""
-    group, asked = _of_the_old_department(file), ahead(file.dice, 2, 4)
+    group, asked = of_the_old_job(file), ahead(file.dice, 2, 4)
     if applies:
         file.loses.append(group)
     else:
@@ -83,4 +91,4 @@ def move_put_back(file: Change, applies: bool) -> Finding:
     """The HR partner has put the move back. Near miss: it is only the old manager who says so."""
     day, sender = ahead(file.dice, 7, 40), file.office.partner if applies else file.person.manager
     file.day = day if applies else file.day
-    return Ends().shown_by(file.reply(None, "date_moved", sender, day=in_full(day)))
+    return Ends().shown_by(file.date_mailed(sender, day))

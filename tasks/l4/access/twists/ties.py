@@ -61,7 +61,7 @@ def licence_falls_to_the_next(file: Request, applies: bool) -> Finding:
 def licence_freed_by_a_leaver(file: Request, applies: bool) -> Finding:
     """No licence is free until a leaver's is revoked. Near miss: one is free already."""
     file.ration(0 if applies else 1)
-    _change(file, LEAVER).person.hold(file.least)
+    _change(file, LEAVER, file.colleague()).person.hold(file.least)
     return Tied().shown_by(clue(file.application.record, "in_use"))
 
 
@@ -69,7 +69,7 @@ def licence_freed_by_a_leaver(file: Request, applies: bool) -> Finding:
 def licence_freed_by_a_mover(file: Request, applies: bool) -> Finding:
     """No licence is free until a mover loses their old department's group. Near miss: one is free already."""
     file.ration(0 if applies else 1)
-    mover = _change(file, MOVER)
+    mover = _change(file, MOVER, file.colleague())
     mover.loses.append(group := file.application.group(department=mover.person.department))
     mover.person.hold(group)
     return Tied().shown_by(clue(file.application.record, "in_use"))
@@ -88,6 +88,8 @@ def waits_for_the_joiner(file: Request, applies: bool) -> Finding:
 def waits_for_the_move(file: Request, applies: bool) -> Finding:
     """The person is moving, after which their new manager must approve. Near miss: their namesake is."""
     mover = _of_an_employee(file, MOVER, applies)
+    if applies:
+        file.application.suit(mover.trade)
     return WaitsFor(mover.record).shown_by(clue(mover.record, "type"))
 
 
@@ -109,7 +111,7 @@ def person_has_left(file: Request, applies: bool) -> Finding:
 @_tie()
 def rival_granted_meanwhile(file: Request, applies: bool) -> Finding:
     """While it awaits approval, another request makes it a conflict. Near miss: unrelated duties."""
-    one, another = rivals(file.rules, file.dice, in_force=applies)
+    one, another = file.dice.sample(rivals(file, in_force=applies), 2)
     file.tie(other := file.another(file.person), first=file.dice.chance(0.3))
     file.will_answer("approved")
     shown = file.confer(one, nested=file.dice.chance(0.5))
@@ -130,7 +132,7 @@ def asked_twice(file: Request, applies: bool) -> Finding:
 @_tie(LEAVER)
 def approving_owner_leaves(file: Change, applies: bool) -> Finding:
     """They approved a request as its owner, so their successor must too. Near miss: it needs no owner."""
-    file.tie(request := Request(file.office, file.names, file.dice), first=False)
+    file.tie(request := Request(file.office, file.names, file.dice, file.colleague()), first=False)
     file.dated(ago(1))
     request.classify(SENSITIVE if applies else STANDARD)
     request.application.record["owner"] = file.person.user
