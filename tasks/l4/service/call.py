@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from typing import ClassVar
 
 from compbench.authoring import TODAY, CaseFile, Clue, Dice, Drafted, Implication, Pen, ago, clue
-from compbench.domains.support.calls import NORMAL, TO_DO
+from compbench.domains.support.calls import HIGH, NORMAL, TO_DO
 
 from .site import Site, days_ago
 from .wording import story
@@ -117,7 +117,7 @@ class Call(CaseFile):
         dice, record = self.dice, self.record
         description = " ".join([self.describe(), *[self.say("said.aside")] * dice.chance(0.25)])
         record.update(description=description, summary=self.say(f"summary.{record['category']}"))
-        record["priority"] = dice.choice(self.priorities)
+        record["priority"] = dice.choice([it for it in self.priorities if it != HIGH or self.waited <= 1])
         if late:
             record["assigned_to"] = dice.choice(self.office.colleagues)
         if dice.chance(0.25) and not self.has_written:
