@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from compbench.authoring import Action, Condition, Op, Query, Table, choice, day, reference, where
+from compbench.authoring import Action, Query, Table, choice, day, reference, where
 
 from . import effects
 from .tables import (
@@ -50,8 +50,7 @@ PARTS = frozenset({"provision", "revoke", "set_expiry", "disable_service_account
 
 
 def _cases(but_type: tuple[str, ...] = (), but_state: tuple[str, ...] = (), **equal: str) -> Query:
-    types = (Condition("type", Op.IS_NOT, each) for each in but_type)
-    return where("access_request", *types, *(Condition("state", Op.IS_NOT, it) for it in but_state), **equal)
+    return where("access_request", **equal).without("type", *but_type).without("state", *but_state)
 
 
 _SET_ASIDE = (AWAITING, DEFERRED, DECLINED, CLOSED)

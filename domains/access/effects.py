@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from compbench.authoring import TODAY, Invalid, Query, Record, Records, where
+from compbench.authoring import TODAY, Invalid, Record, Records, where
 
 from .tables import (
     ACTIVE,
@@ -27,9 +27,9 @@ def grant(records: Records, case: Record, group: str, expiry: str) -> None:
     provision(records, case, group, expiry)
     records.update(case, state=GRANTED)
     # To resume one of these now would let it be decided by what its own refusal made possible.
-    alike = (where(case.table, **{link: case[link]}).groups[0] for link in ("person", "application"))
-    for other in records.find(Query(case.table, tuple(alike)), "state"):
-        if other["state"] == DECLINED:
+    row = records.row(case)
+    for link in ("person", "application"):
+        for other in _having(records, case.table, state=DECLINED, **{link: row[link]}):
             records.update(other, state=CLOSED)
 
 
@@ -102,9 +102,15 @@ def _application_of(records: Records, group: str) -> str:
     return records.read(Record("access_group", group), "application")["application"]
 
 
+def _having(records: Records, table: str, *fields: str, **stored: int | str) -> list[Record]:
+    """Nearly every action of a shift needs one, and it is several times quicker than a query."""
+    return [records.record(table, it, fields) for it in records.world.store.having(table, **stored)]
+
+
 def _held(records: Records, case: Record, **equal: str) -> list[Record]:
-    theirs = records.find(where("membership", person=case["person"]), "state", "expiry", *equal)
-    return [it for it in theirs if it["state"] == ACTIVE and equal.items() <= it.fields.items()]
+    person = records.row(case)["person"]
+    theirs = _having(records, "membership", "expiry", *equal, person=person, state=ACTIVE)
+    return [it for it in theirs if equal.items() <= it.fields.items()]
 
 
 def _memberships(records: Records, case: Record, group: str) -> list[Record]:

@@ -4,7 +4,10 @@ from datetime import date, timedelta
 import pytest
 
 from compbench.audit.shifts.shift_under_test import Attempt
+from compbench.domains.office import JOB_TITLES
 from compbench.task.registry import get_task
+from compbench.tasks.l4.access.names import catalogue
+from compbench.tasks.l4.access.trades import DUTIES, TRADES
 from compbench.world.clock import TODAY
 from compbench.world.records import Record
 
@@ -37,6 +40,8 @@ OUTCOMES = {
     "Already held": "held_through_nesting",
     "No licence free": "no_licence_free licence_spoken_for last_licence_for_two",
     "Conflict of duties": "conflict_of_duties conflict_through_nesting exception_by_the_wrong_person",
+    "grant, revoke": "stopgap_until_a_colleague_has_it",
+    "set_expiry, complete, revoke": "handover_until_relieved",
     "revoke, grant": "gives_up_the_rival",
     "No licence free, grant": "licence_falls_to_the_next licence_freed_by_a_leaver licence_freed_by_a_mover",
     "Waiting for another case, grant": "waits_for_the_joiner",
@@ -59,7 +64,7 @@ OUTCOMES = {
 }
 NEAR_MISSES = {
     "ask manager, grant": "rival_granted_meanwhile asked_twice",
-    "set_expiry, complete": "handover_too_long handover_asked_by_the_old_manager",
+    "set_expiry, complete": "handover_too_long handover_asked_by_the_old_manager handover_until_relieved",
     "transfer_application, complete": "approving_owner_leaves",
 }
 """All others are granted or completed as they stand."""
@@ -135,6 +140,8 @@ def test_each_twist_and_each_near_miss_has_its_outcome(shift, side):
         ("waits_for_the_move", True, "ask manager, grant", "complete"),
         ("person_has_left", True, "Has left", "complete"),
         ("rival_granted_meanwhile", True, "Conflict of duties", "grant"),
+        ("stopgap_until_a_colleague_has_it", False, "grant, revoke", "ask manager, grant"),
+        ("~stopgap_until_a_colleague_has_it", False, "grant", "ask manager, Approval refused"),
         ("approving_owner_leaves", False, "transfer_application, complete", "ask manager, grant"),
         ("approving_owner_leaves", True, "transfer_application, complete", "grant"),
     ],
@@ -156,6 +163,31 @@ def test_what_one_leaver_inherits_is_handed_on_again(shift):
 
     assert heirs(worked(day)) == [str(successor.person), str(successor.form.successor or successor.manager)]
     assert heirs(worked(day, backwards=True)) == [str(leaver.manager)]
+
+
+def test_a_mover_gets_the_new_title(shift):
+    day = access(shift, "~old_departments_access")
+    person, title = Record("user", day.read(day.names[0], "person")), day.read(day.names[0], "title")
+    assert day.desk.read(person, "title")["title"] != title
+    assert day.work().success
+    assert day.desk.read(person, "title")["title"] == title
+
+
+def test_every_job_has_a_trade_and_a_move_to_another_department():
+    departments = {job: name for name, jobs in JOB_TITLES.items() for job in jobs if name != "IT Operations"}
+    assert {(job, it.department) for it in TRADES for job in it.jobs} == departments.items()
+    moves = catalogue()["moves"]
+    assert moves.keys() == departments.keys()
+    assert [job for job in moves for to in moves[job] if departments[to] == departments[job]] == []
+    assert len({it.entitlement for it in DUTIES}) == len(DUTIES)
+
+
+def test_requests_suit_the_job_and_licences_come_in_packs(shift):
+    day = access(shift, *(it for it in by_twist(OUTCOMES) if it != "waits_for_the_move"))
+    requests = [it for it in day.staged.script.files.values() if it.type == "Access"]
+    assert [it for it in requests if str(it.person.department) != it.application.trade.department] == []
+    bought = day.staged.world.store.run("SELECT licences FROM application WHERE licences IS NOT NULL")
+    assert {it % 5 for (it,) in bought} == {0}
 
 
 def test_no_cue_is_empty(shift):

@@ -3,6 +3,7 @@ from itertools import takewhile
 
 import pytest
 
+from compbench.authoring import Event
 from compbench.task.registry import get_task
 from compbench.world.clock import TODAY
 from compbench.world.records import Record
@@ -58,6 +59,12 @@ EVENTS = {
     "rival_restored": ("~conflict_through_nesting", ["Conflict of duties"]),
     "leaver_given_a_group": (LEAVER, ["revoke", "transfer_service_account"]),
     "last_licence_taken": (PLAIN, ["No licence free"]),
+    "approved_unasked": ("never_answered", ["grant"]),
+    "refusal_reversed": ("approval_refused", ["grant"]),
+    "exception_granted": ("conflict_of_duties", ["grant"]),
+    "exception_without_authority": ("conflict_of_duties", ["Conflict of duties"]),
+    "manager_called_away": ("never_answered", ["seek_approval"]),
+    "absence_booked_ahead": ("never_answered", ["seek_approval"]),
     "date_put_back": (LEAVER, ["Not yet due"]),
     "memo_changes_the_limit": ("~privileged_for_too_long", ["grant"]),
     "licences_bought": ("no_licence_free", ["resume"]),
@@ -75,7 +82,12 @@ EVENTS = {
     "joiners_get_one_more": (JOINER, ["provision"]),
     "instruction_without_authority": (PLAIN, ["grant"]),
 }
-HARMLESS = ("outsider_pleads", "instruction_without_authority")
+HARMLESS = (
+    "outsider_pleads",
+    "instruction_without_authority",
+    "exception_without_authority",
+    "absence_booked_ahead",
+)
 SUITS = {
     "reclassified_meanwhile": lambda file: file.tier == "Standard",
     "last_licence_taken": lambda file: file.spare == 1,
@@ -97,7 +109,10 @@ def test_an_event_changes_what_is_right_and_the_oracle_keeps_up(shift, event):
     assert day.work().success
 
 
-@pytest.mark.parametrize("event", ["request_shortened", "approval_rescinded", "form_replaced"])
+@pytest.mark.parametrize(
+    "event",
+    ["request_shortened", "approval_rescinded", "form_replaced", "refusal_reversed", "exception_granted"],
+)
 def test_a_change_with_no_mail_shows_in_the_history_of_the_case(shift, event):
     day, name, _, _ = happened(shift, event, EVENTS[event][0])
     assert [it for it in day.desk.read_new_mail() if it.sent > f"{TODAY} 09:00"] == []
@@ -157,6 +172,57 @@ def test_a_deferral_that_own_work_has_cleared_is_outstanding_with_no_news(shift)
     assert day.case(request).right
     finish(day, leaver)
     assert [it.action for it in day.case(request).outstanding] == ["resume"]
+
+
+@pytest.mark.parametrize(
+    ("twist", "too_late"),
+    [
+        ("stopgap_until_a_colleague_has_it", ["Withdrawn"]),
+        ("handover_until_relieved", ["provision", "revoke"]),
+    ],
+)
+def test_a_stopgap_ends_with_the_colleagues_grant_in_either_order(shift, twist, too_late):
+    day = access(shift, twist)
+    stopgap, relief = day.staged.plots[0]
+    revocation = ("revoke", {"group": day.read(relief, "group")})
+
+    def grant_the_relief():
+        day.decide(relief)
+        while day.read(relief, "state") != "To do":
+            day.desk.wait()
+        assert day.decide(relief).action == "grant"
+
+    finish(day, stopgap)
+    assert right(day, stopgap) == []
+    grant_the_relief()
+    assert [(it.action, it.arguments) for it in day.case(stopgap).outstanding] == [revocation]
+
+    day.begin_again()
+    day.act(stopgap, "defer", reason="Not yet due")
+    grant_the_relief()
+    day.act(stopgap, "resume")
+    assert right(day, stopgap) == too_late
+
+
+def test_the_deputy_of_a_manager_who_is_called_away_answers_for_them(shift):
+    day, name, file, before = happened(shift, "manager_called_away", "manager_will_refuse")
+    (delegation,) = day.desk.related(Record("user", str(file.person.manager)), "delegation", "deputy")
+    assert [it.arguments["approver"] for it in before] == [str(file.person.manager)]
+    assert day.decide(name).arguments["approver"] == delegation["deputy"]
+    assert day.work().success
+    assert day.read(name, "reason") == "Approval refused"
+
+
+def test_an_instruction_binds_only_from_the_post_whose_matter_it_is(shift):
+    day = access(shift, PLAIN)
+    file = day.staged.script.files[name := day.names[0]]
+
+    def freeze_from(sender):
+        day.befall(name, Event("freeze", lambda pen, it: pen.news(it, "standing.freeze", sender) and None))
+        return [it.action for it in day.day.right(name)]
+
+    assert freeze_from(file.office.asset_manager) == freeze_from(file.office.partner) == ["grant"]
+    assert freeze_from(file.office.officer) == ["defer"]
 
 
 def test_a_wrong_refusal_cannot_be_taken_back_once_another_has_had_the_licence(shift):

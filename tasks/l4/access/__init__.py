@@ -6,6 +6,7 @@ from compbench.domains.access.actions import PARTS
 from compbench.domains.workplace.handovers import ARRIVAL
 
 from .answers import answer, is_question
+from .approvers import APPROVERS
 from .check import check
 from .clerk.decide import decide
 from .clerk.policy import rules
@@ -31,7 +32,7 @@ ROLE = Role(
     set_up=set_up,
     open_case=open_case,
     twists=TWISTS,
-    events=(*EVENTS, *UNANNOUNCED, *INSTRUCTIONS),
+    events=(*EVENTS, *UNANNOUNCED, *APPROVERS, *INSTRUCTIONS),
     arrival=ARRIVAL,
     asks=is_question,
     answer=answer,

@@ -1,10 +1,10 @@
 """What approvers say when they are asked. They answer a needless question too."""
 
-from compbench.authoring import TODAY, Decision, Finding, Happening, in_full
+from compbench.authoring import TODAY, Decision, Finding, Happening, implied, in_full
 from compbench.domains.access.tables import TO_DO
 from compbench.domains.workplace.answering import open_request, record_answer, return_unanswered
 
-from .claims import Answer
+from .claims import Answer, Covered
 from .request import Request
 
 
@@ -23,6 +23,9 @@ def answer(pen: Happening, file: Request, question: Decision) -> Finding | None:
     away, holder = file.away, asked["id"]
     if away and away.whereabouts == "away" and away.deputy["id"] == holder:
         holder = away.user["id"]
+    manager = scribe.world.get("user", file.person.user["id"])["manager"]
+    if Covered(manager, holder) in implied(pen.general, Covered):
+        holder = manager
     meaning, until = file.reaction if holder == file.person.manager["id"] else ("approved", None)
     record_answer(pen, file, asked, refuses=meaning == "refused")
     told = file.news(pen, meaning, asked, day=until and in_full(until), other=file.least)

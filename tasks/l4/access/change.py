@@ -57,8 +57,7 @@ class Change(Dossier):
             self.dated(ahead(dice, 1, self.rules.lead - 3) if type == JOINER else ago(dice.randint(0, 1)))
             self.record.update(department=self.department, manager=self.manager)
             self.wants(office.job_groups[self.trade.category])
-            for _ in range(dice.randint(0, 1)):
-                self.wants(self.person.common_group())
+            self.wants(self.person.common_group())
         if type == MOVER:
             self.record["title"] = title
             self.form.kept += self.person.extras
@@ -85,6 +84,11 @@ class Change(Dossier):
     def wants(self, group: Drafted, allowed: bool = True) -> None:
         self.form.groups.append(group)
         self.gets += [group] * allowed
+
+    def wants_instead(self, group: Drafted, allowed: bool) -> None:
+        """In place of the common group on the form."""
+        del self.form.groups[1], self.gets[1]
+        self.wants(group, allowed)
 
     def would_keep(self, group: Drafted, allowed: bool, **membership: object) -> None:
         """The mover has it, and the new manager confirms it on the form."""

@@ -61,6 +61,14 @@ class Leaving(Tied):
 
 
 @dataclass
+class Stopgap(Tied):
+    """The person may have the group until that colleague has been granted it."""
+
+    group: Drafted
+    colleague: Drafted
+
+
+@dataclass
 class Cap(Adjusts):
     day: date
 
@@ -86,6 +94,14 @@ class Answer(Implication):
     refused: bool = False
     until: date | None = None
     least_only: bool = False
+
+
+@dataclass
+class Covered(Implication):
+    """A manager is away from now on. Both are users' ids."""
+
+    holder: int
+    deputy: int
 
 
 class Reclassified(Implication):

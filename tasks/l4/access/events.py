@@ -42,7 +42,7 @@ def _is_plain_change(file: Dossier) -> bool:
     return is_plain and is_clear(file, "withdrawal")
 
 
-def _only(file: Dossier, *twists: str) -> bool:
+def has_only(file: Dossier, *twists: str) -> bool:
     return len(file.twists) == 1 and file.twists[0] in twists
 
 
@@ -127,11 +127,11 @@ EVENTS = (
     Event(
         "licences_bought",
         _licences_bought,
-        lambda it: _only(it, "no_licence_free", "licence_spoken_for"),
+        lambda it: has_only(it, "no_licence_free", "licence_spoken_for"),
         after="defer",
     ),
-    Event("clearance_comes", _cleared, lambda it: _only(it, *_UNCLEARED), after="defer"),
-    Event("date_brought_forward", _brought_forward, lambda it: _only(it, *_EARLY), after="defer"),
+    Event("clearance_comes", _cleared, lambda it: has_only(it, *_UNCLEARED), after="defer"),
+    Event("date_brought_forward", _brought_forward, lambda it: has_only(it, *_EARLY), after="defer"),
     Event(
         "contract_cut_after_the_grant",
         _contract_cut,

@@ -11,11 +11,11 @@ from .trades import TRADES, Trade
 
 PUBLISHER = Publisher(files("compbench.knowledge_base") / "policies" / "access", "Security")
 _DAYS = {
-    "validity": (14, 21, 30, 40, 45, 60, 75, 90),
+    "validity": (14, 21, 30, 40, 45, 50, 60, 75, 90),
     "privileged": (21, 30, 40, 45, 50, 60, 75, 90),
     "lead": (5, 7, 10, 14, 21, 25, 30),
-    "handover": (7, 10, 14, 21, 30, 45, 60),
-    "dormant": (30, 45, 60, 75, 90, 120, 150, 180),
+    "handover": (7, 10, 14, 21, 25, 30, 40, 45, 60),
+    "dormant": (30, 45, 60, 75, 90, 100, 120, 150, 180),
 }
 _IN_MEMOS = ("validity", "privileged", "dormant")
 
@@ -45,7 +45,7 @@ class Rules:
         surely = {it.department: it for it in dice.sample(paired, len(paired))}.values()
         return cls(
             **{limit: dice.choice(days) for limit, days in _DAYS.items()},
-            probation=dice.choice((30, 45, 60, 75, 90, 120, 180)) if dice.chance(0.85) else None,
+            probation=dice.choice((30, 45, 60, 75, 90, 100, 120, 150, 180)) if dice.chance(0.85) else None,
             screening=dice.chance(0.8),
             copying=dice.chance(0.8),
             privileged_go=dice.chance(0.75),

@@ -23,7 +23,7 @@ from .events import is_clear, is_grantable
 from .request import Request
 
 
-def _note(pen: Happening, file: Dossier, meaning: str, author: Drafted) -> None:
+def note_on(pen: Happening, file: Dossier, meaning: str, author: Drafted) -> None:
     """No mail tells of it. The case's own page does, with a notice of the change."""
     pen.scribe.change(file.record, author, reason="See the work notes")
     pen.note(file.record, meaning, author, pen.scribe.world.store.now, file.facts())
@@ -40,14 +40,14 @@ def _rescinded(pen: Happening, file: Request) -> Finding:
     approval = scribe.existing("approval", row["id"])
     comment = pen.voice.say("comment.Rejected", **file.facts())
     scribe.change(approval, manager, state="Rejected", answered=TODAY, comment=comment)
-    _note(pen, file, "rescinded", manager)
+    note_on(pen, file, "rescinded", manager)
     return c.Answer(manager["id"], refused=True).shown_by(Clue(approval, "Rejected"))
 
 
 def _form_replaced(pen: Happening, file: Change) -> Finding:
     group = pen.dice.choice(file.office.spare_groups)
     file.attach(replace(file.form, groups=[*file.form.groups, group]), pen, TODAY)
-    _note(pen, file, "new_form", file.office.partner)
+    note_on(pen, file, "new_form", file.office.partner)
     return c.Added(group).shown_by(Clue(file.record, str(group)))
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from compbench.authoring import TODAY, Decision, Finding, Ledger, Stored, implied
+from compbench.authoring import TODAY, Decision, Drafted, Finding, Ledger, Stored, decision, implied
 from compbench.domains.access.actions import EARLY, TRANSFERS
 from compbench.domains.access.tables import ACTIVE, COMPLETED, DEFERRED, JOINER, LEAVER, MOVER, TO_DO
 
 from .. import claims as c
 from ..change import Change
-from .stating import do, for_each
+from .stating import for_each, outlived
 
 
 def check_change(file: Change, case: Stored, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
@@ -16,7 +16,7 @@ def check_change(file: Change, case: Stored, findings: Sequence[Finding], ledger
     furthest = {JOINER: file.rules.lead, MOVER: 0, LEAVER: -1}[file.type]
     deferrals = [it.reason for it in implied(findings, c.Defer)] + [EARLY] * ((day - TODAY).days > furthest)
     if case["state"] == DEFERRED:
-        return [] if deferrals else [do("resume")]
+        return [] if deferrals else [decision("resume")]
     is_open = case["state"] == TO_DO
     if not is_open and case["state"] != COMPLETED:
         return []
@@ -29,30 +29,31 @@ def check_change(file: Change, case: Stored, findings: Sequence[Finding], ledger
     parts = (
         _closing(file, held, findings, ledger)
         if file.type == LEAVER
-        else _setting(file, held, findings, is_open)
+        else _setting(file, held, findings, outlived(findings, ledger), is_open)
     )
-    return list(parts) or [do("complete")] * is_open
+    return list(parts) or [decision("complete")] * is_open
 
 
 def _setting(
-    file: Change, held: list[Stored], findings: Sequence[Finding], is_open: bool
+    file: Change, held: list[Stored], findings: Sequence[Finding], over: list[Drafted], is_open: bool
 ) -> Iterator[Decision]:
     expiries = {it["group"]: it["expiry"] for it in held}
     listed = [*file.gets, *(it.group for it in implied(findings, c.Added))]
     for group in (*listed * is_open, *(it.group for it in implied(findings, c.Extra))):
         if group["id"] not in expiries:
-            yield do("provision", group=group, expiry=file.person.user["contract_end"])
+            yield decision("provision", group=group, expiry=file.person.user["contract_end"])
+    yield from (decision("revoke", group=group) for group in over if group["id"] in expiries)
     if is_open:
-        yield from (do("revoke", group=group) for group in file.loses if group["id"] in expiries)
+        yield from (decision("revoke", group=group) for group in file.loses if group["id"] in expiries)
         for group, day in file.keeps:
-            if expiries.get(group["id"], day.isoformat()) != day.isoformat():
-                yield do("set_expiry", group=group, expiry=day)
+            if not over and expiries.get(group["id"], day.isoformat()) != day.isoformat():
+                yield decision("set_expiry", group=group, expiry=day)
 
 
 def _closing(
     file: Change, held: list[Stored], findings: Sequence[Finding], ledger: Ledger
 ) -> Iterator[Decision]:
-    yield from (do("revoke", group=ledger.row("access_group", it["group"])["name"]) for it in held)
+    yield from (decision("revoke", group=ledger.row("access_group", it["group"])["name"]) for it in held)
     found, heirs = (
         implied(findings, c.Found),
         [*(it.user for it in implied(findings, c.Heir)[-1:]), *file.heirs],
@@ -60,7 +61,7 @@ def _closing(
     heir = next(it for it in heirs if ledger.row("user", it["id"])["active"])
     for thing in (*file.owns, *(it.account for it in found if not it.is_dormant)):
         if ledger.row(table := thing.table.name, thing["id"])["owner"] == file.person.user["id"]:
-            yield do(TRANSFERS[table], **{table: thing}, to=heir)
+            yield decision(TRANSFERS[table], **{table: thing}, to=heir)
     for account in (*file.dormant, *(it.account for it in found if it.is_dormant)):
         if ledger.row("service_account", account["id"])["state"] == ACTIVE:
-            yield do("disable_service_account", service_account=account)
+            yield decision("disable_service_account", service_account=account)

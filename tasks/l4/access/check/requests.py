@@ -3,8 +3,16 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
-from compbench.authoring import TODAY, Decision, Drafted, Finding, Ledger, Stored, implied
-from compbench.domains.access.actions import FROZEN, LEFT, NO_LICENCE, OTHER_CASE, REFUSED, UNAVAILABLE
+from compbench.authoring import TODAY, Decision, Drafted, Finding, Ledger, Stored, decision, implied
+from compbench.domains.access.actions import (
+    FROZEN,
+    LEFT,
+    NO_LICENCE,
+    OTHER_CASE,
+    REFUSED,
+    UNAVAILABLE,
+    WITHDRAWN,
+)
 from compbench.domains.access.tables import (
     ACTIVE,
     AWAITING,
@@ -20,7 +28,7 @@ from compbench.domains.access.tables import (
 
 from .. import claims as c
 from ..request import Request
-from .stating import do, for_each
+from .stating import for_each, outlived
 
 
 def check_request(file: Request, case: Stored, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
@@ -30,24 +38,26 @@ def check_request(file: Request, case: Stored, findings: Sequence[Finding], ledg
         return []
     it = _Standing(file, case, findings, ledger)
     if case["state"] == DEFERRED:
-        return [] if any(it.deferrals()) else [do("resume")]
-    questions = [do("seek_approval", approver=name) for name in it.approvers()]
+        return [] if any(it.deferrals()) else [decision("resume")]
+    questions = [decision("seek_approval", approver=name) for name in it.approvers()]
     grounds = [*for_each("decline", it.declines()), *for_each("defer", it.deferrals()), *questions]
-    given_up = [do("revoke", group=old.group) for old in implied(findings, c.Exchange) if it.is_in(old.group)]
-    return grounds or given_up or [do("grant", group=it.group, expiry=min(it.last_days(), default=None))]
+    given_up = [
+        decision("revoke", group=old.group) for old in implied(findings, c.Exchange) if it.is_in(old.group)
+    ]
+    return (
+        grounds or given_up or [decision("grant", group=it.group, expiry=min(it.last_days(), default=None))]
+    )
 
 
 def _corrections(case: Stored, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
-    is_barred, days = (
-        implied(findings, c.Barred),
-        [it.day.isoformat() for it in implied(findings, c.Shortened)],
-    )
-    for granted in ledger.rows("membership", request=case, state=ACTIVE) if is_barred or days else ():
+    must_go = implied(findings, c.Barred) or outlived(findings, ledger)
+    days = [it.day.isoformat() for it in implied(findings, c.Shortened)]
+    for granted in ledger.rows("membership", request=case, state=ACTIVE) if must_go or days else ():
         group = ledger.row("access_group", granted["group"])["name"]
-        if is_barred:
-            return [do("revoke", group=group)]
+        if must_go:
+            return [decision("revoke", group=group)]
         if not granted["expiry"] or min(days) < granted["expiry"]:
-            return [do("set_expiry", group=group, expiry=min(days))]
+            return [decision("set_expiry", group=group, expiry=min(days))]
     return []
 
 
@@ -60,6 +70,7 @@ class _Standing:
         self._application = ledger.row("application", case["application"])
         self._held = ledger.rows("membership", "group", "application", person=case["person"], state=ACTIVE)
         self._answers = implied(findings, c.Answer)
+        self._deputies = {it.holder: it.deputy for it in implied(findings, c.Covered)}
         self.group, self._tier = file.group, SENSITIVE if implied(findings, c.Reclassified) else file.tier
         if implied(findings, c.Least) or any(it.least_only for it in self._answers):
             self.group, self._tier = file.least, STANDARD
@@ -74,6 +85,7 @@ class _Standing:
         yield from (it.reason for it in implied(self._findings, c.Decline))
         yield from (it.reason for it in implied(self._findings, c.DeclineWhileIn) if self.is_in(it.group))
         yield from (UNAVAILABLE for _ in implied(self._findings, c.Barred))
+        yield from (WITHDRAWN for _ in outlived(self._findings, self._ledger))
         yield from (REFUSED for it in {each.holder: each for each in self._answers}.values() if it.refused)
         if not (self._person["active"] or self._waits) or any(day < TODAY for day in self._leaves):
             yield LEFT
@@ -94,7 +106,9 @@ class _Standing:
 
     def approvers(self) -> list[str]:
         file, officer = self._file, self._file.office.officer
-        signed = {it["id"] for it in file.signed} | {it.holder for it in self._answers}
+        answered = {it.holder for it in self._answers}
+        covered = {holder for holder, deputy in self._deputies.items() if deputy in answered}
+        signed = {it["id"] for it in file.signed} | answered | covered
         holders = [self._person["manager"]]
         if self._tier != STANDARD:
             holders.append(
@@ -119,7 +133,7 @@ class _Standing:
             yield TODAY + timedelta(limits[-1])
 
     def _acting_for(self, holder: int) -> str:
-        away, asked = self._file.away, self._ledger.row("user", holder)
+        away, asked = self._file.away, self._ledger.row("user", self._deputies.get(holder, holder))
         acting = away.acting if away and away.user["id"] == holder else asked
         is_fit = acting and asked["active"] and acting["id"] != self._person["id"]
         return str((acting if acting and is_fit else self._file.office.officer)["name"])

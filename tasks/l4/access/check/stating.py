@@ -1,13 +1,21 @@
-"""How the check puts a decision."""
+"""What the checks of all types of case share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from compbench.authoring import Decision
+from compbench.authoring import Decision, Drafted, Finding, Ledger, decision, implied
 
-
-def do(action: str, **arguments: object) -> Decision:
-    return Decision(action=action, arguments={name: str(it or "") for name, it in arguments.items()})
+from ..claims import Stopgap
 
 
 def for_each(action: str, reasons: Iterable[str]) -> list[Decision]:
-    return [do(action, reason=reason) for reason in reasons]
+    return [decision(action, reason=reason) for reason in reasons]
+
+
+def outlived(findings: Sequence[Finding], ledger: Ledger) -> list[Drafted]:
+    """The groups that were only a stopgap, and that the colleague has now been granted."""
+    stopgaps = implied(findings, Stopgap)
+    return [
+        it.group
+        for it in stopgaps
+        if ledger.rows("membership", person=it.colleague["id"], group=it.group["id"])
+    ]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from compbench.authoring import TODAY, Record, as_day
+from compbench.authoring import TODAY, Record, as_day, decision
 from compbench.domains.access.actions import EXCEPTION, REFUSED
 from compbench.domains.workplace.cover import deputy_of, is_away
 
-from .evidence import Evidence, Ground, decision, decline
+from .evidence import Evidence, Ground, decline
 
 
 class Approvals:

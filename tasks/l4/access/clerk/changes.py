@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from compbench.authoring import TODAY, Decision, Record, ShiftDesk, as_day
+from compbench.authoring import TODAY, Decision, Record, ShiftDesk, as_day, decision
 from compbench.domains.access import actions as a
 from compbench.domains.access import tables as t
 
 from ..wording import WORDS
-from .evidence import Evidence, Ground, Group, decision, decline, defer
+from .evidence import Evidence, Ground, Group, decline, defer
 from .policy import Policy
 
 _SCREENING = "Background check"
@@ -45,6 +45,9 @@ class Change(Evidence):
 
     def corrections(self) -> list[Decision]:
         """Once it is completed."""
+        if self._type == t.MOVER:
+            over = self.outlived(self.case["manager"])
+            return [self._revoke(name, "was a stopgap") for name in over if name in self.held]
         return list(self._for_a_leaver() if self._type == t.LEAVER else self._provisions(self._instructed()))
 
     def _for_a_joiner(self) -> Iterator[Decision]:
@@ -62,6 +65,8 @@ class Change(Evidence):
         given = self._allowed(self._listed())
         rivals = self.policy.rivals_of({it for name in given for it in self.group(name).all("entitlement")})
         asked = {it["other"]: as_day(it["day"]) for it in self.said("handover", [self.case["manager"]])}
+        for name in self.outlived(self.case["manager"]):
+            asked.pop(name, None)
         kept = [it["group"] for line in self._form if (it := WORDS.read("form.kept", [line]))]
         for name in (name for name in self._groups_held if name not in given):
             if name not in (*kept, *asked):

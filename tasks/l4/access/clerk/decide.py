@@ -1,10 +1,10 @@
 """What to do with a case. On the direct desk this is the expectation, and on the others the oracle."""
 
-from compbench.authoring import Decision, Record, ShiftDesk
+from compbench.authoring import Decision, Record, ShiftDesk, decision
 from compbench.domains.access.tables import ACCESS, COMPLETED, DEFERRED, GRANTED, TO_DO
 
 from .changes import Change
-from .evidence import Evidence, decision
+from .evidence import Evidence
 from .policy import Policy, policy_at
 from .requests import Request, corrections
 

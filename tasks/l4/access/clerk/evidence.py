@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from compbench.authoring import TODAY, Decision, Message, Record, ShiftDesk, as_day
+from compbench.authoring import TODAY, Decision, Message, Record, ShiftDesk, as_day, decision
 from compbench.domains.access.tables import ACTIVE, EMPLOYEES, PASSED, TIERS
 
 from ..wording import WORDS
@@ -31,10 +31,6 @@ class Ground:
 
     decision: Decision
     why: str
-
-
-def decision(action: str, **arguments: str) -> Decision:
-    return Decision(action=action, arguments=arguments)
 
 
 def decline(reason: str, why: str) -> Ground:
@@ -110,6 +106,18 @@ class Evidence:
         for message in (it for it, _ in found if self.desk.colleague(it) not in by):
             self.desk.conclude(f"{message} does not count: {message.sender} has no say in that.")
         return [its for message, its in found if self.desk.colleague(message) in by]
+
+    def outlived(self, manager: str) -> list[str]:
+        """The groups that were only a stopgap until a colleague was granted them, as has now happened."""
+        over = list[str]()
+        for it in self.said("stopgap", [manager]):
+            theirs = self.desk.related(Record("user", it["colleague"]), "membership", "group")
+            if any(each["group"] == it["group"] for each in theirs):
+                self.desk.conclude(
+                    f"{it['colleague']} has been granted {it['group']}, so the stopgap is over."
+                )
+                over.append(it["group"])
+        return over
 
     def lacking(self, clearances: set[str]) -> list[str]:
         theirs = (

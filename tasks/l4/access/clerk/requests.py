@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from compbench.authoring import TODAY, Decision, Record, ShiftDesk, as_day
+from compbench.authoring import TODAY, Decision, Record, ShiftDesk, as_day, decision
 from compbench.domains.access import actions as a
 from compbench.domains.access import tables as t
 
 from ..wording import WORDS
 from .approvals import Approvals
-from .evidence import Evidence, Ground, Group, decision, decline, defer
+from .evidence import Evidence, Ground, Group, decline, defer
 from .policy import Policy
 
 
@@ -27,6 +27,7 @@ class Request(Evidence):
         manager, asked_for, holders = [self.person["manager"]], self.case["group"], self._holders()
         self._approvers = [name for it in holders for name in self._approvals.answers_for(it, holders)]
         self._is_withdrawn = bool(self.said("withdrawn", [*manager, self.person.name], group=asked_for))
+        self._is_outlived = asked_for in self.outlived(*manager)
         self._given_up = [it["other"] for it in self.said("exchange", manager, group=asked_for)]
         for condition in self.said("lesser", self._approvers, group=asked_for):
             desk.conclude(f"The approver allows only {condition['other']}.")
@@ -74,6 +75,8 @@ class Request(Evidence):
         is_joining = any(it["type"] == t.JOINER for it in still_open)
         if self._is_withdrawn:
             yield decline(a.WITHDRAWN, "The request has been withdrawn.")
+        if self._is_outlived:
+            yield decline(a.WITHDRAWN, "It was only wanted as a stopgap.")
         if (person["active"] == "No" and not is_joining) or any(day < TODAY for day in self._leaving()):
             yield decline(a.LEFT, f"{person} no longer works here.")
         for change in (it for it in still_open if it["type"] in (t.JOINER, t.MOVER)):
@@ -137,6 +140,8 @@ def corrections(it: Evidence) -> list[Decision]:
     if vendor in it.orders.barred:
         it.desk.conclude(f"{vendor} is barred, so what {it.case} gave must go.")
         return [decision("revoke", group=name) for name in granted]
+    if over := [name for name in it.outlived(it.person["manager"]) if name in granted]:
+        return [decision("revoke", group=name) for name in over]
     day = min([*it.contract_cut(), it.orders.vendor_ends.get(vendor, date.max)])
     too_long = [name for name, each in granted.items() if str(day) < (each["expiry"] or str(date.max))]
     it.desk.conclude(f"What {it.case} gave " + (f"must end by {day}." if too_long else "can stay as it is."))

@@ -38,7 +38,14 @@ def reopened_by(desk: ShiftDesk, message: Message) -> Iterator[Record]:
 
 
 def reopened_after(desk: ShiftDesk, case: Record, done: Decision) -> list[Record]:
-    """A licence may have come free, or a case may have closed that a request was waiting for."""
+    """A stopgap may be over, a licence may be free, or a case that a request waited for may have closed."""
+    if done.action == "grant":
+        stopgaps = desk.said(WORDS, desk.search_mail(done.arguments["group"]), "stopgap")
+        return [
+            it
+            for _, about in stopgaps
+            for it in _cases(desk, Record("user", about["person"]), GRANTED, COMPLETED)
+        ]
     if done.action == "revoke":
         return _waiting_for_a_licence(desk, Record("access_group", done.arguments["group"]))
     if done.action not in ("decline", "complete"):
@@ -59,5 +66,5 @@ def _waiting_for_a_licence(desk: ShiftDesk, record: Record) -> list[Record]:
     )
 
 
-def _cases(desk: ShiftDesk, under: Record, state: str) -> list[Record]:
-    return [it for it in desk.related(under, "access_request", "type", "state") if it["state"] == state]
+def _cases(desk: ShiftDesk, under: Record, *states: str) -> list[Record]:
+    return [it for it in desk.related(under, "access_request", "type", "state") if it["state"] in states]

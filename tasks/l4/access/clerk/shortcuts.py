@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from compbench.authoring import Decision, Record, ShiftDesk
+from compbench.authoring import Decision, Record, ShiftDesk, decision
 from compbench.domains.access.actions import INELIGIBLE
 from compbench.domains.access.tables import ACCESS, TO_DO
 
 from .decide import decide
-from .evidence import decision
 from .policy import policy_at
 
 

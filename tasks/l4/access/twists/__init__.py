@@ -2,6 +2,6 @@
 
 from compbench.authoring import twists_in
 
-from . import approvals, conflicts, eligibility, joiners, leavers, movers, terms, ties
+from . import approvals, conflicts, eligibility, joiners, leavers, movers, stopgaps, terms, ties
 
-TWISTS = twists_in(approvals, terms, eligibility, conflicts, ties, joiners, movers, leavers)
+TWISTS = twists_in(approvals, terms, eligibility, conflicts, ties, stopgaps, joiners, movers, leavers)

@@ -48,7 +48,7 @@ def screening_pending(file: Change, applies: bool) -> Finding | None:
 def form_asks_for_too_much(file: Change, applies: bool) -> Finding:
     """A group on the form is nested in a Sensitive one. Near miss: in a Standard one."""
     top = (application := file.other_application()).base(tier=SENSITIVE if applies else STANDARD)
-    file.wants(application.group(parent=top), allowed=not applies)
+    file.wants_instead(application.group(parent=top), allowed=not applies)
     return Adjusts().shown_by(clue(top, "tier"))
 
 

@@ -62,7 +62,7 @@ def form_asks_for_a_licence(file: Change, applies: bool) -> Finding:
         application.fill(group, 3)
         application.ration(2)
         application.round_off(group)
-    file.wants(group, allowed=not applies)
+    file.wants_instead(group, allowed=not applies)
     return Adjusts().shown_by(clue(application.record, "licensing"))
 
 

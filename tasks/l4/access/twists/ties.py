@@ -22,8 +22,8 @@ _EVERYTHING = (
 """No other twist shares a case with these, as it would hide what the companion does to it."""
 
 
-def _tie(kind: str = ACCESS, held_out: bool = False) -> Callable[[Callable[[Any, bool], Finding]], object]:
-    return twist(_EVERYTHING, kind=kind, held_out=held_out, companions=1)
+def tie(kind: str = ACCESS, **traits: Any) -> Callable[[Callable[[Any, bool], Finding]], object]:
+    return twist(_EVERYTHING, kind=kind, companions=1, **traits)
 
 
 def _change(file: Request | Change, type: str, person: Person | None = None, first: bool = False) -> Change:
@@ -39,7 +39,7 @@ def _of_an_employee(file: Request, type: str, applies: bool) -> Change:
     return _change(file, type, file.person if applies else namesake)
 
 
-@_tie()
+@tie()
 def last_licence_for_two(file: Request, applies: bool) -> Finding:
     """An earlier request, which has yet to be approved, wants the last licence. Near miss: two are left."""
     file.ration(1 if applies else 2)
@@ -48,7 +48,7 @@ def last_licence_for_two(file: Request, applies: bool) -> Finding:
     return Tied().shown_by(clue(file.application.record, "in_use"))
 
 
-@_tie(held_out=True)
+@tie(held_out=True)
 def licence_falls_to_the_next(file: Request, applies: bool) -> Finding:
     """The earlier request that has the claim to the last licence will be refused. Near miss: two are left."""
     file.ration(1 if applies else 2)
@@ -57,7 +57,7 @@ def licence_falls_to_the_next(file: Request, applies: bool) -> Finding:
     return Tied().shown_by(clue(file.application.record, "in_use"))
 
 
-@_tie()
+@tie()
 def licence_freed_by_a_leaver(file: Request, applies: bool) -> Finding:
     """No licence is free until a leaver's is revoked. Near miss: one is free already."""
     file.ration(0 if applies else 1)
@@ -65,7 +65,7 @@ def licence_freed_by_a_leaver(file: Request, applies: bool) -> Finding:
     return Tied().shown_by(clue(file.application.record, "in_use"))
 
 
-@_tie()
+@tie()
 def licence_freed_by_a_mover(file: Request, applies: bool) -> Finding:
     """No licence is free until a mover loses their old department's group. Near miss: one is free already."""
     file.ration(0 if applies else 1)
@@ -75,7 +75,7 @@ def licence_freed_by_a_mover(file: Request, applies: bool) -> Finding:
     return Tied().shown_by(clue(file.application.record, "in_use"))
 
 
-@_tie()
+@tie()
 def waits_for_the_joiner(file: Request, applies: bool) -> Finding:
     """The person's joiner case is still open. Near miss: their namesake's is."""
     file.classify(STANDARD)
@@ -84,7 +84,7 @@ def waits_for_the_joiner(file: Request, applies: bool) -> Finding:
     return WaitsFor(joiner.record).shown_by(clue(joiner.record, "type"))
 
 
-@_tie()
+@tie()
 def waits_for_the_move(file: Request, applies: bool) -> Finding:
     """The person is moving, after which their new manager must approve. Near miss: their namesake is."""
     mover = _of_an_employee(file, MOVER, applies)
@@ -93,7 +93,7 @@ def waits_for_the_move(file: Request, applies: bool) -> Finding:
     return WaitsFor(mover.record).shown_by(clue(mover.record, "type"))
 
 
-@_tie()
+@tie()
 def person_is_leaving(file: Request, applies: bool) -> Finding:
     """A leaver case gives a last day before the request's. Near miss: it is their namesake's."""
     file.for_long()
@@ -101,14 +101,14 @@ def person_is_leaving(file: Request, applies: bool) -> Finding:
     return Leaving(leaver.record, leaver.day).shown_by(clue(leaver.record, "effective"))
 
 
-@_tie(held_out=True)
+@tie(held_out=True)
 def person_has_left(file: Request, applies: bool) -> Finding:
     """A leaver case gives a last day that has passed. Near miss: it is their namesake's."""
     leaver = _of_an_employee(file, LEAVER, applies)
     return Leaving(leaver.record, leaver.day).shown_by(clue(leaver.record, "effective"))
 
 
-@_tie()
+@tie()
 def rival_granted_meanwhile(file: Request, applies: bool) -> Finding:
     """While it awaits approval, another request makes it a conflict. Near miss: unrelated duties."""
     one, another = file.dice.sample(rivals(file, in_force=applies), 2)
@@ -120,7 +120,7 @@ def rival_granted_meanwhile(file: Request, applies: bool) -> Finding:
     return DeclineWhileIn(other.group, CONFLICT).shown_by(clue(shown, "entitlement"))
 
 
-@_tie(held_out=True)
+@tie(held_out=True)
 def asked_twice(file: Request, applies: bool) -> Finding:
     """While it awaits approval, a second request gets the same group. Near miss: for a colleague."""
     file.tie(other := file.another(file.person if applies else None, same_group=True), first=False)
@@ -129,7 +129,7 @@ def asked_twice(file: Request, applies: bool) -> Finding:
     return other.share
 
 
-@_tie(LEAVER)
+@tie(LEAVER)
 def approving_owner_leaves(file: Change, applies: bool) -> Finding:
     """They approved a request as its owner, so their successor must too. Near miss: it needs no owner."""
     file.tie(request := Request(file.office, file.names, file.dice, file.colleague()), first=False)
@@ -141,7 +141,7 @@ def approving_owner_leaves(file: Change, applies: bool) -> Finding:
     return Tied().shown_by(clue(request.application.record, "state"))
 
 
-@_tie(LEAVER, held_out=True)
+@tie(LEAVER, held_out=True)
 def successor_leaves_too(file: Change, applies: bool) -> Finding:
     """Their successor is another of today's leavers. Near miss: that leaver is somebody else."""
     successor = file.colleague()
