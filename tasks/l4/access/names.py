@@ -35,7 +35,8 @@ class Pairs:
 
     def __init__(self, firsts: Sequence[str], seconds: Sequence[str], dice: Dice) -> None:
         self._firsts, self._seconds, self.count = firsts, seconds, len(firsts) * len(seconds)
-        self._start, strides = dice.randrange(self.count), count(dice.randrange(self.count // 3, self.count))
+        # Near the golden section, neighbours in the order seldom share a first half.
+        self._start, strides = dice.randrange(self.count), count(self.count * dice.randint(375, 390) // 1_000)
         self._stride = next(it for it in strides if gcd(it, self.count) == 1)
 
     def __getitem__(self, at: int) -> Name:
