@@ -68,6 +68,7 @@ class Staff:
 
     def appoint(self, user: Drafted, title: str) -> None:
         self.pen.scribe.world.put("user", {"id": user["id"], "title": title})
+        user["title"] = title
 
     def approvers(self, departments: Sequence[str]) -> list[Approver]:
         """A dozen, each with a deputy from their own department."""

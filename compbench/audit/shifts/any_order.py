@@ -139,6 +139,8 @@ def _work_with_slips(shift: Shift, attempt: _Watched, undoing: bool) -> dict[str
                 elif not actions[slip.action].undo:
                     # Policy need not say what follows from harm, for its case or for those tied to it.
                     attempt.spoilt.update(*(names for names in shift.staged.plots if case.name in names))
+                else:
+                    desk.second_looks += shift.role.reopened_after(desk, case, slip)
                 return []
         return right
 

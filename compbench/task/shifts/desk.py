@@ -78,6 +78,8 @@ class ShiftDesk(ABC):
         """The handbook and all that it leads to, by number, as they were last read."""
         self.instructions: list[Instruction] = []
         """Those in the mail that has been new during the shift, oldest first."""
+        self.second_looks: list[Record] = []
+        """The cases to come back to before the next in the queue, the most urgent last."""
 
     def keep_instructions(self, words: Phrasebook, messages: Iterable[Message]) -> None:
         for message, name in ((message, name) for message in messages for name in words.standing):

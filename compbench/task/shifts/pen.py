@@ -40,7 +40,14 @@ class Pen:
         side = "inside" if isinstance(sender, Drafted) else "outside"
         address = f"{sender} <{sender['email']}>" if isinstance(sender, Drafted) else sender
         name = address.partition(" <")[0]
-        facts = {**facts, "name": name, "first": name.split()[0], "mailbox": self.mailbox}
+        position = sender["title"] if isinstance(sender, Drafted) else ""
+        facts = {
+            "position": position,
+            **facts,
+            "name": name,
+            "first": name.split()[0],
+            "mailbox": self.mailbox,
+        }
         point, thread = self.voice.template(f"{meaning}.text"), reply_to and reply_to.record
         greeting, farewell = (self._courtesy(side, part, meaning) for part in ("greeting", "farewell"))
         paragraphs = [*greeting, point, "\n".join([*farewell, self.voice.template(f"{side}.signature")])]

@@ -15,7 +15,7 @@ _ARTICLE = re.compile(r"\bKB\d{7}\b")
 
 def work(role: Role, desk: ShiftDesk, pick: Callable[[Sequence[Record]], Record] = itemgetter(0)) -> None:
     study(role, desk)
-    second_looks, noted = list[Record](), 0
+    second_looks, noted = desk.second_looks, 0
     while True:
         desk.keep_instructions(role.phrasebook, news := desk.read_new_mail())
         for message in news:
