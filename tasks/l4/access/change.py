@@ -50,11 +50,15 @@ class Change(Dossier):
             self.dated(ago(dice.randint(1, 4)))
             self._system = self.other_application().brand
             if dice.chance(0.4):
-                self.owns.append(self.service_account(ahead(dice, -20, -1)))
+                self.owns.append(self.service_account(ahead(dice, 4 - self.rules.dormant, -1)))
             if dice.chance(0.4):
                 self.succeeded_by(self.colleague().user)
         else:
-            self.dated(ahead(dice, 1, self.rules.lead - 3) if type == JOINER else ago(dice.randint(0, 1)))
+            self.dated(
+                ahead(dice, self.rules.lead // 3, self.rules.lead - 3)
+                if type == JOINER
+                else ago(dice.randint(0, 1))
+            )
             self.record.update(department=self.department, manager=self.manager)
             self.wants(office.job_groups[self.trade.category])
             self.wants(self.person.common_group())

@@ -51,10 +51,6 @@ class Office(Staff):
         }
         """By category, the group that goes with its jobs."""
 
-    def appoint(self, user: Drafted, title: str) -> None:
-        super().appoint(user, title)
-        user["title"] = title
-
     def department(self, trade: Trade) -> Drafted:
         return next(it for it in self.departments if it["name"] == trade.department)
 

@@ -8,12 +8,15 @@ from compbench.domains.access.tables import ACCESS, PRIVILEGED, SENSITIVE, STAND
 from compbench.domains.workplace.staff import Approver, Whereabouts, approver
 
 from .applications import Application
-from .days import closing
+from .days import ahead, closing
 from .dossier import Dossier
 from .names import Allotment
 from .office import Office
 from .people import CONTRACTOR, Person
 from .trades import LEAST, MOST, Duty, trade_with
+
+_HAS_A_PAST = {"approval", "service", "clearance", "held", "conflict", "licence"}
+"""Twists that touch these have dated things by when the request was raised, or the person started."""
 
 
 class Request(Dossier):
@@ -43,7 +46,7 @@ class Request(Dossier):
         self.until: date | None = None
         self.record.update(group=self.group, application=self.application.record, until=lambda: self.until)
         if self.tier == PRIVILEGED:
-            self.until = closing(dice, 14, self.rules.privileged)
+            self.until = closing(dice, max(14, self.rules.privileged - 12), self.rules.privileged)
         else:
             self.for_long()
         self.spare = 0 if like or dice.chance(0.7) else dice.weighted({1: 2, 2: 1, 3: 1})
@@ -146,6 +149,8 @@ class Request(Dossier):
         dice, manager = self.dice, self.person.manager
         can = [it for it in (self.person.user, self.person.user, manager) if it.get("active", True)]
         self.record["raised_by"] = dice.choice(can)
+        if self.tier != STANDARD and not self.touched & _HAS_A_PAST:
+            self._stretch()
         for holder in [manager] + [self.owner] * (self.tier != STANDARD):
             if not any(holder is it for it in (*self.signed, *self.unsigned)):
                 self.approval(holder)
@@ -162,6 +167,17 @@ class Request(Dossier):
     def ration(self, free: int) -> None:
         self.application.fill(self.least, self.dice.randint(1, 4))
         self.application.ration(free)
+
+    def _stretch(self) -> None:
+        """Plain cases use the room that the limits leave, so that too strict a guess at one goes wrong."""
+        dice, rules = self.dice, self.rules
+        if dice.chance(0.5):  # It has waited for the owner since the manager approved it.
+            day = min(ahead(dice, 4 - rules.validity, -rules.validity // 2), ago(self.age))
+            self.record["created"] = day
+            self.approval(self.person.manager, created=day, answered=day)
+            self.signed.append(self.person.manager)
+        elif rules.probation and dice.chance(0.6):
+            self.person.started(ahead(dice, -rules.probation - 25, -rules.probation - 4))
 
     def _occasion(self) -> str:
         return "for_a_time" if self.until else "for_good"
