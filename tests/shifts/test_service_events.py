@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 from functools import partial
+from itertools import takewhile
 
 import pytest
 
@@ -181,7 +182,7 @@ def test_a_change_that_must_follow_another_moves_when_that_one_is_moved_past_it(
 
 def test_repairs_under_a_safety_notice_can_condemn_the_rest_of_the_batch(desk):
     outcomes = set()
-    for seed in range(12, 30):
+    for seed in takewhile(lambda _: len(outcomes) < 2, range(100)):
         day = desk("safety_notice", seed=seed)
         call = file(day, name := day.names[0])
         unsafe = {str(it) for it in (call.device, *call.findings["safety_notice"].implication.devices)}

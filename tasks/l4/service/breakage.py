@@ -42,7 +42,7 @@ class Broken(Moving):
 
     @property
     def topic(self) -> str:
-        return f"my {self.device['type'].lower()}"
+        return f"faulty {self.device['type'].lower()}"
 
     def facts(self) -> dict[str, object]:
         return super().facts() | {"type": self.device["type"].lower(), "batch": self.batch}

@@ -19,6 +19,8 @@ class Call(CaseFile):
     """As the wordings name it."""
     waits: ClassVar[Mapping[int, float]] = {0: 3, 1: 3, 2: 2, 3: 2, 4: 1}
     """How often it has been in the queue for so many working days."""
+    hours: ClassVar[tuple[int, int]] = (8, 17)
+    """Between which it was opened, if that was before today."""
     priorities: ClassVar[Sequence[str]] = (NORMAL,)
 
     def __init__(self, site: Site, dice: Dice, category: str, caller: Drafted | None = None) -> None:
@@ -58,7 +60,8 @@ class Call(CaseFile):
 
     def opens(self, waited: int) -> None:
         """So many working days ago. One of today leaves time for what is written before the shift."""
-        minutes = self.dice.randint(8 * 60, 17 * 60) if waited else self.dice.randint(7 * 60, 8 * 60 + 35)
+        first, last = (60 * hour for hour in self.hours) if waited else (7 * 60, 8 * 60 + 35)
+        minutes = self.dice.randint(first, last)
         self.waited = waited
         self.record["created"] = datetime.combine(ago(waited), time(*divmod(minutes, 60)))
 
@@ -117,7 +120,7 @@ class Call(CaseFile):
         dice, record = self.dice, self.record
         description = " ".join([self.describe(), *[self.say("said.aside")] * dice.chance(0.25)])
         record.update(description=description, summary=self.say(f"summary.{record['category']}"))
-        record["priority"] = dice.choice([it for it in self.priorities if it != HIGH or self.waited <= 1])
+        record["priority"] = dice.choice([it for it in self.priorities if it != HIGH or not self.waited])
         if late:
             record["assigned_to"] = dice.choice(self.office.colleagues)
         if dice.chance(0.25) and not self.has_written:

@@ -12,12 +12,14 @@ from .call import Call
 from .implications import Outage, Precedent, Route
 from .site import Site, days_ago
 
+Cleared = Literal["", "before", "after"]
+
 
 class Fault(Call):
     """It relies on `service`, `server`, `access_point` and `switch`, and nothing is wrong with them."""
 
     kind, priorities = "fault", (c.HIGH, c.NORMAL, c.NORMAL)
-    waits = MappingProxyType({0: 1, 1: 1})
+    waits, hours = MappingProxyType({0: 1, 1: 1}), (16, 18)
 
     def __init__(self, site: Site, dice: Dice, like: "Fault | None" = None, shares: str = "") -> None:
         """It has in common with `like` the things that `shares` names."""
@@ -31,8 +33,9 @@ class Fault(Call):
         self.service: Drafted = shared.get("service") or site.item(dice, c.SERVICE, self.server)
         self.computer: Drafted = shared.get("computer") or self.laptop(self.caller, self.access_point)
         others = [it for it in self.office.owners if it is not self.service["group"]]
-        self.changer, self.solver = dice.sample(others, 2)
-        """The groups that make changes around the service, and that may have closed its calls."""
+        self.solver = dice.choice(others)
+        """A group that may have closed the service's calls."""
+        self._changer = dice.choice([it for it in others if it["category"] in ("Software", "Database")])
         self.record.update(item=self.service, device=self.computer)
 
     @property
@@ -74,13 +77,13 @@ class Fault(Call):
         return self.site.item(self.dice, c.ACCESS_POINT, self.site.item(self.dice, c.SWITCH))
 
     def alert(
-        self, item: Drafted, severity: str = c.CRITICAL, cleared: Literal["", "before", "after"] = ""
+        self, item: Drafted, severity: str = c.CRITICAL, cleared: Cleared = "", summary: str = ""
     ) -> Clue:
         """It was raised before anyone called, and may have `cleared` before that or after this call."""
         gap, lasted = (timedelta(minutes=self.dice.randint(8, most)) for most in (50, 110))
         ended = {"before": self.first_heard - 2 * gap, "after": self.opened + gap}.get(cleared)
         raised = min(self.first_heard, ended or datetime.max) - lasted
-        about = {"severity": severity, "summary": self.say(f"alert.{severity}.{item['type']}")}
+        about = {"severity": severity, "summary": summary or self.say(f"alert.{severity}.{item['type']}")}
         return clue(self.scribe.add("alert", item=item, created=raised, cleared=ended, **about), "severity")
 
     def problem(self, item: Drafted, state: str = c.OPEN, **values: object) -> Drafted:
@@ -89,10 +92,10 @@ class Fault(Call):
         return self.scribe.add("trouble", item=item, state=state, **by, **about)
 
     def change(self, item: Drafted, days: int, state: str = "Implemented") -> Drafted:
-        """So many days before the first call, by a group that does not own the service."""
+        """So many days before the first call. Nobody who changes what is under the service owns it."""
         day = self.first_heard.date() - timedelta(days)
         item["window"] = c.WEEKDAYS[day.weekday()]
-        group = self.office.network if item["group"] is self.office.network else self.changer
+        group = self._changer if item is self.server else item["group"]
         summary = self.say(f"changes.{item['type']}")
         about = {"summary": summary, "day": day, "group": group, "created": day - timedelta(21)}
         return self.scribe.add("maintenance", item=item, state=state, **about)

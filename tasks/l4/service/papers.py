@@ -42,8 +42,9 @@ def file_leaver_form(pen: Pen, office: Office, call: Drafted, leaver: Drafted, a
         "Filled in by": call["caller"],
     }
     rows = ["| Entry | Details |", "|---|---|", *(f"| {label} | {it} |" for label, it in entries.items())]
+    titles, own = WORDS.wordings["form.title"], len(office.company.name)  # A company has one such form.
     content = "\n\n".join(
-        [f"# {say('form.title')}", office.company.name, "\n".join(rows), say("form.closing")]
+        [f"# {titles[own % len(titles)]}", office.company.name, "\n".join(rows), say("form.closing")]
     )
-    layout = LAYOUTS[len(office.company.name) % len(LAYOUTS)]  # A company has one such form.
+    layout = LAYOUTS[own % len(LAYOUTS)]
     pen.scribe.attach("document", call, name="Leaver form", layout=layout, content=content, created=ago(age))

@@ -74,13 +74,16 @@ def publish(pen: Pen, rules: Rules, named: Mapping[str, Drafted]) -> Drafted:
 
 def _memos_that_do_not_bind(pen: Pen, rules: Rules) -> list[Drafted]:
     """One that has run out, one that is yet to begin, a draft, and one that decides nothing."""
-    dice, memo, other = pen.dice, PUBLISHER.memo, Rules.draw(pen.dice)
+    dice, memo, crowd = pen.dice, PUBLISHER.memo, rules.crowd + pen.dice.choice((-1, 2, 3))
     past = {"amount": dollars(rules.limit + 25_000), "day": in_full(ago(70)), "end": in_full(ago(51))}
     topic, soon = dice.choice(("notice", "suspect")), in_full(ago(-dice.randint(5, 30)))
+    days = dice.choice(
+        [it for it in _NOTICES if it != (rules.notice if topic == "notice" else rules.suspect)]
+    )
     return [
         memo(pen, "limit_for_a_time", 75, False, **past),
-        memo(pen, topic, dice.randint(2, 20), days=other.notice, day=soon),
-        memo(pen, "crowd", dice.randint(4, 15), True, count=other.crowd, day=in_full(ago(3))),
+        memo(pen, topic, dice.randint(2, 20), days=days, day=soon),
+        memo(pen, "crowd", dice.randint(4, 15), True, count=crowd, day=in_full(ago(3))),
         memo(pen, "housekeeping", dice.randint(2, 120)),
     ]
 

@@ -14,6 +14,7 @@ from compbench.domains.support.kit import IN_USE, OWNED
 
 from .corner import Corner
 from .office import Office
+from .policy import LOWEST_LIMIT
 
 _NAMES, _CODES = 16, 128
 """How many each plot may use."""
@@ -99,8 +100,8 @@ class Site:
     def stock(self, dice: Dice, model: Drafted) -> Drafted:
         """The locker's line for a model. A new one has enough to spare for every case of the plot."""
         if model["name"] not in self.lines:
-            level = dice.randint(1, 4)
-            counts = {"on_hand": level + dice.randint(3, 6), "target": level + dice.randint(6, 11)}
+            level = 1 if model["price"] > LOWEST_LIMIT else dice.randint(1, 3)
+            counts = {"on_hand": level + 3, "target": level + dice.randint(3, 5)}
             self.lines[model["name"]] = self._scribe.add(
                 "stock", locker=self.locker(dice), model=model, reorder_level=level, on_order=0, **counts
             )

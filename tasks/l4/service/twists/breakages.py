@@ -121,7 +121,9 @@ def safety_notice(call: Broken, applies: bool) -> Finding:
     run = next(it for it in (in_order[1:], in_order[:-1]) if any(unit is call.units[1] for unit in it))
     firm = call.batch["vendor"].split()[0].lower()
     vendor, serials = f"{call.say(f'contacts.{firm}')} <safety@{firm}.example>", [it["serial"] for it in run]
-    notice = call.mail("notice", vendor, low=serials[0], high=serials[-1], model=call.batch["model"])
+    notice = call.reply(
+        None, "notice", vendor, 2, low=serials[0], high=serials[-1], model=call.batch["model"]
+    )
     if not applies:
         call.reply(notice, "notice_withdrawn", vendor)
     return Unsafe(run).shown_by(notice)

@@ -8,6 +8,7 @@ from ..fault import Fault
 from ..implications import Outage, WhichComputer
 
 CAUSE = "cause closing"
+_UNREACHABLE = "Host not responding"
 _EITHER_WAY = f"{CAUSE} precedent network"
 """Its near miss is no ordinary call either."""
 
@@ -99,7 +100,9 @@ def planned_outage(call: Fault, applies: bool) -> Finding:
     if not (applies or overran):
         call.reply(notice, "put_off", owner, 3, item=call.server)
     call.given += [] if applies else [Outage(call.server)]
-    return Outage(call.server, is_planned=True).shown_by(notice, call.alert(call.server))
+    return Outage(call.server, is_planned=True).shown_by(
+        notice, call.alert(call.server, summary=_UNREACHABLE)
+    )
 
 
 @twist(f"{CAUSE} network", kind="fault", source="mail")
