@@ -64,6 +64,7 @@ class Attempt(DirectShiftDesk):
         try:
             self.act(case, decision.action, **{name: it for name, it in decision.arguments.items() if it})
         except Refused:
+            self._turns[case] -= 1  # A search for a wrong decision that it takes is no circle.
             return False
         except TimedOut:
             pass
