@@ -95,7 +95,7 @@ class Form:
             return particulars | {
                 "Reason for leaving": "Resignation",
                 "Sign-in blocked": "At 18:00 on that day",
-                "Mailbox": say("form.mailbox"),
+                "Mailbox (for the service desk)": say("form.mailbox"),
                 "Legal hold": "None",
             }
         return particulars

@@ -76,7 +76,11 @@ class Office(Staff):
 
     def _established(self, trade: Trade) -> Application:
         dice = self.pen.dice
-        return Application(self, next(next(self.names).applications), self.old_vendor(dice), trade, dice)
+        it = Application(self, next(next(self.names).applications), self.old_vendor(dice), trade, dice)
+        job, purpose = dice.choice(catalogue()["jobs"])
+        about = {"name": f"svc-{it.brand.lower()}-{job}", "purpose": purpose, "owner": it.record["owner"]}
+        self.pen.scribe.add("service_account", **about, last_used=ago(dice.randint(0, 6)), created=ago(300))
+        return it
 
     def _staff_the_departments(self) -> None:
         """The name "" stands for the whole company."""

@@ -8,6 +8,7 @@ from compbench.domains.office import EMPLOYEE_NUMBER
 from compbench.domains.office.filler.names import Name, enrol
 
 from .days import closing
+from .names import catalogue
 from .office import Office
 from .trades import Trade, trades_of
 
@@ -93,8 +94,12 @@ class Person:
         return self._office.applications[id(group["application"])].enrol(self.user, group, **values)
 
     def settle_in(self) -> list[Drafted]:
-        """Give them their usual groups, if they have not had them yet, and return those."""
+        """Give them their usual groups and any sponsor, if they have none yet, and return the groups."""
         usual, self._is_unsettled = [self.job_group, *self.extras] * self._is_unsettled, False
+        if usual and self.is_contractor:
+            sponsor, agency = self._office.managers[self.department["name"]][0], catalogue()["agencies"]
+            about = {"contractor": self.user, "owner": sponsor, "agency": self._dice.choice(agency)}
+            self._office.pen.scribe.add("sponsorship", **about, created=self.user["start_date"])
         for group in usual:
             self.hold(group, source=JOB_ROLE)
         return usual

@@ -12,8 +12,8 @@ from .trades import TRADES, Trade
 PUBLISHER = Publisher(files("compbench.knowledge_base") / "policies" / "access", "Security")
 _DAYS = {
     "validity": (14, 21, 30, 40, 45, 50, 60, 75, 90),
-    "privileged": (21, 30, 40, 45, 50, 60, 75, 90),
-    "lead": (5, 7, 10, 14, 21, 25, 30),
+    "privileged": (21, 25, 30, 40, 45, 50, 60, 75, 90),
+    "lead": (5, 7, 10, 14, 20, 21, 25, 28, 30),
     "handover": (7, 10, 14, 21, 25, 30, 40, 45, 60),
     "dormant": (30, 45, 60, 75, 90, 100, 120, 150, 180),
 }

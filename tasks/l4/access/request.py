@@ -74,7 +74,11 @@ class Request(Dossier):
     def description(self) -> str:
         """What it is for, and then why now, in the words of whoever raised it."""
         voice = "own" if self.record["raised_by"] is self.person.user else "manager"
-        parts = ["privileged"] if self.tier == PRIVILEGED else ["need", self._occasion()]
+        parts = (
+            ["privileged"]
+            if self.tier == PRIVILEGED
+            else ["need", "for_a_time" if self.until else "for_good"]
+        )
         return " ".join(self.pen.voice.say(f"description.{voice}.{it}", **self.facts()) for it in parts)
 
     def another(self, person: Person | None = None, same_group: bool = False) -> "Request":
@@ -147,8 +151,9 @@ class Request(Dossier):
 
     def write_up(self, late: bool) -> Sequence[Clue]:
         dice, manager = self.dice, self.person.manager
-        can = [it for it in (self.person.user, self.person.user, manager) if it.get("active", True)]
-        self.record["raised_by"] = dice.choice(can)
+        self.record["raised_by"] = self._raiser()
+        if "tie" not in self.touched:
+            self.person.extras += [self.person.common_group() for _ in range(dice.randint(3, 5))]
         if self.tier != STANDARD and not self.touched & _HAS_A_PAST:
             self._stretch()
         for holder in [manager] + [self.owner] * (self.tier != STANDARD):
@@ -168,6 +173,12 @@ class Request(Dossier):
         self.application.fill(self.least, self.dice.randint(1, 4))
         self.application.ration(free)
 
+    def _raiser(self) -> Drafted:
+        """A manager who raised it would hardly refuse it, or leave it unapproved."""
+        user, manager = self.person.user, self.person.manager
+        is_own = "approval" in self.touched or self.dice.chance(0.5)
+        return user if is_own and user.get("active", True) else manager
+
     def _stretch(self) -> None:
         """Plain cases use the room that the limits leave, so that too strict a guess at one goes wrong."""
         dice, rules = self.dice, self.rules
@@ -176,11 +187,8 @@ class Request(Dossier):
             self.record["created"] = day
             self.approval(self.person.manager, created=day, answered=day)
             self.signed.append(self.person.manager)
-        elif rules.probation and dice.chance(0.6):
+        elif rules.probation:
             self.person.started(ahead(dice, -rules.probation - 25, -rules.probation - 4))
-
-    def _occasion(self) -> str:
-        return "for_a_time" if self.until else "for_good"
 
     def _draw_application(self) -> None:
         office, dice = self.office, self.dice

@@ -65,6 +65,7 @@ def _reclassified(pen: Happening, file: Request) -> Finding:
 
 def _retired(pen: Happening, file: Request) -> Finding:
     pen.scribe.change(file.group, file.owner, state=RETIRED)
+    pen.note(file.group, "retired", file.owner, pen.scribe.world.store.now, file.facts())
     return c.Decline(UNAVAILABLE).shown_by(Clue(file.group, RETIRED))
 
 

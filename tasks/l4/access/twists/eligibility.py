@@ -80,6 +80,7 @@ def group_retired(file: Request, applies: bool) -> Finding:
     """The group was retired after the request was raised. Near miss: another of the application's was."""
     (group := file.group if applies else file.application.group())["state"] = RETIRED
     file.was(group, "state", ACTIVE, file.office.colleagues[0], 1)
+    file.note(group, "retired", file.office.colleagues[0], 1)
     return Decline(UNAVAILABLE).shown_by(clue(file.group, "state"))
 
 
