@@ -123,6 +123,11 @@ class Table:
         placed = (each for group in (self.main, *self.tabs.values()) for each in group)
         return ByName(f"field of the table {self.name}", ((each.name, each) for each in placed))
 
+    @property
+    def brief_columns(self) -> Sequence[str]:
+        """Those of a short list, such as one under a record."""
+        return self.columns[:6]
+
     def __getitem__(self, name: str) -> Field:
         return self.fields[name]
 

@@ -99,6 +99,7 @@ RECEIPT = Table(
         _ORDER,
     ),
     details=("item",),
+    columns=("number", "type", "item", "quantity", "booked_by", "order", "created", "unit"),
     listed_under=("order", "booked_by"),
     indexed=("order", "booked_by"),
 )

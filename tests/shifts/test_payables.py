@@ -1,9 +1,12 @@
 import re
 
+import pytest
+
 from compbench.authoring import Phrasebook
 from compbench.oracles.browser.input_methods import ByCoordinates
 from compbench.task.instance import stage
 from compbench.task.registry import get_task
+from compbench.world.records import Record
 
 TASK = get_task("l4.payables.16")
 ROLE, WORDS = TASK.role, TASK.role.phrasebook
@@ -90,3 +93,11 @@ def test_a_click_in_the_middle_of_a_name_that_wraps_follows_its_link(play):
     assert height > 30  # two lines
     clerk.click(link, "")
     assert clerk.heading.endswith(name)
+
+
+def test_the_direct_desk_reads_no_column_that_a_page_lacks(shift):
+    day = shift("")
+    order = Record("purchase_order", day.read(day.names[0], "order"))
+    assert {it["order"] for it in day.desk.related(order, "receipt", "order")} == {order.name}
+    with pytest.raises(LookupError, match="No browser could read unit"):
+        day.desk.related(order, "receipt", "unit")

@@ -108,7 +108,7 @@ class ShiftDesk(ABC):
 
     @abstractmethod
     def related(self, record: Record, table: str, *fields: str) -> list[Record]:
-        """The records of a table that are listed under this one, oldest first, with some of their columns."""
+        """The records of a table that are listed under this one, oldest first, with some `brief_columns`."""
 
     @abstractmethod
     def read_notes(self, record: Record) -> list[str]:

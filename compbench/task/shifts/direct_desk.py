@@ -41,6 +41,10 @@ class DirectShiftDesk(ShiftDesk):
 
     def related(self, record: Record, table: str, *fields: str) -> list[Record]:
         world, row, listed = self.world, self._row(record), listing(self.company, record.table, table)
+        if unseen := [it for it in fields if it not in listed.table.brief_columns]:
+            raise LookupError(
+                f"No browser could read {unseen[0]}: a short list of {table} has no such column."
+            )
         value = world.name(record.table, row) if listed.is_about else row["id"]
         rows, title = world.store.having(table, **{listed.link: value}), listed.table.title
         if title != "number":  # No page tells the age of such records, so they come as lists have them.
