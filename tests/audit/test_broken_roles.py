@@ -289,3 +289,14 @@ def test_a_role_that_remembers_other_shifts_is_not_deterministic(shift, failures
 def test_a_cue_is_found_whole_in_a_tree_or_a_result(observation, shown):
     cue = Cue(table="receipt", record="GRN0000001", text="Don't pay “PO0000002”:  12 are broken.")
     assert cue.is_in(observation) == shown
+
+
+def test_a_role_that_keeps_back_what_follows_a_part_fails(install):
+    role = get_task("l4.service.4").role
+    terse = replace(role, decide=lambda desk, case: role.right_now(role.decide(desk, case)))
+    failed = {}
+    for name, it in {"whole": role, "terse": terse}.items():
+        with closing(Shift(stage(install("l4.service.16", role=it), 0))) as shift:
+            failed[name] = [what for what, held in any_order.piecemeal(shift) if not held]
+    assert failed["whole"] == []
+    assert [what.startswith("decide should give with a part") for what in failed["terse"]] == [True]

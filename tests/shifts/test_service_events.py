@@ -280,6 +280,17 @@ def test_a_recall_reaches_every_earlier_shipment_of_the_model_and_no_later_one(d
     assert (len(due) > 1, right(day, later), day.work().success) == (True, [], True)
 
 
+def test_a_call_may_be_resolved_before_its_recall_is_booked(desk):
+    day = desk("", "")
+    first, _ = day.names
+    model = day.decide(first).arguments["model"]
+    day.befall(first, "model_recalled")
+    day.act(first, "resolve", resolution="Work booked")
+    assert (right(day, first), day.case(first).right) == ([("recall_shipment", model)], False)
+    day.decide(first)
+    assert day.work().success
+
+
 def test_a_diversion_moves_what_was_assigned_and_its_end_moves_nothing_back(desk):
     day, name = with_sequel(desk, "group_diverted", "diversion_ends", "password_given_away", done=True)
     group = day.read(name, "group")

@@ -53,13 +53,17 @@ def forwards_and_backwards(shift: Shift) -> Iterator[Probe]:
 
 def piecemeal(shift: Shift) -> Iterator[Probe]:
     """One part at a time, and then on to any case, so that events find cases half done."""
-    how, just_begun = "with the parts of cases interleaved", list[Record]()
+    how, unforeseen = "with the parts of cases interleaved", list[str]()
+    just_begun = dict[Record, Sequence[Decision]]()
 
     def decide(desk: ShiftDesk, case: Record) -> Sequence[Decision]:
-        if just_begun and just_begun.pop() == case and case in attempt.waiting():
+        decisions, before = shift.role.decide(desk, case), just_begun.pop(case, None)
+        if before and case in attempt.waiting():
+            # Whoever did one of these before the part would be marked wrong for the order alone.
+            unforeseen.extend(f"{it.action} on {case}" for it in decisions if it not in before)
             return []
-        course = shift.role.course(shift.role.decide(desk, case))[:1]
-        just_begun.extend(case for it in course if it.action in shift.role.parts)
+        course = shift.role.course(decisions)[:1]
+        just_begun.update((case, decisions) for it in course if it.action in shift.role.parts)
         return course
 
     if shift.role.parts:
@@ -67,6 +71,7 @@ def piecemeal(shift: Shift) -> Iterator[Probe]:
             work(replace(shift.role, decide=decide), attempt, Dice(shift.staged.script.key, how).choice)
             verdict = attempt.verdict()
             yield f"{how}, the oracle should pass ({faults(verdict)})", verdict.success
+            yield f"decide should give with a part what follows it, such as {unforeseen[:1]}", not unforeseen
             yield from attempt.agreements(how)
 
 

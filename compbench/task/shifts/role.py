@@ -107,7 +107,7 @@ class Role:
     decide: Callable[[ShiftDesk, Record], Sequence[Decision]]
     """Every decision that is right for a case now, the best first. There is none if it needs nothing.
 
-    While any parts are due, it gives them all. It may add what will be right once they are done."""
+    While any parts are due, it gives them all, and what will be right once they are done."""
     reopened_by: Callable[[ShiftDesk, Message], Iterable[Record]]
     """The finished cases at which a new message calls for another look."""
     reopened_after: Callable[[ShiftDesk, Record, Decision], Iterable[Record]] = lambda desk, case, done: ()

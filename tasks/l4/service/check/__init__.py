@@ -21,10 +21,11 @@ def check(call: Call, findings: Sequence[Finding], ledger: Ledger) -> list[Decis
     known = Known(call, findings, ledger)
     if known.row["assigned_to"] != call.office.clerk["id"]:
         return []
-    if recalls := moves.recalls(known):
-        return recalls
-    if known.row["state"] != c.TO_DO:
-        return _looking_back(call, known)
+    rest = _to_do if known.row["state"] == c.TO_DO else _looking_back
+    return [*moves.recalls(known), *rest(call, known)]
+
+
+def _to_do(call: Call, known: Known) -> list[Decision]:
     if refusals := known.of(i.TurnDown):
         return [decision("turn_down", reason=it.reason) for it in refusals]
     if isinstance(call, Fault):

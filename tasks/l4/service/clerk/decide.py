@@ -20,12 +20,13 @@ def decide(desk: ShiftDesk, case: Record, policy: Policy | None = None) -> list[
     it = Docket(desk, policy or policy_at(desk), case)
     if it.call["assigned_to"] != desk.clerk:
         return []
-    if due := recalls(it):
-        return due
-    if it.call["state"] != c.TO_DO:
-        return _looking_back(it)
+    return [*recalls(it), *(_to_do(it) if it.call["state"] == c.TO_DO else _looking_back(it))]
+
+
+def _to_do(it: Docket) -> list[Decision]:
     found = _by_the_standards(it)
-    if [meaning for meaning, _ in it.told("withdrawn", "reinstated", case=case.name)][-1:] != ["withdrawn"]:
+    told = it.told("withdrawn", "reinstated", case=it.call.name)
+    if [meaning for meaning, _ in told][-1:] != ["withdrawn"]:
         return found
     others = [each for each in found if each.action == "turn_down"]
     return [it.conclude("The caller has withdrawn it.", "turn_down", reason=WITHDRAWN), *others]
@@ -49,7 +50,7 @@ def _looking_back(it: Docket) -> list[Decision]:
         return [it.conclude(f"{call['problem']} is open again.", "reopen")]
     if why := _overtaken(it):
         return [it.conclude(why, "reopen")]
-    it.desk.conclude(f"{call} needs nothing more.")
+    it.desk.conclude(f"{call} needs nothing else.")
     return []
 
 
