@@ -301,6 +301,16 @@ def test_a_diversion_moves_what_was_assigned_and_its_end_moves_nothing_back(desk
     assert (day.read(name, "group") != group, right(day, name), day.case(name).right) == (True, [], True)
 
 
+def test_a_later_booking_on_the_same_item_does_not_displace_the_first(desk):
+    day = desk("two_want_one_day")
+    first, second = day.staged.plots[0]
+    day.act(second, "book_change", **day.decide(first).arguments)
+    assert (right(day, first), right(day, second)) == ([], [("reopen",)])
+    assert day.case(first).right
+    day.decide(second)
+    assert day.work().success
+
+
 def test_a_freeze_displaces_a_booking_and_its_end_moves_nothing_back(desk):
     day, name = with_sequel(desk, "freeze_announced", "freeze_ends", "~item_frozen", done=True)
     assert right(day, name) == [("reopen",)]

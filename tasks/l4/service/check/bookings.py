@@ -1,6 +1,7 @@
 """The check of a change."""
 
 from datetime import date, timedelta
+from math import inf
 
 from compbench.authoring import TODAY
 from compbench.domains.support.calls import SCHEDULED, WEEKDAYS
@@ -21,10 +22,11 @@ def first_free_day(call: Maintenance, known: Known) -> date:
 
 def is_displaced(call: Maintenance, known: Known) -> bool:
     (booking,) = known.ledger.rows("maintenance", call=known.row)
-    return _is_ruled_out(call, known, date.fromisoformat(booking["day"]))
+    return _is_ruled_out(call, known, date.fromisoformat(booking["day"]), booking["id"])
 
 
-def _is_ruled_out(call: Maintenance, known: Known, day: date) -> bool:
+def _is_ruled_out(call: Maintenance, known: Known, day: date, booked: float = inf) -> bool:
+    """`booked` is the id of its own change, if it has one."""
     announced = (it.days for it in known.standing(i.BlanketFreeze).values() if it.days)
     on_that_day = {"state": SCHEDULED, "day": day.isoformat()}
     changes = (
@@ -35,4 +37,5 @@ def _is_ruled_out(call: Maintenance, known: Known, day: date) -> bool:
         row for it in known.of(i.Follows) for row in known.ledger.rows("maintenance", call=it.other["id"])
     )
     is_too_soon = any(day <= date.fromisoformat(first["day"]) for first in firsts)
-    return is_frozen or is_too_soon or any(it["call"] != known.row["id"] for it in changes)
+    is_taken = any(it["item"] != call.item["id"] or it["id"] < booked for it in changes)
+    return is_frozen or is_too_soon or is_taken

@@ -33,15 +33,17 @@ def book(it: Docket) -> Decision:
 def why_displaced(it: Docket) -> str:
     """Why the change that was booked can no longer have its day, if it cannot."""
     (booking,) = it.desk.related(it.call, "maintenance", "day")
-    return _in_the_way([each for each in _obstacles(it) if each.name != booking.name], as_day(booking["day"]))
+    return _in_the_way(list(_obstacles(it, booking.name)), as_day(booking["day"]))
 
 
 def _in_the_way(obstacles: list[_Obstacle], day: date) -> str:
     return next((f"{day} is ruled out by {it.name}." for it in obstacles if it.starts <= day <= it.ends), "")
 
 
-def _obstacles(it: Docket) -> Iterator[_Obstacle]:
-    """The freezes and the changes on the item, and on all that it depends on, and what it must follow."""
+def _obstacles(it: Docket, booking: str = "") -> Iterator[_Obstacle]:
+    """The freezes and the changes on the item, and on all that it depends on, and what it must follow.
+
+    If it has a `booking`, only those changes on its own item count that were booked before that."""
     for _, slots in it.told("follows", case=it.call.name):
         for first in it.desk.related(Record("call", slots["other"]), "maintenance", "day"):
             yield _Obstacle(date.min, as_day(first["day"]), f"having to follow {first}")
@@ -49,7 +51,8 @@ def _obstacles(it: Docket) -> Iterator[_Obstacle]:
     while name:
         item = it.desk.read(Record("equipment", name), "type", "depends_on")
         for change in it.desk.related(item, "maintenance", "state", "day"):
-            if change["state"] == SCHEDULED:
+            gives_way = booking and name == it.call["item"] and change.name >= booking
+            if change["state"] == SCHEDULED and not gives_way:
                 yield _Obstacle(as_day(change["day"]), as_day(change["day"]), change.name)
         for freeze in it.desk.related(item, "freeze", "state", "starts", "ends"):
             if freeze["state"] == "Active":
