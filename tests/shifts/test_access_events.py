@@ -174,6 +174,13 @@ def test_a_deferral_that_own_work_has_cleared_is_outstanding_with_no_news(shift)
     assert [it.action for it in day.case(request).outstanding] == ["resume"]
 
 
+def grant_once_approved(day, name):
+    day.decide(name)
+    while day.read(name, "state") != "To do":
+        day.desk.wait()
+    assert day.decide(name).action == "grant"
+
+
 @pytest.mark.parametrize(
     ("twist", "too_late"),
     [
@@ -186,22 +193,35 @@ def test_a_stopgap_ends_with_the_colleagues_grant_in_either_order(shift, twist, 
     stopgap, relief = day.staged.plots[0]
     revocation = ("revoke", {"group": day.read(relief, "group")})
 
-    def grant_the_relief():
-        day.decide(relief)
-        while day.read(relief, "state") != "To do":
-            day.desk.wait()
-        assert day.decide(relief).action == "grant"
-
     finish(day, stopgap)
     assert right(day, stopgap) == []
-    grant_the_relief()
+    grant_once_approved(day, relief)
     assert [(it.action, it.arguments) for it in day.case(stopgap).outstanding] == [revocation]
 
     day.begin_again()
     day.act(stopgap, "defer", reason="Not yet due")
-    grant_the_relief()
+    grant_once_approved(day, relief)
     day.act(stopgap, "resume")
     assert right(day, stopgap) == too_late
+
+
+def test_a_move_completed_early_is_put_right_by_the_revocation_that_replaces_its_handover(shift):
+    day = access(shift, "handover_until_relieved")
+    mover, relief = day.staged.plots[0]
+    parts = day.day.right(mover)
+    day.act(mover, "complete")
+    for part in (it for it in parts if it.action != "set_expiry"):
+        day.act(mover, part.action, **part.arguments)
+    grant_once_approved(day, relief)
+    assert (day.decide(mover).action, day.case(mover).right) == ("revoke", True)
+
+
+def test_a_stopgap_ends_even_if_the_colleague_was_granted_the_group_in_error(shift):
+    day = access(shift, "~stopgap_until_a_colleague_has_it")
+    stopgap, relief = day.staged.plots[0]
+    finish(day, stopgap)
+    day.act(relief, "grant", group=day.read(relief, "group"))
+    assert [it.action for it in day.case(stopgap).outstanding] == ["revoke"]
 
 
 def test_the_deputy_of_a_manager_who_is_called_away_answers_for_them(shift):

@@ -291,6 +291,30 @@ def test_a_call_may_be_resolved_before_its_recall_is_booked(desk):
     assert day.work().success
 
 
+@pytest.mark.parametrize("event", ["requests_under_scrutiny", "memo_changes_the_limit"])
+def test_a_request_that_has_been_shipped_needs_no_approval_afterwards(desk, event):
+    day = desk("down_to_the_reorder_level", "~switch_down")
+    name = day.names[0]
+    assert day.decide(name).action == "ship"
+    day.befall(name, event)
+    assert actions(day, name) == ["reorder"]
+    finish(day, name)
+    assert (day.read(name, "state"), day.work().success) == ("Resolved", True)
+
+
+def test_a_hold_on_the_caller_does_not_stop_a_batch_that_is_half_sent(desk):
+    day = desk("safety_notice", "~switch_down")
+    name = day.names[0]
+    (_, own), (_, second), (_, third) = right(day, name)
+    day.act(name, "send_for_repair", device=second)
+    day.befall(name, "department_on_hold")
+    assert [it for it in right(day, name) if it[0] != "ship"] == [
+        ("preserve", own),
+        ("send_for_repair", third),
+    ]
+    assert day.work().success
+
+
 def test_a_diversion_moves_what_was_assigned_and_its_end_moves_nothing_back(desk):
     day, name = with_sequel(desk, "group_diverted", "diversion_ends", "password_given_away", done=True)
     group = day.read(name, "group")

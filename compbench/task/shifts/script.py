@@ -50,9 +50,7 @@ class Story:
     def add(self, decided: Decided, right: Sequence[Decision], afterwards: Sequence[Decision]) -> None:
         """A case that was closed too early is put right by doing the parts that were then due."""
         for at in self.early:  # News may since have changed how a part is to be done.
-            self.expected[at] = [
-                next((it for it in right if _is_like(it, part)), part) for part in self.expected[at]
-            ]
+            self.expected[at] = [_as_it_is_now(part, right) for part in self.expected[at]]
         self.expected.append([*right, *(it for at in self.early for it in self._owed(at) if it not in right)])
         self.done.append(decided)
         for at in [at for at in self.early if not self._owed(at)]:
@@ -75,6 +73,7 @@ class Story:
         return [part for part in self.expected[at] if not any(map(part.allows, since))]
 
 
-def _is_like(one: Decision, other: Decision) -> bool:
-    """A part's first argument is what it is done to."""
-    return (one.action, [*one.arguments.items()][:1]) == (other.action, [*other.arguments.items()][:1])
+def _as_it_is_now(part: Decision, right: Sequence[Decision]) -> Decision:
+    """What is now to be done to the same thing, which a part's first argument names."""
+    alike = [it for it in right if [*it.arguments.items()][:1] == [*part.arguments.items()][:1]]
+    return min(alike, key=lambda it: it.action != part.action, default=part)

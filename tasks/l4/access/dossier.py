@@ -6,7 +6,7 @@ from compbench.authoring import CaseFile, Clue, Dice, Drafted, Finding, Happenin
 from compbench.domains.access.tables import PASSED
 
 from .applications import Application
-from .claims import Tied
+from .claims import Stopgap, Tied
 from .days import ahead
 from .letters import with_reason
 from .names import Allotment
@@ -29,6 +29,8 @@ class Dossier(CaseFile):
         self._peer = dice.choice(office.owners[self.person.department["name"]])
         self.needs = ""
         """The clearance on which it turns, if any."""
+        self.stopgaps: list[Stopgap] = []
+        """Those of a near miss too, which end all the same if the colleague is granted the group in error."""
         self.share: Finding = Tied().shown_by()
         """What the twist of the case to which it is a companion means for it."""
 

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import ClassVar, Literal
+from typing import ClassVar
 
-from compbench.authoring import Drafted, Implication
-
-Effect = Literal["ends", "asks", "adjusts", "nothing"]
+from compbench.authoring import Drafted, Effect, Implication
 
 
 class Ending(Implication):

@@ -29,7 +29,7 @@ def check_change(file: Change, case: Stored, findings: Sequence[Finding], ledger
     parts = (
         _closing(file, held, findings, ledger)
         if file.type == LEAVER
-        else _setting(file, held, findings, outlived(findings, ledger), is_open)
+        else _setting(file, held, findings, outlived(file, ledger), is_open)
     )
     return list(parts) or [decision("complete")] * is_open
 

@@ -33,7 +33,7 @@ from .stating import for_each, outlived
 
 def check_request(file: Request, case: Stored, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
     if case["state"] == GRANTED:
-        return _corrections(case, findings, ledger)
+        return _corrections(file, case, findings, ledger)
     if case["state"] not in (TO_DO, DEFERRED):
         return []
     it = _Standing(file, case, findings, ledger)
@@ -49,8 +49,8 @@ def check_request(file: Request, case: Stored, findings: Sequence[Finding], ledg
     )
 
 
-def _corrections(case: Stored, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
-    must_go = implied(findings, c.Barred) or outlived(findings, ledger)
+def _corrections(file: Request, case: Stored, findings: Sequence[Finding], ledger: Ledger) -> list[Decision]:
+    must_go = implied(findings, c.Barred) or outlived(file, ledger)
     days = [it.day.isoformat() for it in implied(findings, c.Shortened)]
     for granted in ledger.rows("membership", request=case, state=ACTIVE) if must_go or days else ():
         group = ledger.row("access_group", granted["group"])["name"]
@@ -85,7 +85,7 @@ class _Standing:
         yield from (it.reason for it in implied(self._findings, c.Decline))
         yield from (it.reason for it in implied(self._findings, c.DeclineWhileIn) if self.is_in(it.group))
         yield from (UNAVAILABLE for _ in implied(self._findings, c.Barred))
-        yield from (WITHDRAWN for _ in outlived(self._findings, self._ledger))
+        yield from (WITHDRAWN for _ in outlived(self._file, self._ledger))
         yield from (REFUSED for it in {each.holder: each for each in self._answers}.values() if it.refused)
         if not (self._person["active"] or self._waits) or any(day < TODAY for day in self._leaves):
             yield LEFT

@@ -1,21 +1,20 @@
 """What the checks of all types of case share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from compbench.authoring import Decision, Drafted, Finding, Ledger, decision, implied
+from compbench.authoring import Decision, Drafted, Ledger, decision
 
-from ..claims import Stopgap
+from ..dossier import Dossier
 
 
 def for_each(action: str, reasons: Iterable[str]) -> list[Decision]:
     return [decision(action, reason=reason) for reason in reasons]
 
 
-def outlived(findings: Sequence[Finding], ledger: Ledger) -> list[Drafted]:
+def outlived(file: Dossier, ledger: Ledger) -> list[Drafted]:
     """The groups that were only a stopgap, and that the colleague has now been granted."""
-    stopgaps = implied(findings, Stopgap)
     return [
         it.group
-        for it in stopgaps
+        for it in file.stopgaps
         if ledger.rows("membership", person=it.colleague["id"], group=it.group["id"])
     ]

@@ -15,7 +15,8 @@ def _until_granted(file: Dossier, relief: Request, manager: Drafted, applies: bo
     file.tie(relief, first=False)
     relief.will_answer("approved" if applies else "refused")
     told = file.reply(None, "stopgap", manager, group=relief.group, colleague=relief.person)
-    return Stopgap(relief.group, relief.person.user).shown_by(told)
+    file.stopgaps.append(stopgap := Stopgap(relief.group, relief.person.user))
+    return stopgap.shown_by(told)
 
 
 @tie(source="mail")

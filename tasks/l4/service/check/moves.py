@@ -14,9 +14,9 @@ from .known import Known
 
 
 def decide(call: Moving, known: Known) -> list[Decision]:
-    if isinstance(call, Request) and _needs_approval(call, known):
-        return [decision("ask_approver", approver=call.approver)]
     work = _Work(call, known)
+    if isinstance(call, Request) and not work.has_booked(kit.SHIPMENT) and _needs_approval(call, known):
+        return [decision("ask_approver", approver=call.approver)]
     waits = [decision("await_stock", model=model) for model in work.lacking]
     return list(work.parts()) or waits or [decision("resolve", resolution=BOOKED_WORK)]
 
@@ -66,6 +66,9 @@ class _Work:
         self.lacking = [it for it in unsent if self._is_stopped(it) or not self._line(it)["on_hand"]]
         self._to_ship = [it for it in unsent if not any(it is other for other in self.lacking)]
 
+    def has_booked(self, type: str) -> bool:
+        return any(it["type"] == type for it in self._own)
+
     def parts(self) -> Iterator[Decision]:
         for type, device in self._fates:
             if not _has(self._jobs, type, device=device):
@@ -86,18 +89,20 @@ class _Work:
         repairs = known.ledger.rows("job", batch=call.batch["id"], type=kit.REPAIR)
         repairs = [it for it in repairs if it["state"] != kit.CANCELLED]
         away = {it["device"] for it in repairs if it["state"] == kit.BOOKED}
+        first = [call.device]
         if call.device["id"] not in away:
             fate = self._fate(call.device, call.caller, known.of(i.Repairable)[-1].is_so)
             self._fates = [(fate, call.device)]
             if fate != kit.REPAIR:
-                self._models = call.wanted
-                return
+                self._models, first = call.wanted, []
+        if not (first or self.has_booked(kit.REPAIR)):
+            return
         others = [it for it in call.units if it is not call.device and it["id"] not in away]
         free = [it for it in others if it["user"] and not self._is_held(it["user"])]
         unsafe = [
             it for it in free if any(it is unit for each in known.of(i.Unsafe) for unit in each.devices)
         ]
-        going = free if self._condemns(call, repairs, [call.device, *unsafe]) else unsafe
+        going = free if self._condemns(call, repairs, [*first, *unsafe]) else unsafe
         self._fates += [(kit.REPAIR, unit) for unit in going]
 
     def _condemns(self, call: Broken, repairs: list[Stored], going: list[Drafted]) -> bool:

@@ -19,13 +19,17 @@ def needs_of_a_breakage(it: Docket, orders: WorkOrders) -> Needs:
     repairs = [job for job in jobs if job["type"] == kit.REPAIR and job["state"] != kit.CANCELLED]
     qualifies, unsafe = _qualifies(it, device, batch, repairs), _unsafe(it, batch)
     away, needs = {job["device"] for job in repairs if job["state"] == kit.BOOKED}, Needs()
+    first = [device.name]
     if device.name not in away:
         needs.fates[device.name] = fate = orders.fate(device, is_held, qualifies)
         desk.conclude(f"The caller's {described} is {device}, and its work order is: {fate}.")
         if fate != kit.REPAIR:
-            return Needs(needs.fates, [orders.supported(device["model"]).name])
+            needs.models, first = [orders.supported(device["model"]).name], []
+    # A hold may come after others of the batch have been sent, and before the caller's own.
+    if not (first or any(job["type"] == kit.REPAIR for job in orders.own)):
+        return needs
     going = _to_send(it, orders, batch, {*away, device.name}, unsafe) if unsafe else []
-    if _condemns(it, orders, repairs, [device.name, *going]):
+    if _condemns(it, orders, repairs, [*first, *going]):
         going = _to_send(it, orders, batch, {*away, device.name})
     needs.fates |= dict.fromkeys(going, kit.REPAIR)
     return needs

@@ -2,7 +2,7 @@
 
 from compbench.authoring import Record, as_day, as_dollars
 from compbench.domains.support.decisions import HAS_ONE, REFUSED
-from compbench.domains.support.kit import ACCESSORIES, IN_USE
+from compbench.domains.support.kit import ACCESSORIES, IN_USE, SHIPMENT
 from compbench.domains.workplace.cover import deputy_of, is_away
 
 from .docket import Docket
@@ -23,7 +23,9 @@ def needs_of_a_request(it: Docket, orders: WorkOrders) -> Needs:
         for _, slots in it.among(it.mail_from(answer["approver"]), "approved_instead", caller=caller.name):
             needs.models = [slots["model"]]
     total = sum(as_dollars(model["price"]) for model in models)
-    if (total > it.policy.limit or caller["department"] in it.standing.watched) and not answer:
+    is_under_way = any(job["type"] == SHIPMENT for job in orders.own)
+    needs_approval = total > it.policy.limit or caller["department"] in it.standing.watched
+    if needs_approval and not (answer or is_under_way):
         why = f"It comes to ${total:,} for someone in {caller['department']}, and needs approval."
         approver = _approver(it, caller["manager"])
         needs.instead = needs.instead or [it.conclude(why, "ask_approver", approver=approver)]
