@@ -1,6 +1,6 @@
 """The people around the access desk, and the applications that everybody uses."""
 
-from compbench.authoring import Dice, Drafted, Pen, ago
+from compbench.authoring import Dice, Drafted, Ledger, Pen, ago
 from compbench.domains.workplace.staff import Staff
 
 from .applications import Application
@@ -26,7 +26,7 @@ class Office(Staff):
         self.sites = [it for it in self.every("location") if it["name"].endswith("Office")]
         self.departments = [it for it in self.every("department") if it["name"] != _DESK]
         self._staff_the_departments()
-        self.user_ids = {it for (it,) in world.store.run('SELECT user_id FROM "user"')}
+        self.user_ids = {user["user_id"] for user in Ledger(world).rows("user", "user_id")}
         self.rules = Rules.draw(dice)
         posts = {"officer": self.officer, "partner": self.partner, "asset_manager": self.asset_manager}
         self.handbook = publish(pen, self.rules, posts)

@@ -52,9 +52,9 @@ def _payment(it: Evidence) -> list[Decision]:
         due -= part
         it.desk.conclude(f"{why} Less {money(part)} leaves {money(due)}.")
     if note := next(
-        (each for each in it.credits if each["state"] == "Open" and as_dollars(each["amount"]) < due), None
+        (each for each in it.credits if each["state"] == "Open" and each.number("amount") < due), None
     ):
-        due, credit = due - as_dollars(note["amount"]), note.name
+        due, credit = due - note.number("amount"), note.name
         it.desk.conclude(f"{note} is open. Less {note['amount']} leaves {money(due)}.")
     return _to_the_cent("pay", due, credit=credit)
 
@@ -82,7 +82,7 @@ def _retention_due(it: Evidence, payments: list[Record]) -> list[Decision]:
     for retained, why in _retention(it, it.standing.released):
         sent = [each for each in payments if each["type"] == "Payment"]
         used = [note for note in it.credits if any(each["credit"] == note.name for each in sent)]
-        settled = sum(as_dollars(each["amount"]) for each in (*sent, *used))
+        settled = sum(each.number("amount") for each in (*sent, *used))
         if it.bill.total - sum(part for part, _ in _deductions(it)) - settled >= 1:
             it.desk.conclude(f"{why} It was kept back on {it.invoice}, and {money(retained)} is now due.")
             return _to_the_cent("pay", retained)
@@ -97,7 +97,7 @@ def _recovery(it: Evidence, payments: list[Record]) -> list[Decision]:
             count = gone // pieces(line.unit)
             it.desk.conclude(f"{count} of {line.item} were paid for at {money(line.price)}, and not kept.")
     sent, back = (
-        sum((as_dollars(each["amount"]) for each in payments if each["type"] == type), Decimal(0))
+        sum((each.number("amount") for each in payments if each["type"] == type), Decimal(0))
         for type in ("Payment", "Recovery")
     )
     claims = [owed - back]

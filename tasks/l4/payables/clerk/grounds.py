@@ -79,7 +79,7 @@ def _the_order(it: Evidence) -> Grounds:
 
 
 def _the_price(it: Evidence, line: Billed, agreed: Record, ordered: date) -> Grounds:
-    rise = 100 * (line.piece_price * pieces(agreed["unit"]) / Fraction(as_dollars(agreed["price"])) - 1)
+    rise = 100 * (line.piece_price * pieces(agreed["unit"]) / Fraction(agreed.number("price")) - 1)
     if rise <= 0:
         return
     tolerance, was = it.policy.tolerance(ordered), f"{agreed['price']} ({agreed['unit']})"

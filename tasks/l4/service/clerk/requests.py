@@ -1,6 +1,6 @@
 """What a request for equipment needs."""
 
-from compbench.authoring import Record, as_day, as_dollars
+from compbench.authoring import Record, as_day
 from compbench.domains.support.decisions import HAS_ONE, REFUSED
 from compbench.domains.support.kit import ACCESSORIES, IN_USE, SHIPMENT
 from compbench.domains.workplace.cover import deputy_of, is_away
@@ -22,7 +22,7 @@ def needs_of_a_request(it: Docket, orders: WorkOrders) -> Needs:
     elif answer:
         for _, slots in it.among(it.mail_from(answer["approver"]), "approved_instead", caller=caller.name):
             needs.models = [slots["model"]]
-    total = sum(as_dollars(model["price"]) for model in models)
+    total = sum(model.number("price") for model in models)
     is_under_way = any(job["type"] == SHIPMENT for job in orders.own)
     needs_approval = total > it.policy.limit or caller["department"] in it.standing.watched
     if needs_approval and not (answer or is_under_way):
