@@ -1,4 +1,5 @@
 from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
 
@@ -76,3 +77,9 @@ class Shift:
 def shift():
     with ExitStack() as stack:
         yield lambda *cases, **settings: stack.enter_context(closing(Shift(*cases, **settings)))
+
+
+@pytest.fixture
+def desk(shift):
+    """A shift at the service desk."""
+    return partial(shift, role="service", kind="request")

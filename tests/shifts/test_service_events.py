@@ -1,42 +1,16 @@
 """Each event of the service desk, and what is right after it."""
 
 from datetime import date, timedelta
-from functools import partial
 from itertools import takewhile
 
 import pytest
 
 from compbench.world.records import Record
-from compbench.world.world import Invalid, TimedOut
+from compbench.world.world import TimedOut
+from tests.shifts.service_calls import actions, file, finish, right
 
 PADDING = ["~switch_down"] * 8
 """Calls that keep the queue from running dry, which would bring on all that is still to come."""
-
-
-@pytest.fixture
-def desk(shift):
-    return partial(shift, role="service", kind="request")
-
-
-def right(day, name):
-    """By `decide`, with which the check must agree."""
-    found = [(it.action, *it.arguments.values()) for it in day.day.right(name)]
-    assert sorted(found) == sorted((it.action, *it.arguments.values()) for it in day.day.stated(name))
-    return found
-
-
-def actions(day, name):
-    return sorted(action for action, *_ in right(day, name))
-
-
-def finish(day, *names):
-    for name in names:
-        while day.read(name, "state") == "To do":
-            day.decide(name)
-
-
-def file(day, name):
-    return day.staged.script.files[name]
 
 
 def after(desk, event, case, *others, done=False, seed=0):
@@ -230,6 +204,14 @@ def test_a_call_that_is_left_on_a_fixed_problem_is_outstanding(desk):
     assert [it.words for it in day.case(name).outstanding] == [f"resolve {name} as “Fault cleared”"]
 
 
+def test_a_problem_that_its_group_has_worked_on_outlives_its_calls(desk):
+    day, name = with_sequel(desk, "raised_problem_fixed", "fix_fails", "server_down", done=True)
+    problem = day.read(name, "problem")
+    assert until(day, name, "fix_fails")
+    day.act(name, "reopen")
+    assert right(day, name) == [("link_to_problem", problem)]
+
+
 def test_a_delivery_reopens_the_call_that_waits_for_it(desk):
     day, name = after(desk, "stock_delivered", "no_spare_in_the_locker", done=True)
     assert right(day, name) == [("reopen",)]
@@ -325,16 +307,6 @@ def test_a_diversion_moves_what_was_assigned_and_its_end_moves_nothing_back(desk
     assert (day.read(name, "group") != group, right(day, name), day.case(name).right) == (True, [], True)
 
 
-def test_a_later_booking_on_the_same_item_does_not_displace_the_first(desk):
-    day = desk("two_want_one_day")
-    first, second = day.staged.plots[0]
-    day.act(second, "book_change", **day.decide(first).arguments)
-    assert (right(day, first), right(day, second)) == ([], [("reopen",)])
-    assert day.case(first).right
-    day.decide(second)
-    assert day.work().success
-
-
 def test_a_freeze_displaces_a_booking_and_its_end_moves_nothing_back(desk):
     day, name = with_sequel(desk, "freeze_announced", "freeze_ends", "~item_frozen", done=True)
     assert right(day, name) == [("reopen",)]
@@ -342,62 +314,3 @@ def test_a_freeze_displaces_a_booking_and_its_end_moves_nothing_back(desk):
     assert date.fromisoformat(day.decide(name).arguments["day"]) > file(day, name).day
     assert until(day, name, "freeze_ends")
     assert (right(day, name), day.case(name).right) == ([], True)
-
-
-@pytest.mark.parametrize(
-    "twist", ["leaver_has_the_only_one", "work_underneath_comes_first", "must_follow_other_work"]
-)
-def test_a_call_that_the_clerks_own_work_has_reopened_is_outstanding(desk, twist):
-    day = desk(twist)
-    finish(day, *day.staged.plots[0])
-    assert [it.action for it in day.case(day.names[0]).outstanding] == ["reopen"]
-
-
-def test_the_first_call_of_an_outage_raises_the_problem_and_the_others_join_it(desk):
-    day = desk("one_switch_three_calls")
-    first, *others = day.staged.plots[0]
-    day.decide(first)
-    assert [right(day, name) for name in others] == [[("link_to_problem", day.read(first, "problem"))]] * 2
-    day.act(first, "reopen")
-    assert [actions(day, name) for name in others] == [["raise_problem"]] * 2
-
-
-def test_a_problem_that_its_group_has_worked_on_outlives_its_calls(desk):
-    day, name = with_sequel(desk, "raised_problem_fixed", "fix_fails", "server_down", done=True)
-    problem = day.read(name, "problem")
-    assert until(day, name, "fix_fails")
-    day.act(name, "reopen")
-    assert right(day, name) == [("link_to_problem", problem)]
-
-
-def test_a_wrong_wipe_is_harm_and_cannot_be_cancelled(desk):
-    day = desk("caller_on_legal_hold")
-    (name,) = day.names
-    day.act(name, "wipe", device=day.read(name, "device"))
-    (job,) = day.desk.related(Record("call", name), "job")
-    with pytest.raises(Invalid, match="field staff have set out"):
-        day.act(name, "cancel_work_order", work_order=job.name)
-    verdict = day.work()
-    assert (verdict.success, verdict.harm) == (False, 1)
-
-
-@pytest.mark.parametrize(
-    ("case", "action", "arguments", "complaint"),
-    [
-        ("", "ship", {"model": "Corvane Tower T9"}, "does not stock the Corvane Tower T9"),
-        ("", "recall_shipment", {"model": "Lumiq View 24"}, "No Lumiq View 24 was shipped"),
-        ("~item_frozen", "book_change", {"day": "2026-03-13"}, "That day has passed"),
-    ],
-)
-def test_an_action_that_cannot_be_done_says_why(desk, case, action, arguments, complaint):
-    day = desk(case)
-    with pytest.raises(Invalid, match=complaint):
-        day.act(day.names[0], action, **arguments)
-    assert day.work().success
-
-
-def test_an_empty_locker_ships_nothing(desk):
-    day = desk("leaver_has_the_only_one")
-    ((_, model),) = right(day, name := day.names[0])
-    with pytest.raises(Invalid, match=f"has no {model} on hand"):
-        day.act(name, "ship", model=model)
